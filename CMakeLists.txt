@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.22)
+project(weft VERSION 0.1.0 DESCRIPTION "Fused parallel algorithms for GPUs and CPUs" LANGUAGES CXX)
+
+option(WEFT_BUILD_TESTS "Build the tests" OFF)
+option(WEFT_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_BUILD_BENCHMARKS "Build the benchmarks, which need the cuda back end" OFF)
+option(WEFT_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_WARNINGS_AS_ERRORS "Fail on a warning in weft's own programs" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/weft-backend.cmake)
+
+# A layer has its own include root, and sees only the layers that it links.
+function(weft_add_layer name folder beneath)
+  add_library(weft_${name} INTERFACE)
+  add_library(weft::${name} ALIAS weft_${name})
+  set_target_properties(weft_${name} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(weft_${name} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(weft_${name} INTERFACE weft::${beneath})
+  if(WEFT_INSTALL)
+    install(DIRECTORY ${folder}/weft DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(TARGETS weft_${name} EXPORT weft-targets)
+  endif()
+endfunction()
+
+weft_add_layer(core core backend)
+weft_add_layer(policies policies core)
+weft_add_layer(algorithms algorithms policies)
+weft_add_layer(weft include algorithms)
+
+if(WEFT_INSTALL)
+  include(CMakePackageConfigHelpers)
+  set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/weft)
+  write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+  install(EXPORT weft-targets NAMESPACE weft:: DESTINATION ${package_folder})
+  install(FILES cmake/weft-config.cmake cmake/weft-backend.cmake ${PROJECT_BINARY_DIR}/weft-config-version.cmake
+          DESTINATION ${package_folder})
+endif()
+
+include(cmake/programs.cmake)
+if(WEFT_BUILD_SAMPLES OR WEFT_BUILD_TESTS)
+  add_subdirectory(samples)
+endif()
+if(WEFT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(WEFT_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

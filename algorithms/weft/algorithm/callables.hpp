@@ -1,0 +1,80 @@
+// The small callables that algorithms build from the user's.
+#pragma once
+
+#include <weft/support/invoke.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// f(proj(x))
+template <class F, class Proj>
+struct projected_call : composite {
+  F f;
+  Proj proj;
+
+  template <class Site, class X>
+  WEFT_ANYWHERE auto operator()(Site site, X&& x) -> std::remove_cvref_t<result_t<F, result_t<Proj, X>>> {
+    return detail::invoke(site, f, detail::invoke(site, proj, std::forward<X>(x)));
+  }
+};
+
+template <class F, class Proj>
+WEFT_ANYWHERE auto projected(F f, Proj proj) {
+  if constexpr (std::same_as<Proj, std::identity>) {
+    return f;
+  } else {
+    require_visible_result<Proj>();
+    return projected_call<F, Proj>{{}, std::move(f), std::move(proj)};
+  }
+}
+
+/// f(a, b) of the pair (a, b), even if f would take the pair whole.
+template <class F>
+struct spread_call : composite {
+  F f;
+
+  template <class Site, class A, class B>
+  WEFT_ANYWHERE auto operator()(Site site, const tuple<A, B>& pair)
+      -> owned_t<result_t<F, decltype(weft::get<0>(pair)), decltype(weft::get<1>(pair))>> {
+    return detail::invoke(site, f, weft::get<0>(pair), weft::get<1>(pair));
+  }
+};
+
+template <class F>
+WEFT_ANYWHERE spread_call<F> spread(F f) {
+  require_visible_result<F>();
+  return {{}, std::move(f)};
+}
+
+/// 1 where the predicate holds, else 0.
+template <class Pred>
+struct indicator : composite {
+  Pred pred;
+
+  template <class Site, class X>
+  WEFT_ANYWHERE unsigned operator()(Site site, X&& x) {
+    return static_cast<bool>(detail::invoke(site, pred, std::forward<X>(x))) ? 1 : 0;
+  }
+};
+
+template <class T>
+struct equals {
+  T value;
+
+  template <class X>
+    requires requires(const X& x, const T& t) { x == t; }
+  WEFT_ANYWHERE bool operator()(const X& x) const {
+    return std::equal_to<>{}(x, value);
+  }
+};
+
+template <class T>
+struct construct {
+  template <class X>
+  WEFT_ANYWHERE T operator()(X&& x) const {
+    return static_cast<T>(std::forward<X>(x));
+  }
+};
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

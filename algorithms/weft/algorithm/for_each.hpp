@@ -1,0 +1,27 @@
+// for_each and for_each_n. The function runs once on each element, and under `seq` in order. It may change an
+// element that lies in memory; staged host data is then copied back.
+#pragma once
+
+#include <weft/algorithm/callables.hpp>
+#include <weft/engine/run.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+template <execution_policy Policy, source In, class F, callable<detail::reference_t<In>> Proj = std::identity>
+  requires callable<F, detail::result_t<Proj, detail::reference_t<In>>>
+WEFT_ANYWHERE void for_each(const Policy& policy, In&& in, F f, Proj proj = {}) {
+  detail::run_for_each("for_each", policy, views::all(in), detail::projected(f, proj));
+}
+
+template <execution_policy Policy, iterator It, callable<detail::iterator_reference_t<It>> F>
+WEFT_ANYWHERE void for_each(const Policy& policy, It first, It last, F f) {
+  detail::run_for_each("for_each", policy, detail::view_between("for_each", first, last), f);
+}
+
+template <execution_policy Policy, iterator It, std::integral N, callable<detail::iterator_reference_t<It>> F>
+WEFT_ANYWHERE It for_each_n(const Policy& policy, It first, N n, F f) {
+  detail::run_for_each("for_each_n", policy, detail::view_at(first, detail::count_or_none(n)), f);
+  return detail::advanced(first, detail::count_or_none(n));
+}
+
+}  // namespace weft::inline WEFT_ABI

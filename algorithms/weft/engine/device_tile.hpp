@@ -1,0 +1,170 @@
+// One thread's part in a GPU tile. Each warp loads its own run of every column into shared memory, where it
+// stays through the look-backs: registers then do not limit the bytes in flight.
+#pragma once
+
+#include <weft/block/block.hpp>
+#include <weft/engine/registers.hpp>
+#include <weft/engine/tile_shape.hpp>
+#include <weft/views/span.hpp>
+#include <weft/warp/transfer.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class V, class Shape>
+class shared_leaf : public direct_leaf<V> {
+  using T = typename V::value_type;
+
+ public:
+  template <class Tile>
+  WEFT_DEVICE_INLINE shared_leaf(const V& view, Tile& tile) : direct_leaf<V>(view, tile) {
+    const bool loaded = Shape::one_column && tile.has_columns();
+    T* column = tile.template next_column<T>();
+    mine_ = column + tile.lane() * Shape::items;
+    if (loaded) return;
+    if constexpr (is_span<V>) {
+      warp_fetch<Shape::warp_slots * sizeof(T), alignof(T)>(
+          tile.warp(), reinterpret_cast<std::byte*>(column),
+          reinterpret_cast<const std::byte*>(view.data() + tile.warp_first()), tile.warp_valid() * unsigned{sizeof(T)});
+    } else {
+      tile.stripe(tile.warp_valid(), [&](unsigned k) {
+        std::construct_at(column + k, view.at(on_device{}, tile.warp_first() + k));
+      });
+    }
+  }
+
+  template <class Sweep, class Next>
+  WEFT_DEVICE_INLINE void push(Sweep s, unsigned slot, Next&& next) {
+    if constexpr (Sweep::references && std::is_lvalue_reference_v<typename V::reference>) {
+      direct_leaf<V>::push(s, slot, next);
+    } else if constexpr (std::is_scalar_v<T>) {
+      if (slot % Shape::group == 0) group_.load(mine_ + slot);
+      next(group_.get(slot % Shape::group));
+    } else {
+      next(mine_[slot]);  // in place, so that only the members in use are read
+    }
+  }
+
+ private:
+  const T* mine_;
+  registers<std::conditional_t<std::is_scalar_v<T>, T, int>, Shape::group> group_;
+};
+
+/// An element too large for shared memory. It is copied, since an in-place call may overwrite the original.
+template <class V>
+class held_leaf : public direct_leaf<V> {
+ public:
+  template <class Tile>
+  WEFT_DEVICE_INLINE held_leaf(const V& view, Tile& tile) : direct_leaf<V>(view, tile) {
+    if (tile.valid() != 0) std::construct_at(&held_.value, view.at(on_device{}, tile.first()));
+  }
+
+  template <class Sweep, class Next>
+  WEFT_DEVICE_INLINE void push(Sweep s, unsigned slot, Next&& next) const {
+    if constexpr (Sweep::references && std::is_lvalue_reference_v<typename V::reference>) {
+      direct_leaf<V>::push(s, slot, next);
+    } else {
+      next(held_.value);
+    }
+  }
+
+ private:
+  uninitialized_slot<typename V::value_type> held_;
+};
+
+template <class Shape>
+class device_tile {
+ public:
+  using shape = Shape;
+  using mask = bit_mask<Shape::items>;
+  template <class V>
+  using leaf = std::conditional_t<std::same_as<typename V::columns, type_list<>>, direct_leaf<V>,
+                                  std::conditional_t<Shape::staged, shared_leaf<V, Shape>, held_leaf<V>>>;
+
+  WEFT_DEVICE_INLINE device_tile(std::size_t id, std::size_t extent) : id_(id) {
+    const auto warp_id = static_cast<unsigned>(warp().id());
+    warp_first_ = lesser(id * Shape::tile_slots + warp_id * Shape::warp_slots, extent);
+    warp_valid_ = static_cast<unsigned>(lesser(extent - warp_first_, Shape::warp_slots));
+    if constexpr (Shape::warp_bytes != 0) {
+      region_ = block().template shared<storage>().bytes + warp_id * Shape::warp_bytes;
+    }
+  }
+
+  WEFT_DEVICE_INLINE static auto block() { return weft::block<Shape::threads>{}; }
+  WEFT_DEVICE_INLINE static auto warp() { return block().warp(); }
+  WEFT_DEVICE_INLINE static unsigned lane() { return static_cast<unsigned>(warp().thread_id()); }
+
+  WEFT_DEVICE_INLINE std::size_t id() const { return id_; }
+  WEFT_DEVICE_INLINE std::size_t warp_first() const { return warp_first_; }
+  WEFT_DEVICE_INLINE unsigned warp_valid() const { return warp_valid_; }
+  WEFT_DEVICE_INLINE std::size_t first() const { return warp_first_ + lane() * Shape::items; }
+  WEFT_DEVICE_INLINE unsigned valid() const {
+    return lesser(warp_valid_ - lesser(lane() * Shape::items, warp_valid_), Shape::items);
+  }
+
+  WEFT_DEVICE_INLINE bool has_columns() const { return used_ != 0; }
+  template <class T>
+  WEFT_DEVICE_INLINE T* next_column() {
+    std::byte* column = region_ + (Shape::one_column ? 0 : used_);
+    used_ += Shape::template column_bytes<T>;
+    return reinterpret_cast<T*>(column);
+  }
+  WEFT_DEVICE_INLINE std::byte* output_column() const { return region_ + Shape::output_offset; }
+
+  WEFT_DEVICE_INLINE static void await_columns() {
+    hardware::await_copies();
+    warp().sync();
+  }
+
+  /// Calls `f(k)` for each k below `count`, neighbouring lanes taking neighbouring ones.
+  template <class F>
+  WEFT_DEVICE_INLINE static void stripe(unsigned count, F f) {
+    if (count == Shape::warp_slots) {
+      WEFT_UNROLL_BY(12)
+      for (unsigned i = 0; i < Shape::items; ++i) f(i * config::warp_size + lane());
+    } else {
+      WEFT_UNROLL_BY(1)
+      for (unsigned k = lane(); k < count; k += config::warp_size) f(k);
+    }
+  }
+
+  /// Calls `each(slot)` for this thread's real slots in order, and `after(group)` at the end of each group.
+  template <class Each, class After>
+  WEFT_DEVICE_INLINE void walk(Each each, After after) const {
+    if (warp_valid_ == Shape::warp_slots) {
+      walk_groups<Shape::unroll>(all_valid{}, each, after);
+    } else {
+      walk_groups<Shape::partial_unroll>(static_cast<int>(valid()), each, after);
+    }
+  }
+  template <class Each>
+  WEFT_DEVICE_INLINE void walk(Each each) const {
+    walk(each, [](unsigned) {});
+  }
+
+ private:
+  struct storage {
+    alignas(Shape::alignment) std::byte bytes[greater(Shape::warp_bytes, 1) * Shape::threads / config::warp_size];
+  };
+
+  template <unsigned Unroll, class Valid, class Each, class After>
+  WEFT_DEVICE_INLINE static void walk_groups(Valid valid, Each& each, After& after) {
+    WEFT_UNROLL_BY(Unroll)
+    for (unsigned g = 0; g < Shape::groups; ++g) {
+      WEFT_UNROLL
+      for (unsigned i = 0; i < Shape::group; ++i) {
+        if (within(static_cast<int>(g * Shape::group + i), valid)) each(g * Shape::group + i);
+      }
+      after(g);
+    }
+  }
+
+  std::size_t id_;
+  std::size_t warp_first_;
+  unsigned warp_valid_;
+  std::byte* region_ = nullptr;
+  std::size_t used_ = 0;
+};
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,57 @@
+// The engine's kernel: a block loads a tile, settles its carries level by level, and hands it to a sink.
+#pragma once
+
+#include <weft/block/scan.hpp>
+#include <weft/engine/device_tile.hpp>
+#include <weft/engine/look_back.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class View, class Sink, bool OneColumn>
+struct tile_pass {
+  using shape = tile_shape<View, Sink, OneColumn>;
+
+  View view;
+  Sink sink;
+  tile_board board;
+
+  static void launch(workspace& work, const View& view, const Sink& sink) {
+    const std::size_t tiles = ceil_div(view.extent(), shape::tile_slots);
+    const tile_pass pass{view, sink, tile_board(work, tiles, carry_bytes<View, Sink>() / 4)};
+    work.stream().template launch<shape::threads, shape::min_blocks>({tiles, shape::threads}, pass);
+  }
+
+  WEFT_DEVICE_INLINE void operator()() const {
+    using tile_type = device_tile<shape>;
+    tile_type tile(board.take_tile(tile_type::block()), view.extent());
+    cursor_t<View, tile_type> cursor(view, tile);
+    tile.await_columns();
+    const unsigned posted_words = settle<0>(tile, cursor, 0);
+    sink.template consume<View::traits.depth>(tile, cursor, board, posted_words);
+  }
+
+ private:
+  // The scan's barrier comes between the whole tile's loads and its first post, so a later tile, which writes
+  // only after it has read that post, never overwrites input that is still to be loaded.
+  template <int Level, class Tile, class Cursor>
+  WEFT_DEVICE_INLINE unsigned settle(const Tile& tile, Cursor& cursor, unsigned offset) const {
+    if constexpr (Level == View::traits.depth) {
+      return offset;
+    } else {
+      tile.walk([&](unsigned slot) { cursor.probe(sweep<on_device, Level, false>{}, slot); });
+      const auto links = chain_at<Level, on_device>(cursor);
+      using carry = typename decltype(links)::carry;
+      std::array<carry, 1> mine{links.total()};
+      weft::block_exclusive_scan(tile.block(), mine, links, [&](const carry& own) {
+        return detail::look_back(tile.warp(), board, offset, tile.id(), links.seed(), own, links);
+      });
+      links.settle(mine[0]);
+      cursor.rewind();
+      return settle<Level + 1>(tile, cursor, offset + words<carry>::count);
+    }
+  }
+};
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,34 @@
+// Every tuning constant, with the job of benchmarks/ that chose it on an H100.
+#pragma once
+
+#include <cstddef>
+
+#include <weft/config/compiler.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail::tuning {
+
+struct tile_plan {
+  int threads;
+  std::size_t thread_bytes;  // of shared memory; an odd number of 16-byte words, against bank conflicts
+  int min_blocks;            // on a multiprocessor: caps the registers
+};
+
+inline constexpr tile_plan carrying{256, 176, 1};
+inline constexpr tile_plan compacting{256, 176, 1};
+inline constexpr tile_plan folding{256, 176, 1};
+inline constexpr tile_plan mapping{256, 48, 1};
+
+/// A slot of more bytes than this skips shared memory, and a thread takes only one.
+inline constexpr std::size_t max_slot_bytes = 176;
+
+/// for_each: the elements that a thread takes once the launch is large enough to fill the device.
+inline constexpr std::size_t visit_items = 4;
+inline constexpr std::size_t visit_filling_blocks = 2048;
+
+/// Elements in a CPU tile: the most keeps 4-byte ones in L2 between sweeps, the least is worth a hand-over.
+inline constexpr std::size_t cpu_tile_most = 16384;
+inline constexpr std::size_t cpu_tile_least = 2048;
+
+}  // namespace detail::tuning
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,84 @@
+// Combining any number of elements, none included, without inventing an identity.
+#pragma once
+
+#include <optional>
+
+#include <weft/support/invoke.hpp>
+#include <weft/support/operators.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// The type that range forms and views accumulate in.
+template <class Op, class Init, class Element>
+using accumulator_t = owned_t<result_t<Op, Init, Element>>;
+
+/// Init and Element convert to A, and Op combines two A.
+template <class Op, class A, class Init, class Element>
+concept accumulates_in = std::is_constructible_v<A, Init> && std::is_constructible_v<A, Element> &&
+                         callable<Op, const A&, const A&> &&
+                         std::is_constructible_v<A, result_t<Op, const A&, const A&>>;
+
+template <class Op, class Init, class Element>
+concept accumulates = accumulates_in<Op, accumulator_t<Op, Init, Element>, Init, Element>;
+
+/// An optional that is never empty: it starts at a true identity, which saves a flag and a test an element.
+template <class A, class Op>
+struct from_identity {
+  A value = identity_of<Op, A>();
+
+  WEFT_ANYWHERE explicit operator bool() const { return true; }
+  WEFT_ANYWHERE A& operator*() { return value; }
+  WEFT_ANYWHERE const A& operator*() const { return value; }
+  WEFT_ANYWHERE void emplace(A x) { value = x; }
+};
+
+template <class A, class Op>
+class accumulator {
+ public:
+  using carry = std::conditional_t<has_identity<Op, A>, from_identity<A, Op>, std::optional<A>>;
+  using function_type = Op;
+  static constexpr bool harmless = builtin_operator<Op, A>;
+
+  WEFT_ANYWHERE explicit accumulator(Op op) : op_(std::move(op)) { require_visible_result<Op>(); }
+
+  template <class Site, class X>
+  WEFT_ANYWHERE void absorb(Site site, carry& total, X&& x) const {
+    const A& operand = converted(std::forward<X>(x));
+    if (!total) {
+      total.emplace(operand);
+    } else if constexpr (!device_element<A> && callable<Op, A, const A&>) {
+      // Moving the total in lets a growing one, such as a string, be extended instead of copied.
+      detail::overwrite(*total, static_cast<A>(detail::invoke(site, *op_, std::move(*total), operand)));
+    } else {
+      detail::overwrite(*total, static_cast<A>(detail::invoke(site, *op_, std::as_const(*total), operand)));
+    }
+  }
+
+  template <class Site>
+  WEFT_ANYWHERE carry join(Site site, carry a, const carry& b) const {
+    if (b) absorb(site, a, *b);
+    return a;
+  }
+
+  static WEFT_ANYWHERE carry holding(A value) {
+    carry result{};
+    result.emplace(std::move(value));
+    return result;
+  }
+
+ private:
+  template <class X>
+  static WEFT_ANYWHERE decltype(auto) converted(X&& x) {
+    if constexpr (std::same_as<std::remove_cvref_t<X>, A>) {
+      return static_cast<const A&>(x);
+    } else {
+      return static_cast<A>(std::forward<X>(x));
+    }
+  }
+
+  box<Op> op_;
+};
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,152 @@
+// Turns whatever the user has into a view: a container, a pair of iterators, another library's view.
+#pragma once
+
+#include <weft/views/foreign.hpp>
+#include <weft/views/span.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+/// A pair of iterators as a range. Range forms return one for the part of the output that they wrote.
+template <std::input_or_output_iterator It>
+class subrange : public std::ranges::view_base {
+ public:
+  subrange() = default;
+  WEFT_ANYWHERE subrange(It first, It last) : first_(first), last_(last) {
+    if constexpr (detail::jumps<It>) static_cast<void>(detail::length(last - first).checked("subrange"));
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE It begin() const { return first_; }
+  [[nodiscard]] WEFT_ANYWHERE It end() const { return last_; }
+  [[nodiscard]] WEFT_ANYWHERE bool empty() const { return first_ == last_; }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t size() const {
+    return static_cast<std::size_t>(detail::distance_between(first_, last_));
+  }
+  WEFT_ANYWHERE decltype(auto) operator[](std::size_t i) const
+    requires detail::jumps<It>
+  {
+    return *detail::advanced(first_, i);
+  }
+
+ private:
+  It first_{}, last_{};
+};
+
+/// What an algorithm or a view can read: a weft view, or any range that can be walked more than once.
+template <class R>
+concept source = detail::pipeline<std::remove_cvref_t<R>> || detail::instance_of<R, subrange> ||
+                 std::ranges::forward_range<R>;
+
+namespace detail {
+
+/// The view of `count` elements from `first`, none of which is touched.
+template <class It>
+WEFT_ANYWHERE auto view_at(It first, std::size_t count) {
+  if constexpr (instance_of<It, view_iterator>) {
+    return first.rest(count);
+  } else if constexpr (instance_of<It, device_iterator>) {
+    return span_view<std::remove_pointer_t<decltype(first.get())>, space::device>(first.get(), count);
+  } else if constexpr (std::contiguous_iterator<It>) {
+    using element = std::remove_reference_t<std::iter_reference_t<It>>;
+    return span_view<element, space::unknown>(std::to_address(first), count);
+  } else {
+    detail::require_host_beneath(first);
+    return foreign_view<It>(first, count);
+  }
+}
+
+template <class It>
+WEFT_ANYWHERE auto view_between(const char* call, It first, It last) {
+  return detail::view_at(first, length(detail::distance_between(first, last)).checked(call));
+}
+
+/// Owns its elements: const reaches them, or it has an allocator.
+template <class R>
+concept container =
+    !std::ranges::enable_view<R> && !std::ranges::enable_borrowed_range<R> &&
+    (requires { typename R::allocator_type; } ||
+     requires { requires !std::same_as<std::ranges::range_reference_t<R>, std::ranges::range_reference_t<const R>>; });
+
+template <class R>
+concept standard_allocation = std::same_as<typename R::allocator_type, std::allocator<typename R::value_type>>;
+
+template <class R, class Owner>
+WEFT_ANYWHERE auto foreign_range(R& range, Owner owner) {
+  static_assert(!std::same_as<std::ranges::sentinel_t<R>, std::unreachable_sentinel_t>,
+                "weft: this range has no end. Give it one, or use weft::views::enumerate or views::iota(a, b)");
+  detail::require_host_beneath(range);
+  const auto size = detail::size_of(range);
+  return foreign_view<std::ranges::iterator_t<R>, Owner>(detail::begin_of(range), size, std::move(owner));
+}
+
+}  // namespace detail
+
+namespace views {
+
+/// A view of all of `range`, which it borrows. Another library's view is kept alive if it is an rvalue.
+template <source R>
+WEFT_ANYWHERE auto all(R&& range) {
+  using plain = std::remove_cvref_t<R>;
+  if constexpr (detail::pipeline<plain>) {
+    return plain(range);
+  } else if constexpr (detail::instance_of<R, subrange>) {
+    return detail::view_at(range.begin(), range.size());
+  } else if constexpr (!std::is_lvalue_reference_v<R> && detail::container<plain>) {
+    static_assert(detail::never<R>,
+                  "weft: a view borrows its elements, and this container is about to die. Name it in a variable");
+  } else if constexpr (!std::is_lvalue_reference_v<R> && !std::ranges::borrowed_range<R>) {
+    const auto kept = std::make_shared<plain>(std::forward<R>(range));
+    return detail::foreign_range(*kept, kept);
+  } else if constexpr (detail::flat_range<R&> && detail::standard_allocation<plain>) {
+    using element = std::remove_reference_t<std::ranges::range_reference_t<R&>>;
+    return detail::span_view<element, detail::space::host>(detail::data_of(range), detail::size_of(range));
+  } else if constexpr (detail::flat_range<R&>) {
+    return detail::view_at(detail::begin_of(range), detail::size_of(range));
+  } else {
+    return detail::foreign_range(range, detail::borrowed{});
+  }
+}
+
+}  // namespace views
+
+namespace detail {
+
+template <class R>
+using view_t = decltype(views::all(std::declval<R&>()));
+template <class R>
+using value_t = typename view_t<R>::value_type;
+template <class R>
+using reference_t = typename view_t<R>::reference;
+
+/// A step that waits for its source: `source | step`, `step(source)`, or `step | step` for a longer step.
+template <class Apply>
+class adaptor {
+ public:
+  WEFT_ANYWHERE explicit adaptor(Apply apply) : apply_(std::move(apply)) {}
+
+  template <source R>
+  WEFT_ANYWHERE auto operator()(R&& range) const {
+    return apply_(views::all(std::forward<R>(range)));
+  }
+  /// So that a step without arguments can be written with or without parentheses.
+  WEFT_ANYWHERE adaptor operator()() const { return *this; }
+
+  template <source R>
+  friend WEFT_ANYWHERE auto operator|(R&& range, const adaptor& step) {
+    return step(std::forward<R>(range));
+  }
+
+  template <class Next>
+  WEFT_ANYWHERE auto operator|(const adaptor<Next>& next) const {
+    auto both = [first = *this, next](const auto& view) { return next(first(view)); };
+    return adaptor<decltype(both)>(both);
+  }
+
+ private:
+  Apply apply_;
+};
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI
+
+template <class It>
+inline constexpr bool std::ranges::enable_borrowed_range<weft::subrange<It>> = true;

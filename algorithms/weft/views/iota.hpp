@@ -1,0 +1,88 @@
+// Sources that read no memory: consecutive integers, and one value over and over.
+#pragma once
+
+#include <weft/views/view.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class T>
+class iota_view : public view_interface<iota_view<T>> {
+ public:
+  using value_type = T;
+  using reference = T;
+  using columns = type_list<>;
+  static constexpr view_traits traits{.leaf = true};
+
+  WEFT_ANYWHERE iota_view(T first, std::size_t size) : first_(first), size_(size) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
+  template <class Site>
+  WEFT_ANYWHERE T at(Site /*site*/, std::size_t i) const {
+    return static_cast<T>(static_cast<std::size_t>(first_) + i);
+  }
+  [[nodiscard]] WEFT_ANYWHERE iota_view slice(std::size_t first, std::size_t count) const {
+    return {at(on_host{}, first), count};
+  }
+  template <class Map>
+  WEFT_ANYWHERE iota_view rebuild(Map& /*map*/) const {
+    return *this;
+  }
+
+ private:
+  T first_;
+  std::size_t size_;
+};
+
+template <class T>
+class repeat_view : public view_interface<repeat_view<T>> {
+ public:
+  using value_type = T;
+  using reference = T;
+  using columns = type_list<>;
+  static constexpr view_traits traits{.leaf = true};
+
+  WEFT_ANYWHERE repeat_view(T value, std::size_t size) : value_(std::move(value)), size_(size) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
+  template <class Site>
+  WEFT_ANYWHERE T at(Site /*site*/, std::size_t /*i*/) const {
+    return *value_;
+  }
+  [[nodiscard]] WEFT_ANYWHERE repeat_view slice(std::size_t /*first*/, std::size_t count) const { return {*value_, count}; }
+  template <class Map>
+  WEFT_ANYWHERE repeat_view rebuild(Map& /*map*/) const {
+    return *this;
+  }
+
+ private:
+  box<T> value_;
+  std::size_t size_;
+};
+
+}  // namespace detail
+
+namespace views {
+
+/// The integers from `first` up to but not including `last`, in their common type.
+/// Throws std::invalid_argument if `last` is less than `first`.
+template <std::integral A, std::integral B>
+WEFT_ANYWHERE auto iota(A first, B last) {
+  using T = std::common_type_t<A, B>;
+  // Unary plus promotes the character types, which cmp_less refuses.
+  if (std::cmp_less(+last, +first)) detail::refuse_argument("views::iota", "the length is negative: last < first");
+  if (std::is_unsigned_v<T> && std::cmp_less(+first, 0)) {
+    detail::refuse_argument("views::iota", "first is negative, but the type of last makes the elements unsigned");
+  }
+  const auto size = static_cast<std::size_t>(last) - static_cast<std::size_t>(first);
+  return detail::iota_view<T>(static_cast<T>(first), detail::length(size).checked("views::iota"));
+}
+
+/// `count` times `value`. Throws std::invalid_argument if `count` is negative.
+template <std::copy_constructible T>
+WEFT_ANYWHERE auto repeat(T value, detail::length count) {
+  return detail::repeat_view<T>(std::move(value), count.checked("views::repeat"));
+}
+
+}  // namespace views
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,91 @@
+// views::transform: a function of each element.
+#pragma once
+
+#include <weft/views/all.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class V, class F>
+class transform_view : public view_interface<transform_view<V, F>> {
+  using result = result_t<F, typename V::reference>;
+
+  // Evaluated while loading, where neighbouring threads take neighbouring elements: a function of the position
+  // alone probably indexes memory with it, and a member pointer would push an element out of registers.
+  static constexpr bool loaded = V::traits.indexable && (!V::traits.in_memory || std::is_member_pointer_v<F>);
+
+ public:
+  using value_type = owned_t<result>;
+  using reference = std::conditional_t<std::is_lvalue_reference_v<result> && std::is_lvalue_reference_v<typename V::reference>,
+                                       result, value_type>;
+  using columns = std::conditional_t<loaded, type_list<value_type>, typename V::columns>;
+  using function_type = F;
+  static constexpr view_traits traits = [] {
+    view_traits t = V::traits;
+    t.leaf = loaded;
+    t.in_memory = t.in_memory && !loaded;
+    return t;
+  }();
+
+  WEFT_ANYWHERE transform_view(V base, F f) : base_(std::move(base)), f_(std::move(f)) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
+  template <class Site>
+  WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
+    return detail::invoke(site, *f_, base_.at(site, i));
+  }
+  [[nodiscard]] WEFT_ANYWHERE transform_view slice(std::size_t first, std::size_t count) const {
+    return {base_.slice(first, count), *f_};
+  }
+  template <class Map>
+  WEFT_ANYWHERE auto rebuild(Map& map) const {
+    return transform_view<decltype(map(base_)), F>(map(base_), *f_);
+  }
+
+  template <class Tile>
+  class cursor : public cursor_t<V, Tile> {
+    using base = cursor_t<V, Tile>;
+
+   public:
+    WEFT_ANYWHERE cursor(const transform_view& view, Tile& tile) : base(view.base_, tile), f_(&*view.f_) {}
+
+    template <class Sweep, class Slot, class Next>
+    WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
+      base::push(s, slot, [&](auto&& x) {
+        next(detail::invoke(typename Sweep::site{}, *f_, std::forward<decltype(x)>(x)));
+      });
+    }
+
+   private:
+    F* f_;
+  };
+
+ private:
+  V base_;
+  box<F> f_;
+};
+
+}  // namespace detail
+
+namespace views {
+
+/// `f(element)` for each element. `f` must be pure: it may run more than once, or not at all if nothing needs
+/// its result. The view is writable where `f` returns a reference, as a pointer to a data member does.
+template <source R, callable<detail::reference_t<R>> F>
+WEFT_ANYWHERE auto transform(R&& range, F f) {
+  detail::require_visible_result<F>();
+  auto base = views::all(std::forward<R>(range));
+  if constexpr (std::same_as<F, std::identity>) {
+    return base;
+  } else {
+    return detail::transform_view<decltype(base), F>(std::move(base), std::move(f));
+  }
+}
+
+template <std::copy_constructible F>
+WEFT_ANYWHERE auto transform(F f) {
+  return detail::adaptor([f](const auto& view) { return views::transform(view, f); });
+}
+
+}  // namespace views
+}  // namespace weft::inline WEFT_ABI

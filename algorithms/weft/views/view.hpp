@@ -1,0 +1,125 @@
+// What every view has, and how the engine talks to one. docs/architecture.md has the whole protocol.
+//
+// A view describes a pipeline; its cursor is one thread's state while a tile goes through that pipeline. The
+// engine sweeps over a tile once for each level of carries, and a last time for the sink.
+#pragma once
+
+#include <ranges>
+
+#include <weft/memory/length.hpp>
+#include <weft/support/invoke.hpp>
+#include <weft/support/iterator_base.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+struct view_traits {
+  int depth = 0;           // levels of carries that must be settled before the elements are known
+  int mask_depth = 0;      // ... before it is known which slots hold one
+  bool dense = true;       // element i is in slot i, so the size is known
+  bool indexable = true;   // has at(site, i) and slice(first, count)
+  bool leaf = false;       // has no cursor of its own: the tile loads it by index
+  bool in_memory = false;  // reads a contiguous column
+  bool on_device = false;  // the type says that it reads device memory
+  bool concurrent = true;  // several threads may use it at once
+};
+
+/// One walk over a tile's slots. Carries below Level are settled; those of Level are being summed.
+template <class Site, int Level, bool Last, bool References = false>
+struct sweep {
+  using site = Site;
+  static constexpr int level = Level;
+  static constexpr bool last = Last;
+  static constexpr bool references = References;  // the sink may change the elements, so it needs the real ones
+};
+
+/// The level of a sweep that does everything at once, because one thread meets all the elements in order.
+inline constexpr int only_level = -1;
+
+template <class V, class Tile>
+struct cursor_of {
+  using type = typename V::template cursor<Tile>;
+};
+template <class V, class Tile>
+  requires(V::traits.leaf)
+struct cursor_of<V, Tile> {
+  using type = typename Tile::template leaf<V>;
+};
+template <class V, class Tile>
+using cursor_t = typename cursor_of<V, Tile>::type;
+
+/// How an argument of type X travels inside a tuple: small values are copied, so that an output may overwrite
+/// the place they came from.
+template <class Sweep, class X>
+using carried_t = std::conditional_t<std::is_lvalue_reference_v<X> && (Sweep::references || !device_element<owned_t<X>>),
+                                     X, std::remove_cvref_t<X>>;
+
+struct view_tag : std::ranges::view_base {};
+
+template <class V>
+concept pipeline = std::derived_from<V, view_tag>;
+
+/// Holds its own copy of the view, so it does not dangle when that goes.
+template <class V>
+class view_iterator : public iterator_base<view_iterator<V>, std::ptrdiff_t> {
+ public:
+  using value_type = typename V::value_type;
+  using reference = typename V::reference;
+
+  view_iterator() = default;
+  WEFT_ANYWHERE view_iterator(const V& view, std::size_t index)
+      : iterator_base<view_iterator, std::ptrdiff_t>(static_cast<std::ptrdiff_t>(index)), view_(view) {}
+
+  WEFT_ANYWHERE reference operator*() const { return (*view_)[index()]; }
+
+  /// The `count` elements from here on, or as many as there are.
+  [[nodiscard]] WEFT_ANYWHERE V rest(std::size_t count) const {
+    return view_->slice(index(), lesser(count, view_->extent() - index()));
+  }
+
+ private:
+  [[nodiscard]] WEFT_ANYWHERE std::size_t index() const { return static_cast<std::size_t>(this->position_); }
+
+  std::optional<V> view_;
+};
+
+template <class Derived>
+class view_interface : public view_tag {
+ public:
+  template <class V = Derived>
+    requires(V::traits.dense)
+  [[nodiscard]] WEFT_ANYWHERE std::size_t size() const {
+    return self().extent();
+  }
+  template <class V = Derived>
+    requires(V::traits.dense)
+  [[nodiscard]] WEFT_ANYWHERE bool empty() const {
+    return self().extent() == 0;
+  }
+
+  /// These read the data where they are called: on the host, it must be host data.
+  template <class V = Derived>
+    requires(V::traits.indexable)
+  WEFT_ANYWHERE typename V::reference operator[](std::size_t i) const {
+    return self().at(on_host{}, i);
+  }
+  template <class V = Derived>
+    requires(V::traits.indexable)
+  [[nodiscard]] WEFT_ANYWHERE view_iterator<V> begin() const {
+    return {self(), 0};
+  }
+  template <class V = Derived>
+    requires(V::traits.indexable)
+  [[nodiscard]] WEFT_ANYWHERE view_iterator<V> end() const {
+    return {self(), self().extent()};
+  }
+
+ private:
+  friend Derived;
+  view_interface() = default;
+
+  [[nodiscard]] WEFT_ANYWHERE const Derived& self() const { return static_cast<const Derived&>(*this); }
+};
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

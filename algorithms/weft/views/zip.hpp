@@ -1,0 +1,133 @@
+// views::zip: tuples of the elements at the same position of several ranges.
+#pragma once
+
+#include <algorithm>
+
+#include <weft/views/all.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// The cursors of a zip's branches, each of which yields one element a slot.
+template <class... Cursor>
+struct branches {
+  template <class Views, class Tile, class Index>
+  WEFT_ANYWHERE branches(const Views& /*views*/, Tile& /*tile*/, Index /*index*/) {}
+
+  template <class Sweep, class Slot, class Next, class... X>
+  WEFT_ANYWHERE void push(Sweep /*s*/, Slot /*slot*/, Next&& next, X&&... x) {
+    next(tuple<carried_t<Sweep, X>...>(std::forward<X>(x)...));
+  }
+  template <class Sweep, class Slot>
+  WEFT_ANYWHERE void probe(Sweep /*s*/, Slot /*slot*/) {}
+  WEFT_ANYWHERE void rewind() {}
+  template <int Level>
+  WEFT_ANYWHERE tuple<> carriers() {
+    return {};
+  }
+};
+
+template <class First, class... Rest>
+struct branches<First, Rest...> {
+  First first;
+  branches<Rest...> rest;
+
+  template <class Views, class Tile, std::size_t I = 0>
+  WEFT_ANYWHERE branches(const Views& views, Tile& tile, std::integral_constant<std::size_t, I> /*index*/ = {})
+      : first(weft::get<I>(views), tile), rest(views, tile, constant<I + 1>{}) {}
+
+  template <class Sweep, class Slot, class Next, class... X>
+  WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next, X&&... earlier) {
+    first.push(s, slot, [&](auto&& x) {
+      rest.push(s, slot, next, std::forward<X>(earlier)..., std::forward<decltype(x)>(x));
+    });
+  }
+  template <class Sweep, class Slot>
+  WEFT_ANYWHERE void probe(Sweep s, Slot slot) {
+    first.probe(s, slot);
+    rest.probe(s, slot);
+  }
+  WEFT_ANYWHERE void rewind() {
+    first.rewind();
+    rest.rewind();
+  }
+  template <int Level>
+  WEFT_ANYWHERE auto carriers() {
+    return detail::concat(first.template carriers<Level>(), rest.template carriers<Level>());
+  }
+};
+
+template <class R>
+using member_reference_t = std::conditional_t<std::is_lvalue_reference_v<R>, R, std::remove_cvref_t<R>>;
+
+template <class... V>
+class zip_view : public view_interface<zip_view<V...>> {
+ public:
+  using value_type = tuple<typename V::value_type...>;
+  using reference = tuple<member_reference_t<typename V::reference>...>;
+  using columns = decltype((type_list<>{} + ... + typename V::columns{}));
+  static constexpr view_traits traits{.depth = std::max({V::traits.depth...}),
+                                      .dense = (V::traits.dense && ...),
+                                      .indexable = (V::traits.indexable && ...),
+                                      .in_memory = (V::traits.in_memory || ...),
+                                      .on_device = (V::traits.on_device || ...),
+                                      .concurrent = (V::traits.concurrent && ...)};
+
+  WEFT_ANYWHERE explicit zip_view(V... bases) : bases_(std::move(bases)...), extent_(PTRDIFF_MAX) {
+    across([&](const auto&... base) { ((extent_ = lesser(extent_, base.extent())), ...); });
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return extent_; }
+  template <class Site>
+  WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
+    return across([&](const auto&... base) { return reference(base.at(site, i)...); });
+  }
+  [[nodiscard]] WEFT_ANYWHERE zip_view slice(std::size_t first, std::size_t count) const {
+    return across([&](const auto&... base) { return zip_view(base.slice(first, count)...); });
+  }
+  template <class Map>
+  WEFT_ANYWHERE auto rebuild(Map& map) const {
+    return across([&](const auto&... base) {
+      return zip_view<decltype(map.dense(base))...>{map.dense(trimmed(base))...};
+    });
+  }
+
+  template <class Tile>
+  struct cursor : branches<cursor_t<V, Tile>...> {
+    WEFT_ANYWHERE cursor(const zip_view& view, Tile& tile) : branches<cursor_t<V, Tile>...>(view.bases_, tile) {}
+  };
+
+ private:
+  template <class F>
+  WEFT_ANYWHERE decltype(auto) across(F f) const {
+    return with_indices<sizeof...(V)>([&](auto... i) { return f(weft::get<i.value>(bases_)...); });
+  }
+
+  // So that staging copies no more of a long branch than the zip reads.
+  template <class Base>
+  WEFT_ANYWHERE Base trimmed(const Base& base) const {
+    if constexpr (Base::traits.indexable) {
+      return base.slice(0, extent_);
+    } else {
+      return base;
+    }
+  }
+
+  tuple<V...> bases_;
+  std::size_t extent_;
+};
+
+}  // namespace detail
+
+namespace views {
+
+/// Tuples of the ranges' elements, as many as the shortest has. Writable if they all are. Branches that keep
+/// positions, as transform and the scans do, run in the same pass; a filtered branch is stored first.
+template <source... R>
+  requires(sizeof...(R) > 0)
+WEFT_ANYWHERE auto zip(R&&... ranges) {
+  return detail::zip_view<decltype(views::all(std::forward<R>(ranges)))...>(views::all(std::forward<R>(ranges))...);
+}
+
+}  // namespace views
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,139 @@
+// weft_benchmarks [TEXT...]   runs the jobs whose names contain one of the texts, or all.
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <map>
+#include <stdexcept>
+#include <vector>
+
+#include "harness.hpp"
+
+namespace bench {
+namespace {
+
+std::vector<std::string> filters;
+double copy_bytes_per_us = 0;
+bool outputs_differ = false;
+
+std::vector<void (*)()>& suites() {
+  static std::vector<void (*)()> all;
+  return all;
+}
+
+double time_once(const contender& c) {
+  check(cudaDeviceSynchronize());
+  const auto start = std::chrono::steady_clock::now();
+  c();
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The median microseconds of each contender, 0 for an absent one. They take turns, so drift touches all alike.
+std::vector<double> medians(const std::vector<contender>& contenders, int rounds) {
+  std::vector<std::vector<double>> times(contenders.size());
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t i = 0; i < contenders.size(); ++i) times[i].push_back(contenders[i] ? time_once(contenders[i]) : 0);
+  }
+  std::vector<double> result;
+  for (auto& t : times) {
+    std::sort(t.begin(), t.end());
+    result.push_back(t[t.size() / 2]);
+  }
+  return result;
+}
+
+__global__ void checksum_kernel(const u8* data, std::size_t bytes, unsigned long long* sum) {
+  u64 own = 0;
+  for (std::size_t i = blockIdx.x * std::size_t{256} + threadIdx.x; i < bytes; i += gridDim.x * std::size_t{256}) {
+    own += mix(i << 8U | data[i]);
+  }
+  atomicAdd(sum, own);
+}
+
+/// The contender's result and a checksum of its whole output, which holds junk beforehand.
+std::pair<u64, u64> outcome(const contender& c, region output) {
+  if (output.bytes != 0) check(cudaMemset(output.data, 0xA5, output.bytes));
+  const u64 result = c();
+  const array<unsigned long long> sum(1);
+  check(cudaMemset(sum.begin(), 0, sizeof(u64)));
+  checksum_kernel<<<1024, 256>>>(static_cast<const u8*>(output.data), output.bytes, sum.begin());
+  u64 checksum = 0;
+  check(cudaMemcpy(&checksum, sum.begin(), sizeof(u64), cudaMemcpyDeviceToHost));
+  return {result, checksum};
+}
+
+std::string cell(double value, const char* format) {
+  char text[32] = "";
+  if (value > 0) std::snprintf(text, sizeof(text), format, value);
+  return text;
+}
+
+__global__ void empty_kernel() {}
+
+void print_heading() {
+  cudaDeviceProp device{};
+  check(cudaGetDeviceProperties(&device, 0));
+  const array<u32> from(1 << 28, 0, [] __device__(std::size_t i) { return static_cast<u32>(mix(i)); });
+  const array<u32> to(from.size());
+  const std::size_t bytes = from.size() * sizeof(u32);
+  const auto copy = [&]() -> u64 { return check(cudaMemcpyAsync(to.begin(), from.begin(), bytes, cudaMemcpyDeviceToDevice)), finished(); };
+  const auto nothing = []() -> u64 { return empty_kernel<<<1, 1>>>(), finished(); };
+  copy_bytes_per_us = 2.0 * static_cast<double>(bytes) / medians({copy}, 21)[0];
+  std::printf("%s, CUDA %d.%d: cudaMemcpy moves %.0f GB/s; an empty kernel and its wait take %.1f us.\n\n", device.name,
+              CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10, copy_bytes_per_us / 1000, medians({nothing}, 301)[0]);
+  std::printf("| Job | weft | Thrust | CUB | Limit | Of limit | Ratio | Target |\n|---|--:|--:|--:|--:|--:|--:|---|\n");
+}
+
+}  // namespace
+
+void check(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+}
+
+bool wanted(const std::string& name) {
+  return filters.empty() || std::any_of(filters.begin(), filters.end(), [&](const std::string& text) {
+           return name.find(text) != std::string::npos;
+         });
+}
+
+suite::suite(void (*jobs)()) { suites().push_back(jobs); }
+
+region peer_scratch() {
+  static const array<u8> scratch(std::size_t{1} << 30U);
+  return scratch;
+}
+
+void run(const job& j) {
+  static std::map<std::string, double> weft_times;
+  const auto ours = outcome(j.weft, j.output);
+  bool same = true;
+  for (const contender& peer : {j.thrust, j.cub}) same = same && (!peer || outcome(peer, j.output) == ours);
+  outputs_differ = outputs_differ || !same;
+
+  const auto us = medians({j.weft, j.thrust, j.cub}, j.bytes < 1e7 ? 501 : 15);
+  weft_times[j.name] = us[0];
+  const double faster = us[1] > 0 && us[2] > 0 ? std::min(us[1], us[2]) : us[1] + us[2];
+  const double base = j.against == baseline::aligned_weft ? weft_times[j.name.substr(0, j.name.rfind(", misaligned"))]
+                      : j.against == baseline::thrust     ? us[1]
+                                                          : faster;
+  const char* of = j.against == baseline::aligned_weft ? " of aligned" : j.against == baseline::thrust ? " of Thrust" : "";
+  const double limit = j.bytes < 1e7 ? 0 : j.bytes / copy_bytes_per_us;
+  const char* format = us[0] < 100 ? "%.1f" : "%.0f";
+  const double ratio = base / us[0];
+  std::printf("| %s | %s | %s | %s | %s | %s | %.2f | %s%s%s%s |\n", j.name.c_str(), cell(us[0], format).c_str(),
+              cell(us[1], format).c_str(), cell(us[2], format).c_str(), cell(limit, format).c_str(),
+              cell(100 * limit / us[0], "%.0f%%").c_str(), ratio, cell(j.target, "%g").c_str(), of,
+              ratio < j.target ? ", missed" : "", same ? "" : ", OUTPUTS DIFFER");
+  std::fflush(stdout);
+}
+
+}  // namespace bench
+
+int main(int argc, char** argv) try {
+  bench::filters.assign(argv + 1, argv + argc);
+  bench::print_heading();
+  for (const auto jobs : bench::suites()) jobs();
+  return bench::outputs_differ ? 1 : 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "weft_benchmarks: %s\n", error.what());
+  return 1;
+}

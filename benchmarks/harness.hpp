@@ -1,0 +1,103 @@
+// Times weft beside its peers, checks that all give the same output, and prints a row of a Markdown table.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace bench {
+
+using u8 = std::uint8_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+
+void check(cudaError_t status);
+
+__host__ __device__ inline u64 mix(u64 x) {  // splitmix64's finaliser
+  x += 0x9e3779b97f4a7c15ULL;
+  x = (x ^ (x >> 30U)) * 0xbf58476d1ce4e5b9ULL;
+  x = (x ^ (x >> 27U)) * 0x94d049bb133111ebULL;
+  return x ^ (x >> 31U);
+}
+
+template <class T, class F>
+__global__ void generate_kernel(T* data, std::size_t n, F f) {
+  for (std::size_t i = blockIdx.x * std::size_t{256} + threadIdx.x; i < n; i += gridDim.x * std::size_t{256}) data[i] = f(i);
+}
+
+/// `n` elements of device memory, `skew` elements past an aligned address.
+template <class T>
+class array {
+ public:
+  explicit array(std::size_t n, std::size_t skew = 0) : size_(n) {
+    void* p = nullptr;
+    check(cudaMalloc(&p, (n + skew) * sizeof(T)));
+    owner_.reset(p, cudaFree);
+    data_ = static_cast<T*>(p) + skew;
+  }
+
+  /// Element i is `f(i)`.
+  template <class F>
+  array(std::size_t n, std::size_t skew, F f) : array(n, skew) {
+    generate_kernel<<<4096, 256>>>(data_, n, f);
+    check(cudaDeviceSynchronize());
+  }
+
+  [[nodiscard]] T* begin() const { return data_; }
+  [[nodiscard]] T* end() const { return data_ + size_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+ private:
+  std::shared_ptr<void> owner_;
+  T* data_;
+  std::size_t size_;
+};
+
+struct region {
+  void* data = nullptr;
+  std::size_t bytes = 0;
+
+  region() = default;
+  template <class T>
+  region(const array<T>& a) : data(a.begin()), bytes(a.size() * sizeof(T)) {}  // NOLINT(google-explicit-constructor)
+};
+
+/// Waits for the default stream, and returns `result`.
+inline u64 finished(u64 result = 0) {
+  check(cudaStreamSynchronize(nullptr));
+  return result;
+}
+
+/// Does the job once, to the end, and returns its scalar result or count, or 0.
+using contender = std::function<u64()>;
+
+/// What a target is a multiple of.
+enum class baseline { faster_peer, thrust, aligned_weft };
+
+struct job {
+  std::string name;
+  double bytes;  // the fewest that must cross the memory bus
+  double target;
+  baseline against = baseline::faster_peer;
+  region output = {};
+  contender weft, thrust = {}, cub = {};
+};
+
+/// Whether the command line asks for jobs of this name; asked before their data is made.
+bool wanted(const std::string& name);
+
+/// Prints the job's row. A job against `aligned_weft` follows the job of the same name without ", misaligned".
+void run(const job& j);
+
+/// Adds a file's jobs to those that main() runs.
+struct suite {
+  explicit suite(void (*jobs)());
+};
+
+/// The peers' scratch, allocated beforehand.
+region peer_scratch();
+
+}  // namespace bench

@@ -1,0 +1,29 @@
+// The cpu back end runs no blocks. Their operations are declared so that the templates that name them parse.
+#pragma once
+
+#include <weft/backend/common.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail::hardware {
+
+inline constexpr bool starts_blocks_in_order = true;
+inline constexpr std::size_t tile_shared_bytes = 0;
+
+int thread_index();
+std::size_t block_index();
+void sync_block();
+void sync_lanes(lane_mask lanes);
+std::uint32_t shuffle(lane_mask lanes, std::uint32_t value, int source);
+lane_mask ballot(lane_mask lanes, bool vote);
+template <class T, class Tag>
+T& shared();
+std::uint64_t load_relaxed(const std::uint64_t* from);
+void store_relaxed(std::uint64_t* to, std::uint64_t value);
+std::uint64_t increment_relaxed(std::uint64_t* counter);
+void pause();
+void copy_to_shared(quad* to, const quad* from);
+void await_copies();
+[[noreturn]] void stop(const char* call, const char* cause);
+
+}  // namespace detail::hardware
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,53 @@
+// The runtime of the cpu back end: the device is the host, and every call is finished when it returns.
+#pragma once
+
+#include <chrono>
+#include <cstring>
+#include <new>
+
+#include <weft/backend/common.hpp>
+#include <weft/backend/cpu/threads.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail::runtime {
+
+struct stream_state;
+using stream = stream_state*;
+
+inline int device_count() { return 1; }
+inline int current_device() { return 0; }
+inline void set_device(int /*device*/) {}
+
+inline device_properties properties(int /*device*/) {
+  const int threads = cpu_threads();
+  return {std::to_string(threads) + (threads == 1 ? " CPU thread" : " CPU threads"), threads, 1, 0, 0, 0};
+}
+
+inline stream create_stream() { return nullptr; }
+inline void destroy_stream(stream /*s*/) noexcept {}
+inline void wait(stream /*s*/) {}
+
+inline void* allocate(std::size_t bytes, memory_kind /*kind*/) {
+  void* p = ::operator new(bytes, std::align_val_t{allocation_alignment}, std::nothrow);
+  if (p == nullptr) throw_out_of_memory(bytes, name_of(memory_kind::host));
+  return p;
+}
+inline void deallocate(void* p, memory_kind /*kind*/) noexcept {
+  ::operator delete(p, std::align_val_t{allocation_alignment});
+}
+inline void* allocate_in_order(std::size_t bytes, stream /*s*/) { return allocate(bytes, memory_kind::host); }
+inline void deallocate_in_order(void* p, stream /*s*/) noexcept { deallocate(p, memory_kind::host); }
+
+inline memory_kind locate(const void* /*p*/) { return memory_kind::host; }
+
+inline void copy(void* to, const void* from, std::size_t bytes, stream /*s*/) { std::memcpy(to, from, bytes); }
+inline void set_bytes(void* to, int value, std::size_t bytes, stream /*s*/) { std::memset(to, value, bytes); }
+
+template <int MaxThreads, int MinBlocks, class Body>
+void launch(const launch_shape& /*shape*/, stream /*s*/, const Body& /*body*/) {
+  static_assert(never<Body>,
+                "weft: this needs a GPU back end. Compile with nvcc or hipcc, or with -DWEFT_EMULATE=32");
+}
+
+}  // namespace detail::runtime
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,72 @@
+// What a thread of an NVIDIA GPU can do.
+#pragma once
+
+#include <cstdio>
+
+#include <weft/backend/common.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail::hardware {
+
+/// A block may wait for blocks of a lower index, as in CUB's scan.
+inline constexpr bool starts_blocks_in_order = true;
+
+/// The shared memory that one block of the engine may take: the most that needs no opt-in.
+inline constexpr std::size_t tile_shared_bytes = 48 * 1024;
+
+WEFT_DEVICE_INLINE int thread_index() { return static_cast<int>(threadIdx.x); }
+WEFT_DEVICE_INLINE std::size_t block_index() { return blockIdx.x; }
+
+WEFT_DEVICE_INLINE void sync_block() { __syncthreads(); }
+WEFT_DEVICE_INLINE void sync_lanes(lane_mask lanes) { __syncwarp(lanes); }
+
+WEFT_DEVICE_INLINE std::uint32_t shuffle(lane_mask lanes, std::uint32_t value, int source) {
+  return __shfl_sync(lanes, value, source);
+}
+WEFT_DEVICE_INLINE lane_mask ballot(lane_mask lanes, bool vote) { return __ballot_sync(lanes, vote); }
+
+/// The block's one T for this Tag, uninitialised.
+template <class T, class Tag>
+WEFT_DEVICE_INLINE T& shared() {
+  alignas(T) __shared__ unsigned char bytes[sizeof(T)];
+  return *reinterpret_cast<T*>(bytes);
+}
+
+WEFT_DEVICE_INLINE std::uint64_t load_relaxed(const std::uint64_t* from) {
+  std::uint64_t value;
+  asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(from) : "memory");
+  return value;
+}
+WEFT_DEVICE_INLINE void store_relaxed(std::uint64_t* to, std::uint64_t value) {
+  asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(to), "l"(value) : "memory");
+}
+WEFT_DEVICE_INLINE std::uint64_t increment_relaxed(std::uint64_t* counter) {
+  return atomicAdd(reinterpret_cast<unsigned long long*>(counter), 1ULL);
+}
+
+/// Called between two polls of another block's state.
+WEFT_DEVICE_INLINE void pause() {}
+
+/// Starts a copy from global to shared memory that passes through no register.
+WEFT_DEVICE_INLINE void copy_to_shared(quad* to, const quad* from) {
+  if constexpr (config::sm >= 80) {
+    const auto address = static_cast<unsigned>(__cvta_generic_to_shared(to));
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(from) : "memory");
+  } else {
+    *to = *from;
+  }
+}
+
+/// Waits for this thread's copies to shared memory.
+WEFT_DEVICE_INLINE void await_copies() {
+  if constexpr (config::sm >= 80) asm volatile("cp.async.wait_all;" ::: "memory");
+}
+
+/// A kernel's stand-in for an exception.
+WEFT_DEVICE_INLINE void stop(const char* call, const char* cause) {
+  printf("weft::%s: %s\n", call, cause);
+  __trap();
+}
+
+}  // namespace detail::hardware
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,132 @@
+// One emulated block: its threads, its shared memory and the points where its threads meet.
+#pragma once
+
+#include <bit>
+#include <cstring>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <weft/backend/common.hpp>
+#include <weft/backend/emulator/fiber.hpp>
+#include <weft/backend/emulator/settings.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail::emulator {
+
+inline constexpr std::size_t width = config::warp_size;
+
+struct thread {
+  fiber stack;
+  std::size_t index = 0;
+  std::vector<std::pair<quad*, const quad*>> pending_copies;
+
+  // The warp operation that the thread waits in, and its outcome.
+  lane_mask partners = 0;
+  std::uint32_t offered = 0;
+  std::size_t source = 0;
+  std::uint32_t received = 0;
+  lane_mask votes = 0;
+
+  [[nodiscard]] lane_mask bit() const { return lane_mask{1} << index % width; }
+};
+
+/// Calls `f(lane)` for each set bit.
+template <class F>
+void each_lane(lane_mask lanes, F f) {
+  for (; lanes != 0; lanes &= lanes - 1) f(static_cast<std::size_t>(std::countr_zero(lanes)));
+}
+
+class block {
+ public:
+  struct warp {
+    lane_mask present = 0, ready = 0, meeting = 0;
+  };
+
+  block(std::size_t block_index, std::vector<std::unique_ptr<thread>> members)
+      : index(block_index), threads(std::move(members)), warps(ceil_div(threads.size(), width)) {
+    for (std::size_t i = 0; i < threads.size(); ++i) {
+      threads[i]->index = i;
+      threads[i]->pending_copies.clear();
+      warps[i / width].ready = warps[i / width].present |= threads[i]->bit();
+    }
+  }
+
+  /// The shared memory named `key`. Each piece is its own allocation, so a sanitizer sees an overrun.
+  void* shared(const void* key, std::size_t bytes, std::size_t alignment) {
+    auto& piece = shared_[key];
+    if (!piece) {
+      const std::align_val_t aligned{alignment};
+      piece.reset(::operator new(bytes, aligned), [aligned](void* p) { ::operator delete(p, aligned); });
+      std::memset(piece.get(), junk, bytes);
+    }
+    return piece.get();
+  }
+
+  void barrier(thread& self) {
+    warps[self.index / width].ready &= ~self.bit();
+    if (++at_barrier_ == threads.size()) {
+      at_barrier_ = 0;
+      for (warp& w : warps) w.ready = w.present;
+    }
+    self.stack.suspend();
+  }
+
+  /// Waits for the lanes in `partners`. Each then has `received` what its source offered, and their `votes`.
+  void meet(thread& self, lane_mask partners, std::uint32_t offered, std::size_t source) {
+    warp& w = warps[self.index / width];
+    self.partners = partners & w.present;
+    self.offered = offered;
+    self.source = source % width;
+    w.ready &= ~self.bit();
+    w.meeting |= self.bit();
+    if ((w.meeting & self.partners) == self.partners) exchange(self.index / width, self.partners);
+    self.stack.suspend();
+  }
+
+  void retire(thread& self) {
+    warps[self.index / width].ready &= ~self.bit();
+    ++retired_;
+  }
+
+  [[nodiscard]] bool finished() const { return retired_ == threads.size(); }
+
+  /// Why no thread of an unfinished block can run.
+  [[nodiscard]] std::string describe_deadlock() const {
+    return "block " + std::to_string(index) + " has a barrier that some threads never reach: of " +
+           std::to_string(threads.size()) + " threads, " + std::to_string(at_barrier_) +
+           " wait at a block barrier, " + std::to_string(threads.size() - at_barrier_ - retired_) +
+           " wait in a warp operation and " + std::to_string(retired_) + " have returned";
+  }
+
+  std::size_t index;
+  std::vector<std::unique_ptr<thread>> threads;
+  std::vector<warp> warps;
+
+ private:
+  void exchange(std::size_t warp_index, lane_mask lanes) {
+    const auto at = [&](std::size_t lane) -> thread& { return *threads[warp_index * width + lane]; };
+    lane_mask votes = 0;
+    bool agreed = true;
+    each_lane(lanes, [&](std::size_t lane) {
+      agreed = agreed && at(lane).partners == lanes;
+      if (at(lane).offered != 0) votes |= at(lane).bit();
+    });
+    if (!agreed) return;  // some wait in another operation
+    each_lane(lanes, [&](std::size_t lane) {
+      thread& t = at(lane);
+      t.received = (lanes >> t.source & 1U) != 0 ? at(t.source).offered : ~std::uint32_t{0};
+      t.votes = votes;
+    });
+    warps[warp_index].meeting &= ~lanes;
+    warps[warp_index].ready |= lanes;
+  }
+
+  std::map<const void*, std::shared_ptr<void>> shared_;
+  std::size_t at_barrier_ = 0;
+  std::size_t retired_ = 0;
+};
+
+}  // namespace detail::emulator
+}  // namespace weft::inline WEFT_ABI

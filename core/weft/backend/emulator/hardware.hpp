@@ -1,0 +1,76 @@
+// What an emulated thread can do. Every operation that another thread could observe lets others run.
+#pragma once
+
+#include <weft/backend/emulator/grid.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+namespace emulator {
+
+inline grid& this_grid() {
+  if (grid::current() == nullptr) throw std::logic_error("weft: a device function was called outside a kernel");
+  return *grid::current();
+}
+
+inline const thread& meet(lane_mask lanes, std::uint32_t offered, int source) {
+  thread& self = this_grid().this_thread();
+  this_grid().this_block().meet(self, lanes, offered, static_cast<std::size_t>(source));
+  return self;
+}
+
+}  // namespace emulator
+
+namespace hardware {
+
+inline constexpr bool starts_blocks_in_order = emulator::starts_blocks_in_order;
+inline constexpr std::size_t tile_shared_bytes = std::size_t{config::warp_size == 32 ? 48 : 24} * 1024;
+
+inline int thread_index() { return static_cast<int>(emulator::this_grid().this_thread().index); }
+inline std::size_t block_index() { return emulator::this_grid().this_block().index; }
+
+inline void sync_block() { emulator::this_grid().this_block().barrier(emulator::this_grid().this_thread()); }
+inline void sync_lanes(lane_mask lanes) { emulator::meet(lanes, 0, 0); }
+
+inline std::uint32_t shuffle(lane_mask lanes, std::uint32_t value, int source) {
+  return emulator::meet(lanes, value, source).received;
+}
+inline lane_mask ballot(lane_mask lanes, bool vote) { return emulator::meet(lanes, vote ? 1 : 0, 0).votes; }
+
+template <class T, class Tag>
+T& shared() {
+  static char key = 0;
+  return *static_cast<T*>(emulator::this_grid().this_block().shared(&key, sizeof(T), alignof(T)));
+}
+
+inline void pause() { emulator::this_grid().this_thread().stack.suspend(); }
+
+inline std::uint64_t load_relaxed(const std::uint64_t* from) {
+  pause();
+  return *from;
+}
+inline void store_relaxed(std::uint64_t* to, std::uint64_t value) {
+  pause();
+  *to = value;
+}
+inline std::uint64_t increment_relaxed(std::uint64_t* counter) {
+  pause();
+  return (*counter)++;
+}
+
+// The copy lands as late as it may.
+inline void copy_to_shared(quad* to, const quad* from) {
+  emulator::this_grid().this_thread().pending_copies.emplace_back(to, from);
+}
+inline void await_copies() {
+  auto& pending = emulator::this_grid().this_thread().pending_copies;
+  for (const auto& [to, from] : pending) *to = *from;
+  pending.clear();
+}
+
+[[noreturn]] inline void stop(const char* call, const char* cause) {
+  throw device_error(std::string("weft::") + call + ": " + cause);
+}
+
+}  // namespace hardware
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

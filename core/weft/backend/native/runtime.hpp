@@ -1,0 +1,117 @@
+// The runtime calls that CUDA and HIP spell alike but for the prefix, which WEFT_NATIVE adds. Each of those
+// back ends includes this file after defining what differs.
+//
+// Only a call's own status is looked at, so an error that the user has not read yet stays there to be read.
+#pragma once
+
+#include <string>
+
+#include <weft/backend/common.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail::runtime {
+
+using stream = WEFT_NATIVE(Stream_t);
+using status = WEFT_NATIVE(Error_t);
+
+/// Whether a call of weft's failed. If so its error is taken, lest the user read it as their own.
+inline bool failed(status result) noexcept {
+  if (result == WEFT_NATIVE(Success)) return false;
+  static_cast<void>(WEFT_NATIVE(GetLastError)());
+  return true;
+}
+
+inline int device_count() {
+  static const int count = [] {
+    int found = 0;
+    return failed(WEFT_NATIVE(GetDeviceCount)(&found)) ? 0 : found;
+  }();
+  return count;
+}
+
+inline void check(status result, const char* doing) {
+  if (!failed(result)) return;
+  const std::string cause = WEFT_NATIVE(GetErrorString)(result);
+  if (means_no_device(result)) {
+    throw device_error(call_scope::describe(std::string("no usable ") + vendor_name + " GPU in this machine (" +
+                                            cause + "); weft::par runs on the CPU"));
+  }
+  throw device_error(call_scope::describe(std::string(doing) + ": " + cause));
+}
+
+inline int current_device() {
+  int device = 0;
+  if (device_count() == 0) check(WEFT_NATIVE(GetDeviceCount)(&device), "counting devices");
+  check(WEFT_NATIVE(GetDevice)(&device), "finding the current device");
+  return device;
+}
+inline void set_device(int device) { check(WEFT_NATIVE(SetDevice)(device), "selecting a device"); }
+
+inline device_properties properties(int device) {
+  native_properties p{};
+  check(WEFT_NATIVE(GetDeviceProperties)(&p, device), "reading a device's properties");
+  return {p.name,     p.multiProcessorCount, p.warpSize, static_cast<std::size_t>(p.maxThreadsPerBlock),
+          shared_bytes_of(p), p.totalGlobalMem};
+}
+
+inline stream create_stream() {
+  stream s{};
+  check(WEFT_NATIVE(StreamCreateWithFlags)(&s, WEFT_NATIVE(StreamNonBlocking)), "creating a stream");
+  return s;
+}
+inline void destroy_stream(stream s) noexcept { failed(WEFT_NATIVE(StreamDestroy)(s)); }
+inline void wait(stream s) { check(WEFT_NATIVE(StreamSynchronize)(s), "waiting for the device"); }
+
+inline void check_allocation(status result, std::size_t bytes, memory_kind kind) {
+  if (failed(result) && result == WEFT_NATIVE(ErrorMemoryAllocation)) throw_out_of_memory(bytes, name_of(kind));
+  check(result, "allocating memory");
+}
+
+inline void* allocate(std::size_t bytes, memory_kind kind) {
+  void* p = nullptr;
+  check_allocation(kind == memory_kind::device   ? WEFT_NATIVE(Malloc)(&p, bytes)
+                   : kind == memory_kind::pinned ? allocate_pinned(&p, bytes)
+                                                 : WEFT_NATIVE(MallocManaged)(&p, bytes),
+                   bytes, kind);
+  return p;
+}
+inline void deallocate(void* p, memory_kind kind) noexcept {
+  failed(kind == memory_kind::pinned ? free_pinned(p) : WEFT_NATIVE(Free)(p));
+}
+
+inline void* allocate_in_order(std::size_t bytes, stream s) {
+  void* p = nullptr;
+  check_allocation(WEFT_NATIVE(MallocAsync)(&p, bytes, s), bytes, memory_kind::device);
+  return p;
+}
+inline void deallocate_in_order(void* p, stream s) noexcept { failed(WEFT_NATIVE(FreeAsync)(p, s)); }
+
+inline memory_kind locate(const void* p) {
+  memory_kind kind = memory_kind::host;
+  return device_count() == 0 || failed(query_pointer(p, kind)) ? memory_kind::host : kind;
+}
+
+inline void copy(void* to, const void* from, std::size_t bytes, stream s) {
+  check(WEFT_NATIVE(MemcpyAsync)(to, from, bytes, WEFT_NATIVE(MemcpyDefault), s), "copying memory");
+}
+inline void set_bytes(void* to, int value, std::size_t bytes, stream s) {
+  check(WEFT_NATIVE(MemsetAsync)(to, value, bytes, s), "filling memory");
+}
+
+template <int MaxThreads, int MinBlocks, class Body>
+__global__ void WEFT_LAUNCH_BOUNDS(MaxThreads, MinBlocks) kernel(Body body) {
+  body();
+}
+
+/// Runs `body()` on every thread, in few enough registers that MinBlocks blocks share a multiprocessor.
+template <int MaxThreads, int MinBlocks, class Body>
+void launch(const launch_shape& shape, stream s, const Body& body) {
+  const auto* entry = reinterpret_cast<const void*>(&kernel<MaxThreads, MinBlocks, Body>);
+  void* arguments[] = {const_cast<Body*>(&body)};
+  check(WEFT_NATIVE(LaunchKernel)(entry, dim3(static_cast<unsigned>(shape.blocks)),
+                                  dim3(static_cast<unsigned>(shape.threads)), arguments, shape.shared_bytes, s),
+        "launching a kernel");
+}
+
+}  // namespace detail::runtime
+}  // namespace weft::inline WEFT_ABI

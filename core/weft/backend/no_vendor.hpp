@@ -1,0 +1,15 @@
+// For back ends with no vendor library: every primitive takes its portable version.
+#pragma once
+
+#include <weft/config/compiler.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail::vendor {
+
+template <int Width>
+struct warp {};
+template <int Threads>
+struct block {};
+
+}  // namespace detail::vendor
+}  // namespace weft::inline WEFT_ABI

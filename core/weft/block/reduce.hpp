@@ -1,0 +1,56 @@
+// Reduction across a block. The operator sees neighbours only, the lower threads on the left.
+#pragma once
+
+#include <weft/block/block.hpp>
+#include <weft/thread/scan.hpp>
+#include <weft/warp/reduce.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// The values of the first `valid` threads combined, in the first thread only.
+template <class Block, class T, class Op, class Valid>
+WEFT_DEVICE_INLINE T reduce_threads(Block b, const T& value, Op& op, Valid valid) {
+  if constexpr (vendor_combines<Block, T>) {
+    using operand = typename vendor_operator<T, Op>::operand;
+    const block_storage<typename Block::library::template reduce_storage<operand>, Block> storage(b);
+    return reduce_by_vendor(b, value, op, valid,
+                            [&](auto... args) { return Block::library::reduce(*storage, args...); });
+  } else {
+    const auto w = b.warp();
+    const int threads = count_of(valid, Block::size);
+    T total = reduce_lanes(w, value, op, count_of(threads - w.id() * config::warp_size, config::warp_size));
+    const block_storage<std::array<words<T>, warps_in<Block>>, Block> of_warps(b);
+    if (w.thread_id() == 0) (*of_warps)[static_cast<std::size_t>(w.id())] = words<T>::of(total);
+    b.sync();
+    for (int i = 1; b.thread_id() == 0 && i * config::warp_size < threads; ++i) {
+      const T next = (*of_warps)[static_cast<std::size_t>(i)].value();
+      detail::overwrite(total, detail::combine(op, total, next));
+    }
+    return total;
+  }
+}
+
+}  // namespace detail
+
+/// The block's first `valid` items, at least one, combined. Every thread gets the result.
+template <block_group Block, class T, std::size_t N, operator_on<T> Op,
+          detail::valid_count Valid = detail::all_valid>
+WEFT_DEVICE_INLINE T block_reduce(Block b, const std::array<T, N>& items, Op op, Valid valid = {}) {
+  constexpr int each = static_cast<int>(N);
+  const T total = [&] {
+    if constexpr (std::same_as<Valid, detail::all_valid>) {
+      return detail::reduce_threads(b, weft::thread_reduce(items, op), op, valid);
+    } else {
+      const int count = detail::count_of(valid, Block::size * each);
+      const T mine = weft::thread_reduce(items, op, std::nullopt, count - b.thread_id() * each);
+      return detail::reduce_threads(b, mine, op, detail::ceil_div(count, each));
+    }
+  }();
+  const detail::block_storage<detail::words<T>, Block> result(b);
+  if (b.thread_id() == 0) *result = detail::words<T>::of(total);
+  b.sync();
+  return result->value();
+}
+
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,117 @@
+// Scans across a block. Thread t holds items t * N to t * N + N - 1, and the operator sees neighbours only.
+//
+// `prefix` goes before the first item. It is a T, or a running prefix: a callable that every lane of the first
+// warp calls once with the block's aggregate, and whose result in the first thread is the T to use.
+#pragma once
+
+#include <weft/block/block.hpp>
+#include <weft/thread/scan.hpp>
+#include <weft/warp/scan.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class T>
+struct block_totals {
+  std::optional<T> before;  // of the threads below this one
+  T aggregate;
+};
+
+template <class Block, class T, class Op>
+WEFT_DEVICE_INLINE block_totals<T> totals_by_vendor(Block b, const T& value, Op& op) {
+  const vendor_operator<T, Op> lowered{&op};
+  using operand = typename vendor_operator<T, Op>::operand;
+  const block_storage<typename Block::library::template scan_storage<operand>, Block> storage(b);
+  operand aggregate;
+  const operand before =
+      Block::library::exclusive_scan(*storage, lowered.wrap(value, b.thread_id()), lowered.function(), aggregate);
+  block_totals<T> totals{std::nullopt, lowered.unwrap(aggregate)};
+  if (b.thread_id() != 0) totals.before.emplace(lowered.unwrap(before));
+  return totals;
+}
+
+template <class Block, class T, class Op>
+WEFT_DEVICE_INLINE block_totals<T> portable_totals(Block b, const T& value, Op& op) {
+  const auto w = b.warp();
+  const int lanes = lesser(Block::size - w.id() * config::warp_size, config::warp_size);
+  const T inclusive = scan_lanes(w, value, op, 0, lanes);
+  const T below = weft::warp_shuffle_up(w, inclusive, 1);
+
+  const block_storage<std::array<words<T>, warps_in<Block>>, Block> of_warps(b);
+  if (w.thread_id() == lanes - 1) (*of_warps)[static_cast<std::size_t>(w.id())] = words<T>::of(inclusive);
+  b.sync();
+  block_totals<T> totals{std::nullopt, (*of_warps)[0].value()};
+  WEFT_UNROLL_BY(sizeof(T) <= 64 ? 32 : 1)
+  for (int i = 1; i < warps_in<Block>; ++i) {
+    if (i == w.id()) totals.before.emplace(totals.aggregate);
+    const T next = (*of_warps)[static_cast<std::size_t>(i)].value();
+    detail::overwrite(totals.aggregate, detail::combine(op, totals.aggregate, next));
+  }
+  if (w.thread_id() != 0) {
+    totals.before.emplace(totals.before ? detail::combine(op, *totals.before, below) : below);
+  }
+  return totals;
+}
+
+struct no_prefix {};
+
+template <class Prefix, class T>
+concept running_prefix = !std::is_convertible_v<Prefix, T> && std::is_invocable_r_v<T, Prefix, const T&>;
+
+template <class Prefix, class T>
+concept scan_prefix = std::is_convertible_v<Prefix, T> || running_prefix<Prefix, T>;
+
+template <class T, class Block, class Prefix>
+WEFT_DEVICE_INLINE T settle_prefix(Block b, Prefix& prefix, const T& aggregate) {
+  if constexpr (running_prefix<Prefix&, T>) {
+    // The barrier of the scan before this keeps the write clear of an earlier call's reads.
+    auto& settled = b.template shared<words<T>, no_prefix>();
+    if (b.thread_id() < config::warp_size) {
+      const T value = prefix(aggregate);
+      if (b.thread_id() == 0) settled = words<T>::of(value);
+    }
+    b.sync();
+    return settled.value();
+  } else {
+    return static_cast<T>(prefix);
+  }
+}
+
+/// What goes before this thread's `value`, the prefix included, and the aggregate, the prefix left out.
+template <class Block, class T, class Op, class Prefix>
+WEFT_DEVICE_INLINE block_totals<T> scan_threads(Block b, const T& value, Op& op, Prefix& prefix) {
+  auto totals = [&] {
+    if constexpr (vendor_combines<Block, T>) {
+      return totals_by_vendor(b, value, op);
+    } else {
+      return portable_totals(b, value, op);
+    }
+  }();
+  if constexpr (!std::same_as<Prefix, no_prefix>) {
+    const T first = settle_prefix(b, prefix, totals.aggregate);
+    totals.before.emplace(totals.before ? detail::combine(op, first, *totals.before) : first);
+  }
+  return totals;
+}
+
+}  // namespace detail
+
+/// Replaces each item by the total up to and including it. Returns the aggregate, the prefix left out.
+template <block_group Block, class T, std::size_t N, operator_on<T> Op, class Prefix = detail::no_prefix>
+  requires std::same_as<Prefix, detail::no_prefix> || detail::scan_prefix<Prefix&, T>
+WEFT_DEVICE_INLINE T block_inclusive_scan(Block b, std::array<T, N>& items, Op op, Prefix&& prefix = {}) {
+  const auto totals = detail::scan_threads(b, weft::thread_reduce(items, op), op, prefix);
+  weft::thread_inclusive_scan(items, op, totals.before);
+  return totals.aggregate;
+}
+
+/// Replaces each item by the total before it. Returns the aggregate, the prefix left out.
+template <block_group Block, class T, std::size_t N, operator_on<T> Op, class Prefix>
+  requires detail::scan_prefix<Prefix&, T>
+WEFT_DEVICE_INLINE T block_exclusive_scan(Block b, std::array<T, N>& items, Op op, Prefix&& prefix) {
+  const auto totals = detail::scan_threads(b, weft::thread_reduce(items, op), op, prefix);
+  weft::thread_exclusive_scan(items, op, totals.before);
+  return totals.aggregate;
+}
+
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,100 @@
+// Marks that say where a function may run, and what the compiler can tell about a callable's marks.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+#include <weft/config/compiler.hpp>
+
+#if defined(WEFT_BACKEND_CUDA) || defined(WEFT_BACKEND_HIP)
+/// Marks a lambda or function that runs on the host and on the device.
+#define WEFT_FN __host__ __device__
+/// Marks a kernel lambda, or a function that only kernels call.
+#define WEFT_DEVICE __device__
+#else
+#define WEFT_FN
+#define WEFT_DEVICE
+#endif
+
+#if defined(WEFT_BACKEND_HIP)
+#include <hip/hip_runtime.h>
+#endif
+
+// A per-thread array stays in registers only if every function that touches it is inlined and unrolled.
+#if WEFT_DEVICE_PASS
+#define WEFT_INLINE __attribute__((always_inline))
+#define WEFT_UNROLL _Pragma("unroll")
+#define WEFT_UNROLL_BY(count) _Pragma(WEFT_QUOTE(unroll count))
+#else
+#define WEFT_INLINE
+#define WEFT_UNROLL
+#define WEFT_UNROLL_BY(count)
+#endif
+#define WEFT_DEVICE_INLINE WEFT_DEVICE WEFT_INLINE inline
+
+// Code that serves the CPU and the GPU engine alike. `constexpr` alone is not enough: nvcc takes it off a template
+// that meets a non-literal type, and then silently drops calls to it from kernels.
+#define WEFT_ANYWHERE WEFT_FN WEFT_INLINE constexpr
+
+// Such code also runs host-only types and callables under `seq` and `par`, which nvcc would warn of.
+#if defined(WEFT_COMPILER_NVCC)
+#define WEFT_ALLOW_HOST_CALLS_BEGIN \
+  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20011, 20013, 20014, 20015")
+#define WEFT_ALLOW_HOST_CALLS_END _Pragma("nv_diagnostic pop")
+#else
+#define WEFT_ALLOW_HOST_CALLS_BEGIN
+#define WEFT_ALLOW_HOST_CALLS_END
+#endif
+
+// A constant at namespace scope that kernels may take by reference.
+#if WEFT_DEVICE_PASS && defined(WEFT_COMPILER_NVCC)
+#define WEFT_CONSTANT __device__ constexpr
+#else
+#define WEFT_CONSTANT inline constexpr
+#endif
+
+// For a struct that moves the bytes of other types, and a memcpy that every device compiler sees through.
+#if defined(_MSC_VER) && !defined(__clang__)
+#define WEFT_RAW_BYTES(alignment) alignas(alignment)
+#define WEFT_COPY_BYTES memcpy
+#else
+#define WEFT_RAW_BYTES(alignment) __attribute__((may_alias, aligned(alignment)))
+#define WEFT_COPY_BYTES __builtin_memcpy
+#endif
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+#if defined(WEFT_COMPILER_NVCC)
+template <class T>
+constexpr bool is_lambda() {
+  return std::string_view(__PRETTY_FUNCTION__).find("T = lambda [") != std::string_view::npos;
+}
+
+/// A lambda that nvcc will not let into a kernel.
+template <class F>
+inline constexpr bool is_unmarked_lambda = is_lambda<F>() && !__nv_is_extended_device_lambda_closure_type(F) &&
+                                           !__nv_is_extended_host_device_lambda_closure_type(F);
+
+/// A lambda whose result type nvcc's host pass misreports as int.
+template <class F>
+inline constexpr bool hides_result_type = __nv_is_extended_device_lambda_closure_type(F) &&
+                                          !__nv_is_extended_device_lambda_with_preserved_return_type(F);
+#else
+template <class F>
+inline constexpr bool is_unmarked_lambda = false;
+template <class F>
+inline constexpr bool hides_result_type = false;
+#endif
+
+/// std::popcount, by the device's own instruction where nvcc would meet the host compiler's builtin.
+WEFT_ANYWHERE int count_bits(std::uint32_t bits) {
+#if WEFT_DEVICE_PASS && defined(WEFT_COMPILER_NVCC)
+  if (!std::is_constant_evaluated()) return __popc(bits);
+#endif
+  return std::popcount(bits);
+}
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,74 @@
+// The exceptions. They stand outside the back end's inline namespace, so any file can catch them.
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include <weft/config/compiler.hpp>
+
+namespace weft {
+
+/// The GPU or its runtime failed, or there is none.
+class device_error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Memory for a container or for scratch could not be had. The queue stays usable.
+class out_of_memory : public std::bad_alloc {
+ public:
+  explicit out_of_memory(const std::string& message) : message_(message) {}
+  [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
+
+ private:
+  std::runtime_error message_;  // copies without throwing, unlike a string
+};
+
+/// An output was too small. Nothing outside it was written, and the queue stays usable.
+class capacity_error : public std::length_error {
+ public:
+  capacity_error(const std::string& message, std::size_t required)
+      : std::length_error(message), required_(required) {}
+
+  /// The number of elements that the output needs.
+  [[nodiscard]] std::size_t required() const noexcept { return required_; }
+
+ private:
+  std::size_t required_;
+};
+
+inline namespace WEFT_ABI {
+namespace detail {
+
+/// Names the public call in progress on this thread, for the errors raised beneath it.
+class call_scope {
+ public:
+  explicit call_scope(const char* name) : outer_(std::exchange(current(), name)) {}
+  call_scope(const call_scope&) = delete;
+  call_scope& operator=(const call_scope&) = delete;
+  ~call_scope() { current() = outer_; }
+
+  /// "weft::reduce: cause"
+  static std::string describe(const std::string& cause) {
+    return (current() != nullptr ? std::string("weft::") + current() : "weft") + ": " + cause;
+  }
+
+ private:
+  static const char*& current() {
+    thread_local const char* name = nullptr;
+    return name;
+  }
+
+  const char* outer_;
+};
+
+[[noreturn]] inline void throw_out_of_memory(std::size_t bytes, const char* kind) {
+  throw out_of_memory(call_scope::describe("no room for " + std::to_string(bytes) + " bytes of " + kind));
+}
+
+}  // namespace detail
+}  // namespace WEFT_ABI
+}  // namespace weft

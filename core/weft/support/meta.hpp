@@ -1,0 +1,95 @@
+// Small tools for types and integers.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include <weft/config/annotations.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+/// What may live in device memory: any size, any alignment, no default constructor or assignment needed.
+template <class T>
+concept device_element = std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
+
+namespace detail {
+
+template <auto Value>
+using constant = std::integral_constant<decltype(Value), Value>;
+
+template <class...>
+inline constexpr bool never = false;
+
+template <class... T>
+struct type_list {
+  template <class... U>
+  WEFT_ANYWHERE type_list<T..., U...> operator+(type_list<U...> /*more*/) const {
+    return {};
+  }
+};
+
+template <class T, template <class...> class Template>
+inline constexpr bool is_instance_of = false;
+template <template <class...> class Template, class... A>
+inline constexpr bool is_instance_of<Template<A...>, Template> = true;
+
+template <class T, template <class...> class Template>
+concept instance_of = is_instance_of<std::remove_cvref_t<T>, Template>;
+
+template <std::integral T>
+WEFT_ANYWHERE T ceil_div(T a, std::type_identity_t<T> b) {
+  return a / b + (a % b != 0 ? 1 : 0);
+}
+
+template <std::integral T>
+WEFT_ANYWHERE T round_up(T a, std::type_identity_t<T> multiple) {
+  return ceil_div(a, multiple) * multiple;
+}
+
+// By value, unlike std::min and std::max: a kernel cannot bind a reference to a host constant.
+template <class T>
+WEFT_ANYWHERE T lesser(T a, std::type_identity_t<T> b) {
+  return b < a ? b : a;
+}
+template <class T>
+WEFT_ANYWHERE T greater(T a, std::type_identity_t<T> b) {
+  return a < b ? b : a;
+}
+
+/// Assignment that also serves types without one, such as lambdas and structs with const members.
+template <class T>
+WEFT_ANYWHERE void overwrite(T& target, std::type_identity_t<T> value) {
+  if constexpr (std::is_move_assignable_v<T>) {
+    target = std::move(value);
+  } else {
+    std::destroy_at(std::addressof(target));
+    std::construct_at(std::addressof(target), std::move(value));
+  }
+}
+
+/// Holds a T and is assignable even where T is not. The T is mutable, because a callable's call operator
+/// need not be const.
+template <class T>
+class box {
+ public:
+  WEFT_ANYWHERE explicit box(T value) : value_(std::move(value)) {}
+  box(const box&) = default;
+  box(box&&) = default;  // NOLINT(performance-noexcept-move-constructor): as noexcept as T's
+  ~box() = default;
+  WEFT_ANYWHERE box& operator=(box other) {
+    detail::overwrite(value_, std::move(other.value_));
+    return *this;
+  }
+
+  WEFT_ANYWHERE T& operator*() const { return value_; }
+
+ private:
+  mutable T value_;
+};
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

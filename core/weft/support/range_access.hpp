@@ -1,0 +1,60 @@
+// The standard's range accessors for WEFT_ANYWHERE code. Their objects are host variables, which nvcc does not let
+// such code name, so each is made afresh.
+#pragma once
+
+#include <iterator>
+#include <ranges>
+
+#include <weft/support/meta.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class R>
+WEFT_ANYWHERE auto begin_of(R& range) {
+  return decltype(std::ranges::begin){}(range);
+}
+
+template <class R>
+WEFT_ANYWHERE auto* data_of(R& range) {
+  return decltype(std::ranges::data){}(range);
+}
+
+/// The iterator has random access, by the concepts or by its category.
+template <class It>
+concept jumps = std::random_access_iterator<It> ||
+                std::derived_from<typename std::iterator_traits<It>::iterator_category, std::random_access_iterator_tag>;
+
+/// Negative if `last` is before `first` and the iterators can tell.
+template <class It, class End>
+WEFT_ANYWHERE std::ptrdiff_t distance_between(It first, const End& last) {
+  if constexpr (std::sized_sentinel_for<End, It> || (jumps<It> && std::same_as<It, End>)) {
+    return static_cast<std::ptrdiff_t>(last - first);
+  } else {
+    std::ptrdiff_t count = 0;
+    for (; first != last; ++first) ++count;
+    return count;
+  }
+}
+
+template <class R>
+WEFT_ANYWHERE std::size_t size_of(R& range) {
+  if constexpr (std::ranges::sized_range<R&>) {
+    return static_cast<std::size_t>(decltype(std::ranges::size){}(range));
+  } else {
+    return static_cast<std::size_t>(detail::distance_between(begin_of(range), decltype(std::ranges::end){}(range)));
+  }
+}
+
+template <class It>
+WEFT_ANYWHERE It advanced(It it, std::size_t count) {
+  if constexpr (jumps<It>) {
+    return it + static_cast<std::iter_difference_t<It>>(count);
+  } else {
+    for (; count != 0; --count) ++it;
+    return it;
+  }
+}
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,152 @@
+// A tuple that is trivially copyable when its members are, and assigns through when they are references.
+#pragma once
+
+#include <compare>
+#include <tuple>
+
+#include <weft/support/meta.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+template <class... T>
+class tuple;
+
+namespace detail {
+
+template <std::size_t I, class T>
+struct tuple_member {
+  T value;
+};
+
+template <std::size_t I, class T>
+struct tuple_member<I, T&> {
+  T& value;
+
+  WEFT_ANYWHERE tuple_member(T& target) : value(target) {}  // NOLINT(google-explicit-constructor)
+  tuple_member(const tuple_member&) = default;
+  ~tuple_member() = default;
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): as safe as T's own
+  WEFT_ANYWHERE tuple_member& operator=(const tuple_member& other)
+    requires std::is_copy_assignable_v<T>
+  {
+    value = other.value;
+    return *this;
+  }
+};
+
+template <class Indices, class... T>
+struct tuple_members;
+template <std::size_t... I, class... T>
+struct tuple_members<std::index_sequence<I...>, T...> : tuple_member<I, T>... {};
+
+template <std::size_t I, class T>
+T member_type(const tuple_member<I, T>&);
+
+}  // namespace detail
+
+template <std::size_t I, detail::instance_of<tuple> Tuple>
+WEFT_ANYWHERE decltype(auto) get(Tuple&& t) {
+  using T = decltype(detail::member_type<I>(t));
+  auto& value = t.detail::template tuple_member<I, T>::value;
+  if constexpr (std::is_lvalue_reference_v<Tuple> || std::is_lvalue_reference_v<T>) {
+    return value;
+  } else {
+    return std::move(value);
+  }
+}
+
+template <class... T>
+class tuple : public detail::tuple_members<std::index_sequence_for<T...>, T...> {
+  using indices = std::index_sequence_for<T...>;
+  using members = detail::tuple_members<indices, T...>;
+
+ public:
+  tuple() = default;
+
+  template <class... U>
+    requires(sizeof...(U) == sizeof...(T) && sizeof...(U) > 0 &&
+             !(std::is_same_v<std::remove_cvref_t<U>, tuple> && ...) && (std::is_convertible_v<U, T> && ...))
+  WEFT_ANYWHERE tuple(U&&... values)  // NOLINT(google-explicit-constructor)
+      : members{{static_cast<T>(std::forward<U>(values))}...} {}
+
+  template <class... U>
+    requires(sizeof...(U) == sizeof...(T) && (std::is_convertible_v<const U&, T> && ...))
+  WEFT_ANYWHERE tuple(const tuple<U...>& other)  // NOLINT(google-explicit-constructor)
+      : tuple(other, indices{}, std::in_place) {}
+
+  template <class... U>
+    requires(sizeof...(U) == sizeof...(T) && (std::is_assignable_v<T&, const U&> && ...))
+  WEFT_ANYWHERE tuple& operator=(const tuple<U...>& other) {
+    assign(other, indices{});
+    return *this;
+  }
+
+  template <class... U>
+    requires(sizeof...(U) == sizeof...(T))
+  WEFT_ANYWHERE bool operator==(const tuple<U...>& other) const {
+    return tie(*this, indices{}) == tie(other, indices{});
+  }
+  template <class... U>
+    requires(sizeof...(U) == sizeof...(T))
+  WEFT_ANYWHERE auto operator<=>(const tuple<U...>& other) const {
+    return tie(*this, indices{}) <=> tie(other, indices{});
+  }
+
+ private:
+  template <class Other, std::size_t... I>
+  WEFT_ANYWHERE tuple(const Other& other, std::index_sequence<I...> /*all*/, std::in_place_t /*tag*/)
+      : members{{static_cast<T>(weft::get<I>(other))}...} {}
+
+  template <class Other, std::size_t... I>
+  WEFT_ANYWHERE void assign(const Other& other, std::index_sequence<I...> /*all*/) {
+    (static_cast<void>(weft::get<I>(*this) = weft::get<I>(other)), ...);
+  }
+
+  template <class Tuple, std::size_t... I>
+  static WEFT_ANYWHERE auto tie(const Tuple& t, std::index_sequence<I...> /*all*/) {
+    return std::tie(weft::get<I>(t)...);
+  }
+};
+
+template <class... T>
+tuple(T...) -> tuple<T...>;
+
+namespace detail {
+
+template <class T>
+struct owned {
+  using type = T;
+};
+template <class... T>
+struct owned<tuple<T...>> {
+  using type = tuple<typename owned<std::remove_cvref_t<T>>::type...>;
+};
+
+/// T with no reference left in it, at any depth of tuple.
+template <class T>
+using owned_t = typename owned<std::remove_cvref_t<T>>::type;
+
+/// Calls `f(constant<0>{}, ..., constant<N - 1>{})`.
+template <std::size_t N, class F>
+WEFT_ANYWHERE decltype(auto) with_indices(F&& f) {
+  return [&]<std::size_t... I>(std::index_sequence<I...>) -> decltype(auto) {
+    return f(constant<I>{}...);
+  }(std::make_index_sequence<N>{});
+}
+
+template <class... A, class... B>
+WEFT_ANYWHERE tuple<A..., B...> concat(const tuple<A...>& a, const tuple<B...>& b) {
+  return with_indices<sizeof...(A)>([&](auto... i) {
+    return with_indices<sizeof...(B)>(
+        [&](auto... j) { return tuple<A..., B...>(weft::get<i.value>(a)..., weft::get<j.value>(b)...); });
+  });
+}
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI
+
+template <class... T>
+struct std::tuple_size<weft::tuple<T...>> : std::integral_constant<std::size_t, sizeof...(T)> {};
+
+template <std::size_t I, class... T>
+struct std::tuple_element<I, weft::tuple<T...>> : std::tuple_element<I, std::tuple<T...>> {};

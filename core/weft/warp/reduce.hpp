@@ -1,0 +1,46 @@
+// Reduction of one value a lane. The operator sees neighbours only, the lower lanes on the left.
+#pragma once
+
+#include <weft/warp/shuffle.hpp>
+#include <weft/warp/vendor_operator.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// Each lane below `end`, which may differ from lane to lane, combines the values from its own up to `end`.
+template <class Warp, class T, class Op>
+WEFT_DEVICE_INLINE T reduce_lanes(Warp w, T value, Op& op, int end) {
+  WEFT_UNROLL
+  for (int delta = 1; delta < Warp::size; delta *= 2) {
+    const T above = weft::warp_shuffle(w, value, w.thread_id() + delta);
+    if (w.thread_id() + delta < end) detail::overwrite(value, detail::combine(op, value, above));
+  }
+  return value;
+}
+
+/// Calls `reduce(operand, function[, count])`, one of the vendor's, and unwraps its result.
+template <class T, class Group, class Op, class Valid, class Reduce>
+WEFT_DEVICE_INLINE T reduce_by_vendor(Group g, const T& value, Op& op, Valid valid, Reduce reduce) {
+  const vendor_operator<T, Op> lowered{&op};
+  const auto operand = lowered.wrap(value, g.thread_id());
+  if constexpr (std::same_as<Valid, all_valid>) {
+    return lowered.unwrap(reduce(operand, lowered.function()));
+  } else {
+    return lowered.unwrap(reduce(operand, lowered.function(), count_of(valid, Group::size)));
+  }
+}
+
+}  // namespace detail
+
+/// The values of the first `valid` lanes, at least one, combined. Every lane gets the result.
+template <warp_group Warp, class T, operator_on<T> Op, detail::valid_count Valid = detail::all_valid>
+WEFT_DEVICE_INLINE T warp_reduce(Warp w, const T& value, Op op, Valid valid = {}) {
+  if constexpr (detail::vendor_combines<Warp, T>) {
+    const auto reduce = [](auto... args) { return Warp::library::reduce(args...); };
+    return weft::warp_broadcast(w, detail::reduce_by_vendor(w, value, op, valid, reduce));
+  } else {
+    return weft::warp_broadcast(w, detail::reduce_lanes(w, value, op, detail::count_of(valid, Warp::size)));
+  }
+}
+
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,43 @@
+// Scans of one value a lane. The operator sees neighbours only, the lower lanes on the left.
+#pragma once
+
+#include <weft/warp/shuffle.hpp>
+#include <weft/warp/vendor_operator.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// Scans lanes `first` to `end`, which may differ from lane to lane. Lanes outside keep their value.
+template <class Warp, class T, class Op>
+WEFT_DEVICE_INLINE T scan_lanes(Warp w, T value, Op& op, int first, int end) {
+  WEFT_UNROLL
+  for (int delta = 1; delta < Warp::size; delta *= 2) {
+    const T below = weft::warp_shuffle(w, value, w.thread_id() - delta);
+    if (w.thread_id() - delta >= first && w.thread_id() < end) {
+      detail::overwrite(value, detail::combine(op, below, value));
+    }
+  }
+  return value;
+}
+
+}  // namespace detail
+
+/// The values of the lanes up to and including this one, combined.
+template <warp_group Warp, class T, operator_on<T> Op>
+WEFT_DEVICE_INLINE T warp_inclusive_scan(Warp w, const T& value, Op op) {
+  if constexpr (detail::vendor_combines<Warp, T>) {
+    const detail::vendor_operator<T, Op> lowered{&op};
+    return lowered.unwrap(Warp::library::inclusive_scan(lowered.wrap(value, w.thread_id()), lowered.function()));
+  } else {
+    return detail::scan_lanes(w, value, op, 0, Warp::size);
+  }
+}
+
+/// `prefix` and the values of the lanes below this one, combined.
+template <warp_group Warp, class T, operator_on<T> Op>
+WEFT_DEVICE_INLINE T warp_exclusive_scan(Warp w, const T& value, Op op, const std::type_identity_t<T>& prefix) {
+  const T below = weft::warp_shuffle_up(w, weft::warp_inclusive_scan(w, value, op), 1);
+  return w.thread_id() == 0 ? prefix : detail::combine(op, prefix, below);
+}
+
+}  // namespace weft::inline WEFT_ABI

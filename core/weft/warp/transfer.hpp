@@ -1,0 +1,84 @@
+// A warp moves a run of bytes between global and shared memory, 16 at a time whatever their alignment.
+// Nothing outside the run is touched in global memory. The shared buffer starts on a 16-byte boundary and
+// has 16 bytes to spare. Unit divides every address and length.
+#pragma once
+
+#include <weft/warp/warp.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// A run of bytes cut at the 16-byte boundaries of one of its ends.
+struct quad_split {
+  unsigned head, quads, tail;
+
+  WEFT_DEVICE_INLINE quad_split(const void* start, unsigned bytes)
+      : head(lesser(bytes, (16 - misalignment(start)) % 16)), quads((bytes - head) / 16), tail((bytes - head) % 16) {}
+
+  /// Copies the bytes before and after the whole quads.
+  WEFT_DEVICE_INLINE void copy_ends(unsigned lane, std::byte* to, const std::byte* from) const {
+    const unsigned at = lane < 16 ? lane : head + quads * 16 + lane - 16;
+    if (lane < 16 ? lane < head : lane - 16 < tail) to[at] = from[at];
+  }
+};
+
+/// Calls `f(k)` for this lane's share of the numbers below `count`, which is at most Most.
+template <unsigned Most, class Warp, class F>
+WEFT_DEVICE_INLINE void share_out(Warp w, unsigned count, F f) {
+  WEFT_UNROLL
+  for (unsigned first = 0; first < Most; first += Warp::size) {
+    const unsigned k = first + static_cast<unsigned>(w.thread_id());
+    if (k < count) f(k);
+  }
+}
+
+/// Starts to bring `bytes` bytes, at most Most, to `to`. They are there after await_copies() and w.sync().
+template <unsigned Most, std::size_t Unit, class Warp>
+WEFT_DEVICE_INLINE void warp_fetch(Warp w, std::byte* to, const std::byte* from, unsigned bytes) {
+  static_assert(Most % 16 == 0 && Warp::size >= 32);
+  auto* buffer = reinterpret_cast<quad*>(to);
+  const unsigned skew = misalignment(from);
+  if (bytes == Most && skew == 0) {
+    const auto* source = reinterpret_cast<const quad*>(from);
+    share_out<Most / 16>(w, Most / 16, [&](unsigned k) { hardware::copy_to_shared(buffer + k, source + k); });
+    return;
+  }
+
+  // Keep the misalignment on the way in, then slide the bytes down.
+  const auto lane = static_cast<unsigned>(w.thread_id());
+  const quad_split split(from, bytes);
+  const auto* source = reinterpret_cast<const quad*>(from + split.head);
+  quad* landing = buffer + (skew != 0 ? 1 : 0);
+  share_out<Most / 16>(w, split.quads, [&](unsigned k) { hardware::copy_to_shared(landing + k, source + k); });
+  split.copy_ends(lane, to + skew, from);
+  if (skew == 0) return;
+  hardware::await_copies();
+  w.sync();
+  WEFT_UNROLL
+  for (unsigned first = 0; first < Most / 16; first += Warp::size) {
+    const unsigned k = lesser(first + lane, Most / 16 - 1);
+    const quad moved = straddle<Unit>(buffer[k], buffer[k + 1], skew);
+    w.sync();
+    if (first + lane < Most / 16) buffer[k] = moved;
+  }
+}
+
+/// Writes `bytes` bytes, at most Most, from anywhere in a shared buffer. Fastest where `to` and `from` are
+/// misaligned alike.
+template <unsigned Most, std::size_t Unit, class Warp>
+WEFT_DEVICE_INLINE void warp_flush(Warp w, std::byte* to, const std::byte* from, unsigned bytes) {
+  const quad_split split(to, bytes);
+  const unsigned skew = misalignment(from + split.head);
+  auto* target = reinterpret_cast<quad*>(to + split.head);
+  const auto* source = reinterpret_cast<const quad*>(from + split.head - skew);
+  if (skew == 0) {
+    share_out<Most / 16>(w, split.quads, [&](unsigned k) { target[k] = source[k]; });
+  } else {
+    share_out<Most / 16>(w, split.quads,
+                         [&](unsigned k) { target[k] = straddle<Unit>(source[k], source[k + 1], skew); });
+  }
+  split.copy_ends(static_cast<unsigned>(w.thread_id()), to, from);
+}
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

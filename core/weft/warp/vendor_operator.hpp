@@ -1,0 +1,72 @@
+// Hands a value and an operator to the vendor's scans and reductions without losing weft's guarantees.
+#pragma once
+
+#include <weft/support/invoke.hpp>
+#include <weft/support/words.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// The vendors unroll their code for every word of a value, so larger values take the portable versions.
+template <class T>
+concept fits_vendor = sizeof(T) <= 64;
+
+/// Each value travels with the range of threads that it stands for, and the user's operator is called only
+/// on two ranges that touch. The vendors drop the result of every other call.
+template <class T, class Op>
+struct vendor_operator {
+  struct operand {
+    words<T> bits;
+    std::uint32_t threads;  // one past the first in the low half, two past the last in the high: never 0
+  };
+
+  Op* op;
+
+  WEFT_DEVICE_INLINE static operand wrap(const T& value, int thread) {
+    return {words<T>::of(value), static_cast<std::uint32_t>((thread + 2) << 16 | (thread + 1))};
+  }
+  WEFT_DEVICE_INLINE static T unwrap(const operand& x) { return x.bits.value(); }
+  WEFT_DEVICE_INLINE auto function() const { return *this; }
+
+  WEFT_DEVICE_INLINE operand operator()(const operand& a, const operand& b) const {
+    if (a.threads >> 16U != (b.threads & 0xFFFFU)) return b;
+    return {words<T>::of(detail::combine(*op, unwrap(a), unwrap(b))),
+            (b.threads & 0xFFFF0000U) | (a.threads & 0xFFFFU)};
+  }
+};
+
+/// A harmless operator needs no guard, though its values may still lack a default constructor.
+template <class T, class Op>
+  requires(harmless_operator<Op, T> && !builtin_operator<Op, T>)
+struct vendor_operator<T, Op> {
+  using operand = words<T>;
+
+  Op* op;
+
+  WEFT_DEVICE_INLINE static operand wrap(const T& value, int /*thread*/) { return operand::of(value); }
+  WEFT_DEVICE_INLINE static T unwrap(const operand& x) { return x.value(); }
+  WEFT_DEVICE_INLINE auto function() const { return *this; }
+
+  WEFT_DEVICE_INLINE operand operator()(const operand& a, const operand& b) const {
+    return operand::of((*op)(a.value(), b.value()));
+  }
+};
+
+template <class T, class Op>
+  requires builtin_operator<Op, T>
+struct vendor_operator<T, Op> {
+  using operand = T;
+
+  Op* op;
+
+  WEFT_DEVICE_INLINE static T wrap(T value, int /*thread*/) { return value; }
+  WEFT_DEVICE_INLINE static T unwrap(T x) { return x; }
+  WEFT_DEVICE_INLINE Op function() const { return *op; }
+};
+
+/// The vendor's library has scans and reductions of T for this group.
+template <class Group, class T>
+concept vendor_combines = fits_vendor<T> && requires { requires Group::library::combines; };
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

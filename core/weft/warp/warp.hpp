@@ -1,0 +1,64 @@
+// The handle of a logical warp.
+#pragma once
+
+#include <bit>
+
+#include <weft/backend/backend.hpp>
+#include <weft/support/valid_count.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+struct no_library {};
+
+}  // namespace detail
+
+/// Width consecutive threads of a block, from `block::warp<Width>()`. All of them make each warp call.
+template <int Width, class Block>
+class warp {
+  static_assert(Width > 0 && Width <= config::warp_size && std::has_single_bit(unsigned{Width}),
+                "weft: a warp's width is a power of two, up to config::warp_size");
+
+ public:
+  static constexpr int size = Width;
+  using block_type = Block;
+  using library =
+      std::conditional_t<Block::lowering == primitives::vendor, detail::vendor::warp<Width>, detail::no_library>;
+
+  WEFT_DEVICE_INLINE explicit warp(Block parent) : block_(parent) {}
+
+  /// This warp's number in its block.
+  WEFT_DEVICE_INLINE int id() const { return static_cast<int>(thread() / Width); }
+  /// This thread's number in the warp: its lane.
+  WEFT_DEVICE_INLINE int thread_id() const { return static_cast<int>(thread() % Width); }
+
+  /// Waits for the warp's lanes, and orders their accesses to memory.
+  WEFT_DEVICE_INLINE void sync() const { detail::hardware::sync_lanes(lanes()); }
+
+  /// Where this warp lies in the hardware's.
+  WEFT_DEVICE_INLINE int first_lane() const {
+    return static_cast<int>(thread() % config::warp_size / Width * Width);
+  }
+  WEFT_DEVICE_INLINE lane_mask lanes() const {
+    return ~lane_mask{0} >> (sizeof(lane_mask) * 8 - Width) << first_lane();
+  }
+
+  WEFT_DEVICE_INLINE Block block() const { return block_; }
+
+ private:
+  WEFT_DEVICE_INLINE static unsigned thread() { return static_cast<unsigned>(detail::hardware::thread_index()); }
+
+  Block block_;
+};
+
+namespace detail {
+template <class T>
+inline constexpr bool is_warp = false;
+template <int Width, class Block>
+inline constexpr bool is_warp<warp<Width, Block>> = true;
+}  // namespace detail
+
+template <class T>
+concept warp_group = detail::is_warp<T>;
+
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,89 @@
+// What a queue is beneath its handle: a stream on a device, and a tally of what was asked of it.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include <weft/backend/backend.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+/// cudaStream_t or hipStream_t; an opaque pointer under the other back ends.
+using native_stream = detail::runtime::stream;
+
+namespace detail {
+
+/// Makes a device current for the length of a scope.
+class device_scope {
+ public:
+  explicit device_scope(int device) : outer_(runtime::device_count() > 1 ? runtime::current_device() : device) {
+    switched_ = outer_ != device;
+    if (switched_) runtime::set_device(device);
+  }
+  device_scope(const device_scope&) = delete;
+  device_scope& operator=(const device_scope&) = delete;
+  ~device_scope() {
+    try {
+      if (switched_) runtime::set_device(outer_);
+    } catch (const device_error&) {  // NOLINT(bugprone-empty-catch): a lost device fails the next call too
+    }
+  }
+
+ private:
+  int outer_;
+  bool switched_;
+};
+
+/// The one T of a device. Never destroyed, since the runtime may be gone by the time statics are.
+template <class T>
+T& per_device(int device) {
+  static auto& all = *[] {
+    auto* made = new std::vector<std::unique_ptr<T>>;
+    for (int i = 0; i < runtime::device_count(); ++i) made->push_back(std::make_unique<T>(i));
+    return made;
+  }();
+  return *all[static_cast<std::size_t>(device)];
+}
+
+class stream_state {
+ public:
+  static constexpr std::size_t max_blocks = (std::size_t{1} << 31U) - 1;
+
+  explicit stream_state(int on_device, native_stream wrapped = {}, bool owns = false)
+      : device(on_device), stream(wrapped), owns_(owns) {}
+  stream_state(const stream_state&) = delete;
+  stream_state& operator=(const stream_state&) = delete;
+  ~stream_state() {
+    if (owns_) runtime::destroy_stream(stream);
+  }
+
+  template <int MaxThreads, int MinBlocks = 1, class Body>
+  void launch(const launch_shape& shape, const Body& body) {
+    if (shape.blocks > max_blocks) {
+      throw std::invalid_argument(call_scope::describe(std::to_string(shape.blocks) + " blocks are more than the " +
+                                                       std::to_string(max_blocks) + " of one launch"));
+    }
+    runtime::launch<MaxThreads, MinBlocks>(shape, stream, body);
+    ++launches;
+  }
+
+  void wait() {
+    ++waits;
+    runtime::wait(stream);
+  }
+
+  const int device;
+  const native_stream stream;
+  std::atomic<std::size_t> launches{0}, waits{0}, allocations{0};
+
+ private:
+  bool owns_;
+};
+
+/// The current device's default stream.
+inline stream_state& default_stream() { return per_device<stream_state>(runtime::current_device()); }
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,63 @@
+// Checks of arguments, in code that `seq` may also run inside a kernel, where nothing can be thrown.
+#pragma once
+
+#include <weft/backend/backend.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// Throws std::invalid_argument, which also tells `value` if there is one.
+template <class... Value>
+[[noreturn]] void throw_invalid(const char* call, const char* cause, Value... value) {
+  throw std::invalid_argument(((std::string("weft::") + call + ": " + cause) + ... + (" (" + std::to_string(value) + ")")));
+}
+
+template <class... Value>
+WEFT_ANYWHERE void refuse_argument(const char* call, const char* cause, [[maybe_unused]] Value... value) {
+  if constexpr (config::device_pass) {
+    hardware::stop(call, cause);
+  } else {
+    detail::throw_invalid(call, cause, value...);
+  }
+}
+
+/// A length from the user, who may have passed a negative number.
+class length {
+ public:
+  template <std::integral I>
+  WEFT_ANYWHERE length(I n) : value_(static_cast<std::ptrdiff_t>(n)) {}  // NOLINT(google-explicit-constructor)
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t checked(const char* call) const {
+    if (value_ < 0) refuse_argument(call, "the length is negative", value_);
+    return static_cast<std::size_t>(value_);
+  }
+
+ private:
+  std::ptrdiff_t value_;
+};
+
+/// As in std's algorithms that end in _n, a negative count means none.
+template <std::integral N>
+WEFT_ANYWHERE std::size_t count_or_none(N n) {
+  return n > 0 ? lesser(static_cast<std::size_t>(n), PTRDIFF_MAX) : 0;
+}
+
+[[noreturn]] inline void throw_too_small(const char* call, std::size_t required, std::size_t room) {
+  throw capacity_error(std::string("weft::") + call + ": the output holds " + std::to_string(room) +
+                           " elements, but needs " + std::to_string(required),
+                       required);
+}
+
+/// Refuses an output with room for fewer than `required` elements.
+template <std::unsigned_integral Size>
+WEFT_ANYWHERE void require_room(const char* call, Size required, Size room) {
+  if (required <= room) return;
+  if constexpr (config::device_pass) {
+    hardware::stop(call, "the output is too small");
+  } else {
+    detail::throw_too_small(call, required, room);
+  }
+}
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

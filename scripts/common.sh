@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# Shared by the scripts: finding hardware and compilers, and installing what is missing.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+[[ -d /usr/local/cuda/bin ]] && PATH=$PATH:/usr/local/cuda/bin
+[[ -d /opt/rocm/bin ]] && PATH=$PATH:/opt/rocm/bin
+
+# Progress goes to standard error, so that standard output holds only results.
+say() { echo "weft: $*" >&2; }
+die() { say "$@" && exit 1; }
+
+has_command() { command -v "$1" >/dev/null; }
+has_header() { echo "#if !__has_include(<$1>)
+#error
+#endif" | "${CXX:-c++}" -x c++ -E - >/dev/null 2>&1; }
+
+# Whether what a Debian package provides is here, however it was installed.
+provided() {
+  case $1 in
+    g++) has_command "${CXX:-c++}" ;;
+    ninja-build) has_command ninja ;;
+    libgtest-dev) has_header gtest/gtest.h ;;
+    libboost-context-dev) has_header boost/context/fiber.hpp && compgen -G '/usr/*/*/cmake/boost_context-*' >/dev/null ;;
+    librange-v3-dev) has_header range/v3/version.hpp ;;
+    lib* | rocm-*) dpkg -s "$1" >/dev/null 2>&1 ;;
+    *) has_command "$1" ;;
+  esac
+}
+
+missing_of() {
+  local package
+  for package; do provided "$package" || echo "$package"; done
+}
+
+# Installs those of the packages that are missing and that it can, and says so first.
+try_install() {
+  local missing package as_root=()
+  mapfile -t missing < <(missing_of "$@")
+  ((${#missing[@]})) && has_command apt-get || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  say "installing ${missing[*]} with apt-get"
+  "${as_root[@]}" timeout 120 apt-get -qq -o Acquire::Retries=0 -o APT::Update::Error-Mode=any update >&2 ||
+    say "the package lists could not be updated"
+  local install=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o Acquire::Retries=0 install --no-install-recommends)
+  "${install[@]}" "${missing[@]}" >&2 && return
+  for package in "${missing[@]}"; do "${install[@]}" "$package" >/dev/null 2>&1 || true; done
+}
+
+require() {
+  try_install "$@"
+  local missing
+  missing=$(missing_of "$@" | xargs)
+  [[ -z $missing ]] || die "please install these, as Debian names them, and run this again: $missing"
+}
+
+# The compute capabilities of the NVIDIA GPUs here, as CMake lists them; nothing if there is none.
+nvidia_architectures() {
+  nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -E '^[0-9]+\.[0-9]+$' | tr -d . |
+    sort -u | paste -sd ';' || true
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || { echo "$output" >&2 && return 1; }
+}
+
+# build_program BACKEND TARGET [CMAKE_OPTION...]: an optimised build in build/release-BACKEND.
+build_program() {
+  local backend=$1 target=$2 options=()
+  shift 2
+  [[ $backend == cuda ]] && options=("-DCMAKE_CUDA_ARCHITECTURES=$(nvidia_architectures)")
+  say "building $target for the $backend back end"
+  quietly cmake -S "$root" -B "$root/build/release-$backend" -G Ninja "-DWEFT_BACKEND=$backend" "${options[@]}" "$@"
+  quietly cmake --build "$root/build/release-$backend" -j "$jobs" --target "$target"
+}

@@ -1,0 +1,38 @@
+// Positions, byte offsets and counts past 2^32. It needs a real GPU with 16 GiB.
+#include "../../samples/text_stats.hpp"
+#include "../support/policies.hpp"
+
+namespace test {
+
+constexpr u64 huge = (u64{1} << 32U) + 5;
+
+struct low_byte {
+  WEFT_FN u8 operator()(u64 i) const { return static_cast<u8>(i); }
+};
+
+struct misplaced {
+  u64 offset;
+  WEFT_FN bool operator()(std::ptrdiff_t i, u8 x) const { return x != static_cast<u8>(static_cast<u64>(i) + offset); }
+};
+
+struct clear {
+  WEFT_FN void operator()(u8& x) const { x = 0; }
+};
+
+TEST(huge, every_sink) {
+  auto bytes = weft::store(weft::gpu, views::iota(u64{0}, huge) | views::transform(low_byte{}));
+  EXPECT_EQ(weft::count_if(weft::gpu, bytes | views::enumerate, misplaced{0}), 0);
+  EXPECT_EQ(weft::count(weft::gpu, bytes, u8{4}), (1 << 24) + 1);
+
+  weft::fill(weft::gpu, bytes, u8{1});
+  EXPECT_EQ(weft::count(weft::gpu, bytes, u8{1}), static_cast<std::ptrdiff_t>(huge));
+  EXPECT_EQ(text::measure(weft::gpu, bytes), (text::stats{0, 1, huge, huge}));
+  EXPECT_EQ(weft::copy(weft::gpu, bytes | views::filter(is_odd{}) | views::scan(std::plus<u8>{}), bytes).size(), huge);
+  EXPECT_EQ(weft::count_if(weft::gpu, bytes | views::enumerate, misplaced{1}), 0);
+  EXPECT_EQ(static_cast<u8>(bytes[huge - 1]), 5);
+
+  weft::for_each(weft::gpu, bytes, clear{});
+  EXPECT_EQ(weft::reduce(weft::gpu, bytes, u64{0}), 0U);
+}
+
+}  // namespace test

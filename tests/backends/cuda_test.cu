@@ -1,0 +1,43 @@
+// weft beside a program's own use of CUDA.
+#include "../support/policies.hpp"
+
+namespace test {
+
+TEST(cuda, the_users_unread_error_is_neither_taken_nor_blamed_on_weft) {
+  const auto host = random_values<u32>(50'000);
+  ASSERT_EQ(cudaSetDevice(-1), cudaErrorInvalidDevice);
+  EXPECT_TRUE(same(evaluate(weft::gpu, host | views::scan()), scanned(host)));
+  EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidDevice);
+}
+
+TEST(cuda, weft_leaves_no_error_of_its_own) {
+  EXPECT_THROW(weft::device_vector<u8>(std::size_t{1} << 50U), weft::out_of_memory);
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
+}
+
+TEST(cuda, takes_the_users_pointers_and_streams) {
+  cudaStream_t stream = nullptr;
+  u8* data = nullptr;
+  ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
+  ASSERT_EQ(cudaMalloc(&data, 1 << 26), cudaSuccess);
+  ASSERT_EQ(cudaMemsetAsync(data, 3, 1 << 26, stream), cudaSuccess);
+  EXPECT_EQ(weft::count(weft::gpu.on(stream), data, data + (1 << 26), 3), 1 << 26);
+  EXPECT_EQ(cudaFree(data), cudaSuccess);
+  EXPECT_EQ(cudaStreamDestroy(stream), cudaSuccess);
+}
+
+int compiled_sm() {
+  weft::device_vector<int> found(1);
+  int* out = found.data();
+  weft::queue().launch<1>(1, [=] WEFT_DEVICE(weft::block<1>) { *out = weft::config::device_pass ? weft::config::sm : 0; }).wait();
+  return found[0];
+}
+
+TEST(cuda, the_device_pass_knows_its_architecture) {
+  cudaDeviceProp device{};
+  ASSERT_EQ(cudaGetDeviceProperties(&device, 0), cudaSuccess);
+  EXPECT_GE(compiled_sm(), 75);
+  EXPECT_LE(compiled_sm(), device.major * 10 + device.minor);
+}
+
+}  // namespace test
