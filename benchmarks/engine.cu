@@ -55,9 +55,11 @@ struct setting {
 
   void run(const std::string& name, double bytes_each, double target, region output, const contender& weft,
            const peers& others) const {
-    const baseline against = skew != 0 ? baseline::aligned_weft : n < large / 2 ? baseline::thrust : baseline::faster_peer;
-    bench::run({name + suffix, bytes_each * static_cast<double>(n), skew != 0 ? 0.9 : target, against, output, weft,
-                others.thrust, others.cub});
+    const baseline against = skew != 0       ? baseline::aligned_weft
+                             : n < large / 2 ? baseline::thrust
+                                             : baseline::faster_peer;
+    bench::run({name + suffix, bytes_each * static_cast<double>(n), skew != 0 ? 0.9 : target, against, output,
+                weft, others.thrust, others.cub});
   }
 };
 
@@ -73,15 +75,17 @@ void transform(const setting& s) {
   const auto x = s.input<float>();
   const auto y = s.input<float>();
   const auto out = s.output<float>();
-  s.run("transform, 2x + y", 12, 0.98, out, [=] { return weft::transform(weft::gpu, x, y, out, axpy{}), 0; },
-        peer::transform(x, y, out));
+  s.run(
+      "transform, 2x + y", 12, 0.98, out, [=] { return weft::transform(weft::gpu, x, y, out, axpy{}), 0; },
+      peer::transform(x, y, out));
 }
 
 void reduce(const setting& s, double target) {
   if (!s.wants("reduce")) return;
   const auto in = s.input<u32>();
-  s.run("reduce", 4, target, {}, [=] { return weft::reduce(weft::gpu, in); },
-        s.plain_thrust ? peers{peer::plain_reduce(in), {}} : peer::reduce(in));
+  s.run(
+      "reduce", 4, target, {}, [=] { return weft::reduce(weft::gpu, in); },
+      s.plain_thrust ? peers{peer::plain_reduce(in), {}} : peer::reduce(in));
 }
 
 template <class T>
@@ -100,8 +104,9 @@ void max_scan(const setting& s) {
   if (!s.wants("scan, user's operator")) return;
   const auto in = s.input<u32>();
   const auto out = s.output<u32>();
-  s.run("scan, user's operator", 8, 1.3, out, [=] { return weft::scan(weft::gpu, in, out, larger{}), 0; },
-        peer::max_scan(in, out));
+  s.run(
+      "scan, user's operator", 8, 1.3, out, [=] { return weft::scan(weft::gpu, in, out, larger{}), 0; },
+      peer::max_scan(in, out));
 }
 
 void copy_if(const setting& s, int percent, double target) {
@@ -110,8 +115,9 @@ void copy_if(const setting& s, int percent, double target) {
   const auto in = s.input<u32>();
   const auto out = s.output<u32>();
   const below keep = keeping(percent / 100.0);
-  s.run(name, 4 + 0.04 * percent, target, out, [=] { return weft::copy_if(weft::gpu, in, out, keep).size(); },
-        s.plain_thrust ? peers{peer::plain_copy_if(in, out, keep), {}} : peer::copy_if(in, out, keep));
+  s.run(
+      name, 4 + 0.04 * percent, target, out, [=] { return weft::copy_if(weft::gpu, in, out, keep).size(); },
+      s.plain_thrust ? peers{peer::plain_copy_if(in, out, keep), {}} : peer::copy_if(in, out, keep));
 }
 
 void filter_scan(const setting& s) {
@@ -119,7 +125,9 @@ void filter_scan(const setting& s) {
   const auto in = s.input<u32>();
   const auto out = s.output<u32>();
   const below keep = keeping(0.5);
-  const auto fused = [=] { return weft::copy(weft::gpu, in | views::filter(keep) | views::scan(), out).size(); };
+  const auto fused = [=] {
+    return weft::copy(weft::gpu, in | views::filter(keep) | views::scan(), out).size();
+  };
   s.run("filter, scan, copy", 6, 1.85, out, fused, peer::filter_scan(in, out, keep, fused()));
 }
 
@@ -141,7 +149,14 @@ void text_stats() {
     return digest(found.lines, found.words, found.longest);
   };
   const peers others = peer::text_stats(text);
-  run({"text_stats, 1 GiB", static_cast<double>(text.size()), 2, baseline::thrust, {}, fused, others.thrust, others.cub});
+  run({"text_stats, 1 GiB",
+       static_cast<double>(text.size()),
+       2,
+       baseline::thrust,
+       {},
+       fused,
+       others.thrust,
+       others.cub});
 }
 
 void large_jobs(std::size_t skew, const std::string& suffix) {

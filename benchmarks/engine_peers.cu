@@ -1,3 +1,7 @@
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
+#include <cub/device/device_transform.cuh>
 #include <thrust/copy.h>
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
@@ -6,11 +10,6 @@
 #include <thrust/scan.h>
 #include <thrust/transform.h>
 #include <thrust/transform_reduce.h>
-
-#include <cub/device/device_reduce.cuh>
-#include <cub/device/device_scan.cuh>
-#include <cub/device/device_select.cuh>
-#include <cub/device/device_transform.cuh>
 
 #include "engine_peers.hpp"
 
@@ -30,9 +29,9 @@ auto policy() {
 }
 
 /// Calls a CUB algorithm with the scratch as its first two arguments.
-#define WITH_SCRATCH(algorithm, ...)                      \
-  do {                                                    \
-    region scratch = peer_scratch();                      \
+#define WITH_SCRATCH(algorithm, ...)                            \
+  do {                                                          \
+    region scratch = peer_scratch();                            \
     check(algorithm(scratch.data, scratch.bytes, __VA_ARGS__)); \
   } while (false)
 
@@ -87,15 +86,22 @@ struct line_length {
 
 peers copy(array<u32> in, array<u32> out) {
   return {[=] { return thrust::copy(policy(), in.begin(), in.end(), out.begin()), finished(); },
-          [=] { return check(cub::DeviceTransform::Transform(in.begin(), out.begin(), count(in), cuda::std::identity{})), finished(); }};
+          [=] {
+            return check(cub::DeviceTransform::Transform(in.begin(), out.begin(), count(in),
+                                                         cuda::std::identity{})),
+                   finished();
+          }};
 }
 
 peers transform(array<float> x, array<float> y, array<float> out) {
   const auto f = cuda::proclaim_copyable_arguments(axpy{});  // lets Thrust take its bulk-copy path
-  return {[=] { return thrust::transform(policy(), x.begin(), x.end(), y.begin(), out.begin(), f), finished(); },
-          [=] {
-            return check(cub::DeviceTransform::Transform(cuda::std::tuple(x.begin(), y.begin()), out.begin(), count(x), f)), finished();
-          }};
+  return {
+      [=] { return thrust::transform(policy(), x.begin(), x.end(), y.begin(), out.begin(), f), finished(); },
+      [=] {
+        return check(cub::DeviceTransform::Transform(cuda::std::tuple(x.begin(), y.begin()), out.begin(),
+                                                     count(x), f)),
+               finished();
+      }};
 }
 
 peers reduce(array<u32> in) {
@@ -120,7 +126,9 @@ template peers sum_scan(array<u64>, array<u64>);
 template peers sum_scan(array<float>, array<float>);
 
 peers max_scan(array<u32> in, array<u32> out) {
-  return {[=] { return thrust::inclusive_scan(policy(), in.begin(), in.end(), out.begin(), larger{}), finished(); },
+  return {[=] {
+            return thrust::inclusive_scan(policy(), in.begin(), in.end(), out.begin(), larger{}), finished();
+          },
           [=] {
             WITH_SCRATCH(cub::DeviceScan::InclusiveScan, in.begin(), out.begin(), larger{}, count(in));
             return finished();
@@ -169,23 +177,27 @@ peers text_stats(array<u8> text) {
   const starts_word starts{text.begin()};
   const cuda::maximum<> max;
   const cuda::std::plus<> plus;
-  return {[=] {
-            const u32 words = thrust::transform_reduce(policy(), positions, positions + bytes, starts, 0U, plus);
-            const auto lines = static_cast<u32>(
-                thrust::copy_if(policy(), positions, positions + bytes, text.begin(), newlines.begin(), is_newline{}) -
-                newlines.begin());
-            const line_length length{newlines.begin(), lines, bytes};
-            return digest(lines, words, thrust::transform_reduce(policy(), positions, positions + lines + 1, length, 0U, max));
-          },
-          [=] {
-            WITH_SCRATCH(cub::DeviceReduce::TransformReduce, positions, pinned<u32>(0), count(text), plus, starts, 0U);
-            WITH_SCRATCH(cub::DeviceSelect::FlaggedIf, positions, text.begin(), newlines.begin(), pinned<u32>(1), count(text),
-                         is_newline{});
-            const auto lines = static_cast<u32>(awaited(pinned<u32>(1)));
-            const line_length length{newlines.begin(), lines, bytes};
-            WITH_SCRATCH(cub::DeviceReduce::TransformReduce, positions, pinned<u32>(2), lines + 1, max, length, 0U);
-            return digest(lines, *pinned<u32>(0), awaited(pinned<u32>(2)));
-          }};
+  return {
+      [=] {
+        const u32 words = thrust::transform_reduce(policy(), positions, positions + bytes, starts, 0U, plus);
+        const auto lines = static_cast<u32>(thrust::copy_if(policy(), positions, positions + bytes,
+                                                            text.begin(), newlines.begin(), is_newline{}) -
+                                            newlines.begin());
+        const line_length length{newlines.begin(), lines, bytes};
+        return digest(lines, words,
+                      thrust::transform_reduce(policy(), positions, positions + lines + 1, length, 0U, max));
+      },
+      [=] {
+        WITH_SCRATCH(cub::DeviceReduce::TransformReduce, positions, pinned<u32>(0), count(text), plus, starts,
+                     0U);
+        WITH_SCRATCH(cub::DeviceSelect::FlaggedIf, positions, text.begin(), newlines.begin(), pinned<u32>(1),
+                     count(text), is_newline{});
+        const auto lines = static_cast<u32>(awaited(pinned<u32>(1)));
+        const line_length length{newlines.begin(), lines, bytes};
+        WITH_SCRATCH(cub::DeviceReduce::TransformReduce, positions, pinned<u32>(2), lines + 1, max, length,
+                     0U);
+        return digest(lines, *pinned<u32>(0), awaited(pinned<u32>(2)));
+      }};
 }
 
 contender plain_reduce(array<u32> in) {
@@ -195,7 +207,8 @@ contender plain_scan(array<u32> in, array<u32> out) {
   return [=] { return thrust::inclusive_scan(thrust::device, in.begin(), in.end(), out.begin()), 0; };
 }
 contender plain_copy_if(array<u32> in, array<u32> out, below keep) {
-  return [=] { return thrust::copy_if(thrust::device, in.begin(), in.end(), out.begin(), keep) - out.begin(); };
+  return
+      [=] { return thrust::copy_if(thrust::device, in.begin(), in.end(), out.begin(), keep) - out.begin(); };
 }
 
 }  // namespace bench::peer

@@ -1,4 +1,5 @@
-// The engine's jobs in Thrust and in CUB, each in the fastest spelling found, with scratch allocated beforehand.
+// The engine's jobs in Thrust and in CUB, each in the fastest spelling found, with scratch allocated
+// beforehand.
 #pragma once
 
 #include "harness.hpp"

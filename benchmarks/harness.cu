@@ -20,18 +20,39 @@ std::vector<void (*)()>& suites() {
   return all;
 }
 
-double time_once(const contender& c) {
+__global__ void checksum_kernel(const u8* data, std::size_t bytes, unsigned long long* sum) {
+  u64 own = 0;
+  for (std::size_t i = blockIdx.x * std::size_t{256} + threadIdx.x; i < bytes;
+       i += gridDim.x * std::size_t{256}) {
+    own += mix(i << 8U | data[i]);
+  }
+  atomicAdd(sum, own);
+}
+
+/// Fills L2 with clean lines of other data, so that no contender gains from, or pays for, what the last one
+/// left.
+void evict_cache() {
+  static const array<u8> other(1 << 27, 0, [] __device__(std::size_t i) { return static_cast<u8>(i); });
+  static const array<unsigned long long> unused(1);
+  checksum_kernel<<<1024, 256>>>(other.begin(), other.size(), unused.begin());
+}
+
+double time_once(const contender& c, bool cold) {
+  if (cold) evict_cache();
   check(cudaDeviceSynchronize());
   const auto start = std::chrono::steady_clock::now();
   c();
   return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The median microseconds of each contender, 0 for an absent one. They take turns, so drift touches all alike.
-std::vector<double> medians(const std::vector<contender>& contenders, int rounds) {
+/// The median microseconds of each contender, 0 for an absent one. They take turns, so drift touches all
+/// alike.
+std::vector<double> medians(const std::vector<contender>& contenders, bool large) {
+  const int rounds = large ? 21 : 1001;
   std::vector<std::vector<double>> times(contenders.size());
   for (int round = 0; round < rounds; ++round) {
-    for (std::size_t i = 0; i < contenders.size(); ++i) times[i].push_back(contenders[i] ? time_once(contenders[i]) : 0);
+    for (std::size_t i = 0; i < contenders.size(); ++i)
+      times[i].push_back(contenders[i] ? time_once(contenders[i], large) : 0);
   }
   std::vector<double> result;
   for (auto& t : times) {
@@ -39,14 +60,6 @@ std::vector<double> medians(const std::vector<contender>& contenders, int rounds
     result.push_back(t[t.size() / 2]);
   }
   return result;
-}
-
-__global__ void checksum_kernel(const u8* data, std::size_t bytes, unsigned long long* sum) {
-  u64 own = 0;
-  for (std::size_t i = blockIdx.x * std::size_t{256} + threadIdx.x; i < bytes; i += gridDim.x * std::size_t{256}) {
-    own += mix(i << 8U | data[i]);
-  }
-  atomicAdd(sum, own);
 }
 
 /// The contender's result and a checksum of its whole output, which holds junk beforehand.
@@ -75,12 +88,17 @@ void print_heading() {
   const array<u32> from(1 << 28, 0, [] __device__(std::size_t i) { return static_cast<u32>(mix(i)); });
   const array<u32> to(from.size());
   const std::size_t bytes = from.size() * sizeof(u32);
-  const auto copy = [&]() -> u64 { return check(cudaMemcpyAsync(to.begin(), from.begin(), bytes, cudaMemcpyDeviceToDevice)), finished(); };
+  const auto copy = [&]() -> u64 {
+    return check(cudaMemcpyAsync(to.begin(), from.begin(), bytes, cudaMemcpyDeviceToDevice)), finished();
+  };
   const auto nothing = []() -> u64 { return empty_kernel<<<1, 1>>>(), finished(); };
-  copy_bytes_per_us = 2.0 * static_cast<double>(bytes) / medians({copy}, 21)[0];
-  std::printf("%s, CUDA %d.%d: cudaMemcpy moves %.0f GB/s; an empty kernel and its wait take %.1f us.\n\n", device.name,
-              CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10, copy_bytes_per_us / 1000, medians({nothing}, 301)[0]);
-  std::printf("| Job | weft | Thrust | CUB | Limit | Of limit | Ratio | Target |\n|---|--:|--:|--:|--:|--:|--:|---|\n");
+  copy_bytes_per_us = 2.0 * static_cast<double>(bytes) / medians({copy}, true)[0];
+  std::printf("%s, CUDA %d.%d: cudaMemcpy moves %.0f GB/s; an empty kernel and its wait take %.1f us.\n\n",
+              device.name, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10, copy_bytes_per_us / 1000,
+              medians({nothing}, false)[0]);
+  std::printf(
+      "| Job | weft | Thrust | CUB | Limit | Of limit | Ratio | Target "
+      "|\n|---|--:|--:|--:|--:|--:|--:|---|\n");
 }
 
 }  // namespace
@@ -109,20 +127,25 @@ void run(const job& j) {
   for (const contender& peer : {j.thrust, j.cub}) same = same && (!peer || outcome(peer, j.output) == ours);
   outputs_differ = outputs_differ || !same;
 
-  const auto us = medians({j.weft, j.thrust, j.cub}, j.bytes < 1e7 ? 501 : 15);
+  const bool large = j.bytes > 1e7;
+  const auto us = medians({j.weft, j.thrust, j.cub}, large);
   weft_times[j.name] = us[0];
   const double faster = us[1] > 0 && us[2] > 0 ? std::min(us[1], us[2]) : us[1] + us[2];
-  const double base = j.against == baseline::aligned_weft ? weft_times[j.name.substr(0, j.name.rfind(", misaligned"))]
-                      : j.against == baseline::thrust     ? us[1]
-                                                          : faster;
-  const char* of = j.against == baseline::aligned_weft ? " of aligned" : j.against == baseline::thrust ? " of Thrust" : "";
-  const double limit = j.bytes < 1e7 ? 0 : j.bytes / copy_bytes_per_us;
+  const double base = j.against == baseline::aligned_weft
+                          ? weft_times[j.name.substr(0, j.name.rfind(", misaligned"))]
+                      : j.against == baseline::thrust ? us[1]
+                                                      : faster;
+  const char* of = j.against == baseline::aligned_weft ? " of aligned"
+                   : j.against == baseline::thrust     ? " of Thrust"
+                                                       : "";
+  const double limit = large ? j.bytes / copy_bytes_per_us : 0;
   const char* format = us[0] < 100 ? "%.1f" : "%.0f";
   const double ratio = base / us[0];
-  std::printf("| %s | %s | %s | %s | %s | %s | %.2f | %s%s%s%s |\n", j.name.c_str(), cell(us[0], format).c_str(),
-              cell(us[1], format).c_str(), cell(us[2], format).c_str(), cell(limit, format).c_str(),
-              cell(100 * limit / us[0], "%.0f%%").c_str(), ratio, cell(j.target, "%g").c_str(), of,
-              ratio < j.target ? ", missed" : "", same ? "" : ", OUTPUTS DIFFER");
+  std::printf("| %s | %s | %s | %s | %s | %s | %.2f | %s%s%s%s |\n", j.name.c_str(),
+              cell(us[0], format).c_str(), cell(us[1], format).c_str(), cell(us[2], format).c_str(),
+              cell(limit, format).c_str(), cell(100 * limit / us[0], "%.0f%%").c_str(), ratio,
+              cell(j.target, "%g").c_str(), of, ratio < j.target ? ", missed" : "",
+              same ? "" : ", OUTPUTS DIFFER");
   std::fflush(stdout);
 }
 

@@ -1,12 +1,12 @@
 // Times weft beside its peers, checks that all give the same output, and prints a row of a Markdown table.
 #pragma once
 
-#include <cuda_runtime.h>
-
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
+
+#include <cuda_runtime.h>
 
 namespace bench {
 
@@ -25,7 +25,8 @@ __host__ __device__ inline u64 mix(u64 x) {  // splitmix64's finaliser
 
 template <class T, class F>
 __global__ void generate_kernel(T* data, std::size_t n, F f) {
-  for (std::size_t i = blockIdx.x * std::size_t{256} + threadIdx.x; i < n; i += gridDim.x * std::size_t{256}) data[i] = f(i);
+  for (std::size_t i = blockIdx.x * std::size_t{256} + threadIdx.x; i < n; i += gridDim.x * std::size_t{256})
+    data[i] = f(i);
 }
 
 /// `n` elements of device memory, `skew` elements past an aligned address.
@@ -62,7 +63,8 @@ struct region {
 
   region() = default;
   template <class T>
-  region(const array<T>& a) : data(a.begin()), bytes(a.size() * sizeof(T)) {}  // NOLINT(google-explicit-constructor)
+  region(const array<T>& a)
+      : data(a.begin()), bytes(a.size() * sizeof(T)) {}  // NOLINT(google-explicit-constructor)
 };
 
 /// Waits for the default stream, and returns `result`.
@@ -89,7 +91,8 @@ struct job {
 /// Whether the command line asks for jobs of this name; asked before their data is made.
 bool wanted(const std::string& name);
 
-/// Prints the job's row. A job against `aligned_weft` follows the job of the same name without ", misaligned".
+/// Prints the job's row. A job against `aligned_weft` follows the job of the same name without ",
+/// misaligned".
 void run(const job& j);
 
 /// Adds a file's jobs to those that main() runs.

@@ -21,7 +21,8 @@ void append_file(const char* path, std::vector<char>& bytes) {
     file.read(bytes.data() + had, piece);
     bytes.resize(had + static_cast<std::size_t>(file.gcount()));
   }
-  if (!file.eof()) throw std::system_error(errno, std::generic_category(), std::string("cannot read ") + path);
+  if (!file.eof())
+    throw std::system_error(errno, std::generic_category(), std::string("cannot read ") + path);
 }
 
 void report(const std::vector<char>& host) {
@@ -41,7 +42,8 @@ void report(const std::vector<char>& host) {
             << "back end: " << weft::config::backend_name << '\n'
             << "device:   " << q.device_name() << '\n'
             << "launches: " << (q.stats() - before).launches << '\n'
-            << "GB/s:     " << (bytes.empty() ? 0 : static_cast<double>(bytes.size()) / took.count() / 1e9) << '\n';
+            << "GB/s:     " << (bytes.empty() ? 0 : static_cast<double>(bytes.size()) / took.count() / 1e9)
+            << '\n';
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Lines, words and the longest line of a text, in one pass: summarise each byte, then fold the summaries in order.
+// Lines, words and the longest line of a text, in one pass: summarise each byte, then fold the summaries in
+// order.
 #pragma once
 
 #include <cstdint>
@@ -47,7 +48,8 @@ struct join {
 
 template <class Count, class Policy, class Bytes>
 stats measure_in(const Policy& policy, const Bytes& bytes) {
-  const auto all = weft::fold(policy, bytes | weft::views::transform(summarise<Count>{}), stretch<Count>{}, join{});
+  const auto all =
+      weft::fold(policy, bytes | weft::views::transform(summarise<Count>{}), stretch<Count>{}, join{});
   return {all.lines, all.words, bytes.size(), all.longest};
 }
 

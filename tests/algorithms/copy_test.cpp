@@ -19,7 +19,8 @@ TYPED_TEST(copying, any_share_kept_and_in_place) {
   const auto host = random_values<u32>(many_tiles);
   for (const u32 limit : {0U, 1U, 500U, 999U, 1000U}) {
     auto data = put(host);
-    EXPECT_TRUE(same(fetch(weft::copy_if(TypeParam{}, data, data, less_than{limit})), kept(host, less_than{limit})));
+    EXPECT_TRUE(
+        same(fetch(weft::copy_if(TypeParam{}, data, data, less_than{limit})), kept(host, less_than{limit})));
   }
 }
 
@@ -33,8 +34,10 @@ void check_every_misalignment() {
     const auto count = static_cast<std::ptrdiff_t>(n) - from;
     std::vector<T> expected(n + 32, T{251});
     auto out = put(expected);
-    const auto last = weft::copy_if(Policy{}, in.begin() + from, in.begin() + from + count, out.begin() + to, is_odd{});
-    const auto end = std::copy_if(host.begin() + from, host.begin() + from + count, expected.begin() + to, is_odd{});
+    const auto last =
+        weft::copy_if(Policy{}, in.begin() + from, in.begin() + from + count, out.begin() + to, is_odd{});
+    const auto end =
+        std::copy_if(host.begin() + from, host.begin() + from + count, expected.begin() + to, is_odd{});
     ASSERT_EQ(last - out.begin(), end - expected.begin());
     ASSERT_TRUE(same(fetch(out), expected));
     weft::copy_n(Policy{}, in.data() + from, count, out.data() + to);
@@ -75,7 +78,8 @@ TYPED_TEST(copying, a_small_output_is_refused_and_nothing_outside_it_is_written)
       EXPECT_EQ(error.required(), odd.size());
     }
     EXPECT_SAYS(weft::capacity_error, "weft::copy: the output holds", weft::copy(TypeParam{}, in, out));
-    EXPECT_TRUE(same(fetch(weft::subrange(out.end(), all.end())), std::vector<u32>(host.size() - room, 7777U)));
+    EXPECT_TRUE(
+        same(fetch(weft::subrange(out.end(), all.end())), std::vector<u32>(host.size() - room, 7777U)));
   }
   weft::device_vector<u32> exact(odd.size());
   EXPECT_TRUE(same(fetch(weft::copy_if(TypeParam{}, in, exact, is_odd{})), odd));
@@ -98,7 +102,8 @@ TYPED_TEST(copying, copy_n_of_a_range_or_a_stream) {
   weft::device_vector<u32> out(12'000);
   EXPECT_TRUE(same(fetch(weft::copy_n(TypeParam{}, in, 100, out)), {host.begin(), host.begin() + 100}));
   const auto odd = kept(host, is_odd{});
-  EXPECT_TRUE(same(fetch(weft::copy_n(TypeParam{}, in | views::filter(is_odd{}), 12'000, out)), {odd.begin(), odd.begin() + 12'000}));
+  EXPECT_TRUE(same(fetch(weft::copy_n(TypeParam{}, in | views::filter(is_odd{}), 12'000, out)),
+                   {odd.begin(), odd.begin() + 12'000}));
   EXPECT_EQ(weft::copy_n(TypeParam{}, views::iota(0U, 5U), 100, out).size(), 5U);
 }
 

@@ -12,11 +12,14 @@ using cpu_policies = testing::Types<weft::seq_policy, weft::par_policy>;
 TYPED_TEST_SUITE(on_the_cpu, cpu_policies, );
 
 TYPED_TEST(on_the_cpu, strings) {
-  const auto words = mapped(random_values<u32>(9001), [](u32 x) { return "a rather long word " + std::to_string(x); });
+  const auto words =
+      mapped(random_values<u32>(9001), [](u32 x) { return "a rather long word " + std::to_string(x); });
   const auto even_length = [](const std::string& s) { return s.size() % 2 == 0; };
-  EXPECT_EQ(weft::fold(TypeParam{}, words, std::string(">")), std::accumulate(words.begin(), words.end(), std::string(">")));
+  EXPECT_EQ(weft::fold(TypeParam{}, words, std::string(">")),
+            std::accumulate(words.begin(), words.end(), std::string(">")));
   EXPECT_TRUE(same(weft::store(TypeParam{}, words | views::filter(even_length)), kept(words, even_length)));
-  EXPECT_TRUE(same(weft::store(TypeParam{}, words | views::scan(weft::maximum{})), scanned(words, weft::maximum{})));
+  EXPECT_TRUE(
+      same(weft::store(TypeParam{}, words | views::scan(weft::maximum{})), scanned(words, weft::maximum{})));
 
   auto a = words;
   auto b = std::vector<std::string>(words.size(), "b");
@@ -27,10 +30,12 @@ TYPED_TEST(on_the_cpu, strings) {
 
 TYPED_TEST(on_the_cpu, move_only_elements) {
   const auto host = random_values<u32>(9001);
-  auto boxes = weft::store(TypeParam{}, host | views::transform([](u32 x) { return std::make_unique<u32>(x); }));
+  auto boxes =
+      weft::store(TypeParam{}, host | views::transform([](u32 x) { return std::make_unique<u32>(x); }));
   std::vector<std::unique_ptr<u32>> odd(host.size());
-  const auto end = weft::copy_if(TypeParam{}, std::make_move_iterator(boxes.begin()), std::make_move_iterator(boxes.end()),
-                                 odd.begin(), [](const std::unique_ptr<u32>& p) { return *p % 2 != 0; });
+  const auto end =
+      weft::copy_if(TypeParam{}, std::make_move_iterator(boxes.begin()), std::make_move_iterator(boxes.end()),
+                    odd.begin(), [](const std::unique_ptr<u32>& p) { return *p % 2 != 0; });
   odd.erase(end, odd.end());
   EXPECT_TRUE(same(mapped(odd, [](const std::unique_ptr<u32>& p) { return *p; }), kept(host, is_odd{})));
 }

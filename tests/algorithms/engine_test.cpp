@@ -35,7 +35,9 @@ TEST(engine, a_pipeline_is_one_launch_and_a_repeated_call_allocates_nothing) {
 
 TEST(engine, plain_gpu_uses_the_default_queue) {
   const weft::device_vector<u32> x(10, 1U);
-  EXPECT_EQ(cost_of(weft::queue::default_queue(), [&] { EXPECT_EQ(weft::reduce(weft::gpu, x), 10U); }).launches, 1U);
+  EXPECT_EQ(
+      cost_of(weft::queue::default_queue(), [&] { EXPECT_EQ(weft::reduce(weft::gpu, x), 10U); }).launches,
+      1U);
 }
 
 TEST(engine, empty_input_costs_nothing_even_with_null_pointers) {
@@ -66,7 +68,8 @@ TEST(engine, scratch_is_under_one_percent_of_the_input) {
 TEST(engine, no_memory_left) {
   const weft::queue q;
   const auto huge = views::iota(u64{0}, u64{1} << 44U);
-  EXPECT_SAYS(weft::out_of_memory, "weft::store: no room for 140737488355328 bytes of device memory", weft::store(weft::gpu.on(q), huge));
+  EXPECT_SAYS(weft::out_of_memory, "weft::store: no room for 140737488355328 bytes of device memory",
+              weft::store(weft::gpu.on(q), huge));
   EXPECT_SAYS(weft::out_of_memory, "weft::copy: no room",
               weft::copy(weft::gpu.on(q), views::zip(huge | views::filter(is_odd{})), weft::discard));
   auto kept_as_it_was = put(std::vector<u64>{1, 2, 3});
@@ -77,10 +80,13 @@ TEST(engine, no_memory_left) {
 TEST(engine, device_memory_is_refused_on_the_cpu) {
   weft::device_vector<u32> x(10);
   std::vector<u32> host(10);
-  EXPECT_SAYS(std::invalid_argument, "weft::reduce: seq and par run on the CPU", weft::reduce(weft::par, x.data(), x.data() + 10));
-  EXPECT_SAYS(std::invalid_argument, "were given device memory", weft::copy(weft::seq, host, std::span(x.data(), 10)));
+  EXPECT_SAYS(std::invalid_argument, "weft::reduce: seq and par run on the CPU",
+              weft::reduce(weft::par, x.data(), x.data() + 10));
+  EXPECT_SAYS(std::invalid_argument, "were given device memory",
+              weft::copy(weft::seq, host, std::span(x.data(), 10)));
   const std::reverse_iterator<u32*> backwards(x.data() + 9);
-  EXPECT_SAYS(std::invalid_argument, "reads device memory", weft::reduce(weft::gpu, backwards, backwards + 9));
+  EXPECT_SAYS(std::invalid_argument, "reads device memory",
+              weft::reduce(weft::gpu, backwards, backwards + 9));
 }
 
 // The first kernel is slow, so a call on any other stream would see the input unfilled.
@@ -117,7 +123,8 @@ std::vector<affine> fold_rows_inside_a_kernel(const std::vector<affine>& rows, s
   const auto fold_row = [=] WEFT_FN(std::size_t row) {
     const weft::subrange cells(first_row + row * width, first_row + (row + 1) * width);
     weft::inclusive_scan(weft::seq, cells.begin(), cells.end(), cells.begin());
-    const auto odd = static_cast<u32>(weft::count_if(weft::seq, views::iota(0U, 9U) | views::scan(), is_odd{}));
+    const auto odd =
+        static_cast<u32>(weft::count_if(weft::seq, views::iota(0U, 9U) | views::scan(), is_odd{}));
     return weft::fold(weft::seq, cells, affine(1, odd));
   };
   weft::device_vector<affine> out(rows.size() / width, affine(0));
@@ -141,9 +148,11 @@ void check_edges_are_tested() {
   using span = device_span<T>;
   using scan = decltype(std::declval<span>() | views::scan(std::plus<T>{}));
   using filtered = decltype(offset_stage::over(std::declval<span>() | views::filter(is_odd{}), {}));
-  for (const std::size_t slots : {tile_shape<scan, dense_sink<span, T>, false>::items, tile_shape<filtered, compact_sink<span, T>, false>::items,
+  for (const std::size_t slots : {tile_shape<scan, dense_sink<span, T>, false>::items,
+                                  tile_shape<filtered, compact_sink<span, T>, false>::items,
                                   tile_shape<span, fold_sink<T, std::plus<>>, false>::items}) {
-    EXPECT_EQ(std::count(thread_slots.begin(), thread_slots.end(), slots), 1) << slots << " is missing from thread_slots";
+    EXPECT_EQ(std::count(thread_slots.begin(), thread_slots.end(), slots), 1)
+        << slots << " is missing from thread_slots";
   }
 }
 

@@ -1,4 +1,5 @@
-// Host containers and other libraries' ranges, under every policy: staged for a GPU, read in place on the CPU.
+// Host containers and other libraries' ranges, under every policy: staged for a GPU, read in place on the
+// CPU.
 #include <deque>
 #include <list>
 #include <span>
@@ -27,7 +28,8 @@ TYPED_TEST(host_data, vectors_pointers_and_arrays) {
 
   const auto odd = kept(host, is_odd{});
   std::vector<u32> exact(odd.size());
-  EXPECT_EQ(weft::copy_if(TypeParam{}, host.data(), host.data() + host.size(), exact.data(), is_odd{}), exact.data() + exact.size());
+  EXPECT_EQ(weft::copy_if(TypeParam{}, host.data(), host.data() + host.size(), exact.data(), is_odd{}),
+            exact.data() + exact.size());
   EXPECT_TRUE(same(exact, odd));
 
   u32 small[] = {1, 2, 3, 4};
@@ -92,7 +94,8 @@ TYPED_TEST(host_data, standard_views) {
 #if defined(HAS_RANGE_V3)
 TYPED_TEST(host_data, range_v3_views) {
   const auto host = random_values<u32>(9001);
-  const auto pipeline = host | ranges::views::filter(is_odd{}) | ranges::views::transform(times{3}) | views::scan();
+  const auto pipeline =
+      host | ranges::views::filter(is_odd{}) | ranges::views::transform(times{3}) | views::scan();
   EXPECT_TRUE(same(evaluate(TypeParam{}, pipeline), scanned(mapped(kept(host, is_odd{}), times{3}))));
 }
 #endif

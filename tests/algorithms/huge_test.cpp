@@ -12,7 +12,9 @@ struct low_byte {
 
 struct misplaced {
   u64 offset;
-  WEFT_FN bool operator()(std::ptrdiff_t i, u8 x) const { return x != static_cast<u8>(static_cast<u64>(i) + offset); }
+  WEFT_FN bool operator()(std::ptrdiff_t i, u8 x) const {
+    return x != static_cast<u8>(static_cast<u64>(i) + offset);
+  }
 };
 
 struct clear {
@@ -27,7 +29,9 @@ TEST(huge, every_sink) {
   weft::fill(weft::gpu, bytes, u8{1});
   EXPECT_EQ(weft::count(weft::gpu, bytes, u8{1}), static_cast<std::ptrdiff_t>(huge));
   EXPECT_EQ(text::measure(weft::gpu, bytes), (text::stats{0, 1, huge, huge}));
-  EXPECT_EQ(weft::copy(weft::gpu, bytes | views::filter(is_odd{}) | views::scan(std::plus<u8>{}), bytes).size(), huge);
+  EXPECT_EQ(
+      weft::copy(weft::gpu, bytes | views::filter(is_odd{}) | views::scan(std::plus<u8>{}), bytes).size(),
+      huge);
   EXPECT_EQ(weft::count_if(weft::gpu, bytes | views::enumerate, misplaced{1}), 0);
   EXPECT_EQ(static_cast<u8>(bytes[huge - 1]), 5);
 

@@ -17,7 +17,7 @@ std::vector<interval> chain_tiles(u32 tiles, u32* misuses, std::uint32_t epoch =
   const weft::queue q;
   weft::device_vector<interval> found(tiles + 1);
   interval* out = found.data();
-  constexpr unsigned carry_words = words<carry>::count;
+  constexpr unsigned carry_words = round_up(unsigned{words<carry>::count}, 2);
   if (epoch != 0) workspace(state_of(q)).lease(scratch_use::tile_states, 1).epoch = epoch;
   workspace work(state_of(q));
   const tile_board board(work, tiles, 2 * carry_words);

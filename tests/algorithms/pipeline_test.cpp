@@ -17,14 +17,16 @@ std::vector<numbered> enumerated(const std::vector<u32>& values) {
   return mapped(values, [i = std::ptrdiff_t{0}](u32 x) mutable { return numbered(i++, x); });
 }
 
-/// Calls `check(host, device)` on seeded random inputs of random sizes, some of them with long barren stretches.
+/// Calls `check(host, device)` on seeded random inputs of random sizes, some of them with long barren
+/// stretches.
 template <class Check>
 void for_random_inputs(Check check) {
   std::mt19937_64 random(7);
   for (std::size_t round = 0; round < 12; ++round) {
     const std::size_t n = round < 4 ? round : random() % 70'000;
     auto host = random_values<u32>(n, 1000, round);
-    if (round % 3 == 2) std::fill_n(host.begin() + static_cast<std::ptrdiff_t>(n / 8 * (round % 2)), n / 4 * 3, 0);
+    if (round % 3 == 2)
+      std::fill_n(host.begin() + static_cast<std::ptrdiff_t>(n / 8 * (round % 2)), n / 4 * 3, 0);
     SCOPED_TRACE(testing::Message() << "round " << round << ", " << n << " elements");
     check(host, put(host));
   }
@@ -34,14 +36,18 @@ TYPED_TEST(pipelines, filters_and_scans_in_any_order) {
   for_random_inputs([](const auto& host, const auto& x) {
     const auto odd = views::filter(is_odd{});
     EXPECT_TRUE(same(evaluate(TypeParam{}, x | odd | views::scan()), scanned(kept(host, is_odd{}))));
-    EXPECT_TRUE(same(evaluate(TypeParam{}, x | views::scan() | odd | views::scan()), scanned(kept(scanned(host), is_odd{}))));
+    EXPECT_TRUE(same(evaluate(TypeParam{}, x | views::scan() | odd | views::scan()),
+                     scanned(kept(scanned(host), is_odd{}))));
     const auto twice = kept(mapped(kept(host, is_odd{}), times{3}), less_than{900});
-    EXPECT_TRUE(same(evaluate(TypeParam{}, x | (odd | views::transform(times{3})) | views::filter(less_than{900})), twice));
+    EXPECT_TRUE(
+        same(evaluate(TypeParam{}, x | (odd | views::transform(times{3})) | views::filter(less_than{900})),
+             twice));
 
     const auto odd_host = kept(host, is_odd{});
     auto before = odd_host;
     std::exclusive_scan(odd_host.begin(), odd_host.end(), before.begin(), 9U);
-    EXPECT_EQ(weft::reduce(TypeParam{}, x | odd | views::exclusive_scan(9U)), std::accumulate(before.begin(), before.end(), 0U));
+    EXPECT_EQ(weft::reduce(TypeParam{}, x | odd | views::exclusive_scan(9U)),
+              std::accumulate(before.begin(), before.end(), 0U));
   });
 }
 
@@ -63,12 +69,14 @@ TYPED_TEST(pipelines, zip_fuses_scanned_branches) {
     u32 worst = 0;
     for (std::size_t i = 0; i < host.size(); ++i) worst += peaks[i] - host[i];
     const auto falls = [](const auto& a, const auto& b) {
-      return weft::reduce(TypeParam{}, views::zip(a | views::scan(weft::maximum{}), b) | views::transform(difference{}));
+      return weft::reduce(TypeParam{},
+                          views::zip(a | views::scan(weft::maximum{}), b) | views::transform(difference{}));
     };
     EXPECT_EQ(falls(x, x), worst);
     const auto copy = x;  // NOLINT(performance-unnecessary-copy-initialization): the same values elsewhere
     EXPECT_EQ(falls(x, copy), worst);
-    EXPECT_TRUE(same(evaluate(TypeParam{}, views::zip(x | views::scan() | views::scan(), x | views::scan(weft::maximum{}))),
+    EXPECT_TRUE(same(evaluate(TypeParam{}, views::zip(x | views::scan() | views::scan(),
+                                                      x | views::scan(weft::maximum{}))),
                      zipped(scanned(scanned(host)), peaks)));
   });
 }
@@ -81,21 +89,26 @@ TYPED_TEST(pipelines, zip_cuts_a_filtered_branch) {
     EXPECT_EQ(weft::copy(TypeParam{}, both | views::enumerate, weft::discard).size(), expected.size());
     if (expected.empty()) return;
     weft::device_vector<pair> small(expected.size() - 1);
-    EXPECT_SAYS(weft::capacity_error, "needs " + std::to_string(expected.size()), weft::copy(TypeParam{}, both, small));
+    EXPECT_SAYS(weft::capacity_error, "needs " + std::to_string(expected.size()),
+                weft::copy(TypeParam{}, both, small));
   });
 }
 
 TYPED_TEST(pipelines, neighbours_of_a_range_and_of_a_stream) {
   for_random_inputs([](const auto& host, const auto& x) {
     EXPECT_TRUE(same(evaluate(TypeParam{}, x | views::pairwise), zipped(host, host, 1)));
-    EXPECT_TRUE(same(evaluate(TypeParam{}, x | views::scan() | views::pairwise), zipped(scanned(host), scanned(host), 1)));
+    EXPECT_TRUE(same(evaluate(TypeParam{}, x | views::scan() | views::pairwise),
+                     zipped(scanned(host), scanned(host), 1)));
 
     const auto rare = kept(host, [](u32 v) { return v % 2 != 0 && v < 2; });
     const auto odd = kept(host, is_odd{});
     std::vector<weft::tuple<u32, u32, u32>> triples;
     for (std::size_t i = 2; i < odd.size(); ++i) triples.emplace_back(odd[i - 2], odd[i - 1], odd[i]);
     EXPECT_TRUE(same(evaluate(TypeParam{}, x | views::filter(is_odd{}) | views::adjacent<3>), triples));
-    EXPECT_EQ(weft::copy(TypeParam{}, x | views::filter(is_odd{}) | views::filter(less_than{2}) | views::adjacent<1>, weft::discard).size(),
+    EXPECT_EQ(weft::copy(TypeParam{},
+                         x | views::filter(is_odd{}) | views::filter(less_than{2}) | views::adjacent<1>,
+                         weft::discard)
+                  .size(),
               rare.size());
   });
 }
@@ -120,7 +133,8 @@ TYPED_TEST(pipelines, zip_as_an_output_and_in_place) {
   const auto written = weft::copy_if(TypeParam{}, both, both, first_is_odd{});
   EXPECT_TRUE(same(evaluate(TypeParam{}, written), kept(zipped(a, b), first_is_odd{})));
 
-  weft::copy(TypeParam{}, views::zip(views::iota(0U, 30'001U), views::repeat(4U, 30'001)), views::zip(x, weft::discard));
+  weft::copy(TypeParam{}, views::zip(views::iota(0U, 30'001U), views::repeat(4U, 30'001)),
+             views::zip(x, weft::discard));
   EXPECT_TRUE(same(fetch(x), positions(30'001)));
 }
 
@@ -134,7 +148,9 @@ TYPED_TEST(pipelines, a_predicate_runs_once_however_many_sweeps_follow) {
 }
 
 TEST(views, are_assignable_and_so_are_their_iterators) {
-  const auto scaled = [](u32 factor) { return views::iota(0U, 9U) | views::transform([factor](u32 x) { return x * factor; }); };
+  const auto scaled = [](u32 factor) {
+    return views::iota(0U, 9U) | views::transform([factor](u32 x) { return x * factor; });
+  };
   auto view = scaled(2);
   auto it = view.begin();
   it = scaled(10).begin();

@@ -14,9 +14,12 @@ TYPED_TEST(reducing, reduce_fold_and_count_at_every_edge) {
     const auto host = random_values<u32>(n);
     const auto in = put(host);
     ASSERT_EQ(weft::reduce(TypeParam{}, in), std::accumulate(host.begin(), host.end(), 0U)) << n;
-    ASSERT_EQ(weft::count_if(TypeParam{}, in, is_odd{}), std::count_if(host.begin(), host.end(), is_odd{})) << n;
+    ASSERT_EQ(weft::count_if(TypeParam{}, in, is_odd{}), std::count_if(host.begin(), host.end(), is_odd{}))
+        << n;
     const auto maps = random_values<affine>(n);
-    ASSERT_EQ(weft::fold(TypeParam{}, put(maps), affine(3, 4)), std::accumulate(maps.begin(), maps.end(), affine(3, 4))) << n;
+    ASSERT_EQ(weft::fold(TypeParam{}, put(maps), affine(3, 4)),
+              std::accumulate(maps.begin(), maps.end(), affine(3, 4)))
+        << n;
   }
 }
 
@@ -26,7 +29,8 @@ TYPED_TEST(reducing, the_operator_sees_only_real_neighbours) {
   for (const u32 n : {1U, 33U, 5633U, 400'001U}) {
     const auto all = views::iota(1U, n + 1);
     const interval init{1, 2};
-    EXPECT_EQ(weft::fold(TypeParam{}, all | views::transform(as_interval{}), init, join), (interval{1, n + 2}));
+    EXPECT_EQ(weft::fold(TypeParam{}, all | views::transform(as_interval{}), init, join),
+              (interval{1, n + 2}));
     const auto first_third = all | views::filter(less_than{n / 3 + 1}) | views::transform(as_interval{});
     EXPECT_EQ(weft::fold(TypeParam{}, first_third, init, join), (interval{1, n / 3 + 2}));
   }
@@ -47,7 +51,8 @@ TYPED_TEST(reducing, each_standard_operator) {
   const auto host = mapped(random_values<int>(13'000), [](int x) { return -x * 8 - 11; });
   const auto in = put(host);
   const auto check = [&](auto op, auto init) {
-    EXPECT_EQ(weft::reduce(TypeParam{}, in.begin(), in.end(), init, op), std::accumulate(host.begin(), host.end(), init, op));
+    EXPECT_EQ(weft::reduce(TypeParam{}, in.begin(), in.end(), init, op),
+              std::accumulate(host.begin(), host.end(), init, op));
   };
   check(weft::maximum<int>{}, -1'000'000);
   check(weft::minimum{}, 7);
@@ -88,9 +93,11 @@ TYPED_TEST(reducing, transform_reduce_and_projections) {
 
   const auto sales = put(mapped(a, [](u32 v) { return sale{v, static_cast<u16>(v % 7)}; }));
   EXPECT_EQ(weft::reduce(TypeParam{}, sales, 0U, std::plus<>{}, &sale::price), sum);
-  EXPECT_EQ(weft::count(TypeParam{}, sales, 3, &sale::shop), std::count_if(a.begin(), a.end(), [](u32 v) { return v % 7 == 3; }));
+  EXPECT_EQ(weft::count(TypeParam{}, sales, 3, &sale::shop),
+            std::count_if(a.begin(), a.end(), [](u32 v) { return v % 7 == 3; }));
   EXPECT_EQ(weft::count(TypeParam{}, x.begin(), x.end(), 5U), std::count(a.begin(), a.end(), 5U));
-  EXPECT_EQ(weft::count_if(TypeParam{}, x.begin(), x.end(), is_odd{}), std::count_if(a.begin(), a.end(), is_odd{}));
+  EXPECT_EQ(weft::count_if(TypeParam{}, x.begin(), x.end(), is_odd{}),
+            std::count_if(a.begin(), a.end(), is_odd{}));
 }
 
 TYPED_TEST(reducing, a_filter_that_keeps_nothing_gives_init) {

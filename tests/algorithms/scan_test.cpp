@@ -95,9 +95,10 @@ TYPED_TEST(scanning, ranges_widen_and_iterators_accumulate_as_std_does) {
 TYPED_TEST(scanning, the_operator_sees_only_real_neighbours) {
   weft::device_vector<u32> misuses(1);
   for (const u32 n : {1U, 33U, 5633U, 400'001U}) {
-    const auto totals = views::iota(0U, 2 * n) | views::filter(less_than{n}) | views::transform(as_interval{}) |
-                        views::scan(join_intervals{misuses.data()});
-    EXPECT_TRUE(same(evaluate(TypeParam{}, totals), mapped(positions(n), [](u32 i) { return interval{1, i + 2}; })));
+    const auto totals = views::iota(0U, 2 * n) | views::filter(less_than{n}) |
+                        views::transform(as_interval{}) | views::scan(join_intervals{misuses.data()});
+    EXPECT_TRUE(
+        same(evaluate(TypeParam{}, totals), mapped(positions(n), [](u32 i) { return interval{1, i + 2}; })));
   }
   EXPECT_EQ(fetch(misuses)[0], 0U);
 }

@@ -12,7 +12,8 @@ TYPED_TEST(transforming, one_and_two_inputs_at_every_edge) {
     auto y = put(b);
     weft::device_vector<u32> out(n);
     ASSERT_TRUE(same(fetch(weft::transform(TypeParam{}, x, out, times{3})), mapped(a, times{3})));
-    ASSERT_EQ(weft::transform(TypeParam{}, x.begin(), x.end(), y.begin(), y.begin(), std::minus<>{}), y.end());
+    ASSERT_EQ(weft::transform(TypeParam{}, x.begin(), x.end(), y.begin(), y.begin(), std::minus<>{}),
+              y.end());
     std::vector<u32> expected(n);
     std::transform(a.begin(), a.end(), b.begin(), expected.begin(), std::minus<>{});
     ASSERT_TRUE(same(fetch(y), expected));
@@ -44,7 +45,9 @@ TYPED_TEST(transforming, the_function_runs_once_on_each_element_and_on_no_other)
   weft::transform(TypeParam{}, in.begin(), in.end(), out.begin(), counting_odd{calls.data()});
   weft::transform(TypeParam{}, in | views::filter(less_than{20'000}), out, counting_odd{calls.data()});
   weft::for_each(TypeParam{}, in | views::filter(less_than{10'000}), counting_odd{calls.data()});
-  EXPECT_TRUE(same(fetch(calls), mapped(positions(n), [](u32 i) { return i < 10'000 ? 3U : i < 20'000 ? 2U : 1U; })));
+  EXPECT_TRUE(same(fetch(calls), mapped(positions(n), [](u32 i) {
+                     return i < 10'000 ? 3U : i < 20'000 ? 2U : 1U;
+                   })));
 }
 
 struct triple {
@@ -81,12 +84,14 @@ std::vector<u32> with_marked_lambdas(const std::vector<u32>& host, u32 offset) {
   const u32* data = table.data();
   const auto look_up = [=] WEFT_FN(u32 i) { return data[i] + offset; };
   const auto odd = [] WEFT_DEVICE(u32 x) { return x % 2 != 0; };
-  return evaluate(Policy{}, views::iota(0U, static_cast<u32>(host.size())) | views::transform(look_up) | views::filter(odd));
+  return evaluate(Policy{}, views::iota(0U, static_cast<u32>(host.size())) | views::transform(look_up) |
+                                views::filter(odd));
 }
 
 TYPED_TEST(transforming, marked_lambdas_with_captures) {
   const auto host = random_values<u32>(20'000);
-  EXPECT_TRUE(same(with_marked_lambdas<TypeParam>(host, 5), kept(mapped(host, [](u32 x) { return x + 5; }), is_odd{})));
+  EXPECT_TRUE(same(with_marked_lambdas<TypeParam>(host, 5),
+                   kept(mapped(host, [](u32 x) { return x + 5; }), is_odd{})));
 }
 
 }  // namespace test

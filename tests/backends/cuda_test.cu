@@ -29,7 +29,10 @@ TEST(cuda, takes_the_users_pointers_and_streams) {
 int compiled_sm() {
   weft::device_vector<int> found(1);
   int* out = found.data();
-  weft::queue().launch<1>(1, [=] WEFT_DEVICE(weft::block<1>) { *out = weft::config::device_pass ? weft::config::sm : 0; }).wait();
+  weft::queue()
+      .launch<1>(1,
+                 [=] WEFT_DEVICE(weft::block<1>) { *out = weft::config::device_pass ? weft::config::sm : 0; })
+      .wait();
   return found[0];
 }
 

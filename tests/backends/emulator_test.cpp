@@ -8,7 +8,8 @@ TEST(emulator, reports_a_barrier_that_some_threads_never_reach) {
   const auto skips_block_barrier = [](weft::block<128> b) {
     if (b.thread_id() != 5) b.sync();
   };
-  EXPECT_SAYS(weft::device_error, "127 wait at a block barrier, 0 wait in a warp operation and 1 have returned",
+  EXPECT_SAYS(weft::device_error,
+              "127 wait at a block barrier, 0 wait in a warp operation and 1 have returned",
               q.launch<128>(2, skips_block_barrier).wait());
   const auto skips_shuffle = [](weft::block<64> b) {
     if (b.thread_id() != 0) weft::warp_broadcast(b.warp(), 1);

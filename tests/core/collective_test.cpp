@@ -1,4 +1,5 @@
-// Thread, warp and block scans and reductions: the vendor's and the portable ones against the same expectations.
+// Thread, warp and block scans and reductions: the vendor's and the portable ones against the same
+// expectations.
 #include "../support/kernels.hpp"
 
 namespace test {
@@ -11,16 +12,21 @@ struct thread_scans {
   template <class Block>
   WEFT_DEVICE void operator()(Block /*b*/, items* data) const {
     const std::plus<> plus;
-    data[5] = {weft::thread_inclusive_scan(data[0], plus), weft::thread_inclusive_scan(data[1], plus, T{10}, 3),
-               weft::thread_exclusive_scan(data[2], plus, T{10}), weft::thread_exclusive_scan(data[3], plus, std::nullopt, 3)};
-    data[4][0] = weft::thread_reduce(data[4], plus, std::nullopt, 2) * 100 + weft::thread_reduce(data[4], plus, T{5});
+    data[5] = {weft::thread_inclusive_scan(data[0], plus),
+               weft::thread_inclusive_scan(data[1], plus, T{10}, 3),
+               weft::thread_exclusive_scan(data[2], plus, T{10}),
+               weft::thread_exclusive_scan(data[3], plus, std::nullopt, 3)};
+    data[4][0] =
+        weft::thread_reduce(data[4], plus, std::nullopt, 2) * 100 + weft::thread_reduce(data[4], plus, T{5});
   }
 };
 
 TYPED_TEST(collectives, thread_scans_take_a_prefix_and_a_count) {
   using items = std::array<int, 4>;
   const auto found = in_block<1, TypeParam>(thread_scans<int>{}, std::vector<items>(6, {1, 2, 3, 4}));
-  EXPECT_TRUE(same(found, {{1, 3, 6, 10}, {11, 13, 16, 4}, {10, 11, 13, 16}, {1, 1, 3, 4}, {315, 2, 3, 4}, {10, 16, 20, 6}}));
+  EXPECT_TRUE(same(
+      found,
+      {{1, 3, 6, 10}, {11, 13, 16, 4}, {10, 11, 13, 16}, {1, 1, 3, 4}, {315, 2, 3, 4}, {10, 16, 20, 6}}));
 }
 
 template <int Width>
@@ -48,9 +54,11 @@ void check_warp() {
     expected[t] = std::accumulate(first + 1, first + lane + 1, *first);
     expected[threads + t] = std::accumulate(first, first + lane, T(9));
     expected[2 * threads + t] = std::accumulate(first + 1, first + Width, *first);
-    expected[3 * threads + t] = std::accumulate(first + 1, first + static_cast<std::ptrdiff_t>(t / Width % Width + 1), *first);
+    expected[3 * threads + t] =
+        std::accumulate(first + 1, first + static_cast<std::ptrdiff_t>(t / Width % Width + 1), *first);
   }
-  EXPECT_TRUE(same(in_block<threads, Lowering>(warp_collectives<Width>{}, in), expected)) << "width " << Width;
+  EXPECT_TRUE(same(in_block<threads, Lowering>(warp_collectives<Width>{}, in), expected))
+      << "width " << Width;
 }
 
 TYPED_TEST(collectives, warps_of_each_width) {
@@ -84,7 +92,8 @@ struct block_collectives {
       auto exclusive = items;
       const T aggregate = weft::block_inclusive_scan(b, inclusive, op);
       weft::block_exclusive_scan(b, exclusive, op, carry_on);
-      const std::array<T, 3> totals{aggregate, weft::block_reduce(b, items, op), weft::block_reduce(b, items, op, valid)};
+      const std::array<T, 3> totals{aggregate, weft::block_reduce(b, items, op),
+                                    weft::block_reduce(b, items, op, valid)};
       for (std::size_t i = 0; i < 3; ++i) {
         mine[i] = inclusive[i];
         (mine + all)[i] = exclusive[i];
@@ -105,9 +114,11 @@ void check_block(std::vector<T> in, T init, Op op, HostOp host_op) {
     for (std::ptrdiff_t first = 0; first < all; first += tile) {
       const auto totals = expected.begin() + first;
       std::partial_sum(in.begin() + first, in.begin() + first + tile, totals, host_op);
-      for (std::ptrdiff_t i = 0; i < tile; ++i) totals[2 * all + i] = totals[i % 3 == 2 ? valid - 1 : tile - 1];
+      for (std::ptrdiff_t i = 0; i < tile; ++i)
+        totals[2 * all + i] = totals[i % 3 == 2 ? valid - 1 : tile - 1];
     }
-    EXPECT_TRUE(same(in_block<Threads, Lowering>(block_collectives<T, Op>{op, init, valid}, in), expected)) << Threads << " threads";
+    EXPECT_TRUE(same(in_block<Threads, Lowering>(block_collectives<T, Op>{op, init, valid}, in), expected))
+        << Threads << " threads";
   }
 }
 

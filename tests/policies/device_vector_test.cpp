@@ -69,7 +69,8 @@ TEST(device_vector, honours_any_alignment) {
 }
 
 TEST(device_vector, refuses_impossible_sizes_and_loses_nothing) {
-  EXPECT_SAYS(std::invalid_argument, "weft::device_vector: the length is negative (-3)", weft::device_vector<int>(-3));
+  EXPECT_SAYS(std::invalid_argument, "weft::device_vector: the length is negative (-3)",
+              weft::device_vector<int>(-3));
   weft::device_vector<int> v{1, 2};
   EXPECT_SAYS(weft::out_of_memory, "weft::device_vector: no room for", v.resize(std::size_t{1} << 50U));
   EXPECT_SAYS(weft::out_of_memory, "elements of 4 bytes", v.resize(std::size_t{1} << 62U));

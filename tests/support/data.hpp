@@ -1,8 +1,6 @@
 // Inputs, sizes, element types and operators that the suites share.
 #pragma once
 
-#include <gtest/gtest.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -10,6 +8,8 @@
 #include <random>
 #include <set>
 #include <vector>
+
+#include <gtest/gtest.h>
 
 #include <weft/weft.hpp>
 
@@ -80,7 +80,8 @@ testing::AssertionResult same(const std::vector<T>& found, const std::vector<T>&
   const auto [at, wanted] = std::mismatch(found.begin(), found.end(), expected.begin());
   if (at == found.end()) return testing::AssertionSuccess();
   return testing::AssertionFailure() << "element " << at - found.begin() << " of " << found.size() << " is "
-                                     << testing::PrintToString(*at) << " instead of " << testing::PrintToString(*wanted);
+                                     << testing::PrintToString(*at) << " instead of "
+                                     << testing::PrintToString(*wanted);
 }
 
 /// What the Error that `call` throws says.
@@ -94,8 +95,9 @@ std::string message_of(Call call) {
   return "nothing was thrown";
 }
 
-#define EXPECT_SAYS(Error, text, ...) \
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, text, test::message_of<Error>([&] { static_cast<void>(__VA_ARGS__); }))
+#define EXPECT_SAYS(Error, text, ...)             \
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, text, \
+                      test::message_of<Error>([&] { static_cast<void>(__VA_ARGS__); }))
 
 struct is_odd {
   template <class T>

@@ -10,12 +10,13 @@ struct portable_lowering : weft::detail::constant<weft::primitives::portable> {}
 
 template <class Library>
 concept has_vendor = requires { Library::combines; };
-using lowerings = std::conditional_t<has_vendor<weft::detail::vendor::warp<32>>, testing::Types<vendor_lowering, portable_lowering>,
-                                     testing::Types<portable_lowering>>;
+using lowerings =
+    std::conditional_t<has_vendor<weft::detail::vendor::warp<32>>,
+                       testing::Types<vendor_lowering, portable_lowering>, testing::Types<portable_lowering>>;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define LOWERING_SUITE(name)           \
-  template <class Lowering>            \
+#define LOWERING_SUITE(name)            \
+  template <class Lowering>             \
   class name : public testing::Test {}; \
   TYPED_TEST_SUITE(name, test::lowerings, )
 // NOLINTEND(bugprone-macro-parentheses)

@@ -1,4 +1,5 @@
-// Runs a suite under each policy that this back end is there to test, on containers that the policy can reach.
+// Runs a suite under each policy that this back end is there to test, on containers that the policy can
+// reach.
 #pragma once
 
 #include "data.hpp"
@@ -9,8 +10,8 @@ using policies = std::conditional_t<weft::config::has_gpu, testing::Types<weft::
                                     testing::Types<weft::seq_policy, weft::device_policy>>;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define POLICY_SUITE(name)                       \
-  template <class Policy>                        \
+#define POLICY_SUITE(name)              \
+  template <class Policy>               \
   class name : public testing::Test {}; \
   TYPED_TEST_SUITE(name, test::policies, )
 // NOLINTEND(bugprone-macro-parentheses)

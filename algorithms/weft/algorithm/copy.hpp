@@ -52,7 +52,8 @@ WEFT_ANYWHERE Out copy(const Policy& policy, In first, In last, Out out) {
 template <execution_policy Policy, source In, std::integral N, output_for<In> Out>
   requires(!std::is_array_v<std::remove_reference_t<In>> || !std::is_array_v<std::remove_reference_t<Out>>)
 WEFT_ANYWHERE auto copy_n(const Policy& policy, In&& in, N n, Out&& out) {
-  return detail::write_range("copy_n", policy, detail::first_n(views::all(in), detail::count_or_none(n)), out);
+  return detail::write_range("copy_n", policy, detail::first_n(views::all(in), detail::count_or_none(n)),
+                             out);
 }
 
 template <execution_policy Policy, iterator In, std::integral N, iterator Out>
@@ -68,9 +69,11 @@ WEFT_ANYWHERE auto copy_if(const Policy& policy, In&& in, Out&& out, Pred pred, 
   return detail::write_range("copy_if", policy, views::filter(in, detail::projected(pred, proj)), out);
 }
 
-template <execution_policy Policy, iterator In, iterator Out, predicate<detail::iterator_reference_t<In>&> Pred>
+template <execution_policy Policy, iterator In, iterator Out,
+          predicate<detail::iterator_reference_t<In>&> Pred>
 WEFT_ANYWHERE Out copy_if(const Policy& policy, In first, In last, Out out, Pred pred) {
-  return detail::write_iterator("copy_if", policy, views::filter(detail::view_between("copy_if", first, last), pred), out);
+  return detail::write_iterator("copy_if", policy,
+                                views::filter(detail::view_between("copy_if", first, last), pred), out);
 }
 
 }  // namespace weft::inline WEFT_ABI

@@ -7,16 +7,19 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 
 template <class Policy, class View, class Pred>
-WEFT_ANYWHERE std::ptrdiff_t count_where(const char* call, const Policy& policy, const View& view, Pred pred) {
-  return run_fold<std::ptrdiff_t>(call, policy, views::transform(view, indicator<Pred>{{}, std::move(pred)}), 0,
-                                  std::plus<>{});
+WEFT_ANYWHERE std::ptrdiff_t count_where(const char* call, const Policy& policy, const View& view,
+                                         Pred pred) {
+  return run_fold<std::ptrdiff_t>(call, policy, views::transform(view, indicator<Pred>{{}, std::move(pred)}),
+                                  0, std::plus<>{});
 }
 
 }  // namespace detail
 
-template <execution_policy Policy, source In, class Pred, callable<detail::reference_t<In>> Proj = std::identity>
+template <execution_policy Policy, source In, class Pred,
+          callable<detail::reference_t<In>> Proj = std::identity>
   requires predicate<Pred, detail::projected_t<Proj, In>>
-[[nodiscard]] WEFT_ANYWHERE std::ptrdiff_t count_if(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
+[[nodiscard]] WEFT_ANYWHERE std::ptrdiff_t count_if(const Policy& policy, In&& in, Pred pred,
+                                                    Proj proj = {}) {
   return detail::count_where("count_if", policy, views::transform(in, proj), pred);
 }
 
@@ -28,13 +31,15 @@ template <execution_policy Policy, iterator It, predicate<detail::iterator_refer
 template <execution_policy Policy, source In, class T, callable<detail::reference_t<In>> Proj = std::identity>
   requires predicate<detail::equals<T>, detail::projected_t<Proj, In>>
 [[nodiscard]] WEFT_ANYWHERE std::ptrdiff_t count(const Policy& policy, In&& in, T value, Proj proj = {}) {
-  return detail::count_where("count", policy, views::transform(in, proj), detail::equals<T>{std::move(value)});
+  return detail::count_where("count", policy, views::transform(in, proj),
+                             detail::equals<T>{std::move(value)});
 }
 
 template <execution_policy Policy, iterator It, class T>
   requires predicate<detail::equals<T>, detail::iterator_reference_t<It>>
 [[nodiscard]] WEFT_ANYWHERE std::ptrdiff_t count(const Policy& policy, It first, It last, T value) {
-  return detail::count_where("count", policy, detail::view_between("count", first, last), detail::equals<T>{std::move(value)});
+  return detail::count_where("count", policy, detail::view_between("count", first, last),
+                             detail::equals<T>{std::move(value)});
 }
 
 }  // namespace weft::inline WEFT_ABI

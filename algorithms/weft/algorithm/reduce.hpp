@@ -1,6 +1,6 @@
-// reduce, fold and transform_reduce: one pass, with an associative operator. `reduce` may reorder its operands and
-// `fold` keeps their order. A range form accumulates in the type of `op(init, element)`, an iterator form in
-// that of `init`; the default `init` is a value-initialised element.
+// reduce, fold and transform_reduce: one pass, with an associative operator. `reduce` may reorder its
+// operands and `fold` keeps their order. A range form accumulates in the type of `op(init, element)`, an
+// iterator form in that of `init`; the default `init` is a value-initialised element.
 #pragma once
 
 #include <weft/algorithm/transform.hpp>
@@ -9,8 +9,10 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 
 template <class Policy, class View, class Init, class Op>
-WEFT_ANYWHERE auto fold_range(const char* call, const Policy& policy, const View& view, Init init, const Op& op) {
-  return run_fold<accumulator_t<Op, Init, typename View::value_type>>(call, policy, view, std::move(init), op);
+WEFT_ANYWHERE auto fold_range(const char* call, const Policy& policy, const View& view, Init init,
+                              const Op& op) {
+  return run_fold<accumulator_t<Op, Init, typename View::value_type>>(call, policy, view, std::move(init),
+                                                                      op);
 }
 
 template <class Proj, class R>
@@ -21,24 +23,29 @@ using projected_value_t = owned_t<projected_t<Proj, R>>;
 template <execution_policy Policy, source In, class Init = detail::value_t<In>, class Op = std::plus<>,
           callable<detail::reference_t<In>> Proj = std::identity>
   requires detail::accumulates<Op, Init, detail::projected_value_t<Proj, In>>
-[[nodiscard]] WEFT_ANYWHERE auto reduce(const Policy& policy, In&& in, Init init = Init(), Op op = {}, Proj proj = {}) {
+[[nodiscard]] WEFT_ANYWHERE auto reduce(const Policy& policy, In&& in, Init init = Init(), Op op = {},
+                                        Proj proj = {}) {
   return detail::fold_range("reduce", policy, views::transform(in, proj), std::move(init), op);
 }
 
-template <execution_policy Policy, iterator It, class T = detail::iterator_value_t<It>, class Op = std::plus<>>
+template <execution_policy Policy, iterator It, class T = detail::iterator_value_t<It>,
+          class Op = std::plus<>>
   requires detail::accumulates_in<Op, T, T, detail::iterator_value_t<It>>
 [[nodiscard]] WEFT_ANYWHERE T reduce(const Policy& policy, It first, It last, T init = T(), Op op = {}) {
-  return detail::run_fold<T>("reduce", policy, detail::view_between("reduce", first, last), std::move(init), op);
+  return detail::run_fold<T>("reduce", policy, detail::view_between("reduce", first, last), std::move(init),
+                             op);
 }
 
 template <execution_policy Policy, source In, class Init = detail::value_t<In>, class Op = std::plus<>,
           callable<detail::reference_t<In>> Proj = std::identity>
   requires detail::accumulates<Op, Init, detail::projected_value_t<Proj, In>>
-[[nodiscard]] WEFT_ANYWHERE auto fold(const Policy& policy, In&& in, Init init = Init(), Op op = {}, Proj proj = {}) {
+[[nodiscard]] WEFT_ANYWHERE auto fold(const Policy& policy, In&& in, Init init = Init(), Op op = {},
+                                      Proj proj = {}) {
   return detail::fold_range("fold", policy, views::transform(in, proj), std::move(init), op);
 }
 
-template <execution_policy Policy, iterator It, class T = detail::iterator_value_t<It>, class Op = std::plus<>>
+template <execution_policy Policy, iterator It, class T = detail::iterator_value_t<It>,
+          class Op = std::plus<>>
   requires detail::accumulates_in<Op, T, T, detail::iterator_value_t<It>>
 [[nodiscard]] WEFT_ANYWHERE T fold(const Policy& policy, It first, It last, T init = T(), Op op = {}) {
   return detail::run_fold<T>("fold", policy, detail::view_between("fold", first, last), std::move(init), op);
@@ -48,34 +55,41 @@ template <execution_policy Policy, iterator It, class T = detail::iterator_value
 template <execution_policy Policy, source In, class Init, class Op, class F,
           callable<detail::reference_t<In>> Proj = std::identity>
   requires detail::accumulates<Op, Init, detail::owned_t<detail::result_t<F, detail::projected_t<Proj, In>>>>
-[[nodiscard]] WEFT_ANYWHERE auto transform_reduce(const Policy& policy, In&& in, Init init, Op op, F f, Proj proj = {}) {
-  return detail::fold_range("transform_reduce", policy, views::transform(views::transform(in, proj), f), std::move(init), op);
+[[nodiscard]] WEFT_ANYWHERE auto transform_reduce(const Policy& policy, In&& in, Init init, Op op, F f,
+                                                  Proj proj = {}) {
+  return detail::fold_range("transform_reduce", policy, views::transform(views::transform(in, proj), f),
+                            std::move(init), op);
 }
 
-/// Reduces `f(a, b)` over the pairs of `in1` and `in2`, as many as the shorter has: by default, the dot product.
-template <execution_policy Policy, source In1, source In2, class Init, class Op = std::plus<>, class F = std::multiplies<>,
-          callable<detail::reference_t<In1>> Proj1 = std::identity, callable<detail::reference_t<In2>> Proj2 = std::identity>
+/// Reduces `f(a, b)` over the pairs of `in1` and `in2`, as many as the shorter has: by default, the dot
+/// product.
+template <execution_policy Policy, source In1, source In2, class Init, class Op = std::plus<>,
+          class F = std::multiplies<>, callable<detail::reference_t<In1>> Proj1 = std::identity,
+          callable<detail::reference_t<In2>> Proj2 = std::identity>
   requires detail::accumulates<
-      Op, Init, detail::owned_t<detail::result_t<F, detail::projected_t<Proj1, In1>, detail::projected_t<Proj2, In2>>>>
-[[nodiscard]] WEFT_ANYWHERE auto transform_reduce(const Policy& policy, In1&& in1, In2&& in2, Init init, Op op = {},
-                                              F f = {}, Proj1 proj1 = {}, Proj2 proj2 = {}) {
+      Op, Init,
+      detail::owned_t<detail::result_t<F, detail::projected_t<Proj1, In1>, detail::projected_t<Proj2, In2>>>>
+[[nodiscard]] WEFT_ANYWHERE auto transform_reduce(const Policy& policy, In1&& in1, In2&& in2, Init init,
+                                                  Op op = {}, F f = {}, Proj1 proj1 = {}, Proj2 proj2 = {}) {
   return detail::fold_range("transform_reduce", policy,
                             detail::combined(views::transform(in1, proj1), views::transform(in2, proj2), f),
                             std::move(init), op);
 }
 
-template <execution_policy Policy, iterator It, class T, class Op, callable<detail::iterator_reference_t<It>> F>
+template <execution_policy Policy, iterator It, class T, class Op,
+          callable<detail::iterator_reference_t<It>> F>
   requires callable<Op, T, T>
 [[nodiscard]] WEFT_ANYWHERE T transform_reduce(const Policy& policy, It first, It last, T init, Op op, F f) {
   const auto in = detail::view_between("transform_reduce", first, last);
   return detail::run_fold<T>("transform_reduce", policy, views::transform(in, f), std::move(init), op);
 }
 
-template <execution_policy Policy, iterator It1, iterator It2, class T, class Op = std::plus<>,
-          callable<detail::iterator_reference_t<It1>, detail::iterator_reference_t<It2>> F = std::multiplies<>>
+template <
+    execution_policy Policy, iterator It1, iterator It2, class T, class Op = std::plus<>,
+    callable<detail::iterator_reference_t<It1>, detail::iterator_reference_t<It2>> F = std::multiplies<>>
   requires callable<Op, T, T>
-[[nodiscard]] WEFT_ANYWHERE T transform_reduce(const Policy& policy, It1 first1, It1 last1, It2 first2, T init, Op op = {},
-                                           F f = {}) {
+[[nodiscard]] WEFT_ANYWHERE T transform_reduce(const Policy& policy, It1 first1, It1 last1, It2 first2,
+                                               T init, Op op = {}, F f = {}) {
   const auto in = detail::combined("transform_reduce", first1, last1, first2, f);
   return detail::run_fold<T>("transform_reduce", policy, in, std::move(init), op);
 }

@@ -1,8 +1,8 @@
-// The scans: one pass, with an associative operator whose operands keep their order. The output may start where
-// the input does.
+// The scans: one pass, with an associative operator whose operands keep their order. The output may start
+// where the input does.
 //
-// A range form accumulates as views::scan does, returns the part of `out` written, and throws capacity_error if
-// `out` is too small. An iterator form accumulates in the type of `init`, or without one in the element's.
+// A range form accumulates as views::scan does, returns the part of `out` written, and throws capacity_error
+// if `out` is too small. An iterator form accumulates in the type of `init`, or without one in the element's.
 #pragma once
 
 #include <weft/engine/run.hpp>
@@ -16,8 +16,8 @@ template <class... Init>
 concept optional_init = sizeof...(Init) <= 1;
 
 template <scan_kind Kind, class Policy, class In, class Out, class Op, class F, class... Init>
-WEFT_ANYWHERE Out scan_iterators(const char* call, const Policy& policy, In first, In last, Out out, Op op, F f,
-                             Init... init) {
+WEFT_ANYWHERE Out scan_iterators(const char* call, const Policy& policy, In first, In last, Out out, Op op,
+                                 F f, Init... init) {
   const auto in = views::transform(detail::view_between(call, first, last), f);
   using A = std::tuple_element_t<0, std::tuple<Init..., typename decltype(in)::value_type>>;
   return detail::write_iterator(call, policy, detail::scan_in<A, Kind>(in, op, std::move(init)...), out);
@@ -33,8 +33,10 @@ WEFT_ANYWHERE auto inclusive_scan(const Policy& policy, In&& in, Out&& out, Op o
 
 template <execution_policy Policy, source In, source Out, class Op, class Init,
           callable<detail::reference_t<In>> Proj = std::identity>
-WEFT_ANYWHERE auto inclusive_scan(const Policy& policy, In&& in, Out&& out, Op op, Init init, Proj proj = {}) {
-  return detail::write_range("inclusive_scan", policy, views::scan(views::transform(in, proj), op, init), out);
+WEFT_ANYWHERE auto inclusive_scan(const Policy& policy, In&& in, Out&& out, Op op, Init init,
+                                  Proj proj = {}) {
+  return detail::write_range("inclusive_scan", policy, views::scan(views::transform(in, proj), op, init),
+                             out);
 }
 
 template <execution_policy Policy, iterator In, iterator Out, class Op = std::plus<>, class... Init>
@@ -55,8 +57,10 @@ WEFT_ANYWHERE auto scan(const Policy& policy, Arguments&&... arguments) {
 
 template <execution_policy Policy, source In, source Out, class Init, class Op = std::plus<>,
           callable<detail::reference_t<In>> Proj = std::identity>
-WEFT_ANYWHERE auto exclusive_scan(const Policy& policy, In&& in, Out&& out, Init init, Op op = {}, Proj proj = {}) {
-  return detail::write_range("exclusive_scan", policy, views::exclusive_scan(views::transform(in, proj), init, op), out);
+WEFT_ANYWHERE auto exclusive_scan(const Policy& policy, In&& in, Out&& out, Init init, Op op = {},
+                                  Proj proj = {}) {
+  return detail::write_range("exclusive_scan", policy,
+                             views::exclusive_scan(views::transform(in, proj), init, op), out);
 }
 
 template <execution_policy Policy, iterator In, iterator Out, class Init, class Op = std::plus<>>
@@ -66,30 +70,37 @@ WEFT_ANYWHERE Out exclusive_scan(const Policy& policy, In first, In last, Out ou
 }
 
 /// Scans `f(element)`. `f` must be pure: it may run more than once on an element.
-template <execution_policy Policy, source In, source Out, class Op, callable<detail::reference_t<In>> F, class... Init>
-  requires detail::optional_init<Init...>
-WEFT_ANYWHERE auto transform_inclusive_scan(const Policy& policy, In&& in, Out&& out, Op op, F f, Init... init) {
-  return detail::write_range("transform_inclusive_scan", policy, views::scan(views::transform(in, f), op, init...), out);
-}
-
-template <execution_policy Policy, iterator In, iterator Out, class Op, callable<detail::iterator_reference_t<In>> F,
+template <execution_policy Policy, source In, source Out, class Op, callable<detail::reference_t<In>> F,
           class... Init>
   requires detail::optional_init<Init...>
-WEFT_ANYWHERE Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Op op, F f, Init... init) {
-  return detail::scan_iterators<detail::scan_kind::inclusive>("transform_inclusive_scan", policy, first, last, out, op, f,
-                                                              init...);
+WEFT_ANYWHERE auto transform_inclusive_scan(const Policy& policy, In&& in, Out&& out, Op op, F f,
+                                            Init... init) {
+  return detail::write_range("transform_inclusive_scan", policy,
+                             views::scan(views::transform(in, f), op, init...), out);
 }
 
-template <execution_policy Policy, source In, source Out, class Init, class Op, callable<detail::reference_t<In>> F>
+template <execution_policy Policy, iterator In, iterator Out, class Op,
+          callable<detail::iterator_reference_t<In>> F, class... Init>
+  requires detail::optional_init<Init...>
+WEFT_ANYWHERE Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Op op, F f,
+                                           Init... init) {
+  return detail::scan_iterators<detail::scan_kind::inclusive>("transform_inclusive_scan", policy, first, last,
+                                                              out, op, f, init...);
+}
+
+template <execution_policy Policy, source In, source Out, class Init, class Op,
+          callable<detail::reference_t<In>> F>
 WEFT_ANYWHERE auto transform_exclusive_scan(const Policy& policy, In&& in, Out&& out, Init init, Op op, F f) {
-  return detail::write_range("transform_exclusive_scan", policy, views::exclusive_scan(views::transform(in, f), init, op), out);
+  return detail::write_range("transform_exclusive_scan", policy,
+                             views::exclusive_scan(views::transform(in, f), init, op), out);
 }
 
 template <execution_policy Policy, iterator In, iterator Out, class Init, class Op,
           callable<detail::iterator_reference_t<In>> F>
-WEFT_ANYWHERE Out transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Init init, Op op, F f) {
-  return detail::scan_iterators<detail::scan_kind::exclusive>("transform_exclusive_scan", policy, first, last, out, op, f,
-                                                              init);
+WEFT_ANYWHERE Out transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Init init, Op op,
+                                           F f) {
+  return detail::scan_iterators<detail::scan_kind::exclusive>("transform_exclusive_scan", policy, first, last,
+                                                              out, op, f, init);
 }
 
 }  // namespace weft::inline WEFT_ABI

@@ -24,7 +24,8 @@ concept queued = std::same_as<Policy, gpu_policy> || std::same_as<Policy, device
 
 template <class Policy, class View, class T>
 void store_in_capacity(const Policy& policy, const View& view, device_vector<T>& out) {
-  out.resize(detail::run_copy("store", policy, view, detail::view_at(out.begin(), out.capacity())), uninitialized);
+  out.resize(detail::run_copy("store", policy, view, detail::view_at(out.begin(), out.capacity())),
+             uninitialized);
 }
 
 template <class Policy, class View, class T>

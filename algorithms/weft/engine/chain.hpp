@@ -36,7 +36,8 @@ class chain {
  private:
   template <class F>
   WEFT_ANYWHERE carry gather(F f) const {
-    return with_indices<sizeof...(Carrier)>([&](auto... i) { return carry(f(weft::get<i.value>(carriers_), i)...); });
+    return with_indices<sizeof...(Carrier)>(
+        [&](auto... i) { return carry(f(weft::get<i.value>(carriers_), i)...); });
   }
 
   tuple<Carrier*...> carriers_;

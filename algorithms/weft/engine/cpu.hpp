@@ -32,7 +32,8 @@ class cpu_engine {
     if constexpr (threaded<decltype(source)>) {
       if (cpu_tiles(source.extent()).worth_threads()) return *fold_tiles(source, sum, std::move(total));
     }
-    in_order<false>(source, [&](auto&& x) { sum.absorb(on_host{}, total, std::forward<decltype(x)>(x)); });
+    in_order<purpose::read>(source,
+                            [&](auto&& x) { sum.absorb(on_host{}, total, std::forward<decltype(x)>(x)); });
     return std::move(*total);
   }
 
@@ -42,12 +43,15 @@ class cpu_engine {
     if constexpr (threaded<decltype(source)>) {
       if (cpu_tiles(source.extent()).worth_threads()) {
         cpu_tiles tiles(source.extent());
-        return run<true>(tiles, source, [f](std::size_t /*tile*/, auto elements) mutable {
-          elements([&](std::size_t /*slot*/, auto&& x) { detail::invoke(on_host{}, f, std::forward<decltype(x)>(x)); });
+        return run<purpose::visit>(tiles, source, [f](std::size_t /*tile*/, auto elements) mutable {
+          elements([&](std::size_t /*slot*/, auto&& x) {
+            detail::invoke(on_host{}, f, std::forward<decltype(x)>(x));
+          });
         });
       }
     }
-    in_order<true>(source, [&](auto&& x) { detail::invoke(on_host{}, f, std::forward<decltype(x)>(x)); });
+    in_order<purpose::visit>(source,
+                             [&](auto&& x) { detail::invoke(on_host{}, f, std::forward<decltype(x)>(x)); });
   }
 
   /// Makes `out`, which the view may read, hold exactly the view's elements.
@@ -61,7 +65,7 @@ class cpu_engine {
     } else {
       std::vector<T, Allocator> fresh(out.get_allocator());
       fresh.reserve(source.extent());
-      in_order<false>(source, [&](auto&& x) { fresh.emplace_back(std::forward<decltype(x)>(x)); });
+      in_order<purpose::read>(source, [&](auto&& x) { fresh.emplace_back(std::forward<decltype(x)>(x)); });
       out.swap(fresh);
     }
   }
@@ -69,12 +73,14 @@ class cpu_engine {
   /// The same pipeline with every branch of a zip dense. Refuses device memory.
   template <class V>
   WEFT_ANYWHERE auto operator()(const V& view) const {
-    static_assert(!V::traits.on_device,
-                  "weft: seq and par run on the CPU, which cannot read device memory. Use weft::device, or copy the "
-                  "data with to_host()");
+    static_assert(
+        !V::traits.on_device,
+        "weft: seq and par run on the CPU, which cannot read device memory. Use weft::device, or copy the "
+        "data with to_host()");
     if constexpr (is_span<V>) {
       if constexpr (V::known_space == space::unknown && config::has_gpu && !config::device_pass) {
-        if (!std::is_constant_evaluated() && view.extent() != 0 && runtime::locate(view.data()) == memory_kind::device) {
+        if (!std::is_constant_evaluated() && view.extent() != 0 &&
+            runtime::locate(view.data()) == memory_kind::device) {
           refuse_argument(call_, "seq and par run on the CPU, and were given device memory. Use weft::gpu");
         }
       }
@@ -91,7 +97,8 @@ class cpu_engine {
     if constexpr (decltype((*this)(view))::traits.dense) {
       return (*this)(view);
     } else {
-      if constexpr (config::device_pass) hardware::stop(call_, "a pipeline with a cut cannot run inside a kernel");
+      if constexpr (config::device_pass)
+        hardware::stop(call_, "a pipeline with a cut cannot run inside a kernel");
       return cut(view);
     }
   }
@@ -129,7 +136,7 @@ class cpu_engine {
       if (cpu_tiles(view.extent()).worth_threads()) return write_tiles(view, out);
     }
     std::size_t count = 0;
-    in_order<false>(view, [&](auto&& x) {
+    in_order<purpose::read>(view, [&](auto&& x) {
       if (View::traits.dense || count < out.extent()) {
         assign<typename View::value_type>(out, count, std::forward<decltype(x)>(x));
       }
@@ -143,20 +150,24 @@ class cpu_engine {
     using value = typename View::value_type;
     cpu_tiles tiles(view.extent());
     if constexpr (View::traits.dense) {
-      run<false>(tiles, view, [out](std::size_t /*tile*/, auto elements) {
+      run<purpose::read>(tiles, view, [out](std::size_t /*tile*/, auto elements) {
         elements([&](std::size_t slot, auto&& x) { assign<value>(out, slot, std::forward<decltype(x)>(x)); });
       });
       return view.extent();
     } else {
       // A tile learns its position only when all earlier ones have read their input, which it may overwrite.
       baton<std::size_t> written;
-      run<false>(tiles, view, [&, out, kept = tile_buffer<value>()](std::size_t tile, auto elements) mutable {
-        kept.clear();
-        elements([&](std::size_t /*slot*/, auto&& x) { kept.emplace_back(std::forward<decltype(x)>(x)); });
-        const std::size_t first = tiles.hand_on(written, tile, [&](std::size_t n) { return n + kept.size(); });
-        const std::size_t fitting = lesser(kept.size(), out.extent() - lesser(first, out.extent()));
-        for (std::size_t i = 0; i < fitting; ++i) assign<value>(out, first + i, value(std::move(kept[i])));
-      });
+      run<purpose::read>(
+          tiles, view, [&, out, kept = tile_buffer<value>()](std::size_t tile, auto elements) mutable {
+            kept.clear();
+            elements(
+                [&](std::size_t /*slot*/, auto&& x) { kept.emplace_back(std::forward<decltype(x)>(x)); });
+            const std::size_t first =
+                tiles.hand_on(written, tile, [&](std::size_t n) { return n + kept.size(); });
+            const std::size_t fitting = lesser(kept.size(), out.extent() - lesser(first, out.extent()));
+            for (std::size_t i = 0; i < fitting; ++i)
+              assign<value>(out, first + i, value(std::move(kept[i])));
+          });
       return written.value;
     }
   }
@@ -172,22 +183,23 @@ class cpu_engine {
   auto fold_tiles(const View& view, const Sum& sum, typename Sum::carry total) const {
     cpu_tiles tiles(view.extent());
     std::vector<typename Sum::carry> of_tiles(tiles.count());
-    run<false>(tiles, view, [&of_tiles, sum](std::size_t tile, auto elements) {
+    run<purpose::read>(tiles, view, [&of_tiles, sum](std::size_t tile, auto elements) {
       typename Sum::carry own{};
-      elements([&](std::size_t /*slot*/, auto&& x) { sum.absorb(on_host{}, own, std::forward<decltype(x)>(x)); });
+      elements(
+          [&](std::size_t /*slot*/, auto&& x) { sum.absorb(on_host{}, own, std::forward<decltype(x)>(x)); });
       detail::overwrite(of_tiles[tile], std::move(own));
     });
     for (const auto& own : of_tiles) detail::overwrite(total, sum.join(on_host{}, std::move(total), own));
     return total;
   }
 
-  template <bool References, class View, class Sink>
+  template <purpose Purpose, class View, class Sink>
   void run(cpu_tiles& tiles, const View& view, const Sink& sink) const {
     count_pass();
-    tiles.run<References>(view, sink);
+    tiles.run<Purpose>(view, sink);
   }
 
-  template <bool References, class View, class F>
+  template <purpose Purpose, class View, class F>
   WEFT_ANYWHERE void in_order(const View& view, F f) const {
     count_pass();
     direct_tile<> tile;
@@ -196,9 +208,10 @@ class cpu_engine {
       const auto links = chain_at<level.value, on_host>(cursor);
       links.settle(links.seed());
     });
-    cursor.rewind();
+    constexpr sweep<on_host, only_level, Purpose> only;
+    cursor.begin(only);
     const std::size_t extent = view.extent();
-    for (std::size_t i = 0; i < extent; ++i) cursor.push(sweep<on_host, only_level, true, References>{}, i, f);
+    for (std::size_t i = 0; i < extent; ++i) cursor.push(only, i, f);
   }
 
   WEFT_ANYWHERE void count_pass() const {

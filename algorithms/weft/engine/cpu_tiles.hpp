@@ -1,5 +1,5 @@
-// Takes a pipeline through the CPU's threads: each takes the next cache-sized tile, sweeps it once a level, and
-// hands that level's carry on to the next tile.
+// Takes a pipeline through the CPU's threads: each takes the next cache-sized tile, sweeps it once a level,
+// and hands that level's carry on to the next tile.
 #pragma once
 
 #include <atomic>
@@ -44,7 +44,7 @@ class cpu_tiles {
 
   /// Calls `sink(tile, elements)` for each tile, on each thread's own copy of `sink`. `elements(f)` calls
   /// `f(slot, element)` for the tile's elements in order. The first exception is thrown here.
-  template <bool References, class View, class Sink>
+  template <purpose Purpose, class View, class Sink>
   void run(const View& view, const Sink& sink) {
     auto batons = batons_for<View>(std::make_integer_sequence<int, View::traits.depth>{});
     on_cpu_threads(static_cast<int>(lesser(count(), static_cast<std::size_t>(cpu_threads()))), [&] {
@@ -53,7 +53,7 @@ class cpu_tiles {
         const View own_view = view;  // NOLINT(performance-unnecessary-copy-initialization)
         Sink own_sink = sink;
         for (std::size_t tile = next_++; tile < count() && !failed_; tile = next_++) {
-          run_tile<References>(own_view, own_sink, batons, tile);
+          run_tile<Purpose>(own_view, own_sink, batons, tile);
         }
       } catch (...) {
         if (!failed_.exchange(true)) error_ = std::current_exception();
@@ -66,29 +66,33 @@ class cpu_tiles {
   struct abandoned {};
 
   template <class View, int... Level>
-  static std::tuple<baton<carry_t<View, Level>>...> batons_for(std::integer_sequence<int, Level...> /*levels*/) {
+  static std::tuple<baton<carry_t<View, Level>>...> batons_for(
+      std::integer_sequence<int, Level...> /*levels*/) {
     return {};
   }
 
-  template <bool References, class View, class Sink, class Batons>
+  template <purpose Purpose, class View, class Sink, class Batons>
   void run_tile(const View& view, Sink& sink, Batons& batons, std::size_t id) const {
     using tile_type = direct_tile<View::traits.depth == 0 ? 0 : tuning::cpu_tile_most>;
     tile_type tile{id * slots_};
     const std::size_t slots = lesser(slots_, extent_ - tile.first());
     cursor_t<View, tile_type> cursor(view, tile);
     each_level<View>([&](auto level) {
-      for (std::size_t i = 0; i < slots; ++i) cursor.probe(sweep<on_host, level.value, false>{}, i);
+      constexpr sweep<on_host, level.value, purpose::carry> summing;
+      cursor.begin(summing);
+      for (std::size_t i = 0; i < slots; ++i) cursor.probe(summing, i);
       const auto links = chain_at<level.value, on_host>(cursor);
       const auto own = links.total();
-      const auto before = hand_on(std::get<level.value>(batons), id,
-                                  [&](const auto& earlier) { return links(id == 0 ? links.seed() : earlier, own); });
+      const auto before = hand_on(std::get<level.value>(batons), id, [&](const auto& earlier) {
+        return links(id == 0 ? links.seed() : earlier, own);
+      });
       links.settle(id == 0 ? links.seed() : before);
-      cursor.rewind();
     });
     sink(id, [&](auto f) {
+      constexpr sweep<on_host, View::traits.depth, Purpose> last;
+      cursor.begin(last);
       for (std::size_t i = 0; i < slots; ++i) {
-        cursor.push(sweep<on_host, View::traits.depth, true, References>{}, i,
-                    [&](auto&& x) { f(tile.first() + i, std::forward<decltype(x)>(x)); });
+        cursor.push(last, i, [&](auto&& x) { f(tile.first() + i, std::forward<decltype(x)>(x)); });
       }
     });
   }

@@ -23,9 +23,14 @@ class shared_leaf : public direct_leaf<V> {
     mine_ = column + tile.lane() * Shape::items;
     if (loaded) return;
     if constexpr (is_span<V>) {
-      warp_fetch<Shape::warp_slots * sizeof(T), alignof(T)>(
-          tile.warp(), reinterpret_cast<std::byte*>(column),
-          reinterpret_cast<const std::byte*>(view.data() + tile.warp_first()), tile.warp_valid() * unsigned{sizeof(T)});
+      constexpr unsigned run_bytes = Shape::warp_slots * sizeof(T);
+      const auto bytes_at = [&](std::size_t i) {
+        return reinterpret_cast<const std::byte*>(view.data() + i);
+      };
+      const std::size_t ahead = tile.warp_first() + Shape::prefetch_slots;
+      if (ahead + Shape::warp_slots <= view.extent()) warp_prefetch(tile.warp(), bytes_at(ahead), run_bytes);
+      warp_fetch<run_bytes, alignof(T)>(tile.warp(), reinterpret_cast<std::byte*>(column),
+                                        bytes_at(tile.warp_first()), tile.warp_valid() * unsigned{sizeof(T)});
     } else {
       tile.stripe(tile.warp_valid(), [&](unsigned k) {
         std::construct_at(column + k, view.at(on_device{}, tile.warp_first() + k));
@@ -33,13 +38,23 @@ class shared_leaf : public direct_leaf<V> {
     }
   }
 
+  template <class Sweep>
+  WEFT_DEVICE_INLINE void begin(Sweep /*s*/) {
+    if constexpr (Sweep::overwrites) {
+      WEFT_UNROLL
+      for (unsigned g = 0; g < Shape::groups; ++g) groups_[g].load(mine_ + g * Shape::group);
+    }
+  }
+
   template <class Sweep, class Next>
   WEFT_DEVICE_INLINE void push(Sweep s, unsigned slot, Next&& next) {
     if constexpr (Sweep::references && std::is_lvalue_reference_v<typename V::reference>) {
       direct_leaf<V>::push(s, slot, next);
+    } else if constexpr (Sweep::overwrites) {
+      next(groups_[slot / Shape::group].get(slot % Shape::group));
     } else if constexpr (std::is_scalar_v<T>) {
-      if (slot % Shape::group == 0) group_.load(mine_ + slot);
-      next(group_.get(slot % Shape::group));
+      if (slot % Shape::group == 0) groups_[0].load(mine_ + slot);
+      next(groups_[0].get(slot % Shape::group));
     } else {
       next(mine_[slot]);  // in place, so that only the members in use are read
     }
@@ -47,7 +62,7 @@ class shared_leaf : public direct_leaf<V> {
 
  private:
   const T* mine_;
-  registers<std::conditional_t<std::is_scalar_v<T>, T, int>, Shape::group> group_;
+  registers<T, Shape::group> groups_[Shape::groups];
 };
 
 /// An element too large for shared memory. It is copied, since an in-place call may overwrite the original.
@@ -144,7 +159,8 @@ class device_tile {
 
  private:
   struct storage {
-    alignas(Shape::alignment) std::byte bytes[greater(Shape::warp_bytes, 1) * Shape::threads / config::warp_size];
+    alignas(
+        Shape::alignment) std::byte bytes[greater(Shape::warp_bytes, 1) * Shape::threads / config::warp_size];
   };
 
   template <unsigned Unroll, class Valid, class Each, class After>

@@ -39,7 +39,8 @@ class direct_leaf {
   }
   template <class Sweep>
   WEFT_ANYWHERE void probe(Sweep /*s*/, std::size_t /*slot*/) const {}
-  WEFT_ANYWHERE void rewind() const {}
+  template <class Sweep>
+  WEFT_ANYWHERE void begin(Sweep /*s*/) const {}
   template <int Level>
   WEFT_ANYWHERE tuple<> carriers() const {
     return {};

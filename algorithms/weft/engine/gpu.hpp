@@ -37,9 +37,10 @@ struct column_comparison {
 
 template <class T>
 constexpr void require_device_element() {
-  static_assert(device_element<T>,
-                "weft: an element on the GPU needs a trivial copy constructor and destructor. Run a type such as "
-                "std::string under weft::seq or weft::par");
+  static_assert(
+      device_element<T>,
+      "weft: an element on the GPU needs a trivial copy constructor and destructor. Run a type such as "
+      "std::string under weft::seq or weft::par");
 }
 
 class gpu_engine {
@@ -111,11 +112,12 @@ class gpu_engine {
   auto reach(const V& view, access mode) {
     using value = typename V::value_type;
     require_device_element<value>();
-    if constexpr (requires { typename V::function_type; }) require_device_callable<typename V::function_type>();
+    if constexpr (requires { typename V::function_type; })
+      require_device_callable<typename V::function_type>();
     if constexpr (is_span<V>) {
       using element = std::remove_reference_t<typename V::reference>;
-      return device_span<element>(V::traits.on_device ? view.data() : work_.reach(view.data(), view.extent(), mode),
-                                  view.extent());
+      return device_span<element>(
+          V::traits.on_device ? view.data() : work_.reach(view.data(), view.extent(), mode), view.extent());
     } else if constexpr (foreign<V>) {
       return device_span<value>(work_.reach_through_host<value>(view, view.extent(), mode), view.extent());
     } else {
@@ -127,7 +129,8 @@ class gpu_engine {
   template <class Value, class Out>
   auto reach_output(const Out& out) {
     if constexpr (foreign<Out>) {  // the host does the assignments
-      return device_span<Value>(work_.reach_through_host<Value>(out, out.extent(), access::overwrite), out.extent());
+      return device_span<Value>(work_.reach_through_host<Value>(out, out.extent(), access::overwrite),
+                                out.extent());
     } else {
       return reach(out, replaces_bytes<Out, Value> ? access::overwrite : access::update);
     }

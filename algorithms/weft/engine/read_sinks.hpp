@@ -16,6 +16,7 @@ struct fold_sink {
   static constexpr std::size_t carry_bytes = sizeof(words<carry>);
   template <class View>
   static constexpr tuning::tile_plan plan = tuning::folding;
+  static constexpr purpose purpose_of_sweep = purpose::read;
 
   accumulator<A, Op> sum;
   A init;
@@ -24,15 +25,17 @@ struct fold_sink {
   struct joiner {
     static constexpr bool harmless = accumulator<A, Op>::harmless;
     const accumulator<A, Op>* sum;
-    WEFT_DEVICE_INLINE carry operator()(const carry& a, const carry& b) const { return sum->join(on_device{}, a, b); }
+    WEFT_DEVICE_INLINE carry operator()(const carry& a, const carry& b) const {
+      return sum->join(on_device{}, a, b);
+    }
   };
 
-  template <int Level, class Tile, class Cursor>
-  WEFT_DEVICE_INLINE void consume(const Tile& tile, Cursor& cursor, const tile_board& board, unsigned offset) const {
+  template <class Sweep, class Tile, class Cursor>
+  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const tile_board& board,
+                                  unsigned offset) const {
     carry mine{};
     tile.walk([&](unsigned slot) {
-      cursor.push(sweep<on_device, Level, true>{}, slot,
-                  [&](auto&& x) { sum.absorb(on_device{}, mine, std::forward<decltype(x)>(x)); });
+      cursor.push(last, slot, [&](auto&& x) { sum.absorb(on_device{}, mine, std::forward<decltype(x)>(x)); });
     });
     const joiner join{&sum};
     carry total = reduce_threads(tile.block(), mine, join, all_valid{});
@@ -50,20 +53,22 @@ struct visit_sink {
   static constexpr std::size_t carry_bytes = 0;
   template <class View>
   static constexpr tuning::tile_plan plan = tuning::carrying;
+  static constexpr purpose purpose_of_sweep = purpose::visit;
 
   box<F> f;
 
-  template <int Level, class Tile, class Cursor>
-  WEFT_DEVICE_INLINE void consume(const Tile& tile, Cursor& cursor, const tile_board& /*board*/,
+  template <class Sweep, class Tile, class Cursor>
+  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const tile_board& /*board*/,
                                   unsigned /*offset*/) const {
     tile.walk([&](unsigned slot) {
-      cursor.push(sweep<on_device, Level, true, true>{}, slot,
+      cursor.push(last, slot,
                   [&](auto&& x) { detail::invoke(on_device{}, *f, std::forward<decltype(x)>(x)); });
     });
   }
 };
 
-/// The same for a view without carries, which needs no tiles: neighbouring threads take neighbouring elements.
+/// The same for a view without carries, which needs no tiles: neighbouring threads take neighbouring
+/// elements.
 template <class View, class F>
 struct visit_pass {
   static constexpr int threads = 256;
@@ -74,7 +79,8 @@ struct visit_pass {
 
   static void launch(workspace& work, const View& view, const F& f) {
     const std::size_t rows = ceil_div(view.extent(), threads);
-    const std::size_t blocks = lesser(rows, greater(ceil_div(rows, tuning::visit_items), tuning::visit_filling_blocks));
+    const std::size_t blocks =
+        lesser(rows, greater(ceil_div(rows, tuning::visit_items), tuning::visit_filling_blocks));
     work.stream().template launch<threads>({blocks, threads}, visit_pass{view, box<F>(f), blocks * threads});
   }
 
@@ -85,7 +91,7 @@ struct visit_pass {
     WEFT_UNROLL
     for (std::size_t i = 0; i < tuning::visit_items; ++i) {
       if (tile.first() + i * stride >= view.extent()) return;
-      cursor.push(sweep<on_device, only_level, true, true>{}, i * stride,
+      cursor.push(sweep<on_device, only_level, purpose::visit>{}, i * stride,
                   [&](auto&& x) { detail::invoke(on_device{}, *f, std::forward<decltype(x)>(x)); });
     }
   }

@@ -42,7 +42,8 @@ class registers {
   uninitialized_slot<T> slots_[N];
 };
 
-/// Bytes and halves share registers, or a tile of them would need four times as many as a thread has to spare.
+/// Bytes and halves share registers, or a tile of them would need four times as many as a thread has to
+/// spare.
 template <class T, unsigned N>
   requires(std::is_scalar_v<T> && sizeof(T) < 4)
 class registers<T, N> {

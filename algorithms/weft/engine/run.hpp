@@ -10,8 +10,9 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 
 template <class Out, class Value>
-concept writable_with = Out::traits.indexable && (std::is_assignable_v<typename Out::reference, Value> ||
-                                                  (std::same_as<typename Out::reference, Value&> && device_element<Value>)) &&
+concept writable_with = Out::traits.indexable &&
+                        (std::is_assignable_v<typename Out::reference, Value> ||
+                         (std::same_as<typename Out::reference, Value&> && device_element<Value>)) &&
                         (std::is_reference_v<typename Out::reference> ||
                          !std::same_as<typename Out::reference, typename Out::value_type> ||
                          std::is_assignable_v<const typename Out::reference, Value>);
@@ -41,9 +42,10 @@ using iterator_value_t = typename iterator_view_t<It>::value_type;
 
 template <class Job>
 auto on_gpu(const char* call, const gpu_policy& policy, const Job& job) {
-  static_assert(config::has_gpu || never<Job>,
-                "weft: weft::gpu needs a GPU back end. Compile with nvcc or hipcc, or with -DWEFT_EMULATE=32 for the "
-                "emulator; weft::device runs under every back end");
+  static_assert(
+      config::has_gpu || never<Job>,
+      "weft: weft::gpu needs a GPU back end. Compile with nvcc or hipcc, or with -DWEFT_EMULATE=32 for the "
+      "emulator; weft::device runs under every back end");
   if constexpr (config::has_gpu) {
     gpu_engine engine(call, policy);
     return job(engine);
@@ -72,7 +74,8 @@ WEFT_ANYWHERE std::size_t run_copy(const char* call, const Policy& policy, const
   if constexpr (View::traits.dense) require_room(call, view.extent(), out.extent());
   if (view.extent() == 0) return 0;
   const Out needed = out.slice(0, lesser(out.extent(), view.extent()));
-  const std::size_t count = detail::with_engine(call, policy, [&](auto& engine) { return engine.copy(view, needed); });
+  const std::size_t count =
+      detail::with_engine(call, policy, [&](auto& engine) { return engine.copy(view, needed); });
   require_room(call, count, out.extent());
   return count;
 }
@@ -92,7 +95,8 @@ WEFT_ANYWHERE It write_iterator(const char* call, const Policy& policy, const Vi
 
 /// `init` and the view's elements, combined in order in the type A.
 template <class A, class Policy, class View, class Init, class Op>
-WEFT_ANYWHERE A run_fold(const char* call, const Policy& policy, const View& view, Init&& init, const Op& op) {
+WEFT_ANYWHERE A run_fold(const char* call, const Policy& policy, const View& view, Init&& init,
+                         const Op& op) {
   A first = static_cast<A>(std::forward<Init>(init));
   if (view.extent() == 0) return first;
   return detail::with_engine(call, policy, [&](auto& engine) { return engine.fold(view, first, op); });

@@ -25,10 +25,13 @@ struct tile_pass {
   WEFT_DEVICE_INLINE void operator()() const {
     using tile_type = device_tile<shape>;
     tile_type tile(board.take_tile(tile_type::block()), view.extent());
+    if (tile.block().thread_id() == 0) board.prefetch(tile.id());
     cursor_t<View, tile_type> cursor(view, tile);
     tile.await_columns();
     const unsigned posted_words = settle<0>(tile, cursor, 0);
-    sink.template consume<View::traits.depth>(tile, cursor, board, posted_words);
+    constexpr sweep<on_device, View::traits.depth, Sink::purpose_of_sweep> last;
+    cursor.begin(last);
+    sink.consume(last, tile, cursor, board, posted_words);
   }
 
  private:
@@ -39,16 +42,20 @@ struct tile_pass {
     if constexpr (Level == View::traits.depth) {
       return offset;
     } else {
-      tile.walk([&](unsigned slot) { cursor.probe(sweep<on_device, Level, false>{}, slot); });
+      constexpr sweep<on_device, Level, purpose::carry> summing;
+      cursor.begin(summing);
+      tile.walk([&](unsigned slot) { cursor.probe(summing, slot); });
       const auto links = chain_at<Level, on_device>(cursor);
       using carry = typename decltype(links)::carry;
       std::array<carry, 1> mine{links.total()};
       weft::block_exclusive_scan(tile.block(), mine, links, [&](const carry& own) {
-        return detail::look_back(tile.warp(), board, offset, tile.id(), links.seed(), own, links);
+        const auto window = tile.block().template warp<tuning::look_back_window>();
+        return window.id() != 0
+                   ? own
+                   : detail::look_back(window, board, offset, tile.id(), links.seed(), own, links);
       });
       links.settle(mine[0]);
-      cursor.rewind();
-      return settle<Level + 1>(tile, cursor, offset + words<carry>::count);
+      return settle<Level + 1>(tile, cursor, offset + round_up(unsigned{words<carry>::count}, 2));
     }
   }
 };

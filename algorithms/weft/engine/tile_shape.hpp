@@ -40,10 +40,11 @@ template <class In, class Out>
 inline constexpr bool takes_place_of<type_list<In>, type_list<Out>> =
     std::same_as<In, Out> || (std::is_scalar_v<In> && std::is_scalar_v<Out> && sizeof(In) == sizeof(Out));
 
+/// Of all levels and the sink. Each starts on an even word, so that the board can move words in pairs.
 template <class View, class Sink>
 constexpr std::size_t carry_bytes() {
   std::size_t bytes = Sink::carry_bytes;
-  each_level<View>([&](auto level) { bytes += round_up(sizeof(carry_t<View, level.value>), 4); });
+  each_level<View>([&](auto level) { bytes += round_up(sizeof(carry_t<View, level.value>), 8); });
   return bytes;
 }
 
@@ -81,12 +82,14 @@ class tile_shape {
  public:
   /// False where a slot is too large for shared memory: each thread then holds one element itself.
   static constexpr bool staged = slot_bytes <= room;
-  static constexpr unsigned group =
-      std::bit_floor(static_cast<unsigned>(greater(lesser(16 / std::bit_ceil(all.widest), budget / slot_bytes), 1)));
+  static constexpr unsigned group = std::bit_floor(
+      static_cast<unsigned>(greater(lesser(16 / std::bit_ceil(all.widest), budget / slot_bytes), 1)));
   static constexpr unsigned groups = staged ? (greater(budget / (slot_bytes * group), 1) - 1) / 2 * 2 + 1 : 1;
   static constexpr unsigned items = group * groups;
   static constexpr std::size_t tile_slots = std::size_t{items} * threads;
   static constexpr unsigned warp_slots = items * config::warp_size;
+  static constexpr std::size_t prefetch_slots =
+      round_up(plan.prefetch_bytes / greater(in.bytes, 1), tile_slots);
 
   /// A mask must be indexed by constants to stay in registers. Otherwise long or heavy sweeps stay loops.
   static constexpr unsigned unroll = carried <= 64 && (!View::traits.dense || items <= 48) ? groups : 1;

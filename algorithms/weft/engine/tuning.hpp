@@ -12,12 +12,18 @@ struct tile_plan {
   int threads;
   std::size_t thread_bytes;  // of shared memory; an odd number of 16-byte words, against bank conflicts
   int min_blocks;            // on a multiprocessor: caps the registers
+  // How far ahead of its own input a tile asks L2 for more, all columns together. Memory then keeps streaming
+  // while tiles wait on each other. Too far, and the lines are evicted before they are used.
+  std::size_t prefetch_bytes;
 };
 
-inline constexpr tile_plan carrying{256, 176, 1};
-inline constexpr tile_plan compacting{256, 176, 1};
-inline constexpr tile_plan folding{256, 176, 1};
-inline constexpr tile_plan mapping{256, 48, 1};
+inline constexpr tile_plan carrying{256, 176, 5, 3'600'000};    // scan
+inline constexpr tile_plan compacting{256, 176, 4, 3'600'000};  // copy_if; holds its tile in registers too
+inline constexpr tile_plan folding{256, 176, 5, 7'200'000};     // scan, zip, transform, reduce
+inline constexpr tile_plan mapping{256, 48, 1, 1'800'000};      // transform
+
+/// The tiles that a look-back polls at once (copy_if, 1% kept). More only add traffic.
+inline constexpr int look_back_window = 16;
 
 /// A slot of more bytes than this skips shared memory, and a thread takes only one.
 inline constexpr std::size_t max_slot_bytes = 176;

@@ -34,12 +34,13 @@ struct write_sink {
   }
 
   template <class Tile>
-  WEFT_DEVICE_INLINE void write_run(const Tile& tile, std::size_t position, const element* run, unsigned count) const {
+  WEFT_DEVICE_INLINE void write_run(const Tile& tile, std::size_t position, const element* run,
+                                    unsigned count) const {
     tile.warp().sync();
     if constexpr (as_bytes) {
       warp_flush<Tile::shape::warp_slots * sizeof(element), alignof(element)>(
-          tile.warp(), reinterpret_cast<std::byte*>(out.data() + position), reinterpret_cast<const std::byte*>(run),
-          count * unsigned{sizeof(element)});
+          tile.warp(), reinterpret_cast<std::byte*>(out.data() + position),
+          reinterpret_cast<const std::byte*>(run), count * unsigned{sizeof(element)});
     } else {
       tile.stripe(count, [&](unsigned k) { write_one(position + k, run[k]); });
     }
@@ -52,18 +53,19 @@ struct dense_sink : write_sink<Out, Value> {
   using typename write_sink<Out, Value>::element;
   template <class View>
   static constexpr tuning::tile_plan plan = View::traits.depth == 0 ? tuning::mapping : tuning::carrying;
+  static constexpr purpose purpose_of_sweep = purpose::read;
 
-  template <int Level, class Tile, class Cursor>
-  WEFT_DEVICE_INLINE void consume(const Tile& tile, Cursor& cursor, const tile_board& /*board*/,
+  template <class Sweep, class Tile, class Cursor>
+  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const tile_board& /*board*/,
                                   unsigned /*offset*/) const {
     using shape = typename Tile::shape;
-    constexpr sweep<on_device, Level, true> last;
     if constexpr (shape::staged) {
       auto* run = reinterpret_cast<element*>(tile.output_column());
       registers<element, shape::group> group;
       tile.walk(
           [&](unsigned slot) {
-            cursor.push(last, slot, [&](auto&& x) { group.set(slot % shape::group, static_cast<element>(x)); });
+            cursor.push(last, slot,
+                        [&](auto&& x) { group.set(slot % shape::group, static_cast<element>(x)); });
           },
           [&](unsigned g) {
             group.store(run + tile.lane() * shape::items + g * shape::group);
@@ -95,34 +97,27 @@ struct compact_sink : write_sink<Out, Value> {
   using typename write_sink<Out, Value>::element;
   template <class View>
   static constexpr tuning::tile_plan plan = tuning::compacting;
+  static constexpr purpose purpose_of_sweep = purpose::compact;
 
   std::size_t* total;
 
-  template <int Level, class Tile, class Cursor>
-  WEFT_DEVICE_INLINE void consume(const Tile& tile, Cursor& cursor, const tile_board& board,
+  template <class Sweep, class Tile, class Cursor>
+  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const tile_board& board,
                                   unsigned /*offset*/) const {
     using shape = typename Tile::shape;
-    constexpr sweep<on_device, Level, true> last;
     const std::size_t room = this->out.extent();
     const std::size_t end = cursor.before() + cursor.total();
     if (tile.id() + 1 == board.tiles() && tile.block().thread_id() == shape::threads - 1) *total = end;
 
     if constexpr (shape::staged) {
-      // Held until every lane has read its input, whose room the output takes.
-      registers<element, shape::items> held;
-      tile.walk([&](unsigned slot) {
-        cursor.push(last, slot, [&](auto&& x) { held.set(slot, static_cast<element>(x)); });
-      });
-      tile.warp().sync();
-
+      tile.warp().sync();  // every lane has taken its input out of the room that the output takes
       const std::size_t warp_start = weft::warp_broadcast(tile.warp(), cursor.before());
       const std::size_t position = lesser(warp_start, room);
       element* run = run_for(tile, position);
       element* next = run + static_cast<unsigned>(cursor.before() - warp_start);
-      WEFT_UNROLL_BY(shape::unroll * shape::group)
-      for (unsigned slot = 0; slot < shape::items; ++slot) {
-        if (cursor.mask().test(slot)) std::construct_at(next++, held.get(slot));
-      }
+      tile.walk([&](unsigned slot) {
+        cursor.push(last, slot, [&](auto&& x) { std::construct_at(next++, static_cast<element>(x)); });
+      });
       const auto count = static_cast<unsigned>(lesser(end, room) - position);
       this->write_run(tile, position, run, weft::warp_broadcast(tile.warp(), count, config::warp_size - 1));
     } else if (tile.valid() != 0 && cursor.before() < room) {

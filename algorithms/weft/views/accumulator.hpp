@@ -15,9 +15,9 @@ using accumulator_t = owned_t<result_t<Op, Init, Element>>;
 
 /// Init and Element convert to A, and Op combines two A.
 template <class Op, class A, class Init, class Element>
-concept accumulates_in = std::is_constructible_v<A, Init> && std::is_constructible_v<A, Element> &&
-                         callable<Op, const A&, const A&> &&
-                         std::is_constructible_v<A, result_t<Op, const A&, const A&>>;
+concept accumulates_in =
+    std::is_constructible_v<A, Init> && std::is_constructible_v<A, Element> &&
+    callable<Op, const A&, const A&> && std::is_constructible_v<A, result_t<Op, const A&, const A&>>;
 
 template <class Op, class Init, class Element>
 concept accumulates = accumulates_in<Op, accumulator_t<Op, Init, Element>, Init, Element>;

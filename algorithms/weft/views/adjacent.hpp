@@ -81,7 +81,8 @@ struct make_adjacent {
   WEFT_ANYWHERE auto operator()(const V& view) const {
     if constexpr (V::traits.indexable) {
       const std::size_t size = view.extent() < N ? 0 : view.extent() - N + 1;
-      return with_indices<N>([&](auto... i) { return views::zip(view.slice(size == 0 ? 0 : i.value, size)...); });
+      return with_indices<N>(
+          [&](auto... i) { return views::zip(view.slice(size == 0 ? 0 : i.value, size)...); });
     } else if constexpr (N == 1) {
       return views::transform(view, as_tuple{});
     } else {
@@ -95,8 +96,8 @@ struct make_adjacent {
 
 namespace views {
 
-/// Tuples of N consecutive elements: N - 1 fewer than there are elements, or none. After a filter or a scan the
-/// neighbours travel in the carry, so it is still one pass.
+/// Tuples of N consecutive elements: N - 1 fewer than there are elements, or none. After a filter or a scan
+/// the neighbours travel in the carry, so it is still one pass.
 template <std::size_t N>
 WEFT_CONSTANT detail::adaptor<detail::make_adjacent<N>> adjacent{{}};
 

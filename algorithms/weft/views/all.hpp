@@ -67,12 +67,14 @@ concept container =
      requires { requires !std::same_as<std::ranges::range_reference_t<R>, std::ranges::range_reference_t<const R>>; });
 
 template <class R>
-concept standard_allocation = std::same_as<typename R::allocator_type, std::allocator<typename R::value_type>>;
+concept standard_allocation =
+    std::same_as<typename R::allocator_type, std::allocator<typename R::value_type>>;
 
 template <class R, class Owner>
 WEFT_ANYWHERE auto foreign_range(R& range, Owner owner) {
-  static_assert(!std::same_as<std::ranges::sentinel_t<R>, std::unreachable_sentinel_t>,
-                "weft: this range has no end. Give it one, or use weft::views::enumerate or views::iota(a, b)");
+  static_assert(
+      !std::same_as<std::ranges::sentinel_t<R>, std::unreachable_sentinel_t>,
+      "weft: this range has no end. Give it one, or use weft::views::enumerate or views::iota(a, b)");
   detail::require_host_beneath(range);
   const auto size = detail::size_of(range);
   return foreign_view<std::ranges::iterator_t<R>, Owner>(detail::begin_of(range), size, std::move(owner));
@@ -91,8 +93,9 @@ WEFT_ANYWHERE auto all(R&& range) {
   } else if constexpr (detail::instance_of<R, subrange>) {
     return detail::view_at(range.begin(), range.size());
   } else if constexpr (!std::is_lvalue_reference_v<R> && detail::container<plain>) {
-    static_assert(detail::never<R>,
-                  "weft: a view borrows its elements, and this container is about to die. Name it in a variable");
+    static_assert(
+        detail::never<R>,
+        "weft: a view borrows its elements, and this container is about to die. Name it in a variable");
   } else if constexpr (!std::is_lvalue_reference_v<R> && !std::ranges::borrowed_range<R>) {
     const auto kept = std::make_shared<plain>(std::forward<R>(range));
     return detail::foreign_range(*kept, kept);

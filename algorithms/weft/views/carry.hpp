@@ -65,8 +65,9 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
       }
     }
 
-    WEFT_ANYWHERE void rewind() {
-      base::rewind();
+    template <class Sweep>
+    WEFT_ANYWHERE void begin(Sweep s) {
+      base::begin(s);
       detail::overwrite(running_, before_);
     }
 

@@ -16,7 +16,8 @@ struct enumerate_stage : counting_stage<enumerate_stage> {
 
   template <class Sweep, class X, class Next>
   static WEFT_ANYWHERE void emit(Sweep /*s*/, carry& count, X&& x, Next& next) {
-    next(tuple<std::ptrdiff_t, carried_t<Sweep, X>>(static_cast<std::ptrdiff_t>(count++), std::forward<X>(x)));
+    next(
+        tuple<std::ptrdiff_t, carried_t<Sweep, X>>(static_cast<std::ptrdiff_t>(count++), std::forward<X>(x)));
   }
 
   /// Only after a filter is a position something to carry.

@@ -19,7 +19,8 @@ struct value_of<It> {
 
 struct borrowed {};
 
-/// An iterator that cannot jump is walked, which is quick because such a view is read in order, by one thread.
+/// An iterator that cannot jump is walked, which is quick because such a view is read in order, by one
+/// thread.
 template <class It, class Owner = borrowed>
 class foreign_view : public view_interface<foreign_view<It, Owner>> {
  public:
@@ -75,10 +76,11 @@ concept foreign = instance_of<V, foreign_view>;
 /// Refuses a foreign range or iterator with device memory beneath it, as far down as `base()` shows.
 template <class X>
 WEFT_ANYWHERE void require_host_beneath(const X& x) {
-  static_assert(!instance_of<X, device_iterator> && !requires { requires device_range<const X>; } &&
-                    !requires { requires X::traits.on_device; },
-                "weft: only the host can run another library's view or iterator, and this one reads device "
-                "memory. Use weft::views, or copy the data with to_host()");
+  static_assert(
+      !instance_of<X, device_iterator> && !requires { requires device_range<const X>; } &&
+          !requires { requires X::traits.on_device; },
+      "weft: only the host can run another library's view or iterator, and this one reads device "
+      "memory. Use weft::views, or copy the data with to_host()");
   const void* address = nullptr;
   if constexpr (std::is_pointer_v<X>) {
     address = x;
@@ -89,7 +91,9 @@ WEFT_ANYWHERE void require_host_beneath(const X& x) {
   }
   if constexpr (config::has_gpu && !config::device_pass) {
     if (address != nullptr && runtime::locate(address) == memory_kind::device) {
-      detail::refuse_argument("views::all", "only the host can run another library's view or iterator, and this one reads device memory");
+      detail::refuse_argument(
+          "views::all",
+          "only the host can run another library's view or iterator, and this one reads device memory");
     }
   }
 }

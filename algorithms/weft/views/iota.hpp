@@ -49,7 +49,9 @@ class repeat_view : public view_interface<repeat_view<T>> {
   WEFT_ANYWHERE T at(Site /*site*/, std::size_t /*i*/) const {
     return *value_;
   }
-  [[nodiscard]] WEFT_ANYWHERE repeat_view slice(std::size_t /*first*/, std::size_t count) const { return {*value_, count}; }
+  [[nodiscard]] WEFT_ANYWHERE repeat_view slice(std::size_t /*first*/, std::size_t count) const {
+    return {*value_, count};
+  }
   template <class Map>
   WEFT_ANYWHERE repeat_view rebuild(Map& /*map*/) const {
     return *this;
@@ -70,9 +72,11 @@ template <std::integral A, std::integral B>
 WEFT_ANYWHERE auto iota(A first, B last) {
   using T = std::common_type_t<A, B>;
   // Unary plus promotes the character types, which cmp_less refuses.
-  if (std::cmp_less(+last, +first)) detail::refuse_argument("views::iota", "the length is negative: last < first");
+  if (std::cmp_less(+last, +first))
+    detail::refuse_argument("views::iota", "the length is negative: last < first");
   if (std::is_unsigned_v<T> && std::cmp_less(+first, 0)) {
-    detail::refuse_argument("views::iota", "first is negative, but the type of last makes the elements unsigned");
+    detail::refuse_argument("views::iota",
+                            "first is negative, but the type of last makes the elements unsigned");
   }
   const auto size = static_cast<std::size_t>(last) - static_cast<std::size_t>(first);
   return detail::iota_view<T>(static_cast<T>(first), detail::length(size).checked("views::iota"));

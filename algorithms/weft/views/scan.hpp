@@ -45,7 +45,8 @@ class scan_stage : public stage_base<scan_stage<A, Op, Kind>>, public accumulato
 template <class A, scan_kind Kind, class V, class Op, class... Init>
 WEFT_ANYWHERE auto scan_in(const V& view, Op op, Init... init) {
   using stage = scan_stage<A, Op, Kind>;
-  return carry_view<V, stage>(view, stage(std::move(op), {stage::holding(static_cast<A>(std::move(init)))...}));
+  return carry_view<V, stage>(view,
+                              stage(std::move(op), {stage::holding(static_cast<A>(std::move(init)))...}));
 }
 
 }  // namespace detail

@@ -27,7 +27,9 @@ class span_view : public view_interface<span_view<T, Space>> {
   WEFT_ANYWHERE T& at(Site /*site*/, std::size_t i) const {
     return data_[i];
   }
-  [[nodiscard]] WEFT_ANYWHERE span_view slice(std::size_t first, std::size_t count) const { return {data_ + first, count}; }
+  [[nodiscard]] WEFT_ANYWHERE span_view slice(std::size_t first, std::size_t count) const {
+    return {data_ + first, count};
+  }
 
   using iterator = std::conditional_t<Space == space::device, device_iterator<T>, T*>;
   [[nodiscard]] WEFT_ANYWHERE iterator begin() const { return iterator(data_); }

@@ -10,13 +10,15 @@ template <class V, class F>
 class transform_view : public view_interface<transform_view<V, F>> {
   using result = result_t<F, typename V::reference>;
 
-  // Evaluated while loading, where neighbouring threads take neighbouring elements: a function of the position
-  // alone probably indexes memory with it, and a member pointer would push an element out of registers.
+  // Evaluated while loading, where neighbouring threads take neighbouring elements: a function of the
+  // position alone probably indexes memory with it, and a member pointer would push an element out of
+  // registers.
   static constexpr bool loaded = V::traits.indexable && (!V::traits.in_memory || std::is_member_pointer_v<F>);
 
  public:
   using value_type = owned_t<result>;
-  using reference = std::conditional_t<std::is_lvalue_reference_v<result> && std::is_lvalue_reference_v<typename V::reference>,
+  using reference = std::conditional_t<std::is_lvalue_reference_v<result> &&
+                                           std::is_lvalue_reference_v<typename V::reference>,
                                        result, value_type>;
   using columns = std::conditional_t<loaded, type_list<value_type>, typename V::columns>;
   using function_type = F;

@@ -24,13 +24,22 @@ struct view_traits {
   bool concurrent = true;  // several threads may use it at once
 };
 
-/// One walk over a tile's slots. Carries below Level are settled; those of Level are being summed.
-template <class Site, int Level, bool Last, bool References = false>
+/// What a sweep is for.
+enum class purpose {
+  carry,    // sums the carries of its level; the rest are last sweeps
+  read,     // the sink takes values
+  visit,    // the sink may change the elements, so it needs the real ones
+  compact,  // the sink writes over the tile while it sweeps
+};
+
+/// One walk over a tile's slots, with the carries below Level settled.
+template <class Site, int Level, purpose Purpose>
 struct sweep {
   using site = Site;
   static constexpr int level = Level;
-  static constexpr bool last = Last;
-  static constexpr bool references = References;  // the sink may change the elements, so it needs the real ones
+  static constexpr bool last = Purpose != purpose::carry;
+  static constexpr bool references = Purpose == purpose::visit;
+  static constexpr bool overwrites = Purpose == purpose::compact;
 };
 
 /// The level of a sweep that does everything at once, because one thread meets all the elements in order.
@@ -51,8 +60,9 @@ using cursor_t = typename cursor_of<V, Tile>::type;
 /// How an argument of type X travels inside a tuple: small values are copied, so that an output may overwrite
 /// the place they came from.
 template <class Sweep, class X>
-using carried_t = std::conditional_t<std::is_lvalue_reference_v<X> && (Sweep::references || !device_element<owned_t<X>>),
-                                     X, std::remove_cvref_t<X>>;
+using carried_t =
+    std::conditional_t<std::is_lvalue_reference_v<X> && (Sweep::references || !device_element<owned_t<X>>), X,
+                       std::remove_cvref_t<X>>;
 
 struct view_tag : std::ranges::view_base {};
 

@@ -20,7 +20,8 @@ struct branches {
   }
   template <class Sweep, class Slot>
   WEFT_ANYWHERE void probe(Sweep /*s*/, Slot /*slot*/) {}
-  WEFT_ANYWHERE void rewind() {}
+  template <class Sweep>
+  WEFT_ANYWHERE void begin(Sweep /*s*/) {}
   template <int Level>
   WEFT_ANYWHERE tuple<> carriers() {
     return {};
@@ -33,7 +34,8 @@ struct branches<First, Rest...> {
   branches<Rest...> rest;
 
   template <class Views, class Tile, std::size_t I = 0>
-  WEFT_ANYWHERE branches(const Views& views, Tile& tile, std::integral_constant<std::size_t, I> /*index*/ = {})
+  WEFT_ANYWHERE branches(const Views& views, Tile& tile,
+                         std::integral_constant<std::size_t, I> /*index*/ = {})
       : first(weft::get<I>(views), tile), rest(views, tile, constant<I + 1>{}) {}
 
   template <class Sweep, class Slot, class Next, class... X>
@@ -47,9 +49,10 @@ struct branches<First, Rest...> {
     first.probe(s, slot);
     rest.probe(s, slot);
   }
-  WEFT_ANYWHERE void rewind() {
-    first.rewind();
-    rest.rewind();
+  template <class Sweep>
+  WEFT_ANYWHERE void begin(Sweep s) {
+    first.begin(s);
+    rest.begin(s);
   }
   template <int Level>
   WEFT_ANYWHERE auto carriers() {
@@ -94,7 +97,8 @@ class zip_view : public view_interface<zip_view<V...>> {
 
   template <class Tile>
   struct cursor : branches<cursor_t<V, Tile>...> {
-    WEFT_ANYWHERE cursor(const zip_view& view, Tile& tile) : branches<cursor_t<V, Tile>...>(view.bases_, tile) {}
+    WEFT_ANYWHERE cursor(const zip_view& view, Tile& tile)
+        : branches<cursor_t<V, Tile>...>(view.bases_, tile) {}
   };
 
  private:
@@ -126,7 +130,8 @@ namespace views {
 template <source... R>
   requires(sizeof...(R) > 0)
 WEFT_ANYWHERE auto zip(R&&... ranges) {
-  return detail::zip_view<decltype(views::all(std::forward<R>(ranges)))...>(views::all(std::forward<R>(ranges))...);
+  return detail::zip_view<decltype(views::all(std::forward<R>(ranges)))...>(
+      views::all(std::forward<R>(ranges))...);
 }
 
 }  // namespace views

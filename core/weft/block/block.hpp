@@ -53,7 +53,8 @@ inline constexpr bool is_block<block<Threads, Lowering>> = true;
 template <class Block>
 inline constexpr int warps_in = ceil_div(Block::size, config::warp_size);
 
-/// A primitive's shared memory, for the length of a scope. The barrier at its end lets the next call reuse it.
+/// A primitive's shared memory, for the length of a scope. The barrier at its end lets the next call reuse
+/// it.
 template <class T, class Block>
 class block_storage {
  public:

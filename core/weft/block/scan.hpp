@@ -1,7 +1,7 @@
 // Scans across a block. Thread t holds items t * N to t * N + N - 1, and the operator sees neighbours only.
 //
-// `prefix` goes before the first item. It is a T, or a running prefix: a callable that every lane of the first
-// warp calls once with the block's aggregate, and whose result in the first thread is the T to use.
+// `prefix` goes before the first item. It is a T, or a running prefix: a callable that every lane of the
+// first warp calls once with the block's aggregate, and whose result in the first thread is the T to use.
 #pragma once
 
 #include <weft/block/block.hpp>
@@ -23,8 +23,8 @@ WEFT_DEVICE_INLINE block_totals<T> totals_by_vendor(Block b, const T& value, Op&
   using operand = typename vendor_operator<T, Op>::operand;
   const block_storage<typename Block::library::template scan_storage<operand>, Block> storage(b);
   operand aggregate;
-  const operand before =
-      Block::library::exclusive_scan(*storage, lowered.wrap(value, b.thread_id()), lowered.function(), aggregate);
+  const operand before = Block::library::exclusive_scan(*storage, lowered.wrap(value, b.thread_id()),
+                                                        lowered.function(), aggregate);
   block_totals<T> totals{std::nullopt, lowered.unwrap(aggregate)};
   if (b.thread_id() != 0) totals.before.emplace(lowered.unwrap(before));
   return totals;

@@ -33,8 +33,8 @@
 #endif
 #define WEFT_DEVICE_INLINE WEFT_DEVICE WEFT_INLINE inline
 
-// Code that serves the CPU and the GPU engine alike. `constexpr` alone is not enough: nvcc takes it off a template
-// that meets a non-literal type, and then silently drops calls to it from kernels.
+// Code that serves the CPU and the GPU engine alike. `constexpr` alone is not enough: nvcc takes it off a
+// template that meets a non-literal type, and then silently drops calls to it from kernels.
 #define WEFT_ANYWHERE WEFT_FN WEFT_INLINE constexpr
 
 // Such code also runs host-only types and callables under `seq` and `par`, which nvcc would warn of.
@@ -74,8 +74,9 @@ constexpr bool is_lambda() {
 
 /// A lambda that nvcc will not let into a kernel.
 template <class F>
-inline constexpr bool is_unmarked_lambda = is_lambda<F>() && !__nv_is_extended_device_lambda_closure_type(F) &&
-                                           !__nv_is_extended_host_device_lambda_closure_type(F);
+inline constexpr bool is_unmarked_lambda =
+    is_lambda<F>() && !__nv_is_extended_device_lambda_closure_type(F) &&
+    !__nv_is_extended_host_device_lambda_closure_type(F);
 
 /// A lambda whose result type nvcc's host pass misreports as int.
 template <class F>

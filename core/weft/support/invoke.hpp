@@ -9,8 +9,8 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Where a call runs. nvcc lets a kernel's call to a host-only callable pass if it is made from WEFT_ANYWHERE code,
-/// and drops it; from a device function it is an error.
+/// Where a call runs. nvcc lets a kernel's call to a host-only callable pass if it is made from WEFT_ANYWHERE
+/// code, and drops it; from a device function it is an error.
 struct on_host {
   template <class F, class... A>
   static WEFT_ANYWHERE decltype(auto) call(F& f, A&&... args) {
@@ -34,7 +34,8 @@ WEFT_DEVICE_INLINE T combine(Op& op, const T& a, const T& b) {
 /// and they take the site of the call as their first argument.
 struct composite {};
 
-template <class F, class Tuple, class = std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<Tuple>>>>
+template <class F, class Tuple,
+          class = std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<Tuple>>>>
 inline constexpr bool takes_members = false;
 template <class F, class Tuple, std::size_t... I>
 inline constexpr bool takes_members<F, Tuple, std::index_sequence<I...>> =
@@ -96,8 +97,9 @@ template <class F>
 struct require_device_callable {
   static_assert(!is_unmarked_lambda<F>,
                 "weft: this lambda runs on the GPU, so it needs a mark. Write [] WEFT_FN (...) { ... }");
-  static_assert(!std::is_pointer_v<F> && !std::is_member_function_pointer_v<F>,
-                "weft: a pointer to a function cannot be called on the GPU. Wrap the call in a WEFT_FN lambda");
+  static_assert(
+      !std::is_pointer_v<F> && !std::is_member_function_pointer_v<F>,
+      "weft: a pointer to a function cannot be called on the GPU. Wrap the call in a WEFT_FN lambda");
 };
 template <template <class...> class Wrapper, class... F>
   requires std::is_base_of_v<composite, Wrapper<F...>>

@@ -15,7 +15,9 @@ class iterator_base {
   using iterator_category = std::random_access_iterator_tag;
   using pointer = void;
 
-  WEFT_ANYWHERE decltype(auto) operator[](difference_type n) const { return *(static_cast<const Derived&>(*this) + n); }
+  WEFT_ANYWHERE decltype(auto) operator[](difference_type n) const {
+    return *(static_cast<const Derived&>(*this) + n);
+  }
 
   WEFT_ANYWHERE Derived& operator+=(difference_type n) {
     position_ += n;
@@ -30,10 +32,16 @@ class iterator_base {
   friend WEFT_ANYWHERE Derived operator+(Derived it, difference_type n) { return it += n; }
   friend WEFT_ANYWHERE Derived operator+(difference_type n, Derived it) { return it += n; }
   friend WEFT_ANYWHERE Derived operator-(Derived it, difference_type n) { return it -= n; }
-  friend WEFT_ANYWHERE difference_type operator-(const Derived& a, const Derived& b) { return a.position_ - b.position_; }
+  friend WEFT_ANYWHERE difference_type operator-(const Derived& a, const Derived& b) {
+    return a.position_ - b.position_;
+  }
 
-  friend WEFT_ANYWHERE bool operator==(const Derived& a, const Derived& b) { return a.position_ == b.position_; }
-  friend WEFT_ANYWHERE auto operator<=>(const Derived& a, const Derived& b) { return a.position_ <=> b.position_; }
+  friend WEFT_ANYWHERE bool operator==(const Derived& a, const Derived& b) {
+    return a.position_ == b.position_;
+  }
+  friend WEFT_ANYWHERE auto operator<=>(const Derived& a, const Derived& b) {
+    return a.position_ <=> b.position_;
+  }
 
  protected:
   Position position_{};

@@ -36,35 +36,34 @@ struct maximum<void> {
 
 /// Op combines two T into something that converts to T.
 template <class Op, class T>
-concept operator_on = device_element<T> && requires(Op& op, const T& value) { static_cast<T>(op(value, value)); };
+concept operator_on =
+    device_element<T> && requires(Op& op, const T& value) { static_cast<T>(op(value, value)); };
 
 namespace detail {
 
-/// nvcc cannot call the standard operators in a kernel if they return a non-literal type, such as a struct whose
-/// constructor is WEFT_FN. This gives the same operator with a mark, and any other callable as it is.
+/// nvcc cannot call the standard operators in a kernel if they return a non-literal type, such as a struct
+/// whose constructor is WEFT_FN. This gives the same operator with a mark, and any other callable as it is.
 template <class F>
 WEFT_ANYWHERE F& marked(F& f) {
   return f;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WEFT_MARK_OPERATOR(name, symbol)                                    \
-  template <class T>                                                        \
-  struct marked_##name {                                                    \
-    WEFT_ANYWHERE T operator()(const T& a, const T& b) const {              \
-      return static_cast<T>(a symbol b);                                    \
-    }                                                                       \
-  };                                                                        \
-  template <>                                                               \
-  struct marked_##name<void> {                                              \
-    template <class A, class B>                                             \
-    WEFT_ANYWHERE decltype(auto) operator()(A&& a, B&& b) const {           \
-      return static_cast<A&&>(a) symbol static_cast<B&&>(b);                \
-    }                                                                       \
-  };                                                                        \
-  template <class T>                                                        \
-  WEFT_ANYWHERE marked_##name<T> marked(std::name<T>& /*op*/) {             \
-    return {};                                                              \
+#define WEFT_MARK_OPERATOR(name, symbol)                                                            \
+  template <class T>                                                                                \
+  struct marked_##name {                                                                            \
+    WEFT_ANYWHERE T operator()(const T& a, const T& b) const { return static_cast<T>(a symbol b); } \
+  };                                                                                                \
+  template <>                                                                                       \
+  struct marked_##name<void> {                                                                      \
+    template <class A, class B>                                                                     \
+    WEFT_ANYWHERE decltype(auto) operator()(A&& a, B&& b) const {                                   \
+      return static_cast<A&&>(a) symbol static_cast<B&&>(b);                                        \
+    }                                                                                               \
+  };                                                                                                \
+  template <class T>                                                                                \
+  WEFT_ANYWHERE marked_##name<T> marked(std::name<T>& /*op*/) {                                     \
+    return {};                                                                                      \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 WEFT_MARK_OPERATOR(plus, +)
@@ -89,8 +88,9 @@ concept builtin_operator =
 
 /// Op has a value that leaves every T unchanged. A floating-point minimum or maximum has none: NaN.
 template <class Op, class T>
-concept has_identity = builtin_operator<Op, T> &&
-                       (std::is_integral_v<T> || !(operator_of<Op, minimum, T> || operator_of<Op, maximum, T>));
+concept has_identity =
+    builtin_operator<Op, T> &&
+    (std::is_integral_v<T> || !(operator_of<Op, minimum, T> || operator_of<Op, maximum, T>));
 
 template <class Op, class T>
   requires has_identity<Op, T>

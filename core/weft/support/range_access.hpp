@@ -1,5 +1,5 @@
-// The standard's range accessors for WEFT_ANYWHERE code. Their objects are host variables, which nvcc does not let
-// such code name, so each is made afresh.
+// The standard's range accessors for WEFT_ANYWHERE code. Their objects are host variables, which nvcc does
+// not let such code name, so each is made afresh.
 #pragma once
 
 #include <iterator>
@@ -22,8 +22,9 @@ WEFT_ANYWHERE auto* data_of(R& range) {
 
 /// The iterator has random access, by the concepts or by its category.
 template <class It>
-concept jumps = std::random_access_iterator<It> ||
-                std::derived_from<typename std::iterator_traits<It>::iterator_category, std::random_access_iterator_tag>;
+concept jumps =
+    std::random_access_iterator<It> ||
+    std::derived_from<typename std::iterator_traits<It>::iterator_category, std::random_access_iterator_tag>;
 
 /// Negative if `last` is before `first` and the iterators can tell.
 template <class It, class End>
@@ -42,7 +43,8 @@ WEFT_ANYWHERE std::size_t size_of(R& range) {
   if constexpr (std::ranges::sized_range<R&>) {
     return static_cast<std::size_t>(decltype(std::ranges::size){}(range));
   } else {
-    return static_cast<std::size_t>(detail::distance_between(begin_of(range), decltype(std::ranges::end){}(range)));
+    return static_cast<std::size_t>(
+        detail::distance_between(begin_of(range), decltype(std::ranges::end){}(range)));
   }
 }
 

@@ -1,7 +1,7 @@
 // Scans and the reduction of the items that one thread holds.
 //
-// `prefix` goes before the first item: a T, a std::optional of one, or std::nullopt. Items from `valid` on are
-// left alone. Each function returns the prefix and the valid items combined, of which there must be one.
+// `prefix` goes before the first item: a T, a std::optional of one, or std::nullopt. Items from `valid` on
+// are left alone. Each function returns the prefix and the valid items combined, of which there must be one.
 #pragma once
 
 #include <array>
@@ -35,8 +35,8 @@ WEFT_DEVICE_INLINE T run_through(const std::array<T, N>& items, Op& op, const st
 }  // namespace detail
 
 template <class T, std::size_t N, operator_on<T> Op, detail::valid_count Valid = detail::all_valid>
-WEFT_DEVICE_INLINE T thread_reduce(const std::array<T, N>& items, Op op, const detail::prefix_of<T>& prefix = {},
-                                   Valid valid = {}) {
+WEFT_DEVICE_INLINE T thread_reduce(const std::array<T, N>& items, Op op,
+                                   const detail::prefix_of<T>& prefix = {}, Valid valid = {}) {
   return detail::run_through(items, op, prefix, valid, [](std::size_t, const T&, const T&) {});
 }
 
@@ -44,16 +44,18 @@ WEFT_DEVICE_INLINE T thread_reduce(const std::array<T, N>& items, Op op, const d
 template <class T, std::size_t N, operator_on<T> Op, detail::valid_count Valid = detail::all_valid>
 WEFT_DEVICE_INLINE T thread_inclusive_scan(std::array<T, N>& items, Op op,
                                            const detail::prefix_of<T>& prefix = {}, Valid valid = {}) {
-  return detail::run_through(items, op, prefix, valid,
-                             [&](std::size_t i, const T&, const T& after) { detail::overwrite(items[i], after); });
+  return detail::run_through(items, op, prefix, valid, [&](std::size_t i, const T&, const T& after) {
+    detail::overwrite(items[i], after);
+  });
 }
 
 /// Replaces each item by the total before it. Without a prefix the first item has none, and stays as it is.
 template <class T, std::size_t N, operator_on<T> Op, detail::valid_count Valid = detail::all_valid>
 WEFT_DEVICE_INLINE T thread_exclusive_scan(std::array<T, N>& items, Op op,
                                            const detail::prefix_of<T>& prefix = {}, Valid valid = {}) {
-  return detail::run_through(items, op, prefix, valid,
-                             [&](std::size_t i, const T& before, const T&) { detail::overwrite(items[i], before); });
+  return detail::run_through(items, op, prefix, valid, [&](std::size_t i, const T& before, const T&) {
+    detail::overwrite(items[i], before);
+  });
 }
 
 }  // namespace weft::inline WEFT_ABI

@@ -13,7 +13,9 @@ struct quad_split {
   unsigned head, quads, tail;
 
   WEFT_DEVICE_INLINE quad_split(const void* start, unsigned bytes)
-      : head(lesser(bytes, (16 - misalignment(start)) % 16)), quads((bytes - head) / 16), tail((bytes - head) % 16) {}
+      : head(lesser(bytes, (16 - misalignment(start)) % 16)),
+        quads((bytes - head) / 16),
+        tail((bytes - head) % 16) {}
 
   /// Copies the bytes before and after the whole quads.
   WEFT_DEVICE_INLINE void copy_ends(unsigned lane, std::byte* to, const std::byte* from) const {
@@ -49,7 +51,8 @@ WEFT_DEVICE_INLINE void warp_fetch(Warp w, std::byte* to, const std::byte* from,
   const quad_split split(from, bytes);
   const auto* source = reinterpret_cast<const quad*>(from + split.head);
   quad* landing = buffer + (skew != 0 ? 1 : 0);
-  share_out<Most / 16>(w, split.quads, [&](unsigned k) { hardware::copy_to_shared(landing + k, source + k); });
+  share_out<Most / 16>(w, split.quads,
+                       [&](unsigned k) { hardware::copy_to_shared(landing + k, source + k); });
   split.copy_ends(lane, to + skew, from);
   if (skew == 0) return;
   hardware::await_copies();
@@ -61,6 +64,14 @@ WEFT_DEVICE_INLINE void warp_fetch(Warp w, std::byte* to, const std::byte* from,
     w.sync();
     if (first + lane < Most / 16) buffer[k] = moved;
   }
+}
+
+/// Hints that the `bytes` bytes at `from`, at least 32, will soon be fetched.
+template <class Warp>
+WEFT_DEVICE_INLINE void warp_prefetch(Warp w, const std::byte* from, unsigned bytes) {
+  const quad_split split(from, bytes);
+  if (w.thread_id() == 0)
+    hardware::prefetch_run(reinterpret_cast<const quad*>(from + split.head), split.quads);
 }
 
 /// Writes `bytes` bytes, at most Most, from anywhere in a shared buffer. Fastest where `to` and `from` are

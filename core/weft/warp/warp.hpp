@@ -22,8 +22,8 @@ class warp {
  public:
   static constexpr int size = Width;
   using block_type = Block;
-  using library =
-      std::conditional_t<Block::lowering == primitives::vendor, detail::vendor::warp<Width>, detail::no_library>;
+  using library = std::conditional_t<Block::lowering == primitives::vendor, detail::vendor::warp<Width>,
+                                     detail::no_library>;
 
   WEFT_DEVICE_INLINE explicit warp(Block parent) : block_(parent) {}
 
@@ -46,7 +46,9 @@ class warp {
   WEFT_DEVICE_INLINE Block block() const { return block_; }
 
  private:
-  WEFT_DEVICE_INLINE static unsigned thread() { return static_cast<unsigned>(detail::hardware::thread_index()); }
+  WEFT_DEVICE_INLINE static unsigned thread() {
+    return static_cast<unsigned>(detail::hardware::thread_index());
+  }
 
   Block block_;
 };

@@ -18,7 +18,8 @@ namespace detail {
 /// Makes a device current for the length of a scope.
 class device_scope {
  public:
-  explicit device_scope(int device) : outer_(runtime::device_count() > 1 ? runtime::current_device() : device) {
+  explicit device_scope(int device)
+      : outer_(runtime::device_count() > 1 ? runtime::current_device() : device) {
     switched_ = outer_ != device;
     if (switched_) runtime::set_device(device);
   }
@@ -62,7 +63,8 @@ class stream_state {
   template <int MaxThreads, int MinBlocks = 1, class Body>
   void launch(const launch_shape& shape, const Body& body) {
     if (shape.blocks > max_blocks) {
-      throw std::invalid_argument(call_scope::describe(std::to_string(shape.blocks) + " blocks are more than the " +
+      throw std::invalid_argument(call_scope::describe(std::to_string(shape.blocks) +
+                                                       " blocks are more than the " +
                                                        std::to_string(max_blocks) + " of one launch"));
     }
     runtime::launch<MaxThreads, MinBlocks>(shape, stream, body);

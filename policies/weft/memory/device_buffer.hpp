@@ -77,7 +77,8 @@ struct fill_kernel {
   T value;
 
   WEFT_DEVICE_INLINE void operator()() const {
-    const std::size_t i = hardware::block_index() * threads + static_cast<std::size_t>(hardware::thread_index());
+    const std::size_t i =
+        hardware::block_index() * threads + static_cast<std::size_t>(hardware::thread_index());
     if (i < count) std::construct_at(data + i, value);
   }
 };

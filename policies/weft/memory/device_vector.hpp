@@ -32,8 +32,8 @@ device_vector<T> empty_like(const device_vector<T>& model, std::size_t capacity)
 
 }  // namespace detail
 
-/// Without a queue, every operation is finished when it returns. With one, the vector is allocated, filled and
-/// freed in that queue's order, and only what reads or writes host memory waits.
+/// Without a queue, every operation is finished when it returns. With one, the vector is allocated, filled
+/// and freed in that queue's order, and only what reads or writes host memory waits.
 template <class T>
 class device_vector {
   static_assert(device_element<T>,
@@ -53,8 +53,12 @@ class device_vector {
 
   /// `n` value-initialised elements: zeros, for numbers.
   explicit device_vector(detail::length n, order q = {}) : buffer_(0, std::move(q)) { resize(n); }
-  device_vector(detail::length n, const T& value, order q = {}) : buffer_(0, std::move(q)) { resize(n, value); }
-  device_vector(detail::length n, uninitialized_t tag, order q = {}) : buffer_(0, std::move(q)) { resize(n, tag); }
+  device_vector(detail::length n, const T& value, order q = {}) : buffer_(0, std::move(q)) {
+    resize(n, value);
+  }
+  device_vector(detail::length n, uninitialized_t tag, order q = {}) : buffer_(0, std::move(q)) {
+    resize(n, tag);
+  }
 
   /// A copy of a range of host data, or of device memory.
   template <std::ranges::input_range R>
@@ -170,7 +174,8 @@ class device_vector {
     if (wanted > size_) {
       // Growth in small steps costs amortised constant time, as for std::vector.
       if (wanted > capacity()) reallocate(detail::greater(wanted, size_ + size_ / 2));
-      buffer_.submit(false, [&](detail::stream_state& stream) { fill(stream, data() + size_, wanted - size_); });
+      buffer_.submit(false,
+                     [&](detail::stream_state& stream) { fill(stream, data() + size_, wanted - size_); });
     }
     size_ = wanted;
   }
@@ -186,13 +191,15 @@ class device_vector {
       const auto host = device_vector<element>(range).to_host();
       assign_range(host);
     } else {
-      static_assert(!requires { requires R::traits.on_device; },
-                    "weft: this view reads device memory. Write weft::store(weft::device, view)");
+      static_assert(
+          !requires { requires R::traits.on_device; },
+          "weft: this view reads device memory. Write weft::store(weft::device, view)");
       struct cell {  // not T itself, which std::vector packs if it is bool
         T value;
       };
       std::vector<cell> host;
-      if constexpr (std::ranges::sized_range<R>) host.reserve(static_cast<std::size_t>(std::ranges::size(range)));
+      if constexpr (std::ranges::sized_range<R>)
+        host.reserve(static_cast<std::size_t>(std::ranges::size(range)));
       for (auto&& x : range) host.push_back({static_cast<T>(std::forward<decltype(x)>(x))});
       resize(host.size(), uninitialized);
       transfer(data(), reinterpret_cast<const T*>(host.data()), size_, true);

@@ -9,7 +9,8 @@ namespace detail {
 /// Throws std::invalid_argument, which also tells `value` if there is one.
 template <class... Value>
 [[noreturn]] void throw_invalid(const char* call, const char* cause, Value... value) {
-  throw std::invalid_argument(((std::string("weft::") + call + ": " + cause) + ... + (" (" + std::to_string(value) + ")")));
+  throw std::invalid_argument(
+      ((std::string("weft::") + call + ": " + cause) + ... + (" (" + std::to_string(value) + ")")));
 }
 
 template <class... Value>
@@ -25,7 +26,8 @@ WEFT_ANYWHERE void refuse_argument(const char* call, const char* cause, [[maybe_
 class length {
  public:
   template <std::integral I>
-  WEFT_ANYWHERE length(I n) : value_(static_cast<std::ptrdiff_t>(n)) {}  // NOLINT(google-explicit-constructor)
+  WEFT_ANYWHERE length(I n)
+      : value_(static_cast<std::ptrdiff_t>(n)) {}  // NOLINT(google-explicit-constructor)
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t checked(const char* call) const {
     if (value_ < 0) refuse_argument(call, "the length is negative", value_);

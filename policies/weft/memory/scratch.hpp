@@ -1,5 +1,5 @@
-// Each device's pool of scratch memory. A call leases blocks, and gives them back once its stream has finished
-// with them, so any stream may take them next.
+// Each device's pool of scratch memory. A call leases blocks, and gives them back once its stream has
+// finished with them, so any stream may take them next.
 #pragma once
 
 #include <algorithm>
@@ -28,7 +28,8 @@ class scratch_pool {
   explicit scratch_pool(int device) : device_(device) {}
 
   /// Moves the smallest idle block that is large enough, or a new one, to the back of `leased`.
-  scratch_block& lease(scratch_use use, std::size_t bytes, stream_state& asker, std::list<scratch_block>& leased) {
+  scratch_block& lease(scratch_use use, std::size_t bytes, stream_state& asker,
+                       std::list<scratch_block>& leased) {
     const std::scoped_lock lock(mutex_);
     auto best = std::find_if(idle_.begin(), idle_.end(),
                              [&](const scratch_block& b) { return b.use == use && b.bytes >= bytes; });

@@ -1,4 +1,5 @@
-// What one GPU call holds while it runs: its stream, its scratch, and device copies of the host data it was given.
+// What one GPU call holds while it runs: its stream, its scratch, and device copies of the host data it was
+// given.
 #pragma once
 
 #include <functional>
@@ -40,7 +41,9 @@ class workspace {
     busy_ = false;
   }
 
-  scratch_block& lease(scratch_use use, std::size_t bytes) { return pool_.lease(use, bytes, state_, leased_); }
+  scratch_block& lease(scratch_use use, std::size_t bytes) {
+    return pool_.lease(use, bytes, state_, leased_);
+  }
 
   template <class T>
   T* scratch(std::size_t count, scratch_use use = scratch_use::data) {
@@ -61,9 +64,8 @@ class workspace {
     if (mode != access::overwrite) runtime::copy(copy, data, bytes, stream().stream);
     if constexpr (!std::is_const_v<T>) {
       if (mode == access::read) return copy;
-      write_backs_.push_back([=, this](std::size_t written) {
-        download(data, copy, mode == access::update ? count : written);
-      });
+      write_backs_.push_back(
+          [=, this](std::size_t written) { download(data, copy, mode == access::update ? count : written); });
     }
     return copy;
   }
@@ -92,7 +94,8 @@ class workspace {
     return copy;
   }
 
-  /// Ends the call: copies back what it changed, which is the first `written` elements of an output, and waits.
+  /// Ends the call: copies back what it changed, which is the first `written` elements of an output, and
+  /// waits.
   void finish(std::size_t written) {
     for (const auto& write_back : write_backs_) write_back(written);
     wait();

@@ -19,6 +19,10 @@ template <class T, class Tag>
 T& shared();
 std::uint64_t load_relaxed(const std::uint64_t* from);
 void store_relaxed(std::uint64_t* to, std::uint64_t value);
+void load_two_relaxed(const std::uint64_t* from, std::uint64_t& first, std::uint64_t& second);
+void store_two_relaxed(std::uint64_t* to, std::uint64_t first, std::uint64_t second);
+void prefetch_line(const void* at);
+void prefetch_run(const quad* from, unsigned count);
 std::uint64_t increment_relaxed(std::uint64_t* counter);
 void pause();
 void copy_to_shared(quad* to, const quad* from);

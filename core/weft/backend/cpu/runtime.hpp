@@ -40,7 +40,9 @@ inline void deallocate_in_order(void* p, stream /*s*/) noexcept { deallocate(p, 
 
 inline memory_kind locate(const void* /*p*/) { return memory_kind::host; }
 
-inline void copy(void* to, const void* from, std::size_t bytes, stream /*s*/) { std::memcpy(to, from, bytes); }
+inline void copy(void* to, const void* from, std::size_t bytes, stream /*s*/) {
+  std::memcpy(to, from, bytes);
+}
 inline void set_bytes(void* to, int value, std::size_t bytes, stream /*s*/) { std::memset(to, value, bytes); }
 
 template <int MaxThreads, int MinBlocks, class Body>

@@ -40,6 +40,19 @@ WEFT_DEVICE_INLINE std::uint64_t load_relaxed(const std::uint64_t* from) {
 WEFT_DEVICE_INLINE void store_relaxed(std::uint64_t* to, std::uint64_t value) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(to), "l"(value) : "memory");
 }
+
+/// Two words on a 16-byte boundary in one request. Each is atomic, but not the pair.
+WEFT_DEVICE_INLINE void load_two_relaxed(const std::uint64_t* from, std::uint64_t& first,
+                                         std::uint64_t& second) {
+  asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+               : "=l"(first), "=l"(second)
+               : "l"(from)
+               : "memory");
+}
+WEFT_DEVICE_INLINE void store_two_relaxed(std::uint64_t* to, std::uint64_t first, std::uint64_t second) {
+  asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(to), "l"(first), "l"(second) : "memory");
+}
+
 WEFT_DEVICE_INLINE std::uint64_t increment_relaxed(std::uint64_t* counter) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(counter), 1ULL);
 }
@@ -60,6 +73,14 @@ WEFT_DEVICE_INLINE void copy_to_shared(quad* to, const quad* from) {
 /// Waits for this thread's copies to shared memory.
 WEFT_DEVICE_INLINE void await_copies() {
   if constexpr (config::sm >= 80) asm volatile("cp.async.wait_all;" ::: "memory");
+}
+
+/// Hints that a line, or `count` quads, will soon be read. Only from sm_90 on is L2 sure to hold the latter.
+WEFT_DEVICE_INLINE void prefetch_line(const void* at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(at)); }
+WEFT_DEVICE_INLINE void prefetch_run([[maybe_unused]] const quad* from, [[maybe_unused]] unsigned count) {
+  if constexpr (config::sm >= 90) {
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(from), "r"(count * 16));
+  }
 }
 
 /// A kernel's stand-in for an exception.

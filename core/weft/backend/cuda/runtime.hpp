@@ -20,7 +20,8 @@ inline constexpr const char* vendor_name = "NVIDIA";
 inline std::size_t shared_bytes_of(const cudaDeviceProp& p) { return p.sharedMemPerBlockOptin; }
 
 inline bool means_no_device(cudaError_t status) {
-  return status == cudaErrorNoDevice || status == cudaErrorInsufficientDriver || status == cudaErrorStubLibrary;
+  return status == cudaErrorNoDevice || status == cudaErrorInsufficientDriver ||
+         status == cudaErrorStubLibrary;
 }
 
 inline cudaError_t allocate_pinned(void** p, std::size_t bytes) {

@@ -8,7 +8,8 @@ namespace detail {
 namespace emulator {
 
 inline grid& this_grid() {
-  if (grid::current() == nullptr) throw std::logic_error("weft: a device function was called outside a kernel");
+  if (grid::current() == nullptr)
+    throw std::logic_error("weft: a device function was called outside a kernel");
   return *grid::current();
 }
 
@@ -52,9 +53,24 @@ inline void store_relaxed(std::uint64_t* to, std::uint64_t value) {
   pause();
   *to = value;
 }
+inline void load_two_relaxed(const std::uint64_t* from, std::uint64_t& first, std::uint64_t& second) {
+  first = load_relaxed(from);
+  second = load_relaxed(from + 1);
+}
+inline void store_two_relaxed(std::uint64_t* to, std::uint64_t first, std::uint64_t second) {
+  store_relaxed(to + 1, second);
+  store_relaxed(to, first);
+}
 inline std::uint64_t increment_relaxed(std::uint64_t* counter) {
   pause();
   return (*counter)++;
+}
+
+// They touch the memory, so that a sanitizer sees a hint that is out of bounds.
+inline void prefetch_line(const void* at) { static_cast<void>(*static_cast<const volatile char*>(at)); }
+inline void prefetch_run(const quad* from, unsigned count) {
+  prefetch_line(from);
+  prefetch_line(from + count - 1);
 }
 
 // The copy lands as late as it may.

@@ -89,8 +89,12 @@ inline int current_device() { return 0; }
 inline void set_device(int /*device*/) {}
 
 inline device_properties properties(int /*device*/) {
-  return {"emulated GPU, warp width " + std::to_string(config::warp_size), 1, config::warp_size, 1024,
-          std::size_t{64} * 1024, emulator::settings::get().memory_bytes};
+  return {"emulated GPU, warp width " + std::to_string(config::warp_size),
+          1,
+          config::warp_size,
+          1024,
+          std::size_t{64} * 1024,
+          emulator::settings::get().memory_bytes};
 }
 
 inline stream create_stream() { return &emulator::locked_device()->streams.emplace_back(); }
@@ -121,7 +125,9 @@ inline void deallocate(void* p, memory_kind /*kind*/) noexcept {
   device->free(p);
 }
 
-inline void* allocate_in_order(std::size_t bytes, stream /*s*/) { return allocate(bytes, memory_kind::device); }
+inline void* allocate_in_order(std::size_t bytes, stream /*s*/) {
+  return allocate(bytes, memory_kind::device);
+}
 inline void deallocate_in_order(void* p, stream s) noexcept {
   const emulator::locked_device device;
   device->resolve(s).drain();
@@ -133,7 +139,8 @@ inline memory_kind locate(const void* p) {
   const emulator::locked_device device;
   const auto* address = static_cast<const char*>(p);
   const auto below = device->allocations.lower_bound(address);
-  const bool inside = below != device->allocations.end() && std::less<>{}(address, below->first + below->second.bytes);
+  const bool inside =
+      below != device->allocations.end() && std::less<>{}(address, below->first + below->second.bytes);
   return inside ? below->second.kind : memory_kind::host;
 }
 

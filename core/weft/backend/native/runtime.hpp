@@ -33,8 +33,9 @@ inline void check(status result, const char* doing) {
   if (!failed(result)) return;
   const std::string cause = WEFT_NATIVE(GetErrorString)(result);
   if (means_no_device(result)) {
-    throw device_error(call_scope::describe(std::string("no usable ") + vendor_name + " GPU in this machine (" +
-                                            cause + "); weft::par runs on the CPU"));
+    throw device_error(call_scope::describe(std::string("no usable ") + vendor_name +
+                                            " GPU in this machine (" + cause +
+                                            "); weft::par runs on the CPU"));
   }
   throw device_error(call_scope::describe(std::string(doing) + ": " + cause));
 }
@@ -50,8 +51,12 @@ inline void set_device(int device) { check(WEFT_NATIVE(SetDevice)(device), "sele
 inline device_properties properties(int device) {
   native_properties p{};
   check(WEFT_NATIVE(GetDeviceProperties)(&p, device), "reading a device's properties");
-  return {p.name,     p.multiProcessorCount, p.warpSize, static_cast<std::size_t>(p.maxThreadsPerBlock),
-          shared_bytes_of(p), p.totalGlobalMem};
+  return {p.name,
+          p.multiProcessorCount,
+          p.warpSize,
+          static_cast<std::size_t>(p.maxThreadsPerBlock),
+          shared_bytes_of(p),
+          p.totalGlobalMem};
 }
 
 inline stream create_stream() {
@@ -63,7 +68,8 @@ inline void destroy_stream(stream s) noexcept { failed(WEFT_NATIVE(StreamDestroy
 inline void wait(stream s) { check(WEFT_NATIVE(StreamSynchronize)(s), "waiting for the device"); }
 
 inline void check_allocation(status result, std::size_t bytes, memory_kind kind) {
-  if (failed(result) && result == WEFT_NATIVE(ErrorMemoryAllocation)) throw_out_of_memory(bytes, name_of(kind));
+  if (failed(result) && result == WEFT_NATIVE(ErrorMemoryAllocation))
+    throw_out_of_memory(bytes, name_of(kind));
   check(result, "allocating memory");
 }
 
@@ -108,9 +114,10 @@ template <int MaxThreads, int MinBlocks, class Body>
 void launch(const launch_shape& shape, stream s, const Body& body) {
   const auto* entry = reinterpret_cast<const void*>(&kernel<MaxThreads, MinBlocks, Body>);
   void* arguments[] = {const_cast<Body*>(&body)};
-  check(WEFT_NATIVE(LaunchKernel)(entry, dim3(static_cast<unsigned>(shape.blocks)),
-                                  dim3(static_cast<unsigned>(shape.threads)), arguments, shape.shared_bytes, s),
-        "launching a kernel");
+  check(
+      WEFT_NATIVE(LaunchKernel)(entry, dim3(static_cast<unsigned>(shape.blocks)),
+                                dim3(static_cast<unsigned>(shape.threads)), arguments, shape.shared_bytes, s),
+      "launching a kernel");
 }
 
 }  // namespace detail::runtime
