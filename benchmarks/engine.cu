@@ -11,17 +11,6 @@ namespace views = weft::views;
 
 constexpr std::size_t large = std::size_t{1} << 28U;
 
-template <class T>
-struct random_bits {
-  __device__ T operator()(std::size_t i) const { return static_cast<T>(mix(i)); }
-};
-
-// Steps of -1, 0 and 1 keep every partial sum exact, so that any association gives the same bits.
-template <>
-struct random_bits<float> {
-  __device__ float operator()(std::size_t i) const { return static_cast<float>(mix(i) % 3) - 1; }
-};
-
 // Words of about five letters in lines of about sixty bytes.
 struct random_text {
   __device__ u8 operator()(std::size_t i) const {

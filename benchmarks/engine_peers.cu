@@ -28,13 +28,6 @@ auto policy() {
   return thrust::cuda::par_nosync(allocator);
 }
 
-/// Calls a CUB algorithm with the scratch as its first two arguments.
-#define WITH_SCRATCH(algorithm, ...)                            \
-  do {                                                          \
-    region scratch = peer_scratch();                            \
-    check(algorithm(scratch.data, scratch.bytes, __VA_ARGS__)); \
-  } while (false)
-
 /// CUB writes its scalars straight to pinned memory, which is quicker than a copy back.
 template <class T>
 T* pinned(int index = 0) {

@@ -32,7 +32,7 @@ __global__ void checksum_kernel(const u8* data, std::size_t bytes, unsigned long
 /// Fills L2 with clean lines of other data, so that no contender gains from, or pays for, what the last one
 /// left.
 void evict_cache() {
-  static const array<u8> other(1 << 27, 0, [] __device__(std::size_t i) { return static_cast<u8>(i); });
+  static const array<u8> other(1 << 27, 0, random_bits<u8>{});
   static const array<unsigned long long> unused(1);
   checksum_kernel<<<1024, 256>>>(other.begin(), other.size(), unused.begin());
 }
@@ -85,7 +85,7 @@ __global__ void empty_kernel() {}
 void print_heading() {
   cudaDeviceProp device{};
   check(cudaGetDeviceProperties(&device, 0));
-  const array<u32> from(1 << 28, 0, [] __device__(std::size_t i) { return static_cast<u32>(mix(i)); });
+  const array<u32> from(1 << 28, 0, random_bits<u32>{});
   const array<u32> to(from.size());
   const std::size_t bytes = from.size() * sizeof(u32);
   const auto copy = [&]() -> u64 {

@@ -23,6 +23,17 @@ __host__ __device__ inline u64 mix(u64 x) {  // splitmix64's finaliser
   return x ^ (x >> 31U);
 }
 
+template <class T>
+struct random_bits {
+  __device__ T operator()(std::size_t i) const { return static_cast<T>(mix(i)); }
+};
+
+// Steps of -1, 0 and 1 keep every partial sum exact, so that any association gives the same bits.
+template <>
+struct random_bits<float> {
+  __device__ float operator()(std::size_t i) const { return static_cast<float>(mix(i) % 3) - 1; }
+};
+
 template <class T, class F>
 __global__ void generate_kernel(T* data, std::size_t n, F f) {
   for (std::size_t i = blockIdx.x * std::size_t{256} + threadIdx.x; i < n; i += gridDim.x * std::size_t{256})
@@ -102,5 +113,12 @@ struct suite {
 
 /// The peers' scratch, allocated beforehand.
 region peer_scratch();
+
+/// Calls a CUB algorithm with the scratch as its first two arguments.
+#define WITH_SCRATCH(algorithm, ...)                            \
+  do {                                                          \
+    region scratch = peer_scratch();                            \
+    check(algorithm(scratch.data, scratch.bytes, __VA_ARGS__)); \
+  } while (false)
 
 }  // namespace bench

@@ -40,7 +40,7 @@ void report(const std::vector<char>& host) {
 
   std::cout << found.lines << ' ' << found.words << ' ' << found.bytes << ' ' << found.longest << '\n'
             << "back end: " << weft::config::backend_name << '\n'
-            << "device:   " << q.device_name() << '\n'
+            << "device:   " << q.get_device().name() << '\n'
             << "launches: " << (q.stats() - before).launches << '\n'
             << "GB/s:     " << (bytes.empty() ? 0 : static_cast<double>(bytes.size()) / took.count() / 1e9)
             << '\n';

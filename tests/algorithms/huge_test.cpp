@@ -39,4 +39,11 @@ TEST(huge, every_sink) {
   EXPECT_EQ(weft::reduce(weft::gpu, bytes, u64{0}), 0U);
 }
 
+TEST(huge, one_buffer_of_a_batch) {
+  const auto from = weft::store(weft::gpu, views::iota(u64{0}, huge + 3) | views::transform(low_byte{}));
+  weft::device_vector<u8> to(huge);
+  weft::memcpy_batched(weft::gpu, std::vector{from.data() + 3}, std::vector{to.data()}, std::vector{huge});
+  EXPECT_EQ(weft::count_if(weft::gpu, to | views::enumerate, misplaced{3}), 0);
+}
+
 }  // namespace test

@@ -20,7 +20,7 @@ std::vector<interval> chain_tiles(u32 tiles, u32* misuses, std::uint32_t epoch =
   constexpr unsigned carry_words = round_up(unsigned{words<carry>::count}, 2);
   if (epoch != 0) workspace(state_of(q)).lease(scratch_use::tile_states, 1).epoch = epoch;
   workspace work(state_of(q));
-  const tile_board board(work, tiles, 2 * carry_words);
+  const tile_board board(work, tiles, tile_board::line_words);
   const join_carries join{{misuses}};
   q.launch<lanes>(tiles, [=] WEFT_DEVICE(weft::block<lanes> b) {
     const auto tile = static_cast<u32>(board.take_tile(b));

@@ -68,6 +68,65 @@ TYPED_TEST(collectives, warps_of_each_width) {
   });
 }
 
+template <int Width>
+struct segments_and_shuffles {
+  template <class Block, class T>
+  WEFT_DEVICE void operator()(Block b, T* data) const {
+    const auto w = b.template warp<Width>();
+    T* mine = data + b.thread_id();
+    const T value = *mine;
+    const bool head = b.thread_id() % 5 == 0 && b.thread_id() < 70;
+    mine[0] = weft::warp_segmented_scan(w, value, head, std::plus<>{});
+    mine[Block::size] = weft::warp_segmented_reduce(w, value, head, std::plus<>{});
+    mine[2 * Block::size] = weft::warp_shuffle_up(w, value, 1) + weft::warp_shuffle_down(w, value, 1);
+    mine[3 * Block::size] = weft::warp_shuffle_xor(w, value, Width - 1) + weft::warp_broadcast(w, value, Width - 1);
+    mine[4 * Block::size] = T(static_cast<u32>(weft::warp_ballot(w, head) % 1'000'003));
+  }
+};
+
+template <class T, std::size_t Width, class Lowering>
+void check_segments() {
+  constexpr std::size_t threads = 128;
+  const auto in = random_values<T>(5 * threads);
+  const auto head = [](std::size_t t) { return t % 5 == 0 && t < 70; };
+  auto expected = in;
+  for (std::size_t t = 1; t < threads; ++t) {
+    if (t % Width != 0 && !head(t)) expected[t] = expected[t - 1] + in[t];
+  }
+  for (std::size_t t = threads; t-- > 0;) {
+    const std::size_t first = t - t % Width;
+    const std::size_t last = first + Width - 1;
+    expected[threads + t] = t == last || head(t + 1) ? expected[t] : expected[threads + t + 1];
+    expected[2 * threads + t] = in[t == first ? t : t - 1] + in[t == last ? t : t + 1];
+    expected[3 * threads + t] = in[first + last - t] + in[last];
+    u64 votes = 0;
+    for (std::size_t lane = 0; lane < Width; ++lane) votes |= u64{head(first + lane)} << lane;
+    expected[4 * threads + t] = T(static_cast<u32>(votes % 1'000'003));
+  }
+  EXPECT_TRUE(same(in_block<threads, Lowering>(segments_and_shuffles<Width>{}, in), expected)) << "width " << Width;
+}
+
+TYPED_TEST(collectives, segments_shuffles_and_ballots_at_each_width) {
+  each_width([](auto width) {
+    check_segments<u32, width.value, TypeParam>();
+    check_segments<affine, width.value, TypeParam>();
+  });
+}
+
+struct single_values {
+  template <class Block>
+  WEFT_DEVICE void operator()(Block b, u32* data) const {
+    u32& mine = data[b.thread_id()];
+    mine = weft::block_inclusive_scan(b, mine, std::plus<>{}, 1U) * 1'000'000 +
+           weft::block_exclusive_scan(b, mine, std::plus<>{}, 2U) * 1000 + weft::block_reduce(b, mine, std::plus<>{}, 50);
+  }
+};
+
+TYPED_TEST(collectives, one_value_a_thread) {
+  EXPECT_TRUE(same(in_block<128, TypeParam>(single_values{}, std::vector<u32>(128, 1)),
+                   mapped(positions(128), [](u32 t) { return (t + 2) * 1'001'000 + 50; })));
+}
+
 /// Runs over `tiles` tiles of three items a thread, back to back with no barrier of its own.
 template <class T, class Op>
 struct block_collectives {

@@ -40,6 +40,16 @@ std::vector<T> in_block(const Body& body, const std::vector<T>& data) {
   return fetch(on_device);
 }
 
+template <class T, std::size_t N>
+WEFT_DEVICE std::array<T, N> items_at(const T* first) {
+  return weft::detail::make_items<N>([&](std::size_t i) { return first[i]; });
+}
+
+template <class T, std::size_t N>
+WEFT_DEVICE void put_items(T* first, const std::array<T, N>& items) {
+  for (std::size_t i = 0; i < N; ++i) first[i] = items[i];
+}
+
 /// The widest warp that every device of this build has: the host cannot tell an AMD GPU's.
 inline constexpr int widest_warp = weft::config::backend == weft::backend::hip ? 32 : weft::config::warp_size;
 

@@ -41,14 +41,7 @@ class cpu_engine {
   WEFT_ANYWHERE void for_each(const View& view, F f) const {
     const auto source = (*this)(view);
     if constexpr (threaded<decltype(source)>) {
-      if (cpu_tiles(source.extent()).worth_threads()) {
-        cpu_tiles tiles(source.extent());
-        return run<purpose::visit>(tiles, source, [f](std::size_t /*tile*/, auto elements) mutable {
-          elements([&](std::size_t /*slot*/, auto&& x) {
-            detail::invoke(on_host{}, f, std::forward<decltype(x)>(x));
-          });
-        });
-      }
+      if (cpu_tiles(source.extent()).worth_threads()) return visit_tiles(source, f);
     }
     in_order<purpose::visit>(source,
                              [&](auto&& x) { detail::invoke(on_host{}, f, std::forward<decltype(x)>(x)); });
@@ -191,6 +184,14 @@ class cpu_engine {
     });
     for (const auto& own : of_tiles) detail::overwrite(total, sum.join(on_host{}, std::move(total), own));
     return total;
+  }
+
+  template <class View, class F>
+  void visit_tiles(const View& view, const F& f) const {
+    cpu_tiles tiles(view.extent());
+    run<purpose::visit>(tiles, view, [own = f](std::size_t /*tile*/, auto elements) mutable {
+      elements([&](std::size_t /*slot*/, auto&& x) { detail::invoke(on_host{}, own, std::forward<decltype(x)>(x)); });
+    });
   }
 
   template <purpose Purpose, class View, class Sink>

@@ -54,10 +54,10 @@ class gpu_engine {
     using value = typename View::value_type;
     if constexpr (is_span<Out> && !replaces_bytes<Out, value> && !View::traits.dense) {
       // Such an assignment reads its target, which would have to be staged past its unknown end.
-      const auto stored = cut(reach(view, access::read));
+      const auto stored = cut(reach(view, intent::read));
       return copy(stored, out.slice(0, lesser(out.extent(), stored.extent())));
     } else {
-      const std::size_t count = write(reach(view, access::read), reach_output<value>(out));
+      const std::size_t count = write(reach(view, intent::read), reach_output<value>(out));
       work_.finish(count <= out.extent() ? count : 0);
       return count;
     }
@@ -67,7 +67,7 @@ class gpu_engine {
   A fold(const View& view, const A& init, const Op& op) {
     require_device_element<A>();
     require_device_callable<Op>();
-    const auto source = reach(view, access::read);
+    const auto source = reach(view, intent::read);
     if (source.extent() == 0) return init;
     A* result = work_.scratch<A>(1, scratch_use::result);
     launch(source, fold_sink<A, Op>{accumulator<A, Op>(op), init, result});
@@ -78,7 +78,7 @@ class gpu_engine {
   template <class View, class F>
   void for_each(const View& view, const F& f) {
     require_device_callable<F>();
-    const auto source = reach(view, access::update);
+    const auto source = reach(view, intent::update);
     if (source.extent() == 0) return;
     if constexpr (decltype(source)::traits.depth == 0) {
       visit_pass<std::remove_const_t<decltype(source)>, F>::launch(work_, source, f);
@@ -88,10 +88,21 @@ class gpu_engine {
     work_.finish(0);
   }
 
+  /// For an algorithm with kernels of its own: a dense view's elements, where a kernel can index them.
+  template <class View>
+  auto indexable(const View& view) {
+    if constexpr (View::traits.indexable) {
+      return reach(view, intent::read);
+    } else {
+      return cut(reach(view, intent::read));
+    }
+  }
+  workspace& work() { return work_; }
+
  private:
   struct reacher {
     gpu_engine* engine;
-    access mode;
+    intent mode;
 
     template <class V>
     auto operator()(const V& view) const {
@@ -102,14 +113,14 @@ class gpu_engine {
       if constexpr (decltype((*this)(view))::traits.dense) {
         return (*this)(view);
       } else {
-        return engine->cut(engine->reach(view, access::read));
+        return engine->cut(engine->reach(view, intent::read));
       }
     }
   };
 
   /// The same pipeline, over device memory only and with every branch of a zip dense.
   template <class V>
-  auto reach(const V& view, access mode) {
+  auto reach(const V& view, intent mode) {
     using value = typename V::value_type;
     require_device_element<value>();
     if constexpr (requires { typename V::function_type; })
@@ -129,10 +140,10 @@ class gpu_engine {
   template <class Value, class Out>
   auto reach_output(const Out& out) {
     if constexpr (foreign<Out>) {  // the host does the assignments
-      return device_span<Value>(work_.reach_through_host<Value>(out, out.extent(), access::overwrite),
+      return device_span<Value>(work_.reach_through_host<Value>(out, out.extent(), intent::overwrite),
                                 out.extent());
     } else {
-      return reach(out, replaces_bytes<Out, Value> ? access::overwrite : access::update);
+      return reach(out, replaces_bytes<Out, Value> ? intent::overwrite : intent::update);
     }
   }
 

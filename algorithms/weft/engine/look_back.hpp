@@ -1,6 +1,6 @@
 // How GPU tiles tell later ones their totals, inside one kernel.
 //
-// Each tile has cache lines to itself on a board. Every 64-bit word there holds 32 bits of a value beside a
+// Each tile has its place on a board. Every 64-bit word there holds 32 bits of a value beside a
 // tag, so a value of any width needs no fence: a reader retries until the tags agree. A tag names the launch
 // too, so what earlier launches left behind reads as nothing, and the board need not be cleared between them.
 #pragma once
@@ -9,6 +9,7 @@
 
 #include <weft/block/block.hpp>
 #include <weft/memory/workspace.hpp>
+#include <weft/thread/atomic_ref.hpp>
 #include <weft/warp/reduce.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -24,9 +25,9 @@ class tile_board {
  public:
   static constexpr std::size_t line_words = 16;
 
-  /// A board for `tiles` tiles that each post `words` words, or post none and never wait.
+  /// A board for `tiles` tiles that each have `words` words, an even number; or none, and never wait.
   tile_board(workspace& work, std::size_t tiles, std::size_t words)
-      : tiles_(tiles), stride_(static_cast<unsigned>(round_up(words, line_words))) {
+      : tiles_(tiles), stride_(static_cast<unsigned>(words)) {
     if (tiles < 2 || words == 0) return;
     scratch_block& block =
         work.lease(scratch_use::tile_states, bytes_for<std::uint64_t>(line_words + tiles * stride_));
@@ -46,7 +47,7 @@ class tile_board {
     if (hardware::starts_blocks_in_order || words_ == nullptr) return b.id();
     auto& ticket = b.template shared<std::uint64_t, tile_board>();
     if (b.thread_id() == 0) {
-      ticket = hardware::increment_relaxed(words_);
+      ticket = atomic_ref(*words_).fetch_add(1);
       if (ticket == tiles_ - 1) hardware::store_relaxed(words_, 0);  // ready for the next launch
     }
     b.sync();

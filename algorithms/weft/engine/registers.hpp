@@ -2,22 +2,11 @@
 #pragma once
 
 #include <bit>
-#include <numeric>
 
 #include <weft/support/words.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
-
-template <std::size_t Bytes>
-using word_for = std::conditional_t<Bytes % 4 == 0, std::uint32_t,
-                                    std::conditional_t<Bytes % 2 == 0, std::uint16_t, std::uint8_t>>;
-
-/// Bytes that move by the widest accesses that an array of such chunks allows.
-template <std::size_t Bytes>
-struct WEFT_RAW_BYTES(std::gcd(Bytes, std::size_t{16})) chunk {
-  word_for<Bytes> word[Bytes / sizeof(word_for<Bytes>)];
-};
 
 /// N elements, each set at most once.
 template <class T, unsigned N>

@@ -32,6 +32,12 @@ inline constexpr std::size_t max_slot_bytes = 176;
 inline constexpr std::size_t visit_items = 4;
 inline constexpr std::size_t visit_filling_blocks = 2048;
 
+/// Batched copy: the most bytes that a buffer can have and still be copied in the first pass (64 B buffers), and the
+/// bytes of a larger one that a warp copies at a time (4 KiB buffers).
+inline constexpr std::size_t batch_small_bytes = 1024;
+inline constexpr std::size_t batch_chunk_bytes = 4096;
+inline constexpr std::size_t batch_blocks = 64;  // of the second pass, for each multiprocessor
+
 /// Elements in a CPU tile: the most keeps 4-byte ones in L2 between sweeps, the least is worth a hand-over.
 inline constexpr std::size_t cpu_tile_most = 16384;
 inline constexpr std::size_t cpu_tile_least = 2048;

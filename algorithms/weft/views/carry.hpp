@@ -27,7 +27,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
   static constexpr view_traits traits = [] {
     view_traits t = V::traits;
     t.depth = greater(t.depth, level + 1);
-    t.indexable = t.leaf = false;
+    t.indexable = t.leaf = t.on_host = false;
     return t;
   }();
 

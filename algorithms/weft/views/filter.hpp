@@ -16,7 +16,7 @@ class filter_view : public view_interface<filter_view<V, Pred>> {
   static constexpr view_traits traits = [] {
     view_traits t = V::traits;
     t.mask_depth = t.depth;
-    t.dense = t.indexable = t.leaf = false;
+    t.dense = t.indexable = t.leaf = t.on_host = false;
     return t;
   }();
 

@@ -31,7 +31,7 @@ class foreign_view : public view_interface<foreign_view<It, Owner>> {
   static constexpr view_traits traits{
       .leaf = true, .concurrent = jumps<It> && !std::same_as<reference, std::vector<bool>::reference>};
 
-  WEFT_ANYWHERE foreign_view(It first, std::size_t size, Owner owner = {})
+  WEFT_ANYWHERE foreign_view(const It& first, std::size_t size, Owner owner = {})
       : first_(first), walker_(first), size_(size), owner_(std::move(owner)) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }

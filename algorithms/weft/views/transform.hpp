@@ -25,6 +25,7 @@ class transform_view : public view_interface<transform_view<V, F>> {
   static constexpr view_traits traits = [] {
     view_traits t = V::traits;
     t.leaf = loaded;
+    t.on_host = false;  // the function may reach anything
     t.in_memory = t.in_memory && !loaded;
     return t;
   }();

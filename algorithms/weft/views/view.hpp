@@ -6,7 +6,7 @@
 
 #include <ranges>
 
-#include <weft/memory/length.hpp>
+#include <weft/backend/arguments.hpp>
 #include <weft/support/invoke.hpp>
 #include <weft/support/iterator_base.hpp>
 
@@ -21,6 +21,7 @@ struct view_traits {
   bool leaf = false;       // has no cursor of its own: the tile loads it by index
   bool in_memory = false;  // reads a contiguous column
   bool on_device = false;  // the type says that it reads device memory
+  bool on_host = false;    // the type says that the host can index it
   bool concurrent = true;  // several threads may use it at once
 };
 

@@ -8,9 +8,17 @@
 #include <weft/backend/cpu/threads.hpp>
 
 #if defined(WEFT_BACKEND_CUDA)
-#include <weft/backend/cuda/collectives.hpp>
 #include <weft/backend/cuda/hardware.hpp>
 #include <weft/backend/cuda/runtime.hpp>
+#include <weft/backend/cuda/vendor.hpp>
+#elif defined(WEFT_BACKEND_HIP)
+#include <weft/backend/hip/hardware.hpp>
+#include <weft/backend/hip/runtime.hpp>
+#include <weft/backend/hip/vendor.hpp>
+#elif defined(WEFT_BACKEND_EMULATOR) && defined(WEFT_EMULATE_ROCPRIM)
+#include <weft/backend/emulator/hardware.hpp>
+#include <weft/backend/emulator/runtime.hpp>
+#include <weft/backend/hip/vendor.hpp>
 #elif defined(WEFT_BACKEND_EMULATOR)
 #include <weft/backend/emulator/hardware.hpp>
 #include <weft/backend/emulator/runtime.hpp>

@@ -13,7 +13,51 @@ namespace weft::inline WEFT_ABI {
 /// One bit for each lane of a hardware warp.
 using lane_mask = std::conditional_t<config::warp_size == 64, std::uint64_t, std::uint32_t>;
 
+/// Which threads an atomic operation or a fence must be coherent with, as in SYCL.
+enum class memory_scope { work_item, sub_group, work_group, device, system };
+
+/// How a load or a store should use the caches. A back end ignores a hint that it has no instruction for.
+enum class cache_hint {
+  normal,
+  global,     ///< in the cache that all blocks share, but not in this one's own
+  streaming,  ///< touched once: evict it first
+  read_only,  ///< loads only: nothing writes it during the kernel
+  bypass,     ///< fetched again, or written through, each time
+};
+
+/// How a warp or block moves a tile. With `striped`, item i of thread t is element i * threads + t; with all the
+/// others it is element t * N + i.
+enum class transfer_method {
+  direct,                     ///< each thread accesses its own run
+  striped,                    ///< coalesced
+  vectorize,                  ///< as direct, in wide accesses where the address allows
+  transpose,                  ///< coalesced, and rearranged through shared memory
+  warp_transpose,             ///< the same a warp at a time; blocks only
+  warp_transpose_timesliced,  ///< the same with the warps taking turns in one warp's shared memory; blocks only
+};
+using load_method = transfer_method;
+using store_method = transfer_method;
+
+enum class exchange_kind {
+  blocked_to_striped,
+  striped_to_blocked,
+  blocked_to_warp_striped,
+  warp_striped_to_blocked,
+  scatter_to_blocked,
+  scatter_to_striped,
+};
+
 namespace detail {
+
+enum class side { left, right };
+
+/// What the vendors' libraries can hold: they default-construct and assign.
+template <class T>
+concept plain = std::is_trivial_v<T> && std::is_copy_assignable_v<T> && alignof(T) <= 16;
+
+/// Stands for the values of a sort that has only keys.
+struct no_values {};
+
 
 /// Who can reach an address: `host` is ordinary memory, and the last two are reachable from both sides.
 enum class memory_kind { host, device, pinned, managed };
@@ -27,6 +71,24 @@ constexpr const char* name_of(memory_kind kind) {
 
 /// Every allocation starts on a multiple of this.
 inline constexpr std::size_t allocation_alignment = 256;
+
+/// The bytes of `count` T with room to align them. Refuses a size that would wrap around.
+template <class T>
+std::size_t bytes_for(std::size_t count) {
+  constexpr std::size_t slack = alignof(T) > allocation_alignment ? alignof(T) : 0;
+  if (count > (std::size_t{PTRDIFF_MAX} - slack) / sizeof(T)) {
+    throw out_of_memory(call_scope::describe("no room for " + std::to_string(count) + " elements of " +
+                                             std::to_string(sizeof(T)) + " bytes"));
+  }
+  return count * sizeof(T) + slack;
+}
+
+/// The first T in an allocation of bytes_for<T>().
+template <class T>
+T* first_aligned(void* allocation) {
+  const auto past = reinterpret_cast<std::uintptr_t>(allocation) % alignof(T);
+  return reinterpret_cast<T*>(static_cast<std::byte*>(allocation) + (past != 0 ? alignof(T) - past : 0));
+}
 
 struct device_properties {
   std::string name;

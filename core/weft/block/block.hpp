@@ -1,21 +1,33 @@
 // The handle of a block whose size is known at compile time.
 #pragma once
 
-#include <weft/warp/warp.hpp>
+#include <weft/warp/storage.hpp>
 
 namespace weft::inline WEFT_ABI {
 
+/// Shared memory that a block's primitives take turns in: see block::using_storage.
+template <std::size_t Bytes>
+struct alignas(64) shared_storage {
+  std::byte bytes[Bytes];
+};
+
 /// The threads that a kernel's body is given. All of them make each block call.
-template <int Threads, primitives Lowering = config::primitives>
+template <int Threads, primitives Lowering = config::primitives, std::size_t StorageBytes = 0>
 class block {
   static_assert(Threads > 0 && Threads <= 1024, "weft: a block has from 1 to 1,024 threads");
 
  public:
   static constexpr int size = Threads;
   static constexpr primitives lowering = Lowering;
+  static constexpr std::size_t storage_bytes = StorageBytes;
+  using block_type = block;
   using library =
       std::conditional_t<Lowering == primitives::vendor, detail::vendor::block<Threads>, detail::no_library>;
 
+  block() = default;
+  WEFT_DEVICE_INLINE explicit block(std::byte* storage) : storage_(storage) {}
+
+  WEFT_DEVICE_INLINE static constexpr int thread_count() { return Threads; }
   /// This block's number in the launch.
   WEFT_DEVICE_INLINE std::size_t id() const { return detail::hardware::block_index(); }
   /// This thread's number in the block.
@@ -38,37 +50,35 @@ class block {
 
   /// The same block, with its primitives taken from the vendor's library or from weft's own.
   template <primitives Other>
-  WEFT_DEVICE_INLINE block<Threads, Other> with() const {
-    return {};
+  WEFT_DEVICE_INLINE block<Threads, Other, StorageBytes> with() const {
+    return block<Threads, Other, StorageBytes>(storage_);
   }
+
+  /// The same block, whose primitives and whose warps' primitives all use `storage` rather than each its own.
+  template <std::size_t Bytes>
+  WEFT_DEVICE_INLINE block<Threads, Lowering, Bytes> using_storage(shared_storage<Bytes>& storage) const {
+    return block<Threads, Lowering, Bytes>(storage.bytes);
+  }
+  WEFT_DEVICE_INLINE std::byte* storage() const { return storage_; }
+
+ private:
+  std::byte* storage_ = nullptr;
 };
 
 namespace detail {
 
 template <class T>
 inline constexpr bool is_block = false;
-template <int Threads, primitives Lowering>
-inline constexpr bool is_block<block<Threads, Lowering>> = true;
+template <int Threads, primitives Lowering, std::size_t StorageBytes>
+inline constexpr bool is_block<block<Threads, Lowering, StorageBytes>> = true;
+
+/// A block whose size only the launch knows. The portable scan serves it.
+struct sized_at_launch : block<1024, primitives::portable> {
+  WEFT_DEVICE_INLINE static int thread_count() { return hardware::block_threads(); }
+};
 
 template <class Block>
 inline constexpr int warps_in = ceil_div(Block::size, config::warp_size);
-
-/// A primitive's shared memory, for the length of a scope. The barrier at its end lets the next call reuse
-/// it.
-template <class T, class Block>
-class block_storage {
- public:
-  WEFT_DEVICE_INLINE explicit block_storage(Block b) : block_(b) {}
-  block_storage(const block_storage&) = delete;
-  block_storage& operator=(const block_storage&) = delete;
-  WEFT_DEVICE_INLINE ~block_storage() { block_.sync(); }
-
-  WEFT_DEVICE_INLINE T& operator*() const { return block_.template shared<T, block_storage>(); }
-  WEFT_DEVICE_INLINE T* operator->() const { return &**this; }
-
- private:
-  Block block_;
-};
 
 }  // namespace detail
 

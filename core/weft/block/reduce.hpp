@@ -13,14 +13,14 @@ template <class Block, class T, class Op, class Valid>
 WEFT_DEVICE_INLINE T reduce_threads(Block b, const T& value, Op& op, Valid valid) {
   if constexpr (vendor_combines<Block, T>) {
     using operand = typename vendor_operator<T, Op>::operand;
-    const block_storage<typename Block::library::template reduce_storage<operand>, Block> storage(b);
+    const group_storage<typename Block::library::template reduce_storage<operand>, Block> storage(b);
     return reduce_by_vendor(b, value, op, valid,
                             [&](auto... args) { return Block::library::reduce(*storage, args...); });
   } else {
     const auto w = b.warp();
     const int threads = count_of(valid, Block::size);
     T total = reduce_lanes(w, value, op, count_of(threads - w.id() * config::warp_size, config::warp_size));
-    const block_storage<std::array<words<T>, warps_in<Block>>, Block> of_warps(b);
+    const group_storage<std::array<words<T>, warps_in<Block>>, Block> of_warps(b);
     if (w.thread_id() == 0) (*of_warps)[static_cast<std::size_t>(w.id())] = words<T>::of(total);
     b.sync();
     for (int i = 1; b.thread_id() == 0 && i * config::warp_size < threads; ++i) {
@@ -47,10 +47,16 @@ WEFT_DEVICE_INLINE T block_reduce(Block b, const std::array<T, N>& items, Op op,
       return detail::reduce_threads(b, mine, op, detail::ceil_div(count, each));
     }
   }();
-  const detail::block_storage<detail::words<T>, Block> result(b);
+  const detail::group_storage<detail::words<T>, Block> result(b);
   if (b.thread_id() == 0) *result = detail::words<T>::of(total);
   b.sync();
   return result->value();
+}
+
+/// The same for one value a thread.
+template <block_group Block, detail::single_value T, operator_on<T> Op, detail::valid_count Valid = detail::all_valid>
+WEFT_DEVICE_INLINE T block_reduce(Block b, const T& value, Op op, Valid valid = {}) {
+  return weft::block_reduce(b, std::array<T, 1>{value}, op, valid);
 }
 
 }  // namespace weft::inline WEFT_ABI

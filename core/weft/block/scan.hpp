@@ -21,7 +21,7 @@ template <class Block, class T, class Op>
 WEFT_DEVICE_INLINE block_totals<T> totals_by_vendor(Block b, const T& value, Op& op) {
   const vendor_operator<T, Op> lowered{&op};
   using operand = typename vendor_operator<T, Op>::operand;
-  const block_storage<typename Block::library::template scan_storage<operand>, Block> storage(b);
+  const group_storage<typename Block::library::template scan_storage<operand>, Block> storage(b);
   operand aggregate;
   const operand before = Block::library::exclusive_scan(*storage, lowered.wrap(value, b.thread_id()),
                                                         lowered.function(), aggregate);
@@ -32,17 +32,17 @@ WEFT_DEVICE_INLINE block_totals<T> totals_by_vendor(Block b, const T& value, Op&
 
 template <class Block, class T, class Op>
 WEFT_DEVICE_INLINE block_totals<T> portable_totals(Block b, const T& value, Op& op) {
-  const auto w = b.warp();
-  const int lanes = lesser(Block::size - w.id() * config::warp_size, config::warp_size);
+  const auto w = b.template warp<config::warp_size>();
+  const int lanes = lesser(b.thread_count() - w.id() * config::warp_size, config::warp_size);
   const T inclusive = scan_lanes(w, value, op, 0, lanes);
   const T below = weft::warp_shuffle_up(w, inclusive, 1);
 
-  const block_storage<std::array<words<T>, warps_in<Block>>, Block> of_warps(b);
+  const group_storage<std::array<words<T>, warps_in<Block>>, Block> of_warps(b);
   if (w.thread_id() == lanes - 1) (*of_warps)[static_cast<std::size_t>(w.id())] = words<T>::of(inclusive);
   b.sync();
   block_totals<T> totals{std::nullopt, (*of_warps)[0].value()};
   WEFT_UNROLL_BY(sizeof(T) <= 64 ? 32 : 1)
-  for (int i = 1; i < warps_in<Block>; ++i) {
+  for (int i = 1; i < ceil_div(b.thread_count(), config::warp_size); ++i) {
     if (i == w.id()) totals.before.emplace(totals.aggregate);
     const T next = (*of_warps)[static_cast<std::size_t>(i)].value();
     detail::overwrite(totals.aggregate, detail::combine(op, totals.aggregate, next));
@@ -60,6 +60,9 @@ concept running_prefix = !std::is_convertible_v<Prefix, T> && std::is_invocable_
 
 template <class Prefix, class T>
 concept scan_prefix = std::is_convertible_v<Prefix, T> || running_prefix<Prefix, T>;
+
+template <class Prefix, class T>
+concept optional_scan_prefix = std::same_as<std::remove_cvref_t<Prefix>, no_prefix> || scan_prefix<Prefix&, T>;
 
 template <class T, class Block, class Prefix>
 WEFT_DEVICE_INLINE T settle_prefix(Block b, Prefix& prefix, const T& aggregate) {
@@ -97,8 +100,7 @@ WEFT_DEVICE_INLINE block_totals<T> scan_threads(Block b, const T& value, Op& op,
 }  // namespace detail
 
 /// Replaces each item by the total up to and including it. Returns the aggregate, the prefix left out.
-template <block_group Block, class T, std::size_t N, operator_on<T> Op, class Prefix = detail::no_prefix>
-  requires std::same_as<Prefix, detail::no_prefix> || detail::scan_prefix<Prefix&, T>
+template <block_group Block, class T, std::size_t N, operator_on<T> Op, detail::optional_scan_prefix<T> Prefix = detail::no_prefix>
 WEFT_DEVICE_INLINE T block_inclusive_scan(Block b, std::array<T, N>& items, Op op, Prefix&& prefix = {}) {
   const auto totals = detail::scan_threads(b, weft::thread_reduce(items, op), op, prefix);
   weft::thread_inclusive_scan(items, op, totals.before);
@@ -112,6 +114,21 @@ WEFT_DEVICE_INLINE T block_exclusive_scan(Block b, std::array<T, N>& items, Op o
   const auto totals = detail::scan_threads(b, weft::thread_reduce(items, op), op, prefix);
   weft::thread_exclusive_scan(items, op, totals.before);
   return totals.aggregate;
+}
+
+/// The total up to and including this thread's one value.
+template <block_group Block, detail::single_value T, operator_on<T> Op, detail::optional_scan_prefix<T> Prefix = detail::no_prefix>
+WEFT_DEVICE_INLINE T block_inclusive_scan(Block b, const T& value, Op op, Prefix&& prefix = {}) {
+  std::array<T, 1> items{value};
+  weft::block_inclusive_scan(b, items, op, prefix);
+  return items[0];
+}
+
+/// The total before this thread's one value.
+template <block_group Block, detail::single_value T, operator_on<T> Op, class Prefix>
+  requires detail::scan_prefix<Prefix&, T>
+WEFT_DEVICE_INLINE T block_exclusive_scan(Block b, const T& value, Op op, Prefix&& prefix) {
+  return *detail::scan_threads(b, value, op, prefix).before;
 }
 
 }  // namespace weft::inline WEFT_ABI

@@ -97,5 +97,13 @@ WEFT_ANYWHERE int count_bits(std::uint32_t bits) {
   return std::popcount(bits);
 }
 
+/// The position of the highest set bit, of which there is one.
+WEFT_ANYWHERE int highest_bit(std::uint64_t bits) {
+#if WEFT_DEVICE_PASS && defined(WEFT_COMPILER_NVCC)
+  if (!std::is_constant_evaluated()) return 63 - __clzll(static_cast<long long>(bits));
+#endif
+  return 63 - std::countl_zero(bits);
+}
+
 }  // namespace detail
 }  // namespace weft::inline WEFT_ABI

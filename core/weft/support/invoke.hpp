@@ -34,55 +34,49 @@ WEFT_DEVICE_INLINE T combine(Op& op, const T& a, const T& b) {
 /// and they take the site of the call as their first argument.
 struct composite {};
 
-template <class F, class Tuple,
-          class = std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<Tuple>>>>
-inline constexpr bool takes_members = false;
-template <class F, class Tuple, std::size_t... I>
-inline constexpr bool takes_members<F, Tuple, std::index_sequence<I...>> =
-    std::is_invocable_v<F&, decltype(get<I>(std::declval<Tuple>()))...>;
-
-template <class F, class Tuple>
-concept takes_unpacked =
-    requires { std::tuple_size<std::remove_cvref_t<Tuple>>::value; } && takes_members<F, Tuple>;
+template <class F>
+concept wrapper = std::is_base_of_v<composite, F>;
 
 template <class F, class... A>
-concept takes_whole = !std::is_base_of_v<composite, F> && std::is_invocable_v<F&, A...>;
+concept takes_whole = !wrapper<F> && std::is_invocable_v<F&, A...>;
 
+template <class T>
+concept tuple_like = requires { std::tuple_size<std::remove_cvref_t<T>>::value; };
+
+template <class F, class Tuple, std::size_t... I>
+std::invoke_result<F&, decltype(get<I>(std::declval<Tuple>()))...> unpacked_result(std::index_sequence<I...>);
+
+template <class F, class... A>
+struct call_result : std::invoke_result<F&, A...> {};
+template <wrapper F, class... A>
+struct call_result<F, A...> : std::invoke_result<F&, on_host, A...> {};
+template <class F, tuple_like Tuple>
+  requires(!wrapper<F> && !takes_whole<F, Tuple>)
+struct call_result<F, Tuple>
+    : decltype(unpacked_result<F, Tuple>(std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<Tuple>>>{})) {};
+
+template <class F, class... A>
+using result_t = typename call_result<F, A...>::type;
+
+template <class Site, class F, class Tuple>
+WEFT_ANYWHERE decltype(auto) call_unpacked(F& f, Tuple&& t) {
+  return with_indices<std::tuple_size_v<std::remove_cvref_t<Tuple>>>(
+      [&](auto... i) -> decltype(auto) { return Site::call(f, get<i.value>(std::forward<Tuple>(t))...); });
+}
+
+/// std::invoke, except that a callable that does not take a tuple whole gets its members.
 template <class Site, class F, class... A>
-  requires takes_whole<F, A...>
-WEFT_ANYWHERE std::invoke_result_t<F&, A...> invoke(Site /*site*/, F& f, A&&... args) {
-  if constexpr (std::is_member_pointer_v<F>) {
+WEFT_ANYWHERE decltype(auto) invoke([[maybe_unused]] Site site, F& f, A&&... args) {
+  if constexpr (wrapper<F>) {
+    return f(site, std::forward<A>(args)...);
+  } else if constexpr (std::is_member_pointer_v<F>) {
     return std::invoke(f, std::forward<A>(args)...);
-  } else {
+  } else if constexpr (takes_whole<F, A...> || sizeof...(A) != 1) {
     return Site::call(f, std::forward<A>(args)...);
+  } else {
+    return detail::call_unpacked<Site>(f, std::forward<A>(args)...);
   }
 }
-
-template <class Site, class F, class... A>
-  requires std::is_base_of_v<composite, F>
-WEFT_ANYWHERE std::invoke_result_t<F&, Site, A...> invoke(Site site, F& f, A&&... args) {
-  return f(site, std::forward<A>(args)...);
-}
-
-template <class Site, class F, class Tuple, std::size_t... I>
-WEFT_ANYWHERE auto apply(Site site, F& f, Tuple&& t, std::index_sequence<I...> /*all*/)
-    -> decltype(detail::invoke(site, f, get<I>(std::forward<Tuple>(t))...)) {
-  return detail::invoke(site, f, get<I>(std::forward<Tuple>(t))...);
-}
-
-template <class Tuple>
-using indices_of = std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<Tuple>>>;
-
-/// A callable that does not take a tuple whole gets its members.
-template <class Site, class F, class Tuple>
-  requires(!std::is_base_of_v<composite, F> && !takes_whole<F, Tuple> && takes_unpacked<F, Tuple>)
-WEFT_ANYWHERE auto invoke(Site site, F& f, Tuple&& t)
-    -> decltype(detail::apply(site, f, std::forward<Tuple>(t), indices_of<Tuple>{})) {
-  return detail::apply(site, f, std::forward<Tuple>(t), indices_of<Tuple>{});
-}
-
-template <class F, class... A>
-using result_t = decltype(detail::invoke(on_host{}, std::declval<F&>(), std::declval<A>()...));
 
 /// Refuses, in words, a callable whose result type the host needs and cannot see.
 template <class F>
@@ -102,7 +96,7 @@ struct require_device_callable {
       "weft: a pointer to a function cannot be called on the GPU. Wrap the call in a WEFT_FN lambda");
 };
 template <template <class...> class Wrapper, class... F>
-  requires std::is_base_of_v<composite, Wrapper<F...>>
+  requires wrapper<Wrapper<F...>>
 struct require_device_callable<Wrapper<F...>> {
   static_assert((std::is_empty_v<require_device_callable<F>> && ...));
 };

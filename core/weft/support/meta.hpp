@@ -1,6 +1,7 @@
 // Small tools for types and integers.
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -58,6 +59,11 @@ WEFT_ANYWHERE T lesser(T a, std::type_identity_t<T> b) {
 template <class T>
 WEFT_ANYWHERE T greater(T a, std::type_identity_t<T> b) {
   return a < b ? b : a;
+}
+
+template <class T, std::size_t N>
+WEFT_DEVICE_INLINE auto as_c_array(std::array<T, N>& items) -> T (&)[N] {
+  return reinterpret_cast<T(&)[N]>(items);
 }
 
 /// Assignment that also serves types without one, such as lambdas and structs with const members.

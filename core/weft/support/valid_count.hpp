@@ -12,6 +12,15 @@ struct all_valid {};
 template <class Valid>
 concept valid_count = std::same_as<Valid, all_valid> || std::integral<Valid>;
 
+template <class T>
+inline constexpr bool is_items = false;
+template <class T, std::size_t N>
+inline constexpr bool is_items<std::array<T, N>> = true;
+
+/// A std::array is always a thread's items, never one value.
+template <class T>
+concept single_value = !is_items<T>;
+
 /// Whether position `index` is below `valid`.
 template <valid_count Valid>
 WEFT_ANYWHERE bool within(int index, Valid valid) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <numeric>
 
 #include <weft/support/meta.hpp>
 
@@ -38,6 +39,16 @@ struct words {
 /// The widest load or store that one thread can issue.
 struct WEFT_RAW_BYTES(16) quad {
   std::uint32_t word[4];
+};
+
+template <std::size_t Bytes>
+using word_for = std::conditional_t<Bytes % 4 == 0, std::uint32_t,
+                                    std::conditional_t<Bytes % 2 == 0, std::uint16_t, std::uint8_t>>;
+
+/// Bytes that move by the widest accesses that an array of such chunks allows.
+template <std::size_t Bytes>
+struct WEFT_RAW_BYTES(std::gcd(Bytes, std::size_t{16})) chunk {
+  word_for<Bytes> word[Bytes / sizeof(word_for<Bytes>)];
 };
 
 WEFT_DEVICE_INLINE unsigned misalignment(const void* p) {

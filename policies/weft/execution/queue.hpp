@@ -1,8 +1,8 @@
 // An in-order queue of work on one device.
 #pragma once
 
-#include <weft/block/block.hpp>
-#include <weft/execution/stream_state.hpp>
+#include <weft/execution/device_info.hpp>
+#include <weft/execution/handler.hpp>
 
 namespace weft::inline WEFT_ABI {
 
@@ -24,23 +24,37 @@ namespace detail {
 
 inline stream_state& state_of(const queue& q);
 
-template <int Threads, class Body>
-struct block_kernel {
-  Body body;
-  WEFT_DEVICE_INLINE void operator()() { body(block<Threads>{}); }
-};
-
 }  // namespace detail
+
+namespace property::queue {
+/// Lets the queue's events tell their times.
+struct enable_profiling {};
+/// Accepted for SYCL's sake: every queue is in order.
+struct in_order {};
+}  // namespace property::queue
+
+template <class P>
+concept queue_property = std::same_as<P, property::queue::enable_profiling> || std::same_as<P, property::queue::in_order>;
 
 /// Copies share the one stream, and any number of threads may use it at once.
 class queue {
  public:
-  /// Owns a new stream on the current device, which does not wait for the default stream.
-  queue() {
+  /// Owns a new stream on a device, the current one by default. The stream does not wait for the default stream.
+  queue() : queue(current_device()) {}
+
+  template <queue_property... Property>
+  explicit queue(const device_info& on_device, Property... /*properties*/) {
     const detail::call_scope scope("queue");
-    const int device = detail::runtime::current_device();
-    state_ = std::make_shared<detail::stream_state>(device, detail::runtime::create_stream(), true);
+    const detail::device_scope current(on_device.index());
+    state_ = std::make_shared<detail::stream_state>(on_device.index(), detail::runtime::create_stream(), true);
+    if constexpr ((std::same_as<Property, property::queue::enable_profiling> || ...)) {
+      origin_ = std::make_shared<const detail::time_origin>(native());
+    }
   }
+  template <queue_property First, queue_property... Rest>
+  explicit queue(First first, Rest... rest) : queue(current_device(), first, rest...) {}
+  template <device_selector Selector, queue_property... Property>
+  explicit queue(const Selector& selector, Property... properties) : queue(weft::select_device(selector), properties...) {}
 
   /// Wraps a stream of the current device, which must outlive the queue's use.
   explicit queue(native_stream stream) {
@@ -55,23 +69,65 @@ class queue {
   }
 
   [[nodiscard]] native_stream native() const { return state_->stream; }
-  [[nodiscard]] std::string device_name() const { return detail::runtime::properties(state_->device).name; }
+  [[nodiscard]] device_info get_device() const { return device_info(state_->device); }
   [[nodiscard]] queue_stats stats() const { return {state_->launches, state_->waits, state_->allocations}; }
 
   /// Blocks until everything enqueued has finished.
   void wait() const {
     const detail::call_scope scope("queue::wait");
-    const detail::device_scope device(state_->device);
+    const detail::device_scope current(state_->device);
     state_->wait();
   }
 
-  /// Enqueues `blocks` blocks, each of whose threads calls `body(block<Threads>)`.
+  /// Calls `build(handler&)`, which enqueues one command, and returns its event.
+  template <std::invocable<handler&> Build>
+  event submit(Build&& build) const {
+    return submit("queue::submit", {}, build);
+  }
+
+  // The handler's commands in one call, each with or without events to come after.
+
+  template <detail::launchable Space, class... Rest>
+  event parallel_for(const Space& space, const event_list& after, const Rest&... rest) const {
+    return submit("queue::parallel_for", after, [&](handler& h) { h.parallel_for(space, rest...); });
+  }
+  template <detail::launchable Space, class First, class... Rest>
+    requires(!std::is_convertible_v<First, event_list>)
+  event parallel_for(const Space& space, const First& first, const Rest&... rest) const {
+    return parallel_for(space, event_list{}, first, rest...);
+  }
+
   template <int Threads, class Body>
-  const queue& launch(std::size_t blocks, const Body& body) const {
-    const detail::call_scope scope("queue::launch");
-    const detail::device_scope device(state_->device);
-    if (blocks != 0) state_->launch<Threads>({blocks, Threads}, detail::block_kernel<Threads, Body>{body});
-    return *this;
+  event launch(std::size_t blocks, const event_list& after, const Body& body) const {
+    return submit("queue::launch", after, [&](handler& h) { h.launch<Threads>(blocks, body); });
+  }
+  template <int Threads, class Body>
+  event launch(std::size_t blocks, const Body& body) const {
+    return launch<Threads>(blocks, {}, body);
+  }
+
+  template <class Body>
+  event single_task(const event_list& after, const Body& body) const {
+    return submit("queue::single_task", after, [&](handler& h) { h.single_task(body); });
+  }
+  template <class Body>
+  event single_task(const Body& body) const {
+    return single_task({}, body);
+  }
+
+  event memcpy(void* to, const void* from, detail::length bytes, const event_list& after = {}) const {
+    return submit("queue::memcpy", after, [&](handler& h) { h.memcpy(to, from, bytes); });
+  }
+  event memset(void* to, int value, detail::length bytes, const event_list& after = {}) const {
+    return submit("queue::memset", after, [&](handler& h) { h.memset(to, value, bytes); });
+  }
+  template <device_element T>
+  event copy(const T* from, T* to, detail::length count, const event_list& after = {}) const {
+    return submit("queue::copy", after, [&](handler& h) { h.copy(from, to, count); });
+  }
+  template <device_element T>
+  event fill(T* to, const std::type_identity_t<T>& value, detail::length count, const event_list& after = {}) const {
+    return submit("queue::fill", after, [&](handler& h) { h.fill(to, value, count); });
   }
 
   friend bool operator==(const queue&, const queue&) = default;
@@ -81,7 +137,29 @@ class queue {
 
   explicit queue(detail::stream_state& immortal) : state_(std::shared_ptr<void>(), &immortal) {}
 
+  static device_info current_device() {
+    const detail::call_scope scope("queue");
+    return device_info(detail::runtime::current_device());
+  }
+
+  template <class Build>
+  event submit(const char* call, const event_list& after, Build&& build) const {
+    const detail::call_scope scope(call);
+    const detail::device_scope current(state_->device);
+    const auto command = std::make_shared<detail::command>();
+    command->stream = state_;
+    command->origin = origin_;
+    if (origin_) command->submitted = std::chrono::steady_clock::now();
+    handler h(*command);
+    h.depends_on(after);
+    build(h);
+    if (!h.issued_) h.issue();
+    command->end.emplace(native(), origin_ != nullptr);
+    return event(command);
+  }
+
   std::shared_ptr<detail::stream_state> state_;
+  std::shared_ptr<const detail::time_origin> origin_;
 };
 
 inline detail::stream_state& detail::state_of(const queue& q) { return *q.state_; }

@@ -48,10 +48,32 @@ T& per_device(int device) {
   return *all[static_cast<std::size_t>(device)];
 }
 
+/// A device's properties, asked for once.
+inline const device_properties& properties_of(int device) {
+  struct cached {
+    int device;
+    std::once_flag asked{};
+    device_properties value{};
+    explicit cached(int index) : device(index) {}
+  };
+  auto& entry = per_device<cached>(device);
+  std::call_once(entry.asked, [&] { entry.value = runtime::properties(entry.device); });
+  return entry.value;
+}
+
+/// A point in a stream's order.
+class marker {
+ public:
+  marker(native_stream stream, bool timed) : native(runtime::record(stream, timed)) {}
+  marker(const marker&) = delete;
+  marker& operator=(const marker&) = delete;
+  ~marker() { runtime::destroy_marker(native); }
+
+  const runtime::marker native;
+};
+
 class stream_state {
  public:
-  static constexpr std::size_t max_blocks = (std::size_t{1} << 31U) - 1;
-
   explicit stream_state(int on_device, native_stream wrapped = {}, bool owns = false)
       : device(on_device), stream(wrapped), owns_(owns) {}
   stream_state(const stream_state&) = delete;
@@ -62,6 +84,7 @@ class stream_state {
 
   template <int MaxThreads, int MinBlocks = 1, class Body>
   void launch(const launch_shape& shape, const Body& body) {
+    const std::size_t max_blocks = runtime::max_blocks(shape.threads);
     if (shape.blocks > max_blocks) {
       throw std::invalid_argument(call_scope::describe(std::to_string(shape.blocks) +
                                                        " blocks are more than the " +

@@ -69,30 +69,5 @@ class device_buffer {
   std::optional<queue> order_;
 };
 
-template <class T>
-struct fill_kernel {
-  static constexpr int threads = 256;
-  T* data;
-  std::size_t count;
-  T value;
-
-  WEFT_DEVICE_INLINE void operator()() const {
-    const std::size_t i =
-        hardware::block_index() * threads + static_cast<std::size_t>(hardware::thread_index());
-    if (i < count) std::construct_at(data + i, value);
-  }
-};
-
-/// Enqueues the construction of `count` copies of `value`.
-template <class T>
-void enqueue_fill(stream_state& stream, T* data, std::size_t count, const T& value) {
-  if constexpr (config::has_gpu) {
-    constexpr int threads = fill_kernel<T>::threads;
-    stream.launch<threads>({ceil_div(count, threads), threads}, fill_kernel<T>{data, count, value});
-  } else {
-    std::uninitialized_fill_n(data, count, value);
-  }
-}
-
 }  // namespace detail
 }  // namespace weft::inline WEFT_ABI

@@ -6,7 +6,7 @@
 
 #include <weft/memory/device_buffer.hpp>
 #include <weft/memory/device_iterator.hpp>
-#include <weft/memory/length.hpp>
+#include <weft/backend/arguments.hpp>
 
 namespace weft::inline WEFT_ABI {
 

@@ -101,24 +101,6 @@ class scratch_pool {
   std::size_t held_ = 0;
 };
 
-/// The bytes of `count` T with room to align them. Refuses a size that would wrap around.
-template <class T>
-std::size_t bytes_for(std::size_t count) {
-  constexpr std::size_t slack = alignof(T) > allocation_alignment ? alignof(T) : 0;
-  if (count > (std::size_t{PTRDIFF_MAX} - slack) / sizeof(T)) {
-    throw out_of_memory(call_scope::describe("no room for " + std::to_string(count) + " elements of " +
-                                             std::to_string(sizeof(T)) + " bytes"));
-  }
-  return count * sizeof(T) + slack;
-}
-
-/// The first T in an allocation of bytes_for<T>().
-template <class T>
-T* first_aligned(void* allocation) {
-  const auto past = reinterpret_cast<std::uintptr_t>(allocation) % alignof(T);
-  return reinterpret_cast<T*>(static_cast<std::byte*>(allocation) + (past != 0 ? alignof(T) - past : 0));
-}
-
 }  // namespace detail
 
 /// The bytes of scratch that weft holds on the current device, in use or kept for later calls.

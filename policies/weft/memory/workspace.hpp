@@ -10,7 +10,7 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 
 /// What a call does to a range, which decides the copies that host data needs.
-enum class access { read, update, overwrite };
+enum class intent { read, update, overwrite };
 
 class workspace {
  public:
@@ -52,7 +52,7 @@ class workspace {
 
   /// `count` elements where the device can reach them: in place if it already can, else in a staged copy.
   template <class T>
-  T* reach(T* data, std::size_t count, access mode) {
+  T* reach(T* data, std::size_t count, intent mode) {
     if (count == 0 || !is_host(data)) return data;
     using element = std::remove_const_t<T>;
     const std::size_t bytes = count * sizeof(T);
@@ -61,31 +61,31 @@ class workspace {
     }
     auto* copy = scratch<element>(count);
     staged_.push_back({data, copy, bytes, mode});
-    if (mode != access::overwrite) runtime::copy(copy, data, bytes, stream().stream);
+    if (mode != intent::overwrite) runtime::copy(copy, data, bytes, stream().stream);
     if constexpr (!std::is_const_v<T>) {
-      if (mode == access::read) return copy;
+      if (mode == intent::read) return copy;
       write_backs_.push_back(
-          [=, this](std::size_t written) { download(data, copy, mode == access::update ? count : written); });
+          [=, this](std::size_t written) { download(data, copy, mode == intent::update ? count : written); });
     }
     return copy;
   }
 
   /// A staged copy of a range that only host code can read or write, as `range[i]`.
   template <class T, class Range>
-  T* reach_through_host(const Range& range, std::size_t count, access mode) {
+  T* reach_through_host(const Range& range, std::size_t count, intent mode) {
     if (count == 0) return nullptr;
     T* copy = scratch<T>(count);
     T* buffer = host_buffer<T>(count);
     if constexpr (std::is_constructible_v<T, decltype(range[0])>) {
-      if (mode != access::overwrite) {
+      if (mode != intent::overwrite) {
         for (std::size_t i = 0; i < count; ++i) std::construct_at(buffer + i, range[i]);
         runtime::copy(copy, buffer, count * sizeof(T), stream().stream);
       }
     }
     if constexpr (std::is_assignable_v<decltype(range[0]), const T&>) {
-      if (mode == access::read) return copy;
+      if (mode == intent::read) return copy;
       write_backs_.push_back([=, this](std::size_t written) {
-        const std::size_t changed = mode == access::update ? count : written;
+        const std::size_t changed = mode == intent::update ? count : written;
         download(buffer, copy, changed);
         wait();
         for (std::size_t i = 0; i < changed; ++i) range[i] = std::as_const(buffer[i]);
@@ -111,7 +111,7 @@ class workspace {
     const void* host;
     void* device;
     std::size_t bytes;
-    access mode;
+    intent mode;
   };
 
   template <class T>

@@ -9,7 +9,11 @@ namespace detail::hardware {
 inline constexpr bool starts_blocks_in_order = true;
 inline constexpr std::size_t tile_shared_bytes = 0;
 
+inline void let_others_run() {}
+
 int thread_index();
+int block_threads();
+std::byte* requested_shared();
 std::size_t block_index();
 void sync_block();
 void sync_lanes(lane_mask lanes);
@@ -23,7 +27,10 @@ void load_two_relaxed(const std::uint64_t* from, std::uint64_t& first, std::uint
 void store_two_relaxed(std::uint64_t* to, std::uint64_t first, std::uint64_t second);
 void prefetch_line(const void* at);
 void prefetch_run(const quad* from, unsigned count);
-std::uint64_t increment_relaxed(std::uint64_t* counter);
+template <cache_hint Hint, class Word>
+Word load_hinted(const Word* from);
+template <cache_hint Hint, class Word>
+void store_hinted(Word* to, Word value);
 void pause();
 void copy_to_shared(quad* to, const quad* from);
 void await_copies();

@@ -27,6 +27,17 @@ inline stream create_stream() { return nullptr; }
 inline void destroy_stream(stream /*s*/) noexcept {}
 inline void wait(stream /*s*/) {}
 
+using marker = std::chrono::steady_clock::time_point;
+
+inline marker record(stream /*s*/, bool /*timed*/) { return std::chrono::steady_clock::now(); }
+inline void destroy_marker(marker /*m*/) noexcept {}
+inline void wait(marker /*m*/) {}
+inline void order_after(stream /*s*/, marker /*m*/) {}
+inline bool reached(marker /*m*/) { return true; }
+inline double nanoseconds_between(marker first, marker second) {
+  return std::chrono::duration<double, std::nano>(second - first).count();
+}
+
 inline void* allocate(std::size_t bytes, memory_kind /*kind*/) {
   void* p = ::operator new(bytes, std::align_val_t{allocation_alignment}, std::nothrow);
   if (p == nullptr) throw_out_of_memory(bytes, name_of(memory_kind::host));
@@ -44,6 +55,13 @@ inline void copy(void* to, const void* from, std::size_t bytes, stream /*s*/) {
   std::memcpy(to, from, bytes);
 }
 inline void set_bytes(void* to, int value, std::size_t bytes, stream /*s*/) { std::memset(to, value, bytes); }
+
+inline std::size_t max_blocks(int /*threads*/) { return 0; }
+
+template <int MaxThreads, int MinBlocks, class Body>
+std::size_t shared_room(std::size_t limit) {
+  return limit;
+}
 
 template <int MaxThreads, int MinBlocks, class Body>
 void launch(const launch_shape& /*shape*/, stream /*s*/, const Body& /*body*/) {

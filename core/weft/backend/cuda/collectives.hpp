@@ -39,6 +39,13 @@ struct warp_collectives {
     typename cub::WarpReduce<T, Width>::TempStorage unused;
     return cub::WarpReduce<T, Width>(unused).Reduce(value, native_operator<T>(op), valid...);
   }
+
+  /// The result is in each segment's first lane.
+  template <class T, class Op>
+  WEFT_DEVICE_INLINE static T segmented_reduce(T value, bool head, Op op) {
+    typename cub::WarpReduce<T, Width>::TempStorage unused;
+    return cub::WarpReduce<T, Width>(unused).HeadSegmentedReduce(value, head, native_operator<T>(op));
+  }
 };
 
 template <int Threads>
@@ -65,11 +72,6 @@ struct block_collectives {
     return cub::BlockReduce<T, Threads>(storage).Reduce(value, native_operator<T>(op), valid...);
   }
 };
-
-template <int Width>
-struct warp : warp_collectives<Width> {};
-template <int Threads>
-struct block : block_collectives<Threads> {};
 
 }  // namespace detail::vendor
 }  // namespace weft::inline WEFT_ABI

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include <weft/backend/common.hpp>
+#include <weft/backend/native/hardware.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail::hardware {
@@ -14,23 +14,12 @@ inline constexpr bool starts_blocks_in_order = true;
 /// The shared memory that one block of the engine may take: the most that needs no opt-in.
 inline constexpr std::size_t tile_shared_bytes = 48 * 1024;
 
-WEFT_DEVICE_INLINE int thread_index() { return static_cast<int>(threadIdx.x); }
-WEFT_DEVICE_INLINE std::size_t block_index() { return blockIdx.x; }
-
-WEFT_DEVICE_INLINE void sync_block() { __syncthreads(); }
 WEFT_DEVICE_INLINE void sync_lanes(lane_mask lanes) { __syncwarp(lanes); }
 
 WEFT_DEVICE_INLINE std::uint32_t shuffle(lane_mask lanes, std::uint32_t value, int source) {
   return __shfl_sync(lanes, value, source);
 }
 WEFT_DEVICE_INLINE lane_mask ballot(lane_mask lanes, bool vote) { return __ballot_sync(lanes, vote); }
-
-/// The block's one T for this Tag, uninitialised.
-template <class T, class Tag>
-WEFT_DEVICE_INLINE T& shared() {
-  alignas(T) __shared__ unsigned char bytes[sizeof(T)];
-  return *reinterpret_cast<T*>(bytes);
-}
 
 WEFT_DEVICE_INLINE std::uint64_t load_relaxed(const std::uint64_t* from) {
   std::uint64_t value;
@@ -53,10 +42,6 @@ WEFT_DEVICE_INLINE void store_two_relaxed(std::uint64_t* to, std::uint64_t first
   asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(to), "l"(first), "l"(second) : "memory");
 }
 
-WEFT_DEVICE_INLINE std::uint64_t increment_relaxed(std::uint64_t* counter) {
-  return atomicAdd(reinterpret_cast<unsigned long long*>(counter), 1ULL);
-}
-
 /// Called between two polls of another block's state.
 WEFT_DEVICE_INLINE void pause() {}
 
@@ -73,6 +58,33 @@ WEFT_DEVICE_INLINE void copy_to_shared(quad* to, const quad* from) {
 /// Waits for this thread's copies to shared memory.
 WEFT_DEVICE_INLINE void await_copies() {
   if constexpr (config::sm >= 80) asm volatile("cp.async.wait_all;" ::: "memory");
+}
+
+/// Word is an unsigned integer or a quad.
+template <cache_hint Hint, class Word>
+WEFT_DEVICE_INLINE Word load_hinted(const Word* from) {
+  if constexpr (std::same_as<Word, quad>) {
+    const uint4 v = load_hinted<Hint>(reinterpret_cast<const uint4*>(from));
+    return {{v.x, v.y, v.z, v.w}};
+  } else {
+    return Hint == cache_hint::global      ? __ldcg(from)
+           : Hint == cache_hint::streaming ? __ldcs(from)
+           : Hint == cache_hint::read_only ? __ldg(from)
+                                           : __ldcv(from);
+  }
+}
+
+template <cache_hint Hint, class Word>
+WEFT_DEVICE_INLINE void store_hinted(Word* to, Word value) {
+  if constexpr (std::same_as<Word, quad>) {
+    store_hinted<Hint>(reinterpret_cast<uint4*>(to), uint4{value.word[0], value.word[1], value.word[2], value.word[3]});
+  } else if constexpr (Hint == cache_hint::global) {
+    __stcg(to, value);
+  } else if constexpr (Hint == cache_hint::streaming) {
+    __stcs(to, value);
+  } else {
+    __stwt(to, value);
+  }
 }
 
 /// Hints that a line, or `count` quads, will soon be read. Only from sm_90 on is L2 sure to hold the latter.

@@ -17,11 +17,18 @@ namespace detail::runtime {
 using native_properties = cudaDeviceProp;
 inline constexpr const char* vendor_name = "NVIDIA";
 
+inline std::size_t max_blocks(int /*threads*/) { return (std::size_t{1} << 31U) - 1; }
+
 inline std::size_t shared_bytes_of(const cudaDeviceProp& p) { return p.sharedMemPerBlockOptin; }
 
 inline bool means_no_device(cudaError_t status) {
   return status == cudaErrorNoDevice || status == cudaErrorInsufficientDriver ||
          status == cudaErrorStubLibrary;
+}
+
+/// More than 48 KiB has to be asked for.
+inline cudaError_t allow_shared(const void* kernel, std::size_t bytes) {
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes));
 }
 
 inline cudaError_t allocate_pinned(void** p, std::size_t bytes) {

@@ -23,6 +23,7 @@ struct thread {
   std::vector<std::pair<quad*, const quad*>> pending_copies;
 
   // The warp operation that the thread waits in, and its outcome.
+  bool lenient = false;  // as on an AMD GPU, it goes ahead without partners that took another branch
   lane_mask partners = 0;
   std::uint32_t offered = 0;
   std::size_t source = 0;
@@ -85,6 +86,26 @@ class block {
     self.stack.suspend();
   }
 
+  /// When no thread can run: lets the narrowest lenient warp operation go ahead with the lanes that came.
+  bool release_lenient() {
+    const thread* narrowest = nullptr;
+    for (const auto& t : threads) {
+      const bool waits = t->lenient && (warps[t->index / width].meeting & t->bit()) != 0;
+      if (waits && (narrowest == nullptr || std::popcount(t->partners) < std::popcount(narrowest->partners))) {
+        narrowest = t.get();
+      }
+    }
+    if (narrowest == nullptr) return false;
+    const std::size_t w = narrowest->index / width;
+    lane_mask came = 0;
+    each_lane(warps[w].meeting, [&](std::size_t lane) {
+      if (at(w, lane).lenient && at(w, lane).partners == narrowest->partners) came |= at(w, lane).bit();
+    });
+    each_lane(came, [&](std::size_t lane) { at(w, lane).partners = came; });
+    exchange(w, came);
+    return true;
+  }
+
   void retire(thread& self) {
     warps[self.index / width].ready &= ~self.bit();
     ++retired_;
@@ -105,22 +126,23 @@ class block {
   std::vector<warp> warps;
 
  private:
-  void exchange(std::size_t warp_index, lane_mask lanes) {
-    const auto at = [&](std::size_t lane) -> thread& { return *threads[warp_index * width + lane]; };
+  thread& at(std::size_t w, std::size_t lane) { return *threads[w * width + lane]; }
+
+  void exchange(std::size_t w, lane_mask lanes) {
     lane_mask votes = 0;
     bool agreed = true;
     each_lane(lanes, [&](std::size_t lane) {
-      agreed = agreed && at(lane).partners == lanes;
-      if (at(lane).offered != 0) votes |= at(lane).bit();
+      agreed = agreed && at(w, lane).partners == lanes;
+      if (at(w, lane).offered != 0) votes |= at(w, lane).bit();
     });
     if (!agreed) return;  // some wait in another operation
     each_lane(lanes, [&](std::size_t lane) {
-      thread& t = at(lane);
-      t.received = (lanes >> t.source & 1U) != 0 ? at(t.source).offered : ~std::uint32_t{0};
+      thread& t = at(w, lane);
+      t.received = (lanes >> t.source & 1U) != 0 ? at(w, t.source).offered : ~std::uint32_t{0};
       t.votes = votes;
     });
-    warps[warp_index].meeting &= ~lanes;
-    warps[warp_index].ready |= lanes;
+    warps[w].meeting &= ~lanes;
+    warps[w].ready |= lanes;
   }
 
   std::map<const void*, std::shared_ptr<void>> shared_;

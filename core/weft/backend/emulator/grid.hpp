@@ -95,7 +95,7 @@ class grid {
       }
       return;
     }
-    throw device_error(call_scope::describe(block_->describe_deadlock()));
+    if (!block_->release_lenient()) throw device_error(call_scope::describe(block_->describe_deadlock()));
   }
 
   void resume(thread& t) {

@@ -13,8 +13,9 @@ inline grid& this_grid() {
   return *grid::current();
 }
 
-inline const thread& meet(lane_mask lanes, std::uint32_t offered, int source) {
+inline const thread& meet(lane_mask lanes, std::uint32_t offered, int source, bool lenient = false) {
   thread& self = this_grid().this_thread();
+  self.lenient = lenient;
   this_grid().this_block().meet(self, lanes, offered, static_cast<std::size_t>(source));
   return self;
 }
@@ -27,6 +28,7 @@ inline constexpr bool starts_blocks_in_order = emulator::starts_blocks_in_order;
 inline constexpr std::size_t tile_shared_bytes = std::size_t{config::warp_size == 32 ? 48 : 24} * 1024;
 
 inline int thread_index() { return static_cast<int>(emulator::this_grid().this_thread().index); }
+inline int block_threads() { return emulator::this_grid().shape().threads; }
 inline std::size_t block_index() { return emulator::this_grid().this_block().index; }
 
 inline void sync_block() { emulator::this_grid().this_block().barrier(emulator::this_grid().this_thread()); }
@@ -41,6 +43,12 @@ template <class T, class Tag>
 T& shared() {
   static char key = 0;
   return *static_cast<T*>(emulator::this_grid().this_block().shared(&key, sizeof(T), alignof(T)));
+}
+
+inline std::byte* requested_shared() {
+  static char key = 0;
+  const emulator::grid& grid = emulator::this_grid();
+  return static_cast<std::byte*>(grid.this_block().shared(&key, grid.shape().shared_bytes, allocation_alignment));
 }
 
 inline void pause() { emulator::this_grid().this_thread().stack.suspend(); }
@@ -61,9 +69,21 @@ inline void store_two_relaxed(std::uint64_t* to, std::uint64_t first, std::uint6
   store_relaxed(to + 1, second);
   store_relaxed(to, first);
 }
-inline std::uint64_t increment_relaxed(std::uint64_t* counter) {
-  pause();
-  return (*counter)++;
+
+/// Called before an atomic operation, which a CPU thread outside any kernel may make too.
+inline void let_others_run() {
+  if (emulator::grid::current() != nullptr) pause();
+}
+
+template <cache_hint Hint, class Word>
+Word load_hinted(const Word* from) {
+  Word value;
+  std::memcpy(&value, from, sizeof(Word));
+  return value;
+}
+template <cache_hint Hint, class Word>
+void store_hinted(Word* to, Word value) {
+  std::memcpy(to, &value, sizeof(Word));
 }
 
 // They touch the memory, so that a sanitizer sees a hint that is out of bounds.

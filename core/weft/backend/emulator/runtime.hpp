@@ -2,6 +2,7 @@
 // shows as a wrong result.
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <functional>
 #include <list>
@@ -14,13 +15,13 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 namespace emulator {
 
-class stream {
+class stream : public std::enable_shared_from_this<stream> {
  public:
   void enqueue(std::function<void()> task) { tasks_.push_back(std::move(task)); }
 
-  /// Runs everything enqueued. A task's failure is kept for the next wait().
-  void drain() noexcept {
-    while (!tasks_.empty()) {
+  /// Runs what is enqueued, until `*stop` if that is given. A task's failure is kept for the next wait().
+  void drain(const bool* stop = nullptr) noexcept {
+    while (!tasks_.empty() && (stop == nullptr || !*stop)) {
       const auto task = std::move(tasks_.front());
       tasks_.pop_front();
       try {
@@ -31,14 +32,20 @@ class stream {
     }
   }
 
-  void wait() {
-    drain();
+  void wait(const bool* stop = nullptr) {
+    drain(stop);
     if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
   }
 
  private:
   std::deque<std::function<void()>> tasks_;
   std::exception_ptr error_;
+};
+
+struct marker {
+  std::weak_ptr<stream> on;  // a stream is drained before it goes
+  bool reached = false;
+  std::chrono::steady_clock::time_point time{};
 };
 
 struct device {
@@ -48,12 +55,12 @@ struct device {
   };
 
   std::recursive_mutex mutex;
-  std::list<stream> streams{1};  // the default stream first
+  std::list<std::shared_ptr<stream>> streams{std::make_shared<stream>()};  // the default stream first
   std::map<const char*, allocation, std::greater<>> allocations;
   std::size_t bytes_in_use = 0;
   std::uint64_t launches = 0;
 
-  stream& resolve(stream* s) { return s != nullptr ? *s : streams.front(); }
+  stream& resolve(stream* s) { return s != nullptr ? *s : *streams.front(); }
 
   void free(void* p) {
     const auto found = allocations.find(static_cast<const char*>(p));
@@ -97,13 +104,46 @@ inline device_properties properties(int /*device*/) {
           emulator::settings::get().memory_bytes};
 }
 
-inline stream create_stream() { return &emulator::locked_device()->streams.emplace_back(); }
+inline stream create_stream() { return emulator::locked_device()->streams.emplace_back(std::make_shared<emulator::stream>()).get(); }
 inline void destroy_stream(stream s) noexcept {
   const emulator::locked_device device;
   s->drain();
-  device->streams.remove_if([s](const emulator::stream& other) { return &other == s; });
+  device->streams.remove_if([s](const auto& other) { return other.get() == s; });
 }
 inline void wait(stream s) { emulator::locked_device()->resolve(s).wait(); }
+
+using marker = std::shared_ptr<emulator::marker>;
+
+inline marker record(stream s, bool /*timed*/) {
+  const emulator::locked_device device;
+  auto m = std::make_shared<emulator::marker>(emulator::marker{device->resolve(s).weak_from_this()});
+  device->resolve(s).enqueue([m] {
+    m->reached = true;
+    m->time = std::chrono::steady_clock::now();
+  });
+  return m;
+}
+inline void destroy_marker(const marker& /*m*/) noexcept {}
+
+inline void wait(const marker& m) {
+  const emulator::locked_device device;
+  if (const auto s = m->on.lock()) s->wait(&m->reached);
+}
+inline void order_after(stream s, const marker& m) {
+  emulator::locked_device()->resolve(s).enqueue([m] { wait(m); });
+}
+
+// Asking is what makes work run, or a loop that polls would never end.
+inline bool reached(const marker& m) {
+  const emulator::locked_device device;
+  const bool already = m->reached;
+  wait(m);
+  return already;
+}
+
+inline double nanoseconds_between(const marker& first, const marker& second) {
+  return std::chrono::duration<double, std::nano>(second->time - first->time).count();
+}
 
 inline void* allocate(std::size_t bytes, memory_kind kind) {
   const emulator::locked_device device;
@@ -121,7 +161,7 @@ inline void* allocate(std::size_t bytes, memory_kind kind) {
 // Waits for the whole device, as cudaFree does.
 inline void deallocate(void* p, memory_kind /*kind*/) noexcept {
   const emulator::locked_device device;
-  for (emulator::stream& s : device->streams) s.drain();
+  for (const auto& s : device->streams) s->drain();
   device->free(p);
 }
 
@@ -153,6 +193,13 @@ inline void copy(void* to, const void* from, std::size_t bytes, stream s) {
 
 inline void set_bytes(void* to, int value, std::size_t bytes, stream s) {
   emulator::locked_device()->resolve(s).enqueue([=] { std::memset(to, value, bytes); });
+}
+
+inline std::size_t max_blocks(int /*threads*/) { return (std::size_t{1} << 31U) - 1; }
+
+template <int MaxThreads, int MinBlocks, class Body>
+std::size_t shared_room(std::size_t limit) {
+  return limit;
 }
 
 template <int MaxThreads, int MinBlocks, class Body>

@@ -67,6 +67,34 @@ inline stream create_stream() {
 inline void destroy_stream(stream s) noexcept { failed(WEFT_NATIVE(StreamDestroy)(s)); }
 inline void wait(stream s) { check(WEFT_NATIVE(StreamSynchronize)(s), "waiting for the device"); }
 
+using marker = WEFT_NATIVE(Event_t);
+
+/// A marker for all that is on the stream now.
+inline marker record(stream s, bool timed) {
+  marker m{};
+  check(WEFT_NATIVE(EventCreateWithFlags)(&m, timed ? WEFT_NATIVE(EventDefault) : WEFT_NATIVE(EventDisableTiming)),
+        "creating an event");
+  const status recorded = WEFT_NATIVE(EventRecord)(m, s);
+  if (failed(recorded)) failed(WEFT_NATIVE(EventDestroy)(m));
+  check(recorded, "recording an event");
+  return m;
+}
+inline void destroy_marker(marker m) noexcept { failed(WEFT_NATIVE(EventDestroy)(m)); }
+inline void wait(marker m) { check(WEFT_NATIVE(EventSynchronize)(m), "waiting for an event"); }
+inline void order_after(stream s, marker m) { check(WEFT_NATIVE(StreamWaitEvent)(s, m, 0), "ordering after an event"); }
+
+inline bool reached(marker m) {
+  const status state = WEFT_NATIVE(EventQuery)(m);
+  if (state != WEFT_NATIVE(ErrorNotReady)) check(state, "asking about an event");
+  return state == WEFT_NATIVE(Success);
+}
+
+inline double nanoseconds_between(marker first, marker second) {
+  float milliseconds = 0;
+  check(WEFT_NATIVE(EventElapsedTime)(&milliseconds, first, second), "timing an event");
+  return static_cast<double>(milliseconds) * 1e6;
+}
+
 inline void check_allocation(status result, std::size_t bytes, memory_kind kind) {
   if (failed(result) && result == WEFT_NATIVE(ErrorMemoryAllocation))
     throw_out_of_memory(bytes, name_of(kind));
@@ -107,6 +135,17 @@ inline void set_bytes(void* to, int value, std::size_t bytes, stream s) {
 template <int MaxThreads, int MinBlocks, class Body>
 __global__ void WEFT_LAUNCH_BOUNDS(MaxThreads, MinBlocks) kernel(Body body) {
   body();
+}
+
+/// The shared memory that a launch of this kernel can still ask for, of the device's `limit`.
+template <int MaxThreads, int MinBlocks, class Body>
+std::size_t shared_room(std::size_t limit) {
+  const auto* entry = reinterpret_cast<const void*>(&kernel<MaxThreads, MinBlocks, Body>);
+  WEFT_NATIVE(FuncAttributes) attributes{};
+  check(WEFT_NATIVE(FuncGetAttributes)(&attributes, entry), "reading a kernel's attributes");
+  const std::size_t room = limit - lesser(round_up(attributes.sharedSizeBytes, allocation_alignment), limit);
+  check(allow_shared(entry, room), "allowing a kernel more shared memory");
+  return room;
 }
 
 /// Runs `body()` on every thread, in few enough registers that MinBlocks blocks share a multiprocessor.

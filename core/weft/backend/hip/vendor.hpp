@@ -1,0 +1,137 @@
+// The primitives that move or sort items, lowered onto rocPRIM as the tools that cuda/vendor.hpp describes.
+// Its comparison sorts are not stable and it has no time-sliced transfer, so those stay portable.
+#pragma once
+
+#include <rocprim/block/block_adjacent_difference.hpp>
+#include <rocprim/block/block_discontinuity.hpp>
+#include <rocprim/block/block_exchange.hpp>
+#include <rocprim/block/block_histogram.hpp>
+#include <rocprim/block/block_load.hpp>
+#include <rocprim/block/block_radix_sort.hpp>
+#include <rocprim/block/block_store.hpp>
+#include <rocprim/warp/warp_exchange.hpp>
+#include <rocprim/warp/warp_load.hpp>
+#include <rocprim/warp/warp_store.hpp>
+
+#include <weft/backend/common.hpp>
+#include <weft/backend/hip/collectives.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail::vendor {
+
+// rocPRIM's four enums list the methods in weft's order.
+static_assert(static_cast<int>(rocprim::block_load_method::block_load_warp_transpose) == 4 &&
+              static_cast<int>(rocprim::block_store_method::block_store_warp_transpose) == 4 &&
+              static_cast<int>(rocprim::warp_load_method::warp_load_transpose) == 3 &&
+              static_cast<int>(rocprim::warp_store_method::warp_store_transpose) == 3);
+
+template <class Load, class Store>
+struct transfer_tool {
+  union storage {
+    typename Load::storage_type load;
+    typename Store::storage_type store;
+  };
+  template <class T, class Items, class... Valid>
+  WEFT_DEVICE_INLINE static void load(storage& s, const T* from, Items& items, Valid... valid) {
+    Load().load(const_cast<T*>(from), items, static_cast<unsigned>(valid)..., s.load);  // it vectorises only a T*
+  }
+  template <class T, class Items, class... Valid>
+  WEFT_DEVICE_INLINE static void store(storage& s, T* to, Items& items, Valid... valid) {
+    Store().store(to, items, static_cast<unsigned>(valid)..., s.store);
+  }
+};
+
+template <class Exchange, exchange_kind Kind>
+struct exchange_tool {
+  using storage = typename Exchange::storage_type;
+  template <class Items, class... Ranks>
+  WEFT_DEVICE_INLINE static void run(storage& s, Items& items, Ranks&... ranks) {
+    using enum exchange_kind;
+    if constexpr (Kind == blocked_to_striped) Exchange().blocked_to_striped(items, items, s);
+    if constexpr (Kind == striped_to_blocked) Exchange().striped_to_blocked(items, items, s);
+    if constexpr (Kind == blocked_to_warp_striped) Exchange().blocked_to_warp_striped(items, items, s);
+    if constexpr (Kind == warp_striped_to_blocked) Exchange().warp_striped_to_blocked(items, items, s);
+    if constexpr (Kind == scatter_to_blocked) Exchange().scatter_to_blocked(items, items, ranks..., s);
+    if constexpr (Kind == scatter_to_striped) Exchange().scatter_to_striped(items, items, ranks..., s);
+  }
+};
+
+template <int Width>
+struct warp : warp_collectives<Width> {
+  template <plain T, int N, transfer_method M>
+  using transfer = transfer_tool<rocprim::warp_load<T, N, Width, static_cast<rocprim::warp_load_method>(M)>,
+                                 rocprim::warp_store<T, N, Width, static_cast<rocprim::warp_store_method>(M)>>;
+
+  template <plain T, int N, exchange_kind Kind>
+  using exchange = exchange_tool<rocprim::warp_exchange<T, N, Width>, Kind>;
+
+  /// rocPRIM's ignores the logical width, so it serves whole warps only.
+  template <plain T, int N, exchange_kind Kind>
+    requires(Width == config::warp_size && Width % N == 0)
+  struct shuffle_exchange {
+    struct storage {};
+    WEFT_DEVICE_INLINE static void run(storage& /*s*/, T (&items)[N]) {
+      rocprim::warp_exchange<T, N, Width> tool;
+      if constexpr (Kind == exchange_kind::blocked_to_striped) tool.blocked_to_striped_shuffle(items, items);
+      if constexpr (Kind == exchange_kind::striped_to_blocked) tool.striped_to_blocked_shuffle(items, items);
+    }
+  };
+};
+
+template <int Threads>
+struct block : block_collectives<Threads> {
+  static constexpr bool whole_warps = Threads % config::warp_size == 0;
+
+  template <plain T, int N, transfer_method M>
+    requires(M <= transfer_method::vectorize || (M <= transfer_method::warp_transpose && whole_warps))
+  using transfer = transfer_tool<rocprim::block_load<T, Threads, N, static_cast<rocprim::block_load_method>(M)>,
+                                 rocprim::block_store<T, Threads, N, static_cast<rocprim::block_store_method>(M)>>;
+
+  template <plain T, int N, exchange_kind Kind>
+    requires whole_warps
+  using exchange = exchange_tool<rocprim::block_exchange<T, Threads, N>, Kind>;
+
+  template <std::unsigned_integral Key, int N, plain Value>
+    requires whole_warps
+  struct radix_sort {
+    using sort = rocprim::block_radix_sort<Key, Threads, N,
+                                           std::conditional_t<std::same_as<Value, no_values>, rocprim::empty_type, Value>>;
+    using storage = typename sort::storage_type;
+    template <class... Columns>
+    WEFT_DEVICE_INLINE static void run(storage& s, int begin_bit, int end_bit, Columns&... columns) {
+      sort().sort(columns..., s, static_cast<unsigned>(begin_bit), static_cast<unsigned>(end_bit));
+    }
+  };
+
+  template <plain T, side Side>
+  struct discontinuity {
+    using flag = rocprim::block_discontinuity<T, Threads>;
+    using storage = typename flag::storage_type;
+    template <unsigned N, class Op, class... Edge>
+    WEFT_DEVICE_INLINE static void run(storage& s, T (&items)[N], bool (&flags)[N], Op op, Edge... edge) {
+      if constexpr (Side == side::left) flag().flag_heads(flags, edge..., items, op, s);
+      if constexpr (Side == side::right) flag().flag_tails(flags, edge..., items, op, s);
+    }
+  };
+
+  template <plain T, side Side>
+  struct difference {
+    using subtract = rocprim::block_adjacent_difference<T, Threads>;
+    using storage = typename subtract::storage_type;
+    template <unsigned N, class Op, class... Edge>
+    WEFT_DEVICE_INLINE static void run(storage& s, T (&items)[N], T (&out)[N], Op op, Edge... edge) {
+      if constexpr (Side == side::left) subtract().subtract_left(items, out, op, edge..., s);
+      if constexpr (Side == side::right) subtract().subtract_right(items, out, op, edge..., s);
+    }
+  };
+
+  template <std::integral T, int N, int Bins>
+  struct histogram {
+    using count = rocprim::block_histogram<T, Threads, N, Bins, rocprim::block_histogram_algorithm::using_atomic>;
+    using storage = typename count::storage_type;
+    WEFT_DEVICE_INLINE static void run(storage& s, T (&items)[N], unsigned* counts) { count().composite(items, counts, s); }
+  };
+};
+
+}  // namespace detail::vendor
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,65 @@
+// Listing and choosing devices. SYCL's class is called `device`, which here is the policy.
+#pragma once
+
+#include <weft/execution/stream_state.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+/// One of the back end's devices: a GPU, the emulator, or under the cpu back end the CPU.
+class device_info {
+ public:
+  /// Throws std::invalid_argument if the machine has devices but none of this number.
+  explicit device_info(int index) : index_(index) {
+    const detail::call_scope scope("device_info");
+    detail::runtime::current_device();  // says so if there is none at all
+    if (index < 0 || index >= detail::runtime::device_count()) {
+      throw std::invalid_argument(detail::call_scope::describe("there is no device " + std::to_string(index) + " among " +
+                                                               std::to_string(detail::runtime::device_count())));
+    }
+  }
+
+  [[nodiscard]] int index() const { return index_; }
+  [[nodiscard]] bool is_gpu() const { return config::has_gpu; }
+  [[nodiscard]] const std::string& name() const { return properties().name; }
+  [[nodiscard]] int max_compute_units() const { return properties().compute_units; }
+  [[nodiscard]] int sub_group_size() const { return properties().warp_size; }
+  /// These three are 0 for the CPU.
+  [[nodiscard]] std::size_t max_work_group_size() const { return properties().max_block_threads; }
+  [[nodiscard]] std::size_t local_mem_size() const { return properties().shared_bytes; }
+  [[nodiscard]] std::size_t global_mem_size() const { return properties().memory_bytes; }
+
+  friend bool operator==(const device_info&, const device_info&) = default;
+
+ private:
+  [[nodiscard]] const detail::device_properties& properties() const { return detail::properties_of(index_); }
+
+  int index_;
+};
+
+/// All devices; none on a machine without the back end's hardware.
+inline std::vector<device_info> get_devices() {
+  std::vector<device_info> all;
+  all.reserve(static_cast<std::size_t>(detail::runtime::device_count()));
+  for (int i = 0; i < detail::runtime::device_count(); ++i) all.emplace_back(i);
+  return all;
+}
+
+/// Scores a device, as in SYCL: the highest wins, and a negative score rules it out.
+template <class Selector>
+concept device_selector = std::is_invocable_r_v<int, const Selector&, const device_info&>;
+
+inline int default_selector_v(const device_info& candidate) { return candidate.max_compute_units(); }
+inline int gpu_selector_v(const device_info& candidate) { return candidate.is_gpu() ? candidate.max_compute_units() : -1; }
+
+/// Throws device_error if the selector rules out every device.
+template <device_selector Selector>
+device_info select_device(const Selector& score) {
+  device_info best(0);
+  for (const device_info& candidate : get_devices()) {
+    if (score(candidate) > score(best)) best = candidate;
+  }
+  if (score(best) < 0) throw device_error("weft::select_device: the selector rules out every device");
+  return best;
+}
+
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,93 @@
+// The end of one command of a queue: something to wait for, to order other commands after, and to time.
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include <weft/execution/stream_state.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+/// What event::get_profiling_info can tell.
+namespace info::event_profiling {
+struct command_submit {};
+struct command_start {};
+struct command_end {};
+}  // namespace info::event_profiling
+
+namespace detail {
+
+/// One moment by a stream's clock and by the host's, which ties the two together.
+struct time_origin {
+  explicit time_origin(native_stream stream) : on_device(stream, true) {
+    runtime::wait(on_device.native);
+    on_host = std::chrono::steady_clock::now();
+  }
+
+  marker on_device;
+  std::chrono::steady_clock::time_point on_host;
+};
+
+struct command {
+  std::shared_ptr<stream_state> stream;
+  std::shared_ptr<const time_origin> origin;  // null unless the queue profiles
+  std::chrono::steady_clock::time_point submitted;
+  std::optional<marker> start, end;
+};
+
+}  // namespace detail
+
+class event {
+ public:
+  /// An event that has already happened.
+  event() = default;
+  explicit event(std::shared_ptr<const detail::command> command) : command_(std::move(command)) {}
+
+  void wait() const {
+    if (!command_) return;
+    const detail::call_scope scope("event::wait");
+    ++command_->stream->waits;
+    detail::runtime::wait(command_->end->native);
+  }
+  static void wait(const std::vector<event>& events) {
+    for (const event& e : events) e.wait();
+  }
+
+  /// Whether the command has finished. It does not block.
+  [[nodiscard]] bool is_complete() const { return !command_ || detail::runtime::reached(command_->end->native); }
+
+  /// Waits, then gives a time in nanoseconds since the queue was made. The queue must have enable_profiling.
+  template <class Moment>
+    requires std::same_as<Moment, info::event_profiling::command_submit> ||
+             std::same_as<Moment, info::event_profiling::command_start> || std::same_as<Moment, info::event_profiling::command_end>
+  [[nodiscard]] std::uint64_t get_profiling_info() const {
+    if (!command_ || !command_->origin) {
+      throw std::invalid_argument("weft::event::get_profiling_info: make the queue with property::queue::enable_profiling{}");
+    }
+    wait();
+    using detail::runtime::nanoseconds_between;
+    const auto& [stream, origin, submitted, start, end] = *command_;
+    double time = std::chrono::duration<double, std::nano>(submitted - origin->on_host).count();
+    if constexpr (!std::same_as<Moment, info::event_profiling::command_submit>) {
+      time = detail::greater(time, nanoseconds_between(origin->on_device.native, start->native));
+    }
+    // Measured on its own, since the runtimes give times as floats.
+    if constexpr (std::same_as<Moment, info::event_profiling::command_end>) time += nanoseconds_between(start->native, end->native);
+    return static_cast<std::uint64_t>(time);
+  }
+
+ private:
+  friend class handler;
+
+  std::shared_ptr<const detail::command> command_;
+};
+
+/// The events that a command waits for: one, a braced list or a vector.
+struct event_list : std::vector<event> {
+  event_list() = default;
+  event_list(std::initializer_list<event> several) : std::vector<event>(several) {}
+  event_list(const event& one) : std::vector<event>{one} {}                         // NOLINT(google-explicit-constructor)
+  event_list(std::vector<event> several) : std::vector<event>(std::move(several)) {}  // NOLINT(google-explicit-constructor)
+};
+
+}  // namespace weft::inline WEFT_ABI

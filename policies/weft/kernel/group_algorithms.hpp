@@ -1,0 +1,159 @@
+// SYCL 2020's algorithms over one value a work-item. All members of the group make each call. They are the warp and
+// block primitives in their portable versions, since a group's size is known only at launch.
+#pragma once
+
+#include <weft/block/scan.hpp>
+#include <weft/kernel/nd_item.hpp>
+#include <weft/thread/atomic_ref.hpp>
+#include <weft/warp/reduce.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+/// The operators whose identity SYCL knows.
+template <class Op, class T>
+concept has_known_identity =
+    detail::builtin_operator<Op, T> || (std::same_as<T, bool> && (detail::operator_of<Op, std::logical_and, T> ||
+                                                                  detail::operator_of<Op, std::logical_or, T>));
+
+template <class Op, class T>
+  requires has_known_identity<Op, T>
+WEFT_ANYWHERE T known_identity() {
+  if constexpr (detail::operator_of<Op, std::plus, T> || detail::operator_of<Op, std::logical_or, T>) {
+    return T{};
+  } else if constexpr (detail::operator_of<Op, std::logical_and, T>) {
+    return true;
+  } else if constexpr (detail::has_identity<Op, T>) {
+    return detail::identity_of<Op, T>();
+  } else {
+    return (detail::operator_of<Op, minimum, T> ? 1 : -1) * std::numeric_limits<T>::infinity();
+  }
+}
+
+namespace detail {
+
+WEFT_DEVICE_INLINE auto hardware_warp() { return sized_at_launch{}.warp(); }
+
+template <class Group, class T, class Op>
+WEFT_DEVICE_INLINE block_totals<T> group_totals(Group g, const T& value, Op& op) {
+  if constexpr (std::same_as<Group, sub_group>) {
+    const auto lanes = static_cast<int>(g.get_local_linear_range());
+    const T inclusive = scan_lanes(hardware_warp(), value, op, 0, lanes);
+    const T below = weft::warp_shuffle_up(hardware_warp(), inclusive, 1);
+    block_totals<T> totals{std::nullopt, weft::warp_broadcast(hardware_warp(), inclusive, lanes - 1)};
+    if (!g.leader()) totals.before.emplace(below);
+    return totals;
+  } else {
+    return portable_totals(sized_at_launch{}, value, op);
+  }
+}
+
+}  // namespace detail
+
+template <sycl_group Group>
+WEFT_DEVICE_INLINE void group_barrier(Group /*g*/, memory_scope scope = Group::fence_scope) {
+  const bool beyond = scope > Group::fence_scope;
+  if (beyond) weft::atomic_fence(memory_order::release, scope);
+  if constexpr (std::same_as<Group, sub_group>) {
+    detail::hardware_warp().sync();
+  } else {
+    detail::hardware::sync_block();
+  }
+  if (beyond) weft::atomic_fence(memory_order::acquire, scope);
+}
+
+template <sycl_group Group, device_element T, std::integral Linear = int>
+WEFT_DEVICE_INLINE T group_broadcast(Group g, const T& x, Linear source = 0) {
+  if constexpr (std::same_as<Group, sub_group>) {
+    return weft::warp_broadcast(detail::hardware_warp(), x, static_cast<int>(source));
+  } else {
+    const detail::group_storage<detail::words<T>, detail::sized_at_launch> slot({});
+    if (g.get_local_linear_id() == static_cast<std::size_t>(source)) *slot = detail::words<T>::of(x);
+    weft::group_barrier(g);
+    return slot->value();
+  }
+}
+
+template <sycl_group Group, device_element T>
+WEFT_DEVICE_INLINE T group_broadcast(Group g, const T& x, typename Group::id_type source) {
+  return weft::group_broadcast(g, x, detail::linear(source, g.get_local_range()));
+}
+
+/// The `x` of the member `delta` above, or below. As in SYCL, the result is unspecified where there is none.
+template <device_element T>
+WEFT_DEVICE_INLINE T shift_group_left(sub_group /*g*/, const T& x, std::uint32_t delta = 1) {
+  return weft::warp_shuffle_down(detail::hardware_warp(), x, static_cast<int>(delta));
+}
+template <device_element T>
+WEFT_DEVICE_INLINE T shift_group_right(sub_group /*g*/, const T& x, std::uint32_t delta = 1) {
+  return weft::warp_shuffle_up(detail::hardware_warp(), x, static_cast<int>(delta));
+}
+
+template <device_element T>
+WEFT_DEVICE_INLINE T permute_group_by_xor(sub_group /*g*/, const T& x, std::uint32_t mask) {
+  return weft::warp_shuffle_xor(detail::hardware_warp(), x, static_cast<int>(mask));
+}
+template <device_element T>
+WEFT_DEVICE_INLINE T select_from_group(sub_group /*g*/, const T& x, id<1> source) {
+  return weft::warp_shuffle(detail::hardware_warp(), x, static_cast<int>(source[0]));
+}
+
+template <sycl_group Group, class T, operator_on<T> Op>
+WEFT_DEVICE_INLINE T reduce_over_group(Group g, const T& x, Op op) {
+  return detail::group_totals(g, x, op).aggregate;
+}
+template <sycl_group Group, class V, class T, operator_on<T> Op>
+WEFT_DEVICE_INLINE T reduce_over_group(Group g, const V& x, const T& init, Op op) {
+  return detail::combine(op, init, weft::reduce_over_group(g, static_cast<T>(x), op));
+}
+
+template <sycl_group Group, class V, class T, operator_on<T> Op>
+WEFT_DEVICE_INLINE T exclusive_scan_over_group(Group g, const V& x, const T& init, Op op) {
+  const auto before = detail::group_totals(g, static_cast<T>(x), op).before;
+  return before ? detail::combine(op, init, *before) : init;
+}
+template <sycl_group Group, class T, has_known_identity<T> Op>
+WEFT_DEVICE_INLINE T exclusive_scan_over_group(Group g, const T& x, Op op) {
+  return weft::exclusive_scan_over_group(g, x, known_identity<Op, T>(), op);
+}
+
+template <sycl_group Group, class T, operator_on<T> Op>
+WEFT_DEVICE_INLINE T inclusive_scan_over_group(Group g, const T& x, Op op) {
+  const auto before = detail::group_totals(g, x, op).before;
+  return before ? detail::combine(op, *before, x) : x;
+}
+template <sycl_group Group, class V, class T, operator_on<T> Op>
+WEFT_DEVICE_INLINE T inclusive_scan_over_group(Group g, const V& x, Op op, const T& init) {
+  return detail::combine(op, init, weft::inclusive_scan_over_group(g, static_cast<T>(x), op));
+}
+
+template <sycl_group Group>
+WEFT_DEVICE_INLINE bool any_of_group(Group g, bool x) {
+  if constexpr (std::same_as<Group, sub_group>) {
+    return weft::warp_ballot(detail::hardware_warp(), x) != 0;
+  } else {
+    return weft::reduce_over_group(g, x, std::logical_or<>{});
+  }
+}
+template <sycl_group Group>
+WEFT_DEVICE_INLINE bool all_of_group(Group g, bool x) {
+  return !weft::any_of_group(g, !x);
+}
+template <sycl_group Group>
+WEFT_DEVICE_INLINE bool none_of_group(Group g, bool x) {
+  return !weft::any_of_group(g, x);
+}
+
+template <sycl_group Group, class T, std::predicate<const T&> Pred>
+WEFT_DEVICE_INLINE bool any_of_group(Group g, const T& x, Pred pred) {
+  return weft::any_of_group(g, static_cast<bool>(pred(x)));
+}
+template <sycl_group Group, class T, std::predicate<const T&> Pred>
+WEFT_DEVICE_INLINE bool all_of_group(Group g, const T& x, Pred pred) {
+  return weft::all_of_group(g, static_cast<bool>(pred(x)));
+}
+template <sycl_group Group, class T, std::predicate<const T&> Pred>
+WEFT_DEVICE_INLINE bool none_of_group(Group g, const T& x, Pred pred) {
+  return !weft::any_of_group(g, x, pred);
+}
+
+}  // namespace weft::inline WEFT_ABI

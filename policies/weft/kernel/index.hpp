@@ -1,0 +1,156 @@
+// SYCL's index spaces, in one to three dimensions. The last dimension varies fastest.
+#pragma once
+
+#include <weft/support/meta.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class Derived, int D>
+class coordinates {
+  static_assert(D >= 1 && D <= 3, "weft: an index space has one, two or three dimensions");
+  std::size_t at_[D]{};  // first: nvcc instantiates the members while the friends below are declared
+
+ public:
+  static constexpr int dimensions = D;
+
+  coordinates() = default;
+  template <std::integral... I>
+    requires(sizeof...(I) == D)
+  WEFT_ANYWHERE coordinates(I... values) : at_{static_cast<std::size_t>(values)...} {}  // NOLINT(google-explicit-constructor)
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t get(int dimension) const { return at_[dimension]; }
+  WEFT_ANYWHERE std::size_t operator[](int dimension) const { return at_[dimension]; }
+  WEFT_ANYWHERE std::size_t& operator[](int dimension) { return at_[dimension]; }
+
+  friend WEFT_ANYWHERE bool operator==(const Derived& a, const Derived& b) {
+    for (int d = 0; d < D; ++d) {
+      if (a[d] != b[d]) return false;
+    }
+    return true;
+  }
+  friend WEFT_ANYWHERE bool operator==(const Derived& a, std::integral auto b) requires(D == 1) {
+    return a[0] == static_cast<std::size_t>(b);
+  }
+
+  // Element by element, with another of the kind or with a number on either side.
+  // NOLINTBEGIN(bugprone-macro-parentheses)
+#define WEFT_COORDINATE_OPERATOR(symbol) \
+  friend WEFT_ANYWHERE Derived operator symbol(Derived a, const Derived& b) { \
+    for (int d = 0; d < D; ++d) a[d] = a[d] symbol b[d]; \
+    return a; \
+  } \
+  friend WEFT_ANYWHERE Derived operator symbol(const Derived& a, std::integral auto b) { return a symbol all(b); } \
+  friend WEFT_ANYWHERE Derived operator symbol(std::integral auto a, const Derived& b) { return all(a) symbol b; } \
+  friend WEFT_ANYWHERE Derived& operator symbol##=(Derived& a, const auto& b) { return a = a symbol b; }
+  // NOLINTEND(bugprone-macro-parentheses)
+  WEFT_COORDINATE_OPERATOR(+)
+  WEFT_COORDINATE_OPERATOR(-)
+  WEFT_COORDINATE_OPERATOR(*)
+  WEFT_COORDINATE_OPERATOR(/)
+  WEFT_COORDINATE_OPERATOR(%)
+#undef WEFT_COORDINATE_OPERATOR
+
+ private:
+  static WEFT_ANYWHERE Derived all(std::integral auto value) {
+    Derived result;
+    for (int d = 0; d < D; ++d) result[d] = static_cast<std::size_t>(value);
+    return result;
+  }
+};
+
+}  // namespace detail
+
+template <int D = 1>
+class range : public detail::coordinates<range<D>, D> {
+ public:
+  using detail::coordinates<range, D>::coordinates;
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t size() const {
+    std::size_t product = 1;
+    for (int d = 0; d < D; ++d) product *= this->get(d);
+    return product;
+  }
+};
+template <std::integral... I>
+range(I...) -> range<sizeof...(I)>;
+
+namespace detail {
+
+/// In one dimension a position converts to its number.
+template <class Derived, int D>
+struct as_number {};
+template <class Derived>
+struct as_number<Derived, 1> {
+  WEFT_ANYWHERE operator std::size_t() const { return static_cast<const Derived&>(*this)[0]; }  // NOLINT(google-explicit-constructor)
+};
+
+}  // namespace detail
+
+template <int D = 1>
+class id : public detail::coordinates<id<D>, D>, public detail::as_number<id<D>, D> {
+ public:
+  using detail::coordinates<id, D>::coordinates;
+};
+template <std::integral... I>
+id(I...) -> id<sizeof...(I)>;
+
+namespace detail {
+
+template <int D>
+WEFT_ANYWHERE std::size_t linear(const id<D>& at, const range<D>& space) {
+  std::size_t result = 0;
+  for (int d = 0; d < D; ++d) result = result * space[d] + at[d];
+  return result;
+}
+
+/// The position numbered `number`. Number is as narrow as the caller can promise, since division is slow.
+template <class Number, int D>
+WEFT_ANYWHERE id<D> position(Number number, const range<D>& space) {
+  id<D> result;
+  for (int d = D - 1; d > 0; --d) {
+    result[d] = number % static_cast<Number>(space[d]);
+    number /= static_cast<Number>(space[d]);
+  }
+  result[0] = number;
+  return result;
+}
+
+}  // namespace detail
+
+/// What a plain parallel_for's body is given. It converts to an id, and in one dimension to a number.
+template <int D = 1>
+class item : public detail::as_number<item<D>, D> {
+ public:
+  WEFT_ANYWHERE item(const id<D>& at, const range<D>& space) : id_(at), range_(space) {}
+
+  [[nodiscard]] WEFT_ANYWHERE id<D> get_id() const { return id_; }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t get_id(int dimension) const { return id_[dimension]; }
+  [[nodiscard]] WEFT_ANYWHERE range<D> get_range() const { return range_; }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t get_range(int dimension) const { return range_[dimension]; }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t get_linear_id() const { return detail::linear(id_, range_); }
+  WEFT_ANYWHERE std::size_t operator[](int dimension) const { return id_[dimension]; }
+  WEFT_ANYWHERE operator id<D>() const { return id_; }  // NOLINT(google-explicit-constructor)
+
+ private:
+  id<D> id_;
+  range<D> range_;
+};
+
+/// A global range cut into groups of the local range, which must divide it.
+template <int D = 1>
+class nd_range {
+ public:
+  static constexpr int dimensions = D;
+
+  WEFT_ANYWHERE nd_range(const range<D>& global, const range<D>& local) : global_(global), local_(local) {}
+
+  [[nodiscard]] WEFT_ANYWHERE range<D> get_global_range() const { return global_; }
+  [[nodiscard]] WEFT_ANYWHERE range<D> get_local_range() const { return local_; }
+  [[nodiscard]] WEFT_ANYWHERE range<D> get_group_range() const { return global_ / local_; }
+
+ private:
+  range<D> global_, local_;
+};
+
+}  // namespace weft::inline WEFT_ABI

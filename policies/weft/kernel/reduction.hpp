@@ -1,0 +1,92 @@
+// SYCL's reductions: a parallel_for's work-items combine values into one variable, in any order.
+#pragma once
+
+#include <weft/kernel/joint_algorithms.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+namespace property::reduction {
+/// The variable's old value takes no part.
+struct initialize_to_identity {};
+}  // namespace property::reduction
+
+/// What the body is given for each reduction. Name this type in a WEFT_FN lambda, which nvcc does not let be generic.
+template <class T, class Op = std::plus<>>
+class reducer {
+ public:
+  using value_type = T;
+
+  WEFT_ANYWHERE explicit reducer(const Op& op) : op_(op) {}
+
+  WEFT_ANYWHERE reducer& combine(const T& x) {
+    total_.emplace(total_ ? static_cast<T>(detail::on_host::call(op_, std::as_const(*total_), x)) : x);
+    return *this;
+  }
+
+  WEFT_ANYWHERE reducer& operator+=(const T& x) requires detail::operator_of<Op, std::plus, T> { return combine(x); }
+  WEFT_ANYWHERE reducer& operator*=(const T& x) requires detail::operator_of<Op, std::multiplies, T> { return combine(x); }
+  WEFT_ANYWHERE reducer& operator&=(const T& x) requires detail::operator_of<Op, std::bit_and, T> { return combine(x); }
+  WEFT_ANYWHERE reducer& operator|=(const T& x) requires detail::operator_of<Op, std::bit_or, T> { return combine(x); }
+  WEFT_ANYWHERE reducer& operator^=(const T& x) requires detail::operator_of<Op, std::bit_xor, T> { return combine(x); }
+  WEFT_ANYWHERE reducer& operator++() { return *this += T{1}; }
+
+  /// What has been combined so far, if anything.
+  [[nodiscard]] WEFT_ANYWHERE const std::optional<T>& total() const { return total_; }
+
+ private:
+  Op op_;
+  std::optional<T> total_;
+};
+
+namespace detail {
+
+template <class T, class Op>
+struct reduction_target {
+  using reducer_type = reducer<T, Op>;
+  using partial = std::optional<T>;
+
+  T* variable;
+  Op op;
+  std::optional<T> start;       // takes the place of the variable's old value
+  partial* partials = nullptr;  // one for each block of the launch
+
+  [[nodiscard]] WEFT_ANYWHERE reducer_type fresh() const { return reducer_type(op); }
+
+  /// Called by all threads of a block.
+  WEFT_DEVICE_INLINE partial across_block(const partial& own) {
+    when_present<T, Op> join{&op};
+    return portable_totals(sized_at_launch{}, own, join).aggregate;
+  }
+
+  /// Ends the reduction, given the total of all work-items.
+  WEFT_ANYWHERE void settle(const partial& total) const {
+    reducer_type result = fresh();
+    result.combine(start ? *start : *variable);
+    if (total) result.combine(*total);
+    std::construct_at(variable, *result.total());
+  }
+};
+
+}  // namespace detail
+
+/// Combines the values into `*variable`, which lies where the queue's device can reach it. `op` is associative and
+/// commutative.
+template <device_element T, operator_on<T> Op>
+detail::reduction_target<T, Op> reduction(T* variable, Op op) {
+  return {variable, op, std::nullopt};
+}
+template <device_element T, operator_on<T> Op>
+detail::reduction_target<T, Op> reduction(T* variable, const std::type_identity_t<T>& /*identity*/, Op op) {
+  return {variable, op, std::nullopt};
+}
+template <device_element T, has_known_identity<T> Op>
+detail::reduction_target<T, Op> reduction(T* variable, Op op, property::reduction::initialize_to_identity /*tag*/) {
+  return {variable, op, known_identity<Op, T>()};
+}
+template <device_element T, operator_on<T> Op>
+detail::reduction_target<T, Op> reduction(T* variable, const std::type_identity_t<T>& identity, Op op,
+                                          property::reduction::initialize_to_identity /*tag*/) {
+  return {variable, op, identity};
+}
+
+}  // namespace weft::inline WEFT_ABI
