@@ -1,8 +1,8 @@
 // Batched copies of 1 GiB in several shapes, with the pointers and sizes in arrays on the device.
+#include <vector>
+
 #include <cub/device/device_copy.cuh>
 #include <cub/device/device_memcpy.cuh>
-
-#include <vector>
 
 #include <weft/weft.hpp>
 
@@ -43,7 +43,8 @@ void batched(const std::string& call, const shape& s, double target) {
   for (std::size_t at = 0; at < in.size(); at += host_sizes.back()) {
     host_from.push_back(in.begin() + at);
     host_to.push_back(out.begin() + at);
-    host_sizes.push_back(static_cast<u32>(std::min(s.bytes_of(host_sizes.size()) / sizeof(T), in.size() - at)));
+    host_sizes.push_back(
+        static_cast<u32>(std::min(s.bytes_of(host_sizes.size()) / sizeof(T), in.size() - at)));
   }
   const auto from = upload(host_from);
   const auto to = upload(host_to);
@@ -66,7 +67,12 @@ void batched(const std::string& call, const shape& s, double target) {
     }
     return finished();
   };
-  run({.name = name, .bytes = 2.0 * total_bytes + 20.0 * count, .target = target, .output = out, .weft = ours, .cub = theirs});
+  run({.name = name,
+       .bytes = 2.0 * total_bytes + 20.0 * count,
+       .target = target,
+       .output = out,
+       .weft = ours,
+       .cub = theirs});
 }
 
 const suite batches([] {

@@ -141,7 +141,7 @@ void run(const job& j) {
   const double limit = large ? j.bytes / copy_bytes_per_us : 0;
   const char* format = us[0] < 100 ? "%.1f" : "%.0f";
   const double ratio = base / us[0];
-  std::printf("| %s | %s | %s | %s | %s | %s | %.2f | %s%s%s%s |\n", j.name.c_str(),
+  std::printf("| %s | %s | %s | %s | %s | %s | %.3f | %s%s%s%s |\n", j.name.c_str(),
               cell(us[0], format).c_str(), cell(us[1], format).c_str(), cell(us[2], format).c_str(),
               cell(limit, format).c_str(), cell(100 * limit / us[0], "%.0f%%").c_str(), ratio,
               cell(j.target, "%g").c_str(), of, ratio < j.target ? ", missed" : "",

@@ -25,7 +25,8 @@ struct stretch {
 
 template <class Count>
 struct summarise {
-  WEFT_FN stretch<Count> operator()(unsigned char c) const {
+  template <std::integral Byte>
+  WEFT_FN stretch<Count> operator()(Byte c) const {
     const bool in_word = c != ' ' && (c < '\t' || c > '\r');
     const Count length = c != '\n' ? 1 : 0;
     return {1 - length, in_word ? 1U : 0U, length, length, 0, in_word, in_word};

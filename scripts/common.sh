@@ -23,7 +23,9 @@ provided() {
     libgtest-dev) has_header gtest/gtest.h ;;
     libboost-context-dev) has_header boost/context/fiber.hpp && compgen -G '/usr/*/*/cmake/boost_context-*' >/dev/null ;;
     librange-v3-dev) has_header range/v3/version.hpp ;;
-    lib* | rocm-*) dpkg -s "$1" >/dev/null 2>&1 ;;
+    libamdhip64-dev | rocm-device-libs) [[ -d /opt/rocm ]] || dpkg -s "$1" >/dev/null 2>&1 ;;
+    librocprim-dev) [[ -d /opt/rocm/include/rocprim ]] || has_header rocprim/rocprim_version.hpp ;;
+    lib*) dpkg -s "$1" >/dev/null 2>&1 ;;
     *) has_command "$1" ;;
   esac
 }
@@ -60,6 +62,15 @@ nvidia_architectures() {
     sort -u | paste -sd ';' || true
 }
 
+# The architectures of the AMD GPUs here, likewise.
+amd_architectures() {
+  [[ -e /dev/kfd ]] || return 0
+  rocm_agent_enumerator 2>/dev/null | grep -E '^gfx[0-9a-f]+$' | grep -v gfx000 | sort -u | paste -sd ';' || true
+}
+
+# shellcheck disable=SC2034 # for the scripts that source this
+hip_packages=(hipcc libamdhip64-dev librocprim-dev rocm-device-libs)
+
 # Runs a command, and shows its output only if it fails.
 quietly() {
   local output
@@ -71,6 +82,7 @@ build_program() {
   local backend=$1 target=$2 options=()
   shift 2
   [[ $backend == cuda ]] && options=("-DCMAKE_CUDA_ARCHITECTURES=$(nvidia_architectures)")
+  [[ $backend == hip ]] && options=(-DCMAKE_CXX_COMPILER=hipcc "-DGPU_TARGETS=$(amd_architectures)")
   say "building $target for the $backend back end"
   quietly cmake -S "$root" -B "$root/build/release-$backend" -G Ninja "-DWEFT_BACKEND=$backend" "${options[@]}" "$@"
   quietly cmake --build "$root/build/release-$backend" -j "$jobs" --target "$target"

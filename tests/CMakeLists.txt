@@ -9,6 +9,21 @@ if(backend MATCHES "cuda|hip")
   set(hardware gpu)
 endif()
 
+# Clang 15 crashes in HIP mode on GoogleTest's std::map of strings if it comes from libstdc++ 12.
+if(backend STREQUAL "hip" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  foreach(folder /usr/include/c++/11 /usr/include/${CMAKE_LIBRARY_ARCHITECTURE}/c++/11)
+    add_compile_options(-stdlib++-isystem${folder})
+  endforeach()
+endif()
+
+# With rocPRIM's own headers, the emulator runs the lowering that AMD GPUs get.
+if(WEFT_EMULATE_ROCPRIM)
+  find_path(ROCPRIM_HEADERS rocprim/rocprim_version.hpp PATHS /opt/rocm/include REQUIRED)
+  include_directories(SYSTEM hip_stand_in ${ROCPRIM_HEADERS})
+  add_compile_definitions(WEFT_EMULATE_ROCPRIM)
+  add_compile_options(-fno-strict-aliasing)  # rocPRIM's vector loads
+endif()
+
 function(weft_add_test source label)
   cmake_path(GET source STEM name)
   weft_add_program(${name} ${source})
@@ -18,7 +33,20 @@ function(weft_add_test source label)
   set_tests_properties(${name} PROPERTIES LABELS "${label}" ENVIRONMENT "OMP_NUM_THREADS=3;OMP_WAIT_POLICY=passive")
 endfunction()
 
-foreach(suite copy transform reduce scan pipeline element host_data text_stats copy_batched)
+# The suites that the lowering matters to.
+if(NOT backend STREQUAL "cpu")
+  foreach(suite core/collective core/transfer core/sort core/block algorithms/look_back)
+    weft_add_test(${suite}_test.cpp "${hardware}")
+  endforeach()
+endif()
+foreach(suite reduce scan pipeline copy_batched)
+  weft_add_test(algorithms/${suite}_test.cpp "${hardware}")
+endforeach()
+if(WEFT_EMULATE_ROCPRIM)
+  return()
+endif()
+
+foreach(suite copy transform element host_data text_stats)
   weft_add_test(algorithms/${suite}_test.cpp "${hardware}")
 endforeach()
 weft_add_test(policies/device_vector_test.cpp "${hardware}")
@@ -28,30 +56,21 @@ weft_add_test(core/support_test.cpp "")
 target_compile_definitions(support_test PRIVATE EXPECTED_BACKEND="${backend}")
 
 if(NOT backend STREQUAL "cpu")
-  foreach(suite algorithms/engine algorithms/look_back core/collective core/transfer core/sort core/block policies/group)
-    weft_add_test(${suite}_test.cpp "${hardware}")
-  endforeach()
+  weft_add_test(algorithms/engine_test.cpp "${hardware}")
+  weft_add_test(policies/group_test.cpp "${hardware}")
 endif()
 
 if(backend STREQUAL "emulator")
   weft_add_test(backends/emulator_test.cpp "")
-  # With rocPRIM's own headers, the emulator runs the lowering that AMD GPUs get.
-  if(WEFT_EMULATE_ROCPRIM)
-    find_path(ROCPRIM_HEADERS rocprim/rocprim_version.hpp PATHS /opt/rocm/include REQUIRED)
-    get_property(programs DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
-    foreach(program IN LISTS programs)
-      target_compile_definitions(${program} PRIVATE WEFT_EMULATE_ROCPRIM)
-      target_compile_options(${program} PRIVATE -fno-strict-aliasing)
-      target_include_directories(${program} SYSTEM PRIVATE hip_stand_in ${ROCPRIM_HEADERS})
-    endforeach()
-  endif()
 endif()
 
 if(hardware)
   weft_add_test(algorithms/huge_test.cpp gpu)
   weft_add_test(backends/no_gpu_test.cpp "")
   set_property(TEST no_gpu_test APPEND PROPERTY ENVIRONMENT CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1)
-  add_custom_target(cross_section DEPENDS no_gpu_test cpu_test support_test engine_test queue_test group_test transfer_test sort_test block_test collective_test copy_batched_test text_stats tour)
+  add_custom_target(cross_section DEPENDS
+    no_gpu_test cpu_test support_test engine_test queue_test group_test collective_test transfer_test sort_test block_test
+    copy_batched_test text_stats tour)
 endif()
 
 if(backend STREQUAL "cuda")
@@ -70,7 +89,8 @@ endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR}
-         -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DWEFT_BACKEND=${backend} -DWEFT_EMULATE=${WEFT_EMULATE})
+         -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DWEFT_BACKEND=${backend} -DWEFT_EMULATE=${WEFT_EMULATE}
+         -DGPU_TARGETS=$<JOIN:${GPU_TARGETS},$<SEMICOLON>>)
 set_tests_properties(text_stats_program install PROPERTIES LABELS "${hardware}")
 
 add_subdirectory(misuse)

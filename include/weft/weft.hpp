@@ -5,6 +5,7 @@
 
 WEFT_ALLOW_HOST_CALLS_BEGIN
 #include <weft/algorithm/copy.hpp>
+#include <weft/algorithm/copy_batched.hpp>
 #include <weft/algorithm/count.hpp>
 #include <weft/algorithm/fill.hpp>
 #include <weft/algorithm/for_each.hpp>
@@ -12,7 +13,6 @@ WEFT_ALLOW_HOST_CALLS_BEGIN
 #include <weft/algorithm/scan.hpp>
 #include <weft/algorithm/store.hpp>
 #include <weft/algorithm/transform.hpp>
-#include <weft/algorithm/copy_batched.hpp>
 #include <weft/block/adjacent.hpp>
 #include <weft/block/exchange.hpp>
 #include <weft/block/histogram.hpp>
@@ -24,7 +24,6 @@ WEFT_ALLOW_HOST_CALLS_BEGIN
 #include <weft/block/scan.hpp>
 #include <weft/memory/usm.hpp>
 #include <weft/thread/load_store.hpp>
-#include <weft/warp/segmented.hpp>
 #include <weft/views/adjacent.hpp>
 #include <weft/views/discard.hpp>
 #include <weft/views/enumerate.hpp>
@@ -33,4 +32,5 @@ WEFT_ALLOW_HOST_CALLS_BEGIN
 #include <weft/views/scan.hpp>
 #include <weft/views/transform.hpp>
 #include <weft/views/zip.hpp>
+#include <weft/warp/segmented.hpp>
 WEFT_ALLOW_HOST_CALLS_END

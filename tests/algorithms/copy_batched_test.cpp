@@ -29,7 +29,8 @@ void check_batch(const layout& l, Copy copy) {
   const auto source = put(host);
   auto target = put(expected);
   copy(source, target, l);
-  for (std::size_t i = 0; i < l.sizes.size(); ++i) std::copy_n(host.begin() + l.from[i], l.sizes[i], expected.begin() + l.to[i]);
+  for (std::size_t i = 0; i < l.sizes.size(); ++i)
+    std::copy_n(host.begin() + l.from[i], l.sizes[i], expected.begin() + l.to[i]);
   EXPECT_TRUE(same(fetch(target), expected)) << l.sizes.size() << " buffers";
 }
 
@@ -41,11 +42,18 @@ std::vector<It> starts(It base, const std::vector<std::ptrdiff_t>& offsets) {
 std::vector<layout> mixes() {
   std::vector<u32> edges;
   for (int repeat = 0; repeat < 6; ++repeat) {
-    for (const u32 edge : {1U, 16U, 32U, 64U, 256U, 512U, 1024U, 4096U, 4112U, 4128U, 8192U}) edges.insert(edges.end(), {edge - 1, edge, edge + 1});
+    for (const u32 edge : {1U, 16U, 32U, 64U, 256U, 512U, 1024U, 4096U, 4112U, 4128U, 8192U})
+      edges.insert(edges.end(), {edge - 1, edge, edge + 1});
   }
   const auto heavy_tail = mapped(random_values<u32>(700, 3000), [](u32 x) { return 20'000 / (x + 1); });
-  return {layout({}), layout({0, 0}), layout({70'001}, 0), layout(std::vector<u32>(257, 64), 0), layout(random_values<u32>(1000, 40)),
-          layout(edges), layout(heavy_tail), layout(std::vector<u32>(1100, 1025))};
+  return {layout({}),
+          layout({0, 0}),
+          layout({70'001}, 0),
+          layout(std::vector<u32>(257, 64), 0),
+          layout(random_values<u32>(1000, 40)),
+          layout(edges),
+          layout(heavy_tail),
+          layout(std::vector<u32>(1100, 1025))};
 }
 
 TYPED_TEST(batched, bytes_in_any_mix_of_sizes_and_alignments) {
@@ -53,7 +61,8 @@ TYPED_TEST(batched, bytes_in_any_mix_of_sizes_and_alignments) {
     check_batch<u8, u8>(mix, [](const auto& source, auto& target, const layout& l) {
       const auto from = starts(source.data(), l.from);
       const auto to = starts(target.data(), l.to);
-      weft::memcpy_batched(TypeParam{}, put(std::vector<const void*>(from.begin(), from.end())), put(std::vector<void*>(to.begin(), to.end())), put(l.sizes));
+      weft::memcpy_batched(TypeParam{}, put(std::vector<const void*>(from.begin(), from.end())),
+                           put(std::vector<void*>(to.begin(), to.end())), put(l.sizes));
     });
   }
 }
@@ -81,7 +90,8 @@ TYPED_TEST(batched, ranges_that_are_views) {
   const auto sizes = put(std::vector<u32>{2, 0, 700, 3});
   weft::device_vector<u32> out(705);
   const auto offsets = sizes | views::exclusive_scan(0U);
-  weft::copy_batched(TypeParam{}, offsets | views::transform(counting_from{}), offsets | views::transform(offset_into{out.data()}), sizes);
+  weft::copy_batched(TypeParam{}, offsets | views::transform(counting_from{}),
+                     offsets | views::transform(offset_into{out.data()}), sizes);
   EXPECT_TRUE(same(fetch(out), positions(705)));
 }
 
@@ -91,13 +101,16 @@ TYPED_TEST(batched, bad_input) {
   const std::vector<u32*> to{data.data() + 2, data.data() + 3};
   EXPECT_SAYS(std::invalid_argument, "weft::copy_batched: there are 2 sources, 2 destinations and 1 sizes",
               weft::copy_batched(TypeParam{}, from, to, std::vector<int>{1}));
-  EXPECT_SAYS(std::invalid_argument, "a size is negative; its position (1)", weft::copy_batched(TypeParam{}, from, to, std::vector<int>{1, -1}));
+  EXPECT_SAYS(std::invalid_argument, "a size is negative; its position (1)",
+              weft::copy_batched(TypeParam{}, from, to, std::vector<int>{1, -1}));
   EXPECT_TRUE(same(fetch(data), {1, 2, 1, 0}));
   if constexpr (weft::config::has_gpu) {
     u32 on_host = 0;
-    EXPECT_SAYS(std::invalid_argument, "a buffer is in host memory",
-                weft::copy_batched(TypeParam{}, from, std::vector<u32*>{&on_host, &on_host}, std::vector<int>{1, 0}));
-    EXPECT_SAYS(std::invalid_argument, "a buffer is in device memory", weft::copy_batched(weft::par, from, to, std::vector<int>{1, 1}));
+    EXPECT_SAYS(
+        std::invalid_argument, "a buffer is in host memory",
+        weft::copy_batched(TypeParam{}, from, std::vector<u32*>{&on_host, &on_host}, std::vector<int>{1, 0}));
+    EXPECT_SAYS(std::invalid_argument, "a buffer is in device memory",
+                weft::copy_batched(weft::par, from, to, std::vector<int>{1, 1}));
   }
 }
 

@@ -83,7 +83,7 @@ std::vector<u32> with_marked_lambdas(const std::vector<u32>& host, u32 offset) {
   const auto table = put(host);
   const u32* data = table.data();
   const auto look_up = [=] WEFT_FN(u32 i) { return data[i] + offset; };
-  const auto odd = [] WEFT_DEVICE(u32 x) { return x % 2 != 0; };
+  const auto odd = [] WEFT_FN(u32 x) { return x % 2 != 0; };
   return evaluate(Policy{}, views::iota(0U, static_cast<u32>(host.size())) | views::transform(look_up) |
                                 views::filter(odd));
 }

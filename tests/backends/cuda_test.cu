@@ -26,6 +26,14 @@ TEST(cuda, takes_the_users_pointers_and_streams) {
   EXPECT_EQ(cudaStreamDestroy(stream), cudaSuccess);
 }
 
+std::vector<u32> with_device_lambdas(const std::vector<u32>& host) {
+  const auto odd = [] WEFT_DEVICE(u32 x) { return x % 2 != 0; };
+  const auto triple = [] WEFT_DEVICE(u32 x) -> u32 { return x * 3; };
+  return evaluate(weft::gpu, host | views::filter(odd) | views::transform(triple));
+}
+
+TEST(cuda, device_only_lambdas) { EXPECT_TRUE(same(with_device_lambdas({1, 2, 3}), {3, 9})); }
+
 int compiled_sm() {
   weft::device_vector<int> found(1);
   int* out = found.data();

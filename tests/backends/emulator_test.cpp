@@ -19,8 +19,11 @@ TEST(emulator, reports_a_barrier_that_some_threads_never_reach) {
 }
 
 TEST(emulator, a_primitive_given_bad_input_stops_the_kernel) {
-  const auto bad_bin = [](weft::block<32> b) { weft::block_histogram(b, std::array{4}, b.shared<std::array<unsigned, 4>>()); };
-  EXPECT_SAYS(weft::device_error, "weft::block_histogram: an item is not the number of a bin", weft::queue().launch<32>(1, bad_bin).wait());
+  const auto bad_bin = [](weft::block<32> b) {
+    weft::block_histogram(b, std::array{4}, b.shared<std::array<unsigned, 4>>());
+  };
+  EXPECT_SAYS(weft::device_error, "weft::block_histogram: an item is not the number of a bin",
+              weft::queue().launch<32>(1, bad_bin).wait());
 }
 
 TEST(emulator, fresh_memory_holds_junk) {

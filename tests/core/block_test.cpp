@@ -40,7 +40,8 @@ void check_neighbours() {
   for (std::size_t i = 0; i < tile; ++i) {
     const int before = i == 0 ? 2 : in[i - 1];
     const int after = i == tile - 1 ? 2 : in[i + 1];
-    const std::array<int, 4> with_edge{before < in[i] ? 1 : 0, in[i] < after ? 1 : 0, in[i] - before, in[i] - after};
+    const std::array<int, 4> with_edge{before < in[i] ? 1 : 0, in[i] < after ? 1 : 0, in[i] - before,
+                                       in[i] - after};
     for (std::size_t k = 0; k < 8; ++k) expected[k * tile + i] = with_edge[k % 4];
   }
   expected[0] = expected[2 * tile - 1] = 1;
@@ -65,7 +66,8 @@ struct histograms {
     weft::block_histogram(b, items, counts, 5);
     weft::block_histogram(b, items, counts);
     weft::block_histogram_add(b, items, counts, 100);
-    for (auto bin = static_cast<std::size_t>(b.thread_id()); bin < bins; bin += Block::size) data[bin] = counts[bin];
+    for (auto bin = static_cast<std::size_t>(b.thread_id()); bin < bins; bin += Block::size)
+      data[bin] = counts[bin];
   }
 };
 
@@ -79,7 +81,8 @@ TYPED_TEST(blocks, histogram) {
   }
 }
 
-/// Element i of the input is the length of run i, whose value is i; each decoded element is value * 10,000 + rank.
+/// Element i of the input is the length of run i, whose value is i; each decoded element is value * 10,000 +
+/// rank.
 struct decode {
   u32* out;
 
@@ -87,7 +90,8 @@ struct decode {
   WEFT_DEVICE void operator()(Block b, u32* lengths) const {
     const auto first = static_cast<u32>(b.thread_id()) * 2;
     const std::size_t total = weft::block_run_length_decode<3>(
-        b, std::array{first, first + 1}, items_at<u32, 2>(lengths + first), [&](const weft::decoded_tile<u32, 3>& tile) {
+        b, std::array<u32, 2>{first, first + 1}, items_at<u32, 2>(lengths + first),
+        [&](const weft::decoded_tile<u32, 3>& tile) {
           auto items = tile.items;
           for (std::size_t i = 0; i < 3; ++i) items[i] = items[i] * 10'000 + static_cast<u32>(tile.ranks[i]);
           weft::block_store<weft::store_method::transpose>(b, out + tile.first, items, tile.valid);

@@ -79,7 +79,8 @@ struct segments_and_shuffles {
     mine[0] = weft::warp_segmented_scan(w, value, head, std::plus<>{});
     mine[Block::size] = weft::warp_segmented_reduce(w, value, head, std::plus<>{});
     mine[2 * Block::size] = weft::warp_shuffle_up(w, value, 1) + weft::warp_shuffle_down(w, value, 1);
-    mine[3 * Block::size] = weft::warp_shuffle_xor(w, value, Width - 1) + weft::warp_broadcast(w, value, Width - 1);
+    mine[3 * Block::size] =
+        weft::warp_shuffle_xor(w, value, Width - 1) + weft::warp_broadcast(w, value, Width - 1);
     mine[4 * Block::size] = T(static_cast<u32>(weft::warp_ballot(w, head) % 1'000'003));
   }
 };
@@ -103,7 +104,8 @@ void check_segments() {
     for (std::size_t lane = 0; lane < Width; ++lane) votes |= u64{head(first + lane)} << lane;
     expected[4 * threads + t] = T(static_cast<u32>(votes % 1'000'003));
   }
-  EXPECT_TRUE(same(in_block<threads, Lowering>(segments_and_shuffles<Width>{}, in), expected)) << "width " << Width;
+  EXPECT_TRUE(same(in_block<threads, Lowering>(segments_and_shuffles<Width>{}, in), expected))
+      << "width " << Width;
 }
 
 TYPED_TEST(collectives, segments_shuffles_and_ballots_at_each_width) {
@@ -118,7 +120,8 @@ struct single_values {
   WEFT_DEVICE void operator()(Block b, u32* data) const {
     u32& mine = data[b.thread_id()];
     mine = weft::block_inclusive_scan(b, mine, std::plus<>{}, 1U) * 1'000'000 +
-           weft::block_exclusive_scan(b, mine, std::plus<>{}, 2U) * 1000 + weft::block_reduce(b, mine, std::plus<>{}, 50);
+           weft::block_exclusive_scan(b, mine, std::plus<>{}, 2U) * 1000 +
+           weft::block_reduce(b, mine, std::plus<>{}, 50);
   }
 };
 

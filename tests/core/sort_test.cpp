@@ -9,7 +9,8 @@ LOWERING_SUITE(sorts);
 
 constexpr std::size_t n = 3;
 
-/// Sorts the keys alone into the first tile, and with their positions into the second; the positions go in `order`.
+/// Sorts the keys alone into the first tile, and with their positions into the second; the positions go in
+/// `order`.
 template <class Sort>
 struct sort_both_ways {
   Sort sort;
@@ -31,17 +32,20 @@ struct sort_both_ways {
 
 /// Each run of `run` elements must have its first `valid` in the stable order of `less`.
 template <class Lowering, int Threads, class Key, class Sort, class Less>
-void check_sort(std::vector<Key> keys, Sort sort, Less less, std::ptrdiff_t run = Threads * n, std::ptrdiff_t valid = Threads * n) {
+void check_sort(std::vector<Key> keys, Sort sort, Less less, std::ptrdiff_t run = Threads * n,
+                std::ptrdiff_t valid = Threads * n) {
   auto expected = positions(Threads * n);
   auto order = put(expected);
   for (auto first = expected.begin(); first != expected.end(); first += run) {
-    std::stable_sort(first, first + std::min(valid, run), [&](u32 a, u32 b) { return less(keys[a], keys[b]); });
+    std::stable_sort(first, first + std::min(valid, run),
+                     [&](u32 a, u32 b) { return less(keys[a], keys[b]); });
   }
   auto sorted = mapped(expected, [&](u32 i) { return keys[i]; });
   const auto once = sorted;
   sorted.insert(sorted.end(), once.begin(), once.end());
   keys.resize(sorted.size(), keys[0]);
-  EXPECT_TRUE(same(in_block<Threads, Lowering>(sort_both_ways<Sort>{sort, order.data()}, keys), sorted)) << valid << " valid";
+  EXPECT_TRUE(same(in_block<Threads, Lowering>(sort_both_ways<Sort>{sort, order.data()}, keys), sorted))
+      << valid << " valid";
   EXPECT_TRUE(same(fetch(order), expected)) << valid << " valid";
 }
 
@@ -68,14 +72,17 @@ struct merge_sort {
 
 TYPED_TEST(sorts, warp_sort_at_each_width) {
   const auto keys = random_values<u32>(128 * n, 200);
-  each_width([&](auto width) { check_sort<TypeParam, 128>(keys, merge_sort<width.value>{}, by_tens{}, width.value * n); });
+  each_width([&](auto width) {
+    check_sort<TypeParam, 128>(keys, merge_sort<width.value>{}, by_tens{}, width.value * n);
+  });
   check_sort<TypeParam, 128>(keys, merge_sort<16, int>{29}, by_tens{}, 16 * n, 29);
 }
 
 TYPED_TEST(sorts, block_merge_sort) {
   check_sort<TypeParam, 256>(random_values<u32>(256 * n), merge_sort<0>{}, by_tens{});
   for (const int valid : {0, 1, 2, 97, 299, 300}) {
-    check_sort<TypeParam, 100>(random_values<affine>(100 * n), merge_sort<0, int>{valid}, by_tens{}, 100 * n, valid);
+    check_sort<TypeParam, 100>(random_values<affine>(100 * n), merge_sort<0, int>{valid}, by_tens{}, 100 * n,
+                               valid);
   }
 }
 
@@ -90,7 +97,8 @@ struct radix_sort {
 
 template <class Lowering, int Threads, class Key>
 void check_radix() {
-  auto keys = mapped(random_values<int>(Threads * n, 200), [](int x) { return static_cast<Key>(std::is_signed_v<Key> ? x - 100 : x); });
+  auto keys = mapped(random_values<int>(Threads * n, 200),
+                     [](int x) { return static_cast<Key>(std::is_signed_v<Key> ? x - 100 : x); });
   keys[5] = std::numeric_limits<Key>::max();
   keys[9] = std::numeric_limits<Key>::lowest();
   if constexpr (std::is_floating_point_v<Key>) keys[1] = -std::numeric_limits<Key>::infinity();
@@ -108,7 +116,8 @@ TYPED_TEST(sorts, block_radix_sort) {
 TYPED_TEST(sorts, block_radix_sort_on_part_of_a_key) {
   for (const int end : {8, 13, 16}) {
     const auto part = [end](u32 x) { return x % (1U << end) >> 8U; };
-    check_sort<TypeParam, 128>(random_values<u32>(128 * n, 1 << 20), radix_sort{{.begin_bit = 8, .end_bit = end}},
+    check_sort<TypeParam, 128>(random_values<u32>(128 * n, 1 << 20),
+                               radix_sort{{.begin_bit = 8, .end_bit = end}},
                                [&](u32 a, u32 b) { return part(a) < part(b); });
   }
 }

@@ -1,4 +1,5 @@
-// Loads, stores and exchanges of warps and blocks: the vendor's and the portable ones against the same expectations.
+// Loads, stores and exchanges of warps and blocks: the vendor's and the portable ones against the same
+// expectations.
 #include "../support/kernels.hpp"
 
 namespace test {
@@ -20,13 +21,25 @@ struct round_trip {
     T* mine = held + b.thread_id() * int{N};
     auto items = items_at<T, N>(mine);
     if constexpr (Width == 0) {
-      if (valid < 0) weft::block_load<M>(b, from, items); else weft::block_load<M>(b, from, items, valid, T(7));
-      if (valid < 0) weft::block_store<M>(b, to, items); else weft::block_store<M>(b, to, items, valid);
+      if (valid < 0)
+        weft::block_load<M>(b, from, items);
+      else
+        weft::block_load<M>(b, from, items, valid, T(7));
+      if (valid < 0)
+        weft::block_store<M>(b, to, items);
+      else
+        weft::block_store<M>(b, to, items, valid);
     } else {
       const auto w = b.template warp<Width>();
       const int first = w.id() * Width * int{N};
-      if (valid < 0) weft::warp_load<M>(w, from + first, items); else weft::warp_load<M>(w, from + first, items, valid - first, T(7));
-      if (valid < 0) weft::warp_store<M>(w, to + first, items); else weft::warp_store<M>(w, to + first, items, valid - first);
+      if (valid < 0)
+        weft::warp_load<M>(w, from + first, items);
+      else
+        weft::warp_load<M>(w, from + first, items, valid - first, T(7));
+      if (valid < 0)
+        weft::warp_store<M>(w, to + first, items);
+      else
+        weft::warp_store<M>(w, to + first, items, valid - first);
     }
     put_items(mine, items);
   }
@@ -45,21 +58,28 @@ void check_round_trip() {
       weft::device_vector<T> to(host.size() + (skew == 0 ? 0 : 2), T(251));
       const std::vector<T> blank(tile, T(0));
       const auto run = [&](auto in, auto out) {
-        return in_block<Threads, Lowering>(round_trip<M, Width, N, decltype(in), decltype(out)>{in + skew, out + skew, valid}, blank);
+        return in_block<Threads, Lowering>(
+            round_trip<M, Width, N, decltype(in), decltype(out)>{in + skew, out + skew, valid}, blank);
       };
       std::vector<T> held;
-      if constexpr (Pointers) held = run(from.data(), to.data()); else held = run(from.begin(), to.begin());
+      if constexpr (Pointers)
+        held = run(from.data(), to.data());
+      else
+        held = run(from.begin(), to.begin());
 
       auto expected = blank;
       for (std::size_t slot = 0; slot < blank.size(); ++slot) {
         const std::size_t within = slot % (group * N);
-        const std::size_t element = M == method::striped ? slot - within + within % N * group + within / N : slot;
+        const std::size_t element =
+            M == method::striped ? slot - within + within % N * group + within / N : slot;
         expected[slot] = element < count ? host[element + static_cast<std::size_t>(skew)] : T(7);
       }
-      ASSERT_TRUE(same(held, expected)) << "method " << static_cast<int>(M) << ", valid " << valid << ", skew " << skew;
+      ASSERT_TRUE(same(held, expected))
+          << "method " << static_cast<int>(M) << ", valid " << valid << ", skew " << skew;
       expected.assign(to.size(), T(251));
       std::copy(host.begin() + skew, host.end(), expected.begin() + skew);
-      ASSERT_TRUE(same(fetch(to), expected)) << "method " << static_cast<int>(M) << ", valid " << valid << ", skew " << skew;
+      ASSERT_TRUE(same(fetch(to), expected))
+          << "method " << static_cast<int>(M) << ", valid " << valid << ", skew " << skew;
     }
   }
 }
@@ -73,7 +93,8 @@ void check_block_methods() {
 
 TYPED_TEST(transfers, block_load_and_store_by_every_method) {
   using enum weft::transfer_method;
-  check_block_methods<TypeParam, direct, striped, vectorize, transpose, warp_transpose, warp_transpose_timesliced>();
+  check_block_methods<TypeParam, direct, striped, vectorize, transpose, warp_transpose,
+                      warp_transpose_timesliced>();
   check_round_trip<TypeParam, vectorize, double, 64, 4>();
 }
 
@@ -99,7 +120,9 @@ struct warp_exchanges {
     const auto w = b.template warp<Width>();
     T* mine = data + b.thread_id() * int{N};
     auto items = items_at<T, N>(mine);
-    const auto ranks = weft::detail::make_items<N>([&](std::size_t i) { return scrambled(w.thread_id() * int{N} + static_cast<int>(i), Width * int{N}); });
+    const auto ranks = weft::detail::make_items<N>([&](std::size_t i) {
+      return scrambled(w.thread_id() * int{N} + static_cast<int>(i), Width * int{N});
+    });
     weft::warp_blocked_to_striped<M>(w, items);
     put_items(mine, items);
     weft::warp_striped_to_blocked<M>(w, items);
@@ -124,7 +147,8 @@ void check_warp_exchange() {
     expected[2 * tile + e - e % run + striped_slot(rank)] = in[e];
     expected[3 * tile + e] = T(static_cast<u32>(rank));
   }
-  EXPECT_TRUE(same(in_block<128, Lowering>(warp_exchanges<Width, N, M>{}, in), expected)) << "width " << Width << ", " << N << " items";
+  EXPECT_TRUE(same(in_block<128, Lowering>(warp_exchanges<Width, N, M>{}, in), expected))
+      << "width " << Width << ", " << N << " items";
 }
 
 TYPED_TEST(transfers, warp_exchanges_at_each_width) {
@@ -145,7 +169,9 @@ struct block_exchanges {
     const auto b = whole.using_storage(whole.template shared<weft::shared_storage<Block::size * 64>>());
     T* mine = data + b.thread_id() * int{n};
     const auto original = items_at<T, n>(mine);
-    const auto ranks = weft::detail::make_items<n>([&](std::size_t i) { return scrambled(b.thread_id() * int{n} + static_cast<int>(i), Block::size * int{n}); });
+    const auto ranks = weft::detail::make_items<n>([&](std::size_t i) {
+      return scrambled(b.thread_id() * int{n} + static_cast<int>(i), Block::size * int{n});
+    });
     const auto show = [&](auto kind, const auto&... with_ranks) {
       auto items = original;
       weft::warp_blocked_to_striped(b.template warp<4>(), items);
@@ -174,7 +200,8 @@ void check_block_exchange() {
     const auto striped_slot = [](std::size_t element) { return element % Threads * n + element / Threads; };
     const std::size_t before = e / (width * n) * width;
     const std::size_t lanes = std::min(width, Threads - before);
-    const std::size_t warp_striped_slot = before * n + (e - before * n) % lanes * n + (e - before * n) / lanes;
+    const std::size_t warp_striped_slot =
+        before * n + (e - before * n) % lanes * n + (e - before * n) / lanes;
     const auto rank = static_cast<std::size_t>(scrambled(static_cast<int>(e), tile));
     expected[striped_slot(e)] = in[e];
     expected[tile + e] = in[striped_slot(e)];

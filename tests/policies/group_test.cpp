@@ -6,9 +6,13 @@ namespace test {
 std::vector<u64> groups_and_locals(const weft::nd_range<3>& space) {
   weft::device_vector<u64> found(space.get_global_range().size());
   u64* out = found.data();
-  weft::queue().parallel_for(space, [=] WEFT_DEVICE(weft::nd_item<3> it) {
-    out[it.get_global_linear_id()] = it.get_group_linear_id() * 1000 + it.get_local_linear_id();
-  }).wait();
+  weft::queue()
+      .parallel_for(space,
+                    [=] WEFT_DEVICE(weft::nd_item<3> it) {
+                      out[it.get_global_linear_id()] =
+                          it.get_group_linear_id() * 1000 + it.get_local_linear_id();
+                    })
+      .wait();
   return fetch(found);
 }
 
@@ -27,32 +31,37 @@ std::vector<u32> transposed_tiles(const weft::queue& q, std::size_t spare_bytes)
   auto data = put(positions(16 * 24));
   u32* at = data.data();
   q.submit([&](weft::handler& h) {
-    const weft::local_accessor<u8> spare(spare_bytes, h);
-    const weft::local_accessor<u32, 2> tile({8, 8}, h);
-    h.parallel_for(weft::nd_range<2>{{16, 24}, {8, 8}}, [=] WEFT_DEVICE(weft::nd_item<2> it) {
-      tile[it.get_local_id()] = at[it.get_global_linear_id()];
-      if (it.get_group().leader()) spare[spare.size() - 1] = 1;
-      weft::group_barrier(it.get_group());
-      at[it.get_global_linear_id()] = tile[it.get_local_id(1)][it.get_local_id(0)] * spare[spare.size() - 1];
-    });
-  }).wait();
+     const weft::local_accessor<u8> spare(spare_bytes, h);
+     const weft::local_accessor<u32, 2> tile({8, 8}, h);
+     h.parallel_for(weft::nd_range<2>{{16, 24}, {8, 8}}, [=] WEFT_DEVICE(weft::nd_item<2> it) {
+       tile[it.get_local_id()] = at[it.get_global_linear_id()];
+       if (it.get_group().leader()) spare[spare.size() - 1] = 1;
+       weft::group_barrier(it.get_group());
+       at[it.get_global_linear_id()] = tile[it.get_local_id(1)][it.get_local_id(0)] * spare[spare.size() - 1];
+     });
+   }).wait();
   return fetch(data);
 }
 
 TEST(nd_range, local_memory_up_to_the_devices_limit) {
   const weft::queue q;
-  const auto expected = mapped(positions(16 * 24), [](u32 i) { return (i / 24 / 8 * 8 + i % 8) * 24 + i % 24 / 8 * 8 + i / 24 % 8; });
+  const auto expected = mapped(
+      positions(16 * 24), [](u32 i) { return (i / 24 / 8 * 8 + i % 8) * 24 + i % 24 / 8 * 8 + i / 24 % 8; });
   const std::size_t limit = q.get_device().local_mem_size();
-  EXPECT_SAYS(std::invalid_argument, std::to_string(limit + 256) + " bytes of local memory are past the device's limit of " + std::to_string(limit),
+  EXPECT_SAYS(std::invalid_argument,
+              std::to_string(limit + 256) + " bytes of local memory are past the device's limit of " +
+                  std::to_string(limit),
               transposed_tiles(q, limit));
   EXPECT_TRUE(same(transposed_tiles(q, 3), expected));
   EXPECT_TRUE(same(transposed_tiles(q, limit - 256), expected));
 }
 
 TEST(nd_range, refuses_groups_that_do_not_fit) {
-  EXPECT_SAYS(std::invalid_argument, "the group size 1 x 4 x 5 does not divide the global range 4 x 6 x 10", groups_and_locals({{4, 6, 10}, {1, 4, 5}}));
+  EXPECT_SAYS(std::invalid_argument, "the group size 1 x 4 x 5 does not divide the global range 4 x 6 x 10",
+              groups_and_locals({{4, 6, 10}, {1, 4, 5}}));
   EXPECT_SAYS(std::invalid_argument, "does not divide", groups_and_locals({{4, 6, 10}, {1, 0, 5}}));
-  EXPECT_SAYS(std::invalid_argument, "a group of 2048 work-items is past the device's limit of 1024", groups_and_locals({{2, 32, 32}, {2, 32, 32}}));
+  EXPECT_SAYS(std::invalid_argument, "a group of 2048 work-items is past the device's limit of 1024",
+              groups_and_locals({{2, 32, 32}, {2, 32, 32}}));
 }
 
 /// What the algorithms give one member of a group, whose value is `affine(local linear id)`.
@@ -82,17 +91,27 @@ WEFT_DEVICE member_results over_group(Group g) {
 member_results expected_member(u32 id, u32 size) {
   const auto totals = scanned(mapped(positions(size), [](u32 i) { return affine(i); }));
   const affine init(9);
-  return {init + totals.back(), totals[id], id == 0 ? init : init + totals[id - 1], init + totals[id], affine(size - 1),
-          2 * id + 5,           size > 20,  size <= 20,                             size == 1};
+  return {init + totals.back(),
+          totals[id],
+          id == 0 ? init : init + totals[id - 1],
+          init + totals[id],
+          affine(size - 1),
+          2 * id + 5,
+          size > 20,
+          size <= 20,
+          size == 1};
 }
 
 std::vector<member_results> run_over_groups(std::size_t size) {
   weft::device_vector<member_results> found(4 * size, expected_member(0, 1));
   member_results* out = found.data();
-  weft::queue().parallel_for(weft::nd_range<1>{2 * size, size}, [=] WEFT_DEVICE(weft::nd_item<1> it) {
-    out[2 * it.get_global_id(0)] = over_group(it.get_group());
-    out[2 * it.get_global_id(0) + 1] = over_group(it.get_sub_group());
-  }).wait();
+  weft::queue()
+      .parallel_for(weft::nd_range<1>{2 * size, size},
+                    [=] WEFT_DEVICE(weft::nd_item<1> it) {
+                      out[2 * it.get_global_id(0)] = over_group(it.get_group());
+                      out[2 * it.get_global_id(0) + 1] = over_group(it.get_sub_group());
+                    })
+      .wait();
   return fetch(found);
 }
 
@@ -112,13 +131,18 @@ TEST(group_algorithms, over_groups_and_sub_groups_of_any_size) {
 std::vector<u32> shifted_in_sub_groups() {
   weft::device_vector<u32> found(4);
   u32* out = found.data();
-  weft::queue().parallel_for(weft::nd_range<1>{128, 128}, [=] WEFT_DEVICE(weft::nd_item<1> it) {
-    const weft::sub_group g = it.get_sub_group();
-    const auto x = static_cast<u32>(it.get_local_id(0));
-    const std::array results{weft::shift_group_left(g, x, 2), weft::shift_group_right(g, x), weft::permute_group_by_xor(g, x, 3),
-                             weft::select_from_group(g, x, g.get_local_id() * 2)};
-    for (std::size_t i = 0; i < 4 && x == 69; ++i) out[i] = results[i];
-  }).wait();
+  weft::queue()
+      .parallel_for(weft::nd_range<1>{128, 128},
+                    [=] WEFT_DEVICE(weft::nd_item<1> it) {
+                      const weft::sub_group g = it.get_sub_group();
+                      const auto x = static_cast<u32>(it.get_local_id(0));
+                      const std::array<u32, 4> results{weft::shift_group_left(g, x, 2),
+                                                       weft::shift_group_right(g, x),
+                                                       weft::permute_group_by_xor(g, x, 3),
+                                                       weft::select_from_group(g, x, g.get_local_id() * 2)};
+                      for (std::size_t i = 0; i < 4 && x == 69; ++i) out[i] = results[i];
+                    })
+      .wait();
   return fetch(found);
 }
 
@@ -134,7 +158,8 @@ std::vector<affine> run_jointly(std::vector<affine> values) {
   const auto work = [=] WEFT_DEVICE(weft::nd_item<1> it) {
     const auto run = [&](auto g) {
       const auto is_fifth = [](const affine& x) { return x == affine(5); };
-      const u32 votes = (weft::joint_any_of(g, at, at + n, is_fifth) ? 1U : 0U) + (weft::joint_all_of(g, at, at + n, is_fifth) ? 2U : 0U) +
+      const u32 votes = (weft::joint_any_of(g, at, at + n, is_fifth) ? 1U : 0U) +
+                        (weft::joint_all_of(g, at, at + n, is_fifth) ? 2U : 0U) +
                         (weft::joint_none_of(g, at, at + n, is_fifth) ? 4U : 0U);
       const affine total = weft::joint_reduce(g, at, at + n, affine(9), std::plus<>{});
       affine* end = weft::joint_exclusive_scan(g, at, at + n, at + n, affine(9), std::plus<>{});
@@ -143,7 +168,10 @@ std::vector<affine> run_jointly(std::vector<affine> values) {
       end[0] = total;
       end[1] = affine(votes);
     };
-    if (Whole) run(it.get_group()); else run(it.get_sub_group());
+    if (Whole)
+      run(it.get_group());
+    else
+      run(it.get_sub_group());
   };
   constexpr std::size_t size = Whole ? 100 : 20;
   weft::queue().parallel_for(weft::nd_range<1>{size, size}, work).wait();
@@ -165,15 +193,19 @@ TEST(group_algorithms, joint) {
 std::vector<float> with_known_identities() {
   weft::device_vector<float> data{3, 1, 2, 0, 0, 0, 0, 0, 10};
   float* at = data.data();
-  weft::queue().parallel_for(weft::nd_range<1>{200, 100}, weft::reduction(at + 8, std::plus<>{}), [=] WEFT_DEVICE(weft::nd_item<1> it, weft::reducer<float> & sum) {
-    ++sum;
-    if (it.get_group(0) != 0) return;
-    weft::joint_exclusive_scan(it.get_group(), at, at + 3, at + 3, weft::minimum{});
-    const float none = weft::joint_reduce(it.get_group(), at, at, weft::maximum{});
-    const float product = weft::joint_reduce(it.get_group(), at, at + 3, std::multiplies<>{});
-    if (it.get_local_id(0) == 50) at[6] = none;
-    if (it.get_local_id(0) == 51) at[7] = product;
-  }).wait();
+  weft::queue()
+      .parallel_for(weft::nd_range<1>{200, 100}, weft::reduction(at + 8, std::plus<>{}),
+                    [=] WEFT_DEVICE(weft::nd_item<1> it, weft::reducer<float> & sum) {
+                      ++sum;
+                      if (it.get_group(0) != 0) return;
+                      weft::joint_exclusive_scan(it.get_group(), at, at + 3, at + 3, weft::minimum{});
+                      const float none = weft::joint_reduce(it.get_group(), at, at, weft::maximum{});
+                      const float product =
+                          weft::joint_reduce(it.get_group(), at, at + 3, std::multiplies<>{});
+                      if (it.get_local_id(0) == 50) at[6] = none;
+                      if (it.get_local_id(0) == 51) at[7] = product;
+                    })
+      .wait();
   return fetch(data);
 }
 

@@ -9,8 +9,8 @@ std::vector<u64> coordinates_in(const weft::range<D>& space) {
   weft::device_vector<u64> found(space.size());
   u64* out = found.data();
   q.parallel_for(space, [=] WEFT_FN(weft::item<D> it) {
-    for (int d = 0; d < D; ++d) out[it.get_linear_id()] = out[it.get_linear_id()] * 1000 + it.get_id(d) + 1;
-  }).wait();
+     for (int d = 0; d < D; ++d) out[it.get_linear_id()] = out[it.get_linear_id()] * 1000 + it.get_id(d) + 1;
+   }).wait();
   return fetch(found);
 }
 
@@ -18,8 +18,8 @@ TEST(queue, parallel_for_visits_each_position_once_last_dimension_fastest) {
   EXPECT_TRUE(same(coordinates_in(weft::range{513}), mapped(positions(513), [](u64 i) { return i + 1; })));
   EXPECT_TRUE(same(coordinates_in(weft::range{2, 3}), {1001, 1002, 1003, 2001, 2002, 2003}));
   EXPECT_TRUE(same(coordinates_in(weft::range{7, 11, 13}), mapped(positions(1001), [](u64 i) {
-    return (i / 143 + 1) * 1'000'000 + (i / 13 % 11 + 1) * 1000 + i % 13 + 1;
-  })));
+                     return (i / 143 + 1) * 1'000'000 + (i / 13 % 11 + 1) * 1000 + i % 13 + 1;
+                   })));
   EXPECT_TRUE(coordinates_in(weft::range{4, 0}).empty());
 }
 
@@ -43,7 +43,8 @@ std::vector<int> across_three_queues(std::size_t n) {
     for (std::size_t i = 0; i < n; ++i) static_cast<volatile int*>(a)[i] = static_cast<int>(i);
   });
   const weft::event filled = second.fill(b, 7, n);
-  const weft::event added = third.parallel_for(n, {slow, filled}, [=] WEFT_FN(weft::id<1> i) { b[i] += a[i]; });
+  const weft::event added =
+      third.parallel_for(n, {slow, filled}, [=] WEFT_FN(weft::id<1> i) { b[i] += a[i]; });
   const weft::event copied = second.submit([&](weft::handler& h) {
     h.depends_on(added);
     h.copy(b, seen, n);
@@ -56,7 +57,8 @@ std::vector<int> across_three_queues(std::size_t n) {
 }
 
 TEST(queue, events_order_commands_across_queues) {
-  EXPECT_TRUE(same(across_three_queues(100'000), mapped(positions(100'000), [](u32 i) { return static_cast<int>(i) + 7; })));
+  EXPECT_TRUE(same(across_three_queues(100'000),
+                   mapped(positions(100'000), [](u32 i) { return static_cast<int>(i) + 7; })));
 }
 
 TEST(queue, shared_memory_is_reachable_from_both_sides) {
@@ -68,7 +70,8 @@ TEST(queue, shared_memory_is_reachable_from_both_sides) {
   EXPECT_EQ(std::accumulate(data, data + 100, 0U), 4950U - 1225 + 150);
   weft::free(data, q);
   EXPECT_EQ(weft::malloc_device<int>(0, q), nullptr);
-  EXPECT_SAYS(weft::out_of_memory, "weft::malloc_device: no room", weft::malloc_device(std::size_t{1} << 50U, q));
+  EXPECT_SAYS(weft::out_of_memory, "weft::malloc_device: no room",
+              weft::malloc_device(std::size_t{1} << 50U, q));
 }
 
 TEST(queue, profiling_times_are_in_order) {
@@ -76,9 +79,12 @@ TEST(queue, profiling_times_are_in_order) {
   const weft::queue q(weft::property::queue::enable_profiling{});
   weft::device_vector<int> data(100'000);
   const weft::event filled = q.fill(data.data(), 1, data.size());
-  EXPECT_LE(filled.get_profiling_info<profiling::command_submit>(), filled.get_profiling_info<profiling::command_start>());
-  EXPECT_LT(filled.get_profiling_info<profiling::command_start>(), filled.get_profiling_info<profiling::command_end>());
-  EXPECT_SAYS(std::invalid_argument, "enable_profiling", weft::queue().memset(data.data(), 0, 4).get_profiling_info<profiling::command_end>());
+  EXPECT_LE(filled.get_profiling_info<profiling::command_submit>(),
+            filled.get_profiling_info<profiling::command_start>());
+  EXPECT_LT(filled.get_profiling_info<profiling::command_start>(),
+            filled.get_profiling_info<profiling::command_end>());
+  EXPECT_SAYS(std::invalid_argument, "enable_profiling",
+              weft::queue().memset(data.data(), 0, 4).get_profiling_info<profiling::command_end>());
 }
 
 TEST(queue, devices_are_listed_and_selected) {
@@ -88,7 +94,8 @@ TEST(queue, devices_are_listed_and_selected) {
   EXPECT_EQ(weft::queue(all.back()).get_device(), all.back());
   EXPECT_EQ(weft::queue([](const weft::device_info& d) { return d.index(); }).get_device(), all.back());
   EXPECT_EQ(weft::queue(weft::default_selector_v).get_device().is_gpu(), weft::config::has_gpu);
-  EXPECT_SAYS(weft::device_error, "rules out every device", weft::select_device([](const weft::device_info&) { return -1; }));
+  EXPECT_SAYS(weft::device_error, "rules out every device",
+              weft::select_device([](const weft::device_info&) { return -1; }));
   EXPECT_SAYS(std::invalid_argument, "there is no device 99", weft::device_info(99));
 }
 
@@ -96,9 +103,11 @@ std::vector<u64> two_reductions(std::size_t n) {
   const weft::queue q;
   weft::device_vector<u64> results{5, 99'999'999};
   const auto sum = weft::reduction(results.data(), std::plus<>{});
-  const auto most = weft::reduction(results.data() + 1, weft::maximum<u64>{}, weft::property::reduction::initialize_to_identity{});
+  const auto most = weft::reduction(results.data() + 1, weft::maximum<u64>{},
+                                    weft::property::reduction::initialize_to_identity{});
   q.parallel_for(weft::range{n}, sum, most,
-                 [] WEFT_FN(weft::id<1> i, weft::reducer<u64> & total, weft::reducer<u64, weft::maximum<u64>> & largest) {
+                 [] WEFT_FN(weft::id<1> i, weft::reducer<u64> & total,
+                            weft::reducer<u64, weft::maximum<u64>> & largest) {
                    total += i;
                    if (i % 10 == 3) largest.combine(i);
                  })
@@ -151,7 +160,8 @@ struct nothing {
 
 TEST(queue, refuses_bad_commands_and_stays_usable) {
   const weft::queue q;
-  EXPECT_SAYS(std::invalid_argument, "weft::queue::parallel_for: the range 3 x -1 is negative", q.parallel_for(weft::range{3, -1}, nothing{}));
+  EXPECT_SAYS(std::invalid_argument, "weft::queue::parallel_for: the range 3 x -1 is negative",
+              q.parallel_for(weft::range{3, -1}, nothing{}));
   EXPECT_SAYS(std::invalid_argument, "the length is negative", q.memset(nullptr, 0, -1));
   EXPECT_SAYS(std::invalid_argument, "a submit takes one command", q.submit([](weft::handler& h) {
     h.memset(nullptr, 0, 0);

@@ -1,8 +1,9 @@
 // copy_batched and memcpy_batched: many copies in one call, of any mix of sizes and alignments.
 //
-// The three ranges may lie on the host or on the device; the buffers lie where the policy runs, and are never staged.
-// No destination overlaps a source or another destination. Ranges of unequal length throw std::invalid_argument before
-// anything is copied. So does a negative size, but only once the other buffers have been.
+// The three ranges may lie on the host or on the device; the buffers lie where the policy runs, and are never
+// staged. No destination overlaps a source or another destination. Ranges of unequal length throw
+// std::invalid_argument before anything is copied. So does a negative size, but only once the other buffers
+// have been.
 #pragma once
 
 #include <weft/algorithm/batched/kernels.hpp>
@@ -41,7 +42,8 @@ struct batch {
     using element = std::remove_pointer_t<target_type>;
     if constexpr (Unit == batch_unit::bytes) {
       return as_bytes(from, to, size);
-    } else if constexpr (std::is_pointer_v<target_type> && pointer_to<source_type, element> && device_element<element>) {
+    } else if constexpr (std::is_pointer_v<target_type> && pointer_to<source_type, element> &&
+                         device_element<element>) {
       return as_bytes(from, to, size > PTRDIFF_MAX / sizeof(element) ? SIZE_MAX : size * sizeof(element));
     } else {
       return element_mover<source_type, target_type>{from, to, size};
@@ -53,7 +55,8 @@ struct batch {
   }
 };
 
-/// Asking about every buffer would cost more than copying it, so only the first that has elements is asked about.
+/// Asking about every buffer would cost more than copying it, so only the first that has elements is asked
+/// about.
 template <class Batch>
 void require_buffers(const char* call, const Batch& all, bool on_gpu) {
   for (std::size_t i = 0; i < all.view.extent(); ++i) {
@@ -67,7 +70,10 @@ void require_buffers(const char* call, const Batch& all, bool on_gpu) {
       }
     };
     if (misplaced(mover.from) || misplaced(mover.to)) {
-      refuse_argument(call, on_gpu ? "a buffer is in host memory, which is not staged; its position" : "a buffer is in device memory, which the CPU cannot read; its position", i);
+      refuse_argument(call,
+                      on_gpu ? "a buffer is in host memory, which is not staged; its position"
+                             : "a buffer is in device memory, which the CPU cannot read; its position",
+                      i);
     }
     return;
   }
@@ -77,12 +83,14 @@ template <batch_unit Unit, class Policy, class View>
 std::size_t run_batch(const char* call, const Policy& /*policy*/, gpu_engine& engine, const View& jobs) {
   const auto reached = engine.indexable(jobs);
   if constexpr (View::traits.on_host) require_buffers(call, batch<Unit, View>{jobs}, true);
-  return copy_batch(engine.work(), batch<Unit, std::remove_const_t<decltype(reached)>>{reached}, jobs.extent());
+  return copy_batch(engine.work(), batch<Unit, std::remove_const_t<decltype(reached)>>{reached},
+                    jobs.extent());
 }
 
 /// On the CPU, threads share out the small buffers, and then each large one.
 template <batch_unit Unit, class Policy, bool Parallel, class View>
-std::size_t run_batch(const char* call, const Policy& policy, const cpu_engine<Parallel>& engine, const View& jobs) {
+std::size_t run_batch(const char* call, const Policy& policy, const cpu_engine<Parallel>& engine,
+                      const View& jobs) {
   if constexpr (!View::traits.indexable) {
     std::vector<typename View::value_type> stored;
     engine.store(jobs, stored);
@@ -101,20 +109,25 @@ std::size_t run_batch(const char* call, const Policy& policy, const cpu_engine<P
     for (std::size_t i = 0; i < jobs.extent(); ++i) {
       const auto mover = all.mover(on_host{}, i);
       if (mover.size > PTRDIFF_MAX) negative = i;
-      if (mover.size >= large && mover.size <= PTRDIFF_MAX) weft::copy_n(policy, mover.from, mover.size, mover.to);
+      if (mover.size >= large && mover.size <= PTRDIFF_MAX)
+        weft::copy_n(policy, mover.from, mover.size, mover.to);
     }
     return negative;
   }
 }
 
 template <batch_unit Unit, class Policy, class From, class To, class Sizes>
-void copy_batches(const char* call, const Policy& policy, const From& from, const To& to, const Sizes& sizes) {
+void copy_batches(const char* call, const Policy& policy, const From& from, const To& to,
+                  const Sizes& sizes) {
   if (from.size() != to.size() || from.size() != sizes.size()) {
-    throw std::invalid_argument(std::string("weft::") + call + ": there are " + std::to_string(from.size()) + " sources, " +
-                                std::to_string(to.size()) + " destinations and " + std::to_string(sizes.size()) + " sizes");
+    throw std::invalid_argument(std::string("weft::") + call + ": there are " + std::to_string(from.size()) +
+                                " sources, " + std::to_string(to.size()) + " destinations and " +
+                                std::to_string(sizes.size()) + " sizes");
   }
   if (from.empty()) return;
-  const std::size_t negative = with_engine(call, policy, [&](auto& engine) { return run_batch<Unit>(call, policy, engine, views::zip(from, to, sizes)); });
+  const std::size_t negative = with_engine(call, policy, [&](auto& engine) {
+    return run_batch<Unit>(call, policy, engine, views::zip(from, to, sizes));
+  });
   if (negative != from.size()) refuse_argument(call, "a size is negative; its position", negative);
 }
 
@@ -124,18 +137,23 @@ concept sized_source = source<R> && view_t<R>::traits.dense;
 }  // namespace detail
 
 /// Copies `sizes[i]` elements from the iterator `sources[i]` to the iterator `destinations[i]`, for every i.
-template <execution_policy Policy, detail::sized_source From, detail::sized_source To, detail::sized_source Sizes>
-  requires detail::jumps<detail::value_t<From>> && detail::jumps<detail::value_t<To>> && std::integral<detail::value_t<Sizes>>
+template <execution_policy Policy, detail::sized_source From, detail::sized_source To,
+          detail::sized_source Sizes>
+  requires detail::jumps<detail::value_t<From>> && detail::jumps<detail::value_t<To>> &&
+           std::integral<detail::value_t<Sizes>>
 void copy_batched(const Policy& policy, From&& sources, To&& destinations, Sizes&& sizes) {
-  detail::copy_batches<detail::batch_unit::elements>("copy_batched", policy, views::all(sources), views::all(destinations), views::all(sizes));
+  detail::copy_batches<detail::batch_unit::elements>("copy_batched", policy, views::all(sources),
+                                                     views::all(destinations), views::all(sizes));
 }
 
 /// Copies `sizes[i]` bytes from the pointer `sources[i]` to the pointer `destinations[i]`, for every i.
-template <execution_policy Policy, detail::sized_source From, detail::sized_source To, detail::sized_source Sizes>
-  requires std::convertible_to<detail::value_t<From>, const void*> && std::convertible_to<detail::value_t<To>, void*> &&
-           std::integral<detail::value_t<Sizes>>
+template <execution_policy Policy, detail::sized_source From, detail::sized_source To,
+          detail::sized_source Sizes>
+  requires std::convertible_to<detail::value_t<From>, const void*> &&
+           std::convertible_to<detail::value_t<To>, void*> && std::integral<detail::value_t<Sizes>>
 void memcpy_batched(const Policy& policy, From&& sources, To&& destinations, Sizes&& sizes) {
-  detail::copy_batches<detail::batch_unit::bytes>("memcpy_batched", policy, views::all(sources), views::all(destinations), views::all(sizes));
+  detail::copy_batches<detail::batch_unit::bytes>("memcpy_batched", policy, views::all(sources),
+                                                  views::all(destinations), views::all(sizes));
 }
 
 }  // namespace weft::inline WEFT_ABI

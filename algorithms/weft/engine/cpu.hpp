@@ -190,7 +190,9 @@ class cpu_engine {
   void visit_tiles(const View& view, const F& f) const {
     cpu_tiles tiles(view.extent());
     run<purpose::visit>(tiles, view, [own = f](std::size_t /*tile*/, auto elements) mutable {
-      elements([&](std::size_t /*slot*/, auto&& x) { detail::invoke(on_host{}, own, std::forward<decltype(x)>(x)); });
+      elements([&](std::size_t /*slot*/, auto&& x) {
+        detail::invoke(on_host{}, own, std::forward<decltype(x)>(x));
+      });
     });
   }
 

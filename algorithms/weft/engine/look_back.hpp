@@ -117,6 +117,7 @@ WEFT_DEVICE_INLINE T look_back(Warp w, const tile_board& board, unsigned offset,
   const bool posts = w.thread_id() == 0 && tile + 1 < board.tiles();
   T before = tile == 0 ? seed : T{};
   if (posts && tile != 0) board.post(tile, offset, posted::own, own);
+  if (tile > tuning::look_back_eager_tiles) hardware::sleep(tuning::look_back_nanoseconds);
 
   // A window of tiles at a time, a lane each, the nearest in the last lane; until one of them has its prefix.
   for (std::size_t end = tile; end != 0; end -= Warp::size) {

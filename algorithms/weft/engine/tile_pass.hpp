@@ -18,9 +18,10 @@ struct tile_pass {
 
   static void launch(workspace& work, const View& view, const Sink& sink) {
     const std::size_t tiles = ceil_div(view.extent(), shape::tile_slots);
-    // A state that many tiles poll gets cache lines to itself. One that is read once is packed, since every line
-    // written back interrupts the stream of reads.
-    const std::size_t words = round_up(carry_bytes<View, Sink>() / 4, View::traits.depth > 0 ? tile_board::line_words : 2);
+    // A state that many tiles poll is kept apart from its neighbours. One that is read once is packed, since
+    // every line written back interrupts the stream of reads.
+    const std::size_t words =
+        round_up(carry_bytes<View, Sink>() / 4, View::traits.depth > 0 ? tuning::look_back_state_words : 2);
     const tile_pass pass{view, sink, tile_board(work, tiles, words)};
     work.stream().template launch<shape::threads, shape::min_blocks>({tiles, shape::threads}, pass);
   }

@@ -17,13 +17,19 @@ struct tile_plan {
   std::size_t prefetch_bytes;
 };
 
-inline constexpr tile_plan carrying{256, 176, 5, 3'600'000};    // scan
+inline constexpr tile_plan carrying{256, 176, 5, 2'700'000};    // scan
 inline constexpr tile_plan compacting{256, 176, 4, 3'600'000};  // copy_if; holds its tile in registers too
-inline constexpr tile_plan folding{256, 176, 5, 7'200'000};     // scan, zip, transform, reduce
+inline constexpr tile_plan folding{256, 176, 5, 2'700'000};     // reduce
 inline constexpr tile_plan mapping{256, 48, 1, 1'800'000};      // transform
 
 /// The tiles that a look-back polls at once (copy_if, 1% kept). More only add traffic.
 inline constexpr int look_back_window = 16;
+/// Past the first tiles, a look-back sleeps before it polls, since its neighbours will not have posted yet
+/// (scan, zip, transform, reduce).
+inline constexpr unsigned look_back_nanoseconds = 600;
+inline constexpr std::size_t look_back_eager_tiles = 64;
+/// The 64-bit words that a polled state is padded to (scan, zip, transform, reduce).
+inline constexpr std::size_t look_back_state_words = 8;
 
 /// A slot of more bytes than this skips shared memory, and a thread takes only one.
 inline constexpr std::size_t max_slot_bytes = 176;
@@ -32,8 +38,8 @@ inline constexpr std::size_t max_slot_bytes = 176;
 inline constexpr std::size_t visit_items = 4;
 inline constexpr std::size_t visit_filling_blocks = 2048;
 
-/// Batched copy: the most bytes that a buffer can have and still be copied in the first pass (64 B buffers), and the
-/// bytes of a larger one that a warp copies at a time (4 KiB buffers).
+/// Batched copy: the most bytes that a buffer can have and still be copied in the first pass (64 B buffers),
+/// and the bytes of a larger one that a warp copies at a time (4 KiB buffers).
 inline constexpr std::size_t batch_small_bytes = 1024;
 inline constexpr std::size_t batch_chunk_bytes = 4096;
 inline constexpr std::size_t batch_blocks = 64;  // of the second pass, for each multiprocessor

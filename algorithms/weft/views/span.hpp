@@ -17,7 +17,8 @@ class span_view : public view_interface<span_view<T, Space>> {
   using reference = T&;
   using columns = type_list<value_type>;
   static constexpr space known_space = Space;
-  static constexpr view_traits traits{.leaf = true, .in_memory = true, .on_device = Space == space::device, .on_host = Space == space::host};
+  static constexpr view_traits traits{
+      .leaf = true, .in_memory = true, .on_device = Space == space::device, .on_host = Space == space::host};
 
   WEFT_ANYWHERE span_view(T* data, std::size_t size) : data_(data), size_(size) {}
 

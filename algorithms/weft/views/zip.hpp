@@ -75,7 +75,7 @@ class zip_view : public view_interface<zip_view<V...>> {
                                       .in_memory = (V::traits.in_memory || ...),
                                       .on_device = (V::traits.on_device || ...),
                                       .on_host = (V::traits.on_host && ...),
- .concurrent = (V::traits.concurrent && ...)};
+                                      .concurrent = (V::traits.concurrent && ...)};
 
   WEFT_ANYWHERE explicit zip_view(V... bases) : bases_(std::move(bases)...), extent_(PTRDIFF_MAX) {
     across([&](const auto&... base) { ((extent_ = lesser(extent_, base.extent())), ...); });

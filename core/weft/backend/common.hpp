@@ -25,15 +25,16 @@ enum class cache_hint {
   bypass,     ///< fetched again, or written through, each time
 };
 
-/// How a warp or block moves a tile. With `striped`, item i of thread t is element i * threads + t; with all the
-/// others it is element t * N + i.
+/// How a warp or block moves a tile. With `striped`, item i of thread t is element i * threads + t; with all
+/// the others it is element t * N + i.
 enum class transfer_method {
   direct,                     ///< each thread accesses its own run
   striped,                    ///< coalesced
   vectorize,                  ///< as direct, in wide accesses where the address allows
   transpose,                  ///< coalesced, and rearranged through shared memory
   warp_transpose,             ///< the same a warp at a time; blocks only
-  warp_transpose_timesliced,  ///< the same with the warps taking turns in one warp's shared memory; blocks only
+  warp_transpose_timesliced,  ///< the same with the warps taking turns in one warp's shared memory; blocks
+                              ///< only
 };
 using load_method = transfer_method;
 using store_method = transfer_method;
@@ -57,7 +58,6 @@ concept plain = std::is_trivial_v<T> && std::is_copy_assignable_v<T> && alignof(
 
 /// Stands for the values of a sort that has only keys.
 struct no_values {};
-
 
 /// Who can reach an address: `host` is ordinary memory, and the last two are reachable from both sides.
 enum class memory_kind { host, device, pinned, managed };

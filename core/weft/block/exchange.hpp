@@ -1,5 +1,5 @@
-// Rearranging the items of a block. Item i of thread t is element t * N + i when blocked, and i * threads + t when
-// striped; warp-striped is striped within each hardware warp's part of the tile.
+// Rearranging the items of a block. Item i of thread t is element t * N + i when blocked, and i * threads + t
+// when striped; warp-striped is striped within each hardware warp's part of the tile.
 #pragma once
 
 #include <weft/block/block.hpp>

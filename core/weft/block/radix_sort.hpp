@@ -1,5 +1,5 @@
-// A stable radix sort of a block's items, blocked before and after. Floats go by their bits: -0.0 comes before +0.0,
-// and a NaN beyond the infinity of its sign.
+// A stable radix sort of a block's items, blocked before and after. Floats go by their bits: -0.0 comes
+// before +0.0, and a NaN beyond the infinity of its sign.
 #pragma once
 
 #include <weft/block/exchange.hpp>
@@ -36,26 +36,33 @@ struct radix_code {
     const auto ascending = static_cast<bits>(code ^ reversal);
     return std::bit_cast<Key>(static_cast<bits>(ascending ^ flips((ascending & sign) == 0)));
   }
-  WEFT_DEVICE_INLINE static bits flips(bool negative) { return std::is_floating_point_v<Key> && negative ? +ones : +sign; }
+  WEFT_DEVICE_INLINE static bits flips(bool negative) {
+    return std::is_floating_point_v<Key> && negative ? +ones : +sign;
+  }
 };
 
 /// Two bits a pass, so that one scan of four 16-bit counts ranks every item.
 template <class Block, class Record, std::size_t N>
-WEFT_DEVICE_INLINE void portable_radix_sort(Block b, std::array<Record, N>& records, int begin_bit, int end_bit) {
+WEFT_DEVICE_INLINE void portable_radix_sort(Block b, std::array<Record, N>& records, int begin_bit,
+                                            int end_bit) {
   static_assert(Block::size * N < 65536, "weft: a block sorts fewer than 65,536 items");
   for (int bit = begin_bit; bit < end_bit; bit += 2) {
     const unsigned mask = end_bit - bit == 1 ? 1 : 3;
-    const auto field = [&](std::size_t i) { return (static_cast<unsigned>(weft::get<0>(records[i]) >> bit) & mask) * 16; };
+    const auto field = [&](std::size_t i) {
+      return (static_cast<unsigned>(weft::get<0>(records[i]) >> bit) & mask) * 16;
+    };
     auto counts = make_items<N>([&](std::size_t i) { return std::uint64_t{1} << field(i); });
     const std::uint64_t totals = weft::block_exclusive_scan(b, counts, std::plus<>{}, std::uint64_t{0});
     const std::uint64_t starts = totals * 0x0001'0001'0001'0000U;  // each field: the sum of those below it
-    const auto ranks = make_items<N>([&](std::size_t i) { return static_cast<std::uint16_t>((starts + counts[i]) >> field(i)); });
+    const auto ranks = make_items<N>(
+        [&](std::size_t i) { return static_cast<std::uint16_t>((starts + counts[i]) >> field(i)); });
     scatter<exchange_kind::scatter_to_blocked>(b, records, ranks);
   }
 }
 
 template <class Block, class Key, std::size_t N, class... Value>
-WEFT_DEVICE_INLINE void radix_sort(Block b, radix_order order, std::array<Key, N>& keys, std::array<Value, N>&... values) {
+WEFT_DEVICE_INLINE void radix_sort(Block b, radix_order order, std::array<Key, N>& keys,
+                                   std::array<Value, N>&... values) {
   using bits = typename radix_code<Key>::bits;
   using value = value_or_none<Value...>;
   const int begin_bit = greater(order.begin_bit, 0);
@@ -64,7 +71,8 @@ WEFT_DEVICE_INLINE void radix_sort(Block b, radix_order order, std::array<Key, N
   const radix_code<Key> code{static_cast<bits>(order.descending ? -1 : 0)};
   auto codes = make_items<N>([&](std::size_t i) { return code.encode(keys[i]); });
   if constexpr (requires { typename Block::library::template radix_sort<bits, N, value>; }) {
-    run_tool<typename Block::library::template radix_sort<bits, N, value>>(b, begin_bit, end_bit, as_c_array(codes), as_c_array(values)...);
+    run_tool<typename Block::library::template radix_sort<bits, N, value>>(
+        b, begin_bit, end_bit, as_c_array(codes), as_c_array(values)...);
   } else {
     as_records([&](auto& records) { portable_radix_sort(b, records, begin_bit, end_bit); }, codes, values...);
   }
@@ -79,7 +87,8 @@ WEFT_DEVICE_INLINE void block_radix_sort(Block b, std::array<Key, N>& keys, radi
 }
 
 template <block_group Block, radix_key Key, device_element Value, std::size_t N>
-WEFT_DEVICE_INLINE void block_radix_sort(Block b, std::array<Key, N>& keys, std::array<Value, N>& values, radix_order order = {}) {
+WEFT_DEVICE_INLINE void block_radix_sort(Block b, std::array<Key, N>& keys, std::array<Value, N>& values,
+                                         radix_order order = {}) {
   detail::radix_sort(b, order, keys, values);
 }
 

@@ -54,7 +54,8 @@ WEFT_DEVICE_INLINE T block_reduce(Block b, const std::array<T, N>& items, Op op,
 }
 
 /// The same for one value a thread.
-template <block_group Block, detail::single_value T, operator_on<T> Op, detail::valid_count Valid = detail::all_valid>
+template <block_group Block, detail::single_value T, operator_on<T> Op,
+          detail::valid_count Valid = detail::all_valid>
 WEFT_DEVICE_INLINE T block_reduce(Block b, const T& value, Op op, Valid valid = {}) {
   return weft::block_reduce(b, std::array<T, 1>{value}, op, valid);
 }

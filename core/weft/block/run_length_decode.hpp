@@ -1,4 +1,5 @@
-// Expanding a block's runs. It is portable everywhere: CUB's allows empty runs only at the end, and rocPRIM has none.
+// Expanding a block's runs. It is portable everywhere: CUB's allows empty runs only at the end, and rocPRIM
+// has none.
 #pragma once
 
 #include <weft/block/scan.hpp>
@@ -14,15 +15,17 @@ struct decoded_tile {
   int valid;                         ///< how many of the tile's elements are real
 };
 
-/// Repeats each of the blocked `values` as often as its length says. Calls `visit(decoded_tile<T, N>)` on all threads
-/// for each tile of the result in turn, and returns the result's length. `visit` may call other primitives.
+/// Repeats each of the blocked `values` as often as its length says. Calls `visit(decoded_tile<T, N>)` on all
+/// threads for each tile of the result in turn, and returns the result's length. `visit` may call other
+/// primitives.
 template <std::size_t N, block_group Block, device_element T, std::integral Length, std::size_t Runs,
           std::invocable<const decoded_tile<T, N>&> Visit>
 WEFT_DEVICE_INLINE std::size_t block_run_length_decode(Block b, const std::array<T, Runs>& values,
                                                        const std::array<Length, Runs>& lengths, Visit visit) {
   constexpr int runs = Block::size * int{Runs};
   auto starts = detail::make_items<Runs>([&](std::size_t i) {
-    if (std::cmp_less(+lengths[i], 0)) detail::hardware::stop("block_run_length_decode", "a length is negative");
+    if (std::cmp_less(+lengths[i], 0))
+      detail::hardware::stop("block_run_length_decode", "a length is negative");
     return static_cast<std::size_t>(lengths[i]);
   });
   const std::size_t total = weft::block_exclusive_scan(b, starts, std::plus<>{}, std::size_t{0});
@@ -33,8 +36,10 @@ WEFT_DEVICE_INLINE std::size_t block_run_length_decode(Block b, const std::array
   };
   // Never the caller's storage, which `visit` may use.
   const detail::group_storage<table, block<Block::size>> all{block<Block::size>{}};
-  detail::each_item(values, [&](int i, const T& value) { all->values.set(b.thread_id() * int{Runs} + i, value); });
-  detail::each_item(starts, [&](int i, std::size_t start) { all->starts.set(b.thread_id() * int{Runs} + i, start); });
+  detail::each_item(values,
+                    [&](int i, const T& value) { all->values.set(b.thread_id() * int{Runs} + i, value); });
+  detail::each_item(starts,
+                    [&](int i, std::size_t start) { all->starts.set(b.thread_id() * int{Runs} + i, start); });
   b.sync();
 
   for (std::size_t first = 0; first < total; first += Block::size * N) {
@@ -46,9 +51,10 @@ WEFT_DEVICE_INLINE std::size_t block_run_length_decode(Block b, const std::array
       }
       return run;
     });
-    visit(decoded_tile<T, N>{detail::make_items<N>([&](std::size_t i) { return all->values.get(run_of[i]); }),
-                             detail::make_items<N>([&](std::size_t i) { return mine + i - all->starts.get(run_of[i]); }),
-                             first, static_cast<int>(detail::lesser(total - first, Block::size * N))});
+    visit(decoded_tile<T, N>{
+        detail::make_items<N>([&](std::size_t i) { return all->values.get(run_of[i]); }),
+        detail::make_items<N>([&](std::size_t i) { return mine + i - all->starts.get(run_of[i]); }), first,
+        static_cast<int>(detail::lesser(total - first, Block::size * N))});
   }
   return total;
 }

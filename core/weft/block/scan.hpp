@@ -62,7 +62,8 @@ template <class Prefix, class T>
 concept scan_prefix = std::is_convertible_v<Prefix, T> || running_prefix<Prefix, T>;
 
 template <class Prefix, class T>
-concept optional_scan_prefix = std::same_as<std::remove_cvref_t<Prefix>, no_prefix> || scan_prefix<Prefix&, T>;
+concept optional_scan_prefix =
+    std::same_as<std::remove_cvref_t<Prefix>, no_prefix> || scan_prefix<Prefix&, T>;
 
 template <class T, class Block, class Prefix>
 WEFT_DEVICE_INLINE T settle_prefix(Block b, Prefix& prefix, const T& aggregate) {
@@ -100,7 +101,8 @@ WEFT_DEVICE_INLINE block_totals<T> scan_threads(Block b, const T& value, Op& op,
 }  // namespace detail
 
 /// Replaces each item by the total up to and including it. Returns the aggregate, the prefix left out.
-template <block_group Block, class T, std::size_t N, operator_on<T> Op, detail::optional_scan_prefix<T> Prefix = detail::no_prefix>
+template <block_group Block, class T, std::size_t N, operator_on<T> Op,
+          detail::optional_scan_prefix<T> Prefix = detail::no_prefix>
 WEFT_DEVICE_INLINE T block_inclusive_scan(Block b, std::array<T, N>& items, Op op, Prefix&& prefix = {}) {
   const auto totals = detail::scan_threads(b, weft::thread_reduce(items, op), op, prefix);
   weft::thread_inclusive_scan(items, op, totals.before);
@@ -117,7 +119,8 @@ WEFT_DEVICE_INLINE T block_exclusive_scan(Block b, std::array<T, N>& items, Op o
 }
 
 /// The total up to and including this thread's one value.
-template <block_group Block, detail::single_value T, operator_on<T> Op, detail::optional_scan_prefix<T> Prefix = detail::no_prefix>
+template <block_group Block, detail::single_value T, operator_on<T> Op,
+          detail::optional_scan_prefix<T> Prefix = detail::no_prefix>
 WEFT_DEVICE_INLINE T block_inclusive_scan(Block b, const T& value, Op op, Prefix&& prefix = {}) {
   std::array<T, 1> items{value};
   weft::block_inclusive_scan(b, items, op, prefix);

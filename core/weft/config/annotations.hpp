@@ -47,6 +47,13 @@
 #define WEFT_ALLOW_HOST_CALLS_END
 #endif
 
+// Clang holds even a deduction guide to its marks.
+#if defined(WEFT_COMPILER_NVCC)
+#define WEFT_GUIDE
+#else
+#define WEFT_GUIDE WEFT_FN
+#endif
+
 // A constant at namespace scope that kernels may take by reference.
 #if WEFT_DEVICE_PASS && defined(WEFT_COMPILER_NVCC)
 #define WEFT_CONSTANT __device__ constexpr

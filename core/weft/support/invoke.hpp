@@ -53,7 +53,8 @@ struct call_result<F, A...> : std::invoke_result<F&, on_host, A...> {};
 template <class F, tuple_like Tuple>
   requires(!wrapper<F> && !takes_whole<F, Tuple>)
 struct call_result<F, Tuple>
-    : decltype(unpacked_result<F, Tuple>(std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<Tuple>>>{})) {};
+    : decltype(unpacked_result<F, Tuple>(
+          std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<Tuple>>>{})) {};
 
 template <class F, class... A>
 using result_t = typename call_result<F, A...>::type;

@@ -26,6 +26,10 @@ concept jumps =
     std::random_access_iterator<It> ||
     std::derived_from<typename std::iterator_traits<It>::iterator_category, std::random_access_iterator_tag>;
 
+/// std::iter_reference_t, which Clang cannot work out in the signature of a device function.
+template <class It>
+using reference_of = typename std::iterator_traits<It>::reference;
+
 /// Negative if `last` is before `first` and the iterators can tell.
 template <class It, class End>
 WEFT_ANYWHERE std::ptrdiff_t distance_between(It first, const End& last) {

@@ -109,7 +109,7 @@ class tuple : public detail::tuple_members<std::index_sequence_for<T...>, T...> 
 };
 
 template <class... T>
-tuple(T...) -> tuple<T...>;
+WEFT_GUIDE tuple(T...) -> tuple<T...>;
 
 namespace detail {
 

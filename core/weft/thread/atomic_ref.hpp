@@ -22,7 +22,8 @@ WEFT_FN inline void atomic_fence(memory_order order, memory_scope scope) {
 template <class T>
 concept atomic_value = std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) && !std::is_const_v<T>;
 
-template <atomic_value T, memory_order Order = memory_order::relaxed, memory_scope Scope = memory_scope::device,
+template <atomic_value T, memory_order Order = memory_order::relaxed,
+          memory_scope Scope = memory_scope::device,
           access::address_space Space = access::address_space::generic_space>
 class atomic_ref {
  public:
@@ -45,7 +46,8 @@ class atomic_ref {
     return fetch(replace{}, value, order, scope);
   }
 
-  WEFT_FN bool compare_exchange_strong(T& expected, T desired, memory_order order = Order, memory_scope scope = Scope) const {
+  WEFT_FN bool compare_exchange_strong(T& expected, T desired, memory_order order = Order,
+                                       memory_scope scope = Scope) const {
     using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
     release(order, scope);
     const auto wanted = std::bit_cast<bits>(expected);
@@ -54,7 +56,8 @@ class atomic_ref {
   }
   WEFT_FN bool compare_exchange_strong(T& expected, T desired, memory_order success, memory_order failure,
                                        memory_scope scope = Scope) const {
-    return compare_exchange_strong(expected, desired, failure == memory_order::relaxed ? success : memory_order::seq_cst, scope);
+    return compare_exchange_strong(expected, desired,
+                                   failure == memory_order::relaxed ? success : memory_order::seq_cst, scope);
   }
   template <class... Orders>
   WEFT_FN bool compare_exchange_weak(T& expected, T desired, Orders... orders) const {
@@ -77,13 +80,19 @@ class atomic_ref {
   WEFT_FN T fetch_max(T value, memory_order order = Order, memory_scope scope = Scope) const {
     return fetch(maximum<T>{}, value, order, scope);
   }
-  WEFT_FN T fetch_and(T value, memory_order order = Order, memory_scope scope = Scope) const requires std::integral<T> {
+  WEFT_FN T fetch_and(T value, memory_order order = Order, memory_scope scope = Scope) const
+    requires std::integral<T>
+  {
     return fetch(std::bit_and<T>{}, value, order, scope);
   }
-  WEFT_FN T fetch_or(T value, memory_order order = Order, memory_scope scope = Scope) const requires std::integral<T> {
+  WEFT_FN T fetch_or(T value, memory_order order = Order, memory_scope scope = Scope) const
+    requires std::integral<T>
+  {
     return fetch(std::bit_or<T>{}, value, order, scope);
   }
-  WEFT_FN T fetch_xor(T value, memory_order order = Order, memory_scope scope = Scope) const requires std::integral<T> {
+  WEFT_FN T fetch_xor(T value, memory_order order = Order, memory_scope scope = Scope) const
+    requires std::integral<T>
+  {
     return fetch(std::bit_xor<T>{}, value, order, scope);
   }
 

@@ -9,8 +9,9 @@ namespace detail {
 /// A T as the widest words that its alignment allows.
 template <class T>
 struct aligned_words {
-  using word = std::conditional_t<(alignof(T) >= 16), quad,
-                                  std::conditional_t<alignof(T) == 8, unsigned long long, word_for<alignof(T)>>>;
+  using word =
+      std::conditional_t<(alignof(T) >= 16), quad,
+                         std::conditional_t<alignof(T) == 8, unsigned long long, word_for<alignof(T)>>>;
   static constexpr std::size_t count = sizeof(T) / sizeof(word);
   word at[count];
 };
@@ -26,7 +27,8 @@ WEFT_DEVICE_INLINE T thread_load(const T* from) {
     bits loaded;
     WEFT_UNROLL_BY(16)
     for (std::size_t i = 0; i < bits::count; ++i) {
-      loaded.at[i] = detail::hardware::load_hinted<Hint>(reinterpret_cast<const typename bits::word*>(from) + i);
+      loaded.at[i] =
+          detail::hardware::load_hinted<Hint>(reinterpret_cast<const typename bits::word*>(from) + i);
     }
     detail::uninitialized_slot<T> slot;
     WEFT_COPY_BYTES(static_cast<void*>(&slot), &loaded, sizeof(T));

@@ -35,7 +35,7 @@ WEFT_DEVICE_INLINE arrangement warp_striped(Group g) {
 
 template <class Group, class T, std::size_t N, class From>
 WEFT_DEVICE_INLINE void rearrange(Group g, std::array<T, N>& items, From from, arrangement to) {
-  const group_storage<padded_slots<T, Group::size * int{N}>, Group> tile(g);
+  const group_storage<padded_slots<T, Group::size* int{N}>, Group> tile(g);
   each_item(items, [&](int i, const T& x) { tile->set(from(i), x); });
   g.sync();
   each_item(items, [&](int i, T& x) { detail::overwrite(x, tile->get(to(i))); });
@@ -47,7 +47,8 @@ WEFT_DEVICE_INLINE void exchange(Group g, std::array<T, N>& items) {
   if constexpr (requires { typename Group::library::template exchange<T, N, Kind>; }) {
     run_tool<typename Group::library::template exchange<T, N, Kind>>(g, as_c_array(items));
   } else {
-    const arrangement other = Kind == blocked_to_striped || Kind == striped_to_blocked ? striped(g) : warp_striped<N>(g);
+    const arrangement other =
+        Kind == blocked_to_striped || Kind == striped_to_blocked ? striped(g) : warp_striped<N>(g);
     const bool from_blocked = Kind == blocked_to_striped || Kind == blocked_to_warp_striped;
     rearrange(g, items, from_blocked ? blocked<N>(g) : other, from_blocked ? other : blocked<N>(g));
   }
@@ -57,10 +58,12 @@ template <exchange_kind Kind, class Group, class T, std::size_t N, class Rank>
 WEFT_DEVICE_INLINE void scatter(Group g, std::array<T, N>& items, const std::array<Rank, N>& ranks) {
   auto places = make_items<N>([&](std::size_t i) { return static_cast<int>(ranks[i]); });  // CUB changes them
   if constexpr (requires { typename Group::library::template exchange<T, N, Kind>; }) {
-    run_tool<typename Group::library::template exchange<T, N, Kind>>(g, as_c_array(items), as_c_array(places));
+    run_tool<typename Group::library::template exchange<T, N, Kind>>(g, as_c_array(items),
+                                                                     as_c_array(places));
   } else {
-    rearrange(g, items, [&](int i) { return places[static_cast<std::size_t>(i)]; },
-              Kind == exchange_kind::scatter_to_blocked ? blocked<N>(g) : striped(g));
+    rearrange(
+        g, items, [&](int i) { return places[static_cast<std::size_t>(i)]; },
+        Kind == exchange_kind::scatter_to_blocked ? blocked<N>(g) : striped(g));
   }
 }
 
@@ -89,20 +92,23 @@ WEFT_DEVICE_INLINE void exchange_lanes(Warp w, std::array<T, N>& items) {
 
 }  // namespace detail
 
-template <exchange_method Method = exchange_method::shared_memory, warp_group Warp, device_element T, std::size_t N>
+template <exchange_method Method = exchange_method::shared_memory, warp_group Warp, device_element T,
+          std::size_t N>
 WEFT_DEVICE_INLINE void warp_blocked_to_striped(Warp w, std::array<T, N>& items) {
   detail::exchange_lanes<exchange_kind::blocked_to_striped, Method>(w, items);
 }
 
-template <exchange_method Method = exchange_method::shared_memory, warp_group Warp, device_element T, std::size_t N>
+template <exchange_method Method = exchange_method::shared_memory, warp_group Warp, device_element T,
+          std::size_t N>
 WEFT_DEVICE_INLINE void warp_striped_to_blocked(Warp w, std::array<T, N>& items) {
   detail::exchange_lanes<exchange_kind::striped_to_blocked, Method>(w, items);
 }
 
 /// Each item becomes the element of its rank, striped. The ranks are a permutation of the warp's tile.
-template <exchange_method Method = exchange_method::shared_memory, warp_group Warp, device_element T, std::size_t N,
-          std::integral Rank>
-WEFT_DEVICE_INLINE void warp_scatter_to_striped(Warp w, std::array<T, N>& items, const std::array<Rank, N>& ranks) {
+template <exchange_method Method = exchange_method::shared_memory, warp_group Warp, device_element T,
+          std::size_t N, std::integral Rank>
+WEFT_DEVICE_INLINE void warp_scatter_to_striped(Warp w, std::array<T, N>& items,
+                                                const std::array<Rank, N>& ranks) {
   if constexpr (Method == exchange_method::shared_memory) {
     detail::scatter<exchange_kind::scatter_to_striped>(w, items, ranks);
   } else {  // a shuffle can only pull, so every item is shown to every lane

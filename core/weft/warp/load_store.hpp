@@ -1,6 +1,6 @@
-// A warp's loads and stores of a tile, through any random-access iterator at any alignment. Nothing at or past
-// element `valid` is touched; items loaded from there hold `fill`, or no particular value without one. The detail
-// serves blocks too.
+// A warp's loads and stores of a tile, through any random-access iterator at any alignment. Nothing at or
+// past element `valid` is touched; items loaded from there hold `fill`, or no particular value without one.
+// The detail serves blocks too.
 #pragma once
 
 #include <weft/support/range_access.hpp>
@@ -18,14 +18,15 @@ concept pointer_to = std::is_pointer_v<It> && std::same_as<std::remove_const_t<s
 template <transfer_method Method, int N, class Group>
 WEFT_DEVICE_INLINE arrangement in_memory(Group g) {
   using enum transfer_method;
-  return Method == direct || Method == vectorize  ? blocked<N>(g)
+  return Method == direct || Method == vectorize    ? blocked<N>(g)
          : Method == striped || Method == transpose ? detail::striped(g)
                                                     : warp_striped<N>(g);
 }
 
 /// The warps take turns in one warp's worth of shared memory.
 template <class Block, class T, std::size_t N>
-WEFT_DEVICE_INLINE void rearrange_in_turns(Block b, std::array<T, N>& items, arrangement from, arrangement to) {
+WEFT_DEVICE_INLINE void rearrange_in_turns(Block b, std::array<T, N>& items, arrangement from,
+                                           arrangement to) {
   constexpr int warp_items = config::warp_size * int{N};
   const group_storage<padded_slots<T, warp_items>, Block> slice(b);
   for (int turn = 0; turn * config::warp_size < Block::size; ++turn) {
@@ -37,7 +38,8 @@ WEFT_DEVICE_INLINE void rearrange_in_turns(Block b, std::array<T, N>& items, arr
   }
 }
 
-template <direction Direction, transfer_method Method, class Group, class It, class T, std::size_t N, class Valid>
+template <direction Direction, transfer_method Method, class Group, class It, class T, std::size_t N,
+          class Valid>
 WEFT_DEVICE_INLINE void portable_transfer(Group g, It at, std::array<T, N>& items, Valid valid) {
   constexpr bool loads = Direction == direction::load;
   const arrangement crossing = in_memory<Method, N>(g);
@@ -86,7 +88,8 @@ WEFT_DEVICE_INLINE void transfer_by(typename Tool::storage& storage, It at, Item
   }
 }
 
-template <direction Direction, transfer_method Method, class Group, class It, class T, std::size_t N, class Valid>
+template <direction Direction, transfer_method Method, class Group, class It, class T, std::size_t N,
+          class Valid>
 WEFT_DEVICE_INLINE void lowered_transfer(Group g, It at, std::array<T, N>& items, Valid valid) {
   if constexpr (pointer_to<It, T> && requires { typename Group::library::template transfer<T, N, Method>; }) {
     using tool = typename Group::library::template transfer<T, N, Method>;
@@ -109,13 +112,15 @@ WEFT_DEVICE_INLINE void lowered_transfer(Group g, It at, std::array<T, N>& items
 }
 
 /// Wide accesses need a whole tile behind an aligned pointer, which rocPRIM does not check.
-template <direction Direction, transfer_method Method, class Group, class It, class T, std::size_t N, class Valid>
+template <direction Direction, transfer_method Method, class Group, class It, class T, std::size_t N,
+          class Valid>
 WEFT_DEVICE_INLINE void transfer(Group g, It at, std::array<T, N>& items, Valid valid) {
   if constexpr (Method != transfer_method::vectorize) {
     lowered_transfer<Direction, Method>(g, at, items, valid);
   } else {
     if constexpr (pointer_to<It, T> && std::is_arithmetic_v<T>) {
-      constexpr std::size_t widest = std::gcd(N * sizeof(T), 32);  // the vendors' vectors have up to four words of 8
+      constexpr std::size_t widest =
+          std::gcd(N * sizeof(T), 32);  // the vendors' vectors have up to four words of 8
       if (within(Group::size * int{N} - 1, valid) && reinterpret_cast<std::uintptr_t>(at) % widest == 0) {
         return lowered_transfer<Direction, Method>(g, at, items, all_valid{});
       }
@@ -135,22 +140,23 @@ WEFT_DEVICE_INLINE void load_filled(Group g, It from, std::array<T, N>& items, V
 
 }  // namespace detail
 
-template <load_method Method = load_method::direct, warp_group Warp, detail::jumps It, device_element T, std::size_t N,
-          detail::valid_count Valid = detail::all_valid>
+template <load_method Method = load_method::direct, warp_group Warp, detail::jumps It, device_element T,
+          std::size_t N, detail::valid_count Valid = detail::all_valid>
   requires(Method <= load_method::transpose)
 WEFT_DEVICE_INLINE void warp_load(Warp w, It from, std::array<T, N>& items, Valid valid = {}) {
   detail::transfer<detail::direction::load, Method>(w, from, items, valid);
 }
 
-template <load_method Method = load_method::direct, warp_group Warp, detail::jumps It, device_element T, std::size_t N>
+template <load_method Method = load_method::direct, warp_group Warp, detail::jumps It, device_element T,
+          std::size_t N>
   requires(Method <= load_method::transpose)
 WEFT_DEVICE_INLINE void warp_load(Warp w, It from, std::array<T, N>& items, std::integral auto valid,
                                   const std::type_identity_t<T>& fill) {
   detail::load_filled<Method>(w, from, items, valid, fill);
 }
 
-template <store_method Method = store_method::direct, warp_group Warp, detail::jumps It, device_element T, std::size_t N,
-          detail::valid_count Valid = detail::all_valid>
+template <store_method Method = store_method::direct, warp_group Warp, detail::jumps It, device_element T,
+          std::size_t N, detail::valid_count Valid = detail::all_valid>
   requires(Method <= store_method::transpose)
 WEFT_DEVICE_INLINE void warp_store(Warp w, It to, std::array<T, N> items, Valid valid = {}) {
   detail::transfer<detail::direction::store, Method>(w, to, items, valid);

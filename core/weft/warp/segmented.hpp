@@ -1,4 +1,5 @@
-// Scan and reduction within the segments of a warp. A segment starts at lane 0 and at each lane whose `head` is set.
+// Scan and reduction within the segments of a warp. A segment starts at lane 0 and at each lane whose `head`
+// is set.
 #pragma once
 
 #include <weft/warp/reduce.hpp>
@@ -32,8 +33,11 @@ template <warp_group Warp, class T, operator_on<T> Op>
 WEFT_DEVICE_INLINE T warp_segmented_reduce(Warp w, const T& value, bool head, Op op) {
   const detail::segment own = detail::segment_of(w, head);
   if constexpr (detail::vendor_combines<Warp, T>) {
-    const auto reduce = [head](auto operand, auto function) { return Warp::library::segmented_reduce(operand, head, function); };
-    return weft::warp_shuffle(w, detail::reduce_by_vendor(w, value, op, detail::all_valid{}, reduce), own.first);
+    const auto reduce = [head](auto operand, auto function) {
+      return Warp::library::segmented_reduce(operand, head, function);
+    };
+    return weft::warp_shuffle(w, detail::reduce_by_vendor(w, value, op, detail::all_valid{}, reduce),
+                              own.first);
   } else {
     return weft::warp_shuffle(w, detail::reduce_lanes(w, value, op, own.end), own.first);
   }

@@ -1,5 +1,5 @@
-// A stable merge sort of a warp's items, blocked before and after. With a count, only the first `valid` elements are
-// compared and sorted. The detail serves blocks too.
+// A stable merge sort of a warp's items, blocked before and after. With a count, only the first `valid`
+// elements are compared and sorted. The detail serves blocks too.
 #pragma once
 
 #include <weft/support/invoke.hpp>
@@ -29,8 +29,8 @@ WEFT_DEVICE_INLINE void sort_own(std::array<T, N>& items, Less& less, int valid)
 
 /// Takes the elements from `position` on of the merge of the tile's runs [first, middle) and [middle, end).
 template <class Tile, class T, std::size_t N, class Less>
-WEFT_DEVICE_INLINE void take_merged(const Tile& tile, int first, int middle, int end, int position, std::array<T, N>& items,
-                                    Less& less) {
+WEFT_DEVICE_INLINE void take_merged(const Tile& tile, int first, int middle, int end, int position,
+                                    std::array<T, N>& items, Less& less) {
   // The merge path: how many of the elements before `position` come from the left run.
   const int before = position - first;
   int low = greater(before - (end - middle), 0);
@@ -56,11 +56,13 @@ WEFT_DEVICE_INLINE void portable_merge_sort(Group g, std::array<T, N>& items, Le
   const int position = g.thread_id() * int{N};
   sort_own(items, less, valid - position);
   for (int run = N; run < valid; run *= 2) {
-    const group_storage<padded_slots<T, Group::size * int{N}>, Group> tile(g);
+    const group_storage<padded_slots<T, Group::size* int{N}>, Group> tile(g);
     each_item(items, [&](int i, const T& x) { tile->set(position + i, x); });
     g.sync();
     const int first = position - position % (2 * run);
-    if (position < valid) take_merged(*tile, first, lesser(first + run, valid), lesser(first + 2 * run, valid), position, items, less);
+    if (position < valid)
+      take_merged(*tile, first, lesser(first + run, valid), lesser(first + 2 * run, valid), position, items,
+                  less);
   }
 }
 
@@ -80,15 +82,23 @@ template <class... Value>
 using value_or_none = std::tuple_element_t<0, std::tuple<Value..., no_values>>;
 
 template <class Group, class Less, class Valid, class Key, std::size_t N, class... Value>
-WEFT_DEVICE_INLINE void merge_sort(Group g, Less& less, Valid valid, std::array<Key, N>& keys, std::array<Value, N>&... values) {
+WEFT_DEVICE_INLINE void merge_sort(Group g, Less& less, Valid valid, std::array<Key, N>& keys,
+                                   std::array<Value, N>&... values) {
   using value = value_or_none<Value...>;
   // CUB sorts a partial tile by padding it with a key that the comparator then sees.
-  if constexpr (std::same_as<Valid, all_valid> && requires { typename Group::library::template merge_sort<Key, N, value>; }) {
-    run_tool<typename Group::library::template merge_sort<Key, N, value>>(g, less, as_c_array(keys), as_c_array(values)...);
+  if constexpr (std::same_as<Valid, all_valid> &&
+                requires { typename Group::library::template merge_sort<Key, N, value>; }) {
+    run_tool<typename Group::library::template merge_sort<Key, N, value>>(g, less, as_c_array(keys),
+                                                                          as_c_array(values)...);
   } else {
-    const auto by_key = [&](const auto& a, const auto& b) -> bool { return less(weft::get<0>(a), weft::get<0>(b)); };
-    as_records([&](auto& records) { portable_merge_sort(g, records, by_key, count_of(valid, Group::size * int{N})); }, keys,
-               values...);
+    const auto by_key = [&](const auto& a, const auto& b) -> bool {
+      return less(weft::get<0>(a), weft::get<0>(b));
+    };
+    as_records(
+        [&](auto& records) {
+          portable_merge_sort(g, records, by_key, count_of(valid, Group::size * int{N}));
+        },
+        keys, values...);
   }
 }
 
@@ -100,10 +110,10 @@ WEFT_DEVICE_INLINE void warp_sort(Warp w, std::array<Key, N>& keys, Less less = 
   detail::merge_sort(w, less, valid, keys);
 }
 
-template <warp_group Warp, device_element Key, device_element Value, std::size_t N, ordering_on<Key> Less = std::less<>,
-          detail::valid_count Valid = detail::all_valid>
-WEFT_DEVICE_INLINE void warp_sort(Warp w, std::array<Key, N>& keys, std::array<Value, N>& values, Less less = {},
-                                  Valid valid = {}) {
+template <warp_group Warp, device_element Key, device_element Value, std::size_t N,
+          ordering_on<Key> Less = std::less<>, detail::valid_count Valid = detail::all_valid>
+WEFT_DEVICE_INLINE void warp_sort(Warp w, std::array<Key, N>& keys, std::array<Value, N>& values,
+                                  Less less = {}, Valid valid = {}) {
   detail::merge_sort(w, less, valid, keys, values);
 }
 

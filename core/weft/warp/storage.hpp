@@ -7,16 +7,18 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// A group's T for the length of a scope: the primitive's own, or the group's share of the caller's storage. The
-/// barriers at its ends let any other primitive follow at once.
+/// A group's T for the length of a scope: the primitive's own, or the group's share of the caller's storage.
+/// The barriers at its ends let any other primitive follow at once.
 template <class T, class Group>
 class group_storage {
   using block_type = typename Group::block_type;
   static constexpr bool borrowed = block_type::storage_bytes != 0;
   // Shares are counted by thread, so that a narrow warp's lies inside that of the wider warp around it.
   static constexpr std::size_t share =
-      is_warp<Group> ? block_type::storage_bytes / block_type::size / 16 * 16 * Group::size : block_type::storage_bytes;
-  static_assert(!borrowed || (sizeof(T) <= share && alignof(T) <= lesser(is_warp<Group> ? 16 * Group::size : 64, 64)),
+      is_warp<Group> ? block_type::storage_bytes / block_type::size / 16 * 16 * Group::size
+                     : block_type::storage_bytes;
+  static_assert(!borrowed ||
+                    (sizeof(T) <= share && alignof(T) <= lesser(is_warp<Group> ? 16 * Group::size : 64, 64)),
                 "weft: the shared_storage is too small, or too little aligned, for this primitive");
 
  public:
@@ -64,13 +66,15 @@ struct padded_slots {
 template <class Items, class F>
 WEFT_DEVICE_INLINE void each_item(Items& items, F f) {
   WEFT_UNROLL
-  for (std::size_t i = 0; i < std::tuple_size_v<std::remove_const_t<Items>>; ++i) f(static_cast<int>(i), items[i]);
+  for (std::size_t i = 0; i < std::tuple_size_v<std::remove_const_t<Items>>; ++i)
+    f(static_cast<int>(i), items[i]);
 }
 
 /// The items `f(0)` to `f(N - 1)`.
 template <std::size_t N, class F>
 WEFT_DEVICE_INLINE auto make_items(F f) {
-  return with_indices<N>([&](auto... i) { return std::array<decltype(f(std::size_t{0})), N>{f(i.value)...}; });
+  return with_indices<N>(
+      [&](auto... i) { return std::array<decltype(f(std::size_t{0})), N>{f(i.value)...}; });
 }
 
 }  // namespace detail

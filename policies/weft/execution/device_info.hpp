@@ -13,8 +13,9 @@ class device_info {
     const detail::call_scope scope("device_info");
     detail::runtime::current_device();  // says so if there is none at all
     if (index < 0 || index >= detail::runtime::device_count()) {
-      throw std::invalid_argument(detail::call_scope::describe("there is no device " + std::to_string(index) + " among " +
-                                                               std::to_string(detail::runtime::device_count())));
+      throw std::invalid_argument(
+          detail::call_scope::describe("there is no device " + std::to_string(index) + " among " +
+                                       std::to_string(detail::runtime::device_count())));
     }
   }
 
@@ -49,7 +50,9 @@ template <class Selector>
 concept device_selector = std::is_invocable_r_v<int, const Selector&, const device_info&>;
 
 inline int default_selector_v(const device_info& candidate) { return candidate.max_compute_units(); }
-inline int gpu_selector_v(const device_info& candidate) { return candidate.is_gpu() ? candidate.max_compute_units() : -1; }
+inline int gpu_selector_v(const device_info& candidate) {
+  return candidate.is_gpu() ? candidate.max_compute_units() : -1;
+}
 
 /// Throws device_error if the selector rules out every device.
 template <device_selector Selector>

@@ -54,15 +54,19 @@ class event {
   }
 
   /// Whether the command has finished. It does not block.
-  [[nodiscard]] bool is_complete() const { return !command_ || detail::runtime::reached(command_->end->native); }
+  [[nodiscard]] bool is_complete() const {
+    return !command_ || detail::runtime::reached(command_->end->native);
+  }
 
   /// Waits, then gives a time in nanoseconds since the queue was made. The queue must have enable_profiling.
   template <class Moment>
     requires std::same_as<Moment, info::event_profiling::command_submit> ||
-             std::same_as<Moment, info::event_profiling::command_start> || std::same_as<Moment, info::event_profiling::command_end>
+             std::same_as<Moment, info::event_profiling::command_start> ||
+             std::same_as<Moment, info::event_profiling::command_end>
   [[nodiscard]] std::uint64_t get_profiling_info() const {
     if (!command_ || !command_->origin) {
-      throw std::invalid_argument("weft::event::get_profiling_info: make the queue with property::queue::enable_profiling{}");
+      throw std::invalid_argument(
+          "weft::event::get_profiling_info: make the queue with property::queue::enable_profiling{}");
     }
     wait();
     using detail::runtime::nanoseconds_between;
@@ -72,7 +76,8 @@ class event {
       time = detail::greater(time, nanoseconds_between(origin->on_device.native, start->native));
     }
     // Measured on its own, since the runtimes give times as floats.
-    if constexpr (std::same_as<Moment, info::event_profiling::command_end>) time += nanoseconds_between(start->native, end->native);
+    if constexpr (std::same_as<Moment, info::event_profiling::command_end>)
+      time += nanoseconds_between(start->native, end->native);
     return static_cast<std::uint64_t>(time);
   }
 
@@ -86,8 +91,9 @@ class event {
 struct event_list : std::vector<event> {
   event_list() = default;
   event_list(std::initializer_list<event> several) : std::vector<event>(several) {}
-  event_list(const event& one) : std::vector<event>{one} {}                         // NOLINT(google-explicit-constructor)
-  event_list(std::vector<event> several) : std::vector<event>(std::move(several)) {}  // NOLINT(google-explicit-constructor)
+  event_list(const event& one) : std::vector<event>{one} {}  // NOLINT(google-explicit-constructor)
+  event_list(std::vector<event> several)
+      : std::vector<event>(std::move(several)) {}  // NOLINT(google-explicit-constructor)
 };
 
 }  // namespace weft::inline WEFT_ABI

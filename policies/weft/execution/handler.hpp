@@ -1,4 +1,5 @@
-// What queue::submit hands out to build one command: its dependencies, its local memory, and then the command.
+// What queue::submit hands out to build one command: its dependencies, its local memory, and then the
+// command.
 #pragma once
 
 #include <weft/backend/arguments.hpp>
@@ -25,7 +26,8 @@ auto index_space(const Space& space) {
 }
 
 template <class Space>
-concept launchable = std::integral<Space> || std::same_as<Space, range<Space::dimensions>> || std::same_as<Space, nd_range<Space::dimensions>>;
+concept launchable = std::integral<Space> || std::same_as<Space, range<Space::dimensions>> ||
+                     std::same_as<Space, nd_range<Space::dimensions>>;
 
 }  // namespace detail
 
@@ -44,8 +46,8 @@ class handler {
     }
   }
 
-  /// `rest` is any number of reductions and then the body. Over a range the body is given an item, and over an
-  /// nd_range an nd_item; then a reducer for each reduction.
+  /// `rest` is any number of reductions and then the body. Over a range the body is given an item, and over
+  /// an nd_range an nd_item; then a reducer for each reduction.
   template <detail::launchable Space, class... Rest>
     requires(sizeof...(Rest) > 0)
   void parallel_for(const Space& space, const Rest&... rest) {
@@ -65,16 +67,19 @@ class handler {
   void launch(std::size_t blocks, const Body& body) {
     detail::require_device_callable<Body>();
     issue();
-    detail::launch_checked<Threads>(stream(), {blocks, Threads, shared_bytes_}, detail::block_kernel<Threads, Body>{body});
+    detail::launch_checked<Threads>(stream(), {blocks, Threads, shared_bytes_},
+                                    detail::block_kernel<Threads, Body>{body});
   }
 
   void memcpy(void* to, const void* from, detail::length bytes) {
     issue();
-    if (const std::size_t n = bytes.checked("memcpy"); n != 0) detail::runtime::copy(to, from, n, stream().stream);
+    if (const std::size_t n = bytes.checked("memcpy"); n != 0)
+      detail::runtime::copy(to, from, n, stream().stream);
   }
   void memset(void* to, int value, detail::length bytes) {
     issue();
-    if (const std::size_t n = bytes.checked("memset"); n != 0) detail::runtime::set_bytes(to, value, n, stream().stream);
+    if (const std::size_t n = bytes.checked("memset"); n != 0)
+      detail::runtime::set_bytes(to, value, n, stream().stream);
   }
   template <device_element T>
   void copy(const T* from, T* to, detail::length count) {
@@ -100,13 +105,15 @@ class handler {
 
   template <class Space, class All, std::size_t... Target>
   void launch(const Space& space, const All& all, std::index_sequence<Target...> /*targets*/) {
-    detail::launch_over(stream(), space, shared_bytes_, std::get<sizeof...(Target)>(all), std::get<Target>(all)...);
+    detail::launch_over(stream(), space, shared_bytes_, std::get<sizeof...(Target)>(all),
+                        std::get<Target>(all)...);
   }
 
   /// The offset of `count` more T in the command's local memory.
   template <class T>
   std::size_t reserve_local(std::size_t count) {
-    static_assert(alignof(T) <= detail::allocation_alignment, "weft: local memory is aligned to at most 256 bytes");
+    static_assert(alignof(T) <= detail::allocation_alignment,
+                  "weft: local memory is aligned to at most 256 bytes");
     if (count > std::size_t{UINT32_MAX}) {
       detail::refuse_launch(std::to_string(count) + " elements of local memory are past the device's limit");
     }
@@ -120,22 +127,28 @@ class handler {
   bool issued_ = false;
 };
 
-/// An array in each group's shared memory, uninitialised, whose size is chosen at launch. Capture it by value.
+/// An array in each group's shared memory, uninitialised, whose size is chosen at launch. Capture it by
+/// value.
 template <device_element T, int D = 1>
 class local_accessor {
  public:
   using value_type = T;
 
-  local_accessor(const range<D>& shape, handler& h) : shape_(shape), offset_(h.reserve_local<T>(detail::checked_size(shape))) {}
+  local_accessor(const range<D>& shape, handler& h)
+      : shape_(shape), offset_(h.reserve_local<T>(detail::checked_size(shape))) {}
 
   [[nodiscard]] WEFT_FN range<D> get_range() const { return shape_; }
   [[nodiscard]] WEFT_FN std::size_t size() const { return shape_.size(); }
 
-  WEFT_DEVICE_INLINE T* get_pointer() const { return reinterpret_cast<T*>(detail::hardware::requested_shared() + offset_); }
+  WEFT_DEVICE_INLINE T* get_pointer() const {
+    return reinterpret_cast<T*>(detail::hardware::requested_shared() + offset_);
+  }
   WEFT_DEVICE_INLINE T* begin() const { return get_pointer(); }
   WEFT_DEVICE_INLINE T* end() const { return get_pointer() + size(); }
 
-  WEFT_DEVICE_INLINE T& operator[](const id<D>& at) const { return get_pointer()[detail::linear(at, shape_)]; }
+  WEFT_DEVICE_INLINE T& operator[](const id<D>& at) const {
+    return get_pointer()[detail::linear(at, shape_)];
+  }
 
   /// `a[i]`, `a[i][j]` or `a[i][j][k]`.
   template <std::integral I>

@@ -34,19 +34,22 @@ struct in_order {};
 }  // namespace property::queue
 
 template <class P>
-concept queue_property = std::same_as<P, property::queue::enable_profiling> || std::same_as<P, property::queue::in_order>;
+concept queue_property =
+    std::same_as<P, property::queue::enable_profiling> || std::same_as<P, property::queue::in_order>;
 
 /// Copies share the one stream, and any number of threads may use it at once.
 class queue {
  public:
-  /// Owns a new stream on a device, the current one by default. The stream does not wait for the default stream.
+  /// Owns a new stream on a device, the current one by default. The stream does not wait for the default
+  /// stream.
   queue() : queue(current_device()) {}
 
   template <queue_property... Property>
   explicit queue(const device_info& on_device, Property... /*properties*/) {
     const detail::call_scope scope("queue");
     const detail::device_scope current(on_device.index());
-    state_ = std::make_shared<detail::stream_state>(on_device.index(), detail::runtime::create_stream(), true);
+    state_ =
+        std::make_shared<detail::stream_state>(on_device.index(), detail::runtime::create_stream(), true);
     if constexpr ((std::same_as<Property, property::queue::enable_profiling> || ...)) {
       origin_ = std::make_shared<const detail::time_origin>(native());
     }
@@ -54,7 +57,8 @@ class queue {
   template <queue_property First, queue_property... Rest>
   explicit queue(First first, Rest... rest) : queue(current_device(), first, rest...) {}
   template <device_selector Selector, queue_property... Property>
-  explicit queue(const Selector& selector, Property... properties) : queue(weft::select_device(selector), properties...) {}
+  explicit queue(const Selector& selector, Property... properties)
+      : queue(weft::select_device(selector), properties...) {}
 
   /// Wraps a stream of the current device, which must outlive the queue's use.
   explicit queue(native_stream stream) {
@@ -126,7 +130,8 @@ class queue {
     return submit("queue::copy", after, [&](handler& h) { h.copy(from, to, count); });
   }
   template <device_element T>
-  event fill(T* to, const std::type_identity_t<T>& value, detail::length count, const event_list& after = {}) const {
+  event fill(T* to, const std::type_identity_t<T>& value, detail::length count,
+             const event_list& after = {}) const {
     return submit("queue::fill", after, [&](handler& h) { h.fill(to, value, count); });
   }
 

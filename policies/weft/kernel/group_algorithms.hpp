@@ -1,5 +1,5 @@
-// SYCL 2020's algorithms over one value a work-item. All members of the group make each call. They are the warp and
-// block primitives in their portable versions, since a group's size is known only at launch.
+// SYCL 2020's algorithms over one value a work-item. All members of the group make each call. They are the
+// warp and block primitives in their portable versions, since a group's size is known only at launch.
 #pragma once
 
 #include <weft/block/scan.hpp>
@@ -11,9 +11,9 @@ namespace weft::inline WEFT_ABI {
 
 /// The operators whose identity SYCL knows.
 template <class Op, class T>
-concept has_known_identity =
-    detail::builtin_operator<Op, T> || (std::same_as<T, bool> && (detail::operator_of<Op, std::logical_and, T> ||
-                                                                  detail::operator_of<Op, std::logical_or, T>));
+concept has_known_identity = detail::builtin_operator<Op, T> ||
+                             (std::same_as<T, bool> && (detail::operator_of<Op, std::logical_and, T> ||
+                                                        detail::operator_of<Op, std::logical_or, T>));
 
 template <class Op, class T>
   requires has_known_identity<Op, T>

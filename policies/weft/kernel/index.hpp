@@ -17,7 +17,8 @@ class coordinates {
   coordinates() = default;
   template <std::integral... I>
     requires(sizeof...(I) == D)
-  WEFT_ANYWHERE coordinates(I... values) : at_{static_cast<std::size_t>(values)...} {}  // NOLINT(google-explicit-constructor)
+  WEFT_ANYWHERE coordinates(I... values)
+      : at_{static_cast<std::size_t>(values)...} {}  // NOLINT(google-explicit-constructor)
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t get(int dimension) const { return at_[dimension]; }
   WEFT_ANYWHERE std::size_t operator[](int dimension) const { return at_[dimension]; }
@@ -29,20 +30,26 @@ class coordinates {
     }
     return true;
   }
-  friend WEFT_ANYWHERE bool operator==(const Derived& a, std::integral auto b) requires(D == 1) {
+  friend WEFT_ANYWHERE bool operator==(const Derived& a, std::integral auto b)
+    requires(D == 1)
+  {
     return a[0] == static_cast<std::size_t>(b);
   }
 
   // Element by element, with another of the kind or with a number on either side.
   // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WEFT_COORDINATE_OPERATOR(symbol) \
-  friend WEFT_ANYWHERE Derived operator symbol(Derived a, const Derived& b) { \
-    for (int d = 0; d < D; ++d) a[d] = a[d] symbol b[d]; \
-    return a; \
-  } \
-  friend WEFT_ANYWHERE Derived operator symbol(const Derived& a, std::integral auto b) { return a symbol all(b); } \
-  friend WEFT_ANYWHERE Derived operator symbol(std::integral auto a, const Derived& b) { return all(a) symbol b; } \
-  friend WEFT_ANYWHERE Derived& operator symbol##=(Derived& a, const auto& b) { return a = a symbol b; }
+#define WEFT_COORDINATE_OPERATOR(symbol)                                                 \
+  friend WEFT_ANYWHERE Derived operator symbol(Derived a, const Derived& b) {            \
+    for (int d = 0; d < D; ++d) a[d] = a[d] symbol b[d];                                 \
+    return a;                                                                            \
+  }                                                                                      \
+  friend WEFT_ANYWHERE Derived operator symbol(const Derived& a, std::integral auto b) { \
+    return a symbol all(b);                                                              \
+  }                                                                                      \
+  friend WEFT_ANYWHERE Derived operator symbol(std::integral auto a, const Derived& b) { \
+    return all(a) symbol b;                                                              \
+  }                                                                                      \
+  friend WEFT_ANYWHERE Derived& operator symbol##=(Derived & a, const auto& b) { return a = a symbol b; }
   // NOLINTEND(bugprone-macro-parentheses)
   WEFT_COORDINATE_OPERATOR(+)
   WEFT_COORDINATE_OPERATOR(-)
@@ -73,7 +80,7 @@ class range : public detail::coordinates<range<D>, D> {
   }
 };
 template <std::integral... I>
-range(I...) -> range<sizeof...(I)>;
+WEFT_GUIDE range(I...) -> range<sizeof...(I)>;
 
 namespace detail {
 
@@ -82,7 +89,9 @@ template <class Derived, int D>
 struct as_number {};
 template <class Derived>
 struct as_number<Derived, 1> {
-  WEFT_ANYWHERE operator std::size_t() const { return static_cast<const Derived&>(*this)[0]; }  // NOLINT(google-explicit-constructor)
+  WEFT_ANYWHERE operator std::size_t() const {
+    return static_cast<const Derived&>(*this)[0];
+  }  // NOLINT(google-explicit-constructor)
 };
 
 }  // namespace detail
@@ -93,7 +102,7 @@ class id : public detail::coordinates<id<D>, D>, public detail::as_number<id<D>,
   using detail::coordinates<id, D>::coordinates;
 };
 template <std::integral... I>
-id(I...) -> id<sizeof...(I)>;
+WEFT_GUIDE id(I...) -> id<sizeof...(I)>;
 
 namespace detail {
 

@@ -1,5 +1,5 @@
-// SYCL 2020's algorithms in which a group works through a range together. All its members pass the same arguments.
-// Operands keep their order, and a scan's output may be its input.
+// SYCL 2020's algorithms in which a group works through a range together. All its members pass the same
+// arguments. Operands keep their order, and a scan's output may be its input.
 #pragma once
 
 #include <weft/kernel/group_algorithms.hpp>
@@ -20,10 +20,12 @@ struct when_present {
 
 /// Calls `visit(i, before, own)` on one member for each element, and returns the total. `running` goes first.
 template <class T, class Group, class It, class Op, class Visit>
-WEFT_DEVICE_INLINE std::optional<T> run_jointly(Group g, It first, It last, std::optional<T> running, Op& op, Visit visit) {
+WEFT_DEVICE_INLINE std::optional<T> run_jointly(Group g, It first, It last, std::optional<T> running, Op& op,
+                                                Visit visit) {
   when_present<T, Op> join{&op};
   const std::ptrdiff_t count = last - first;
-  for (std::ptrdiff_t start = 0; start < count; start += static_cast<std::ptrdiff_t>(g.get_local_linear_range())) {
+  for (std::ptrdiff_t start = 0; start < count;
+       start += static_cast<std::ptrdiff_t>(g.get_local_linear_range())) {
     const std::ptrdiff_t i = start + static_cast<std::ptrdiff_t>(g.get_local_linear_id());
     std::optional<T> own;
     if (i < count) own.emplace(static_cast<T>(first[i]));
@@ -36,7 +38,8 @@ WEFT_DEVICE_INLINE std::optional<T> run_jointly(Group g, It first, It last, std:
 }
 
 template <class T, class Group, class In, class Out, class Op>
-WEFT_DEVICE_INLINE Out joint_inclusive(Group g, In first, In last, Out out, Op& op, const std::optional<T>& init) {
+WEFT_DEVICE_INLINE Out joint_inclusive(Group g, In first, In last, Out out, Op& op,
+                                       const std::optional<T>& init) {
   run_jointly(g, first, last, init, op, [&](std::ptrdiff_t i, const std::optional<T>& before, const T& own) {
     out[i] = before ? detail::combine(op, *before, own) : own;
   });
@@ -45,7 +48,7 @@ WEFT_DEVICE_INLINE Out joint_inclusive(Group g, In first, In last, Out out, Op& 
 
 }  // namespace detail
 
-template <sycl_group Group, detail::jumps It, std::predicate<std::iter_reference_t<It>> Pred>
+template <sycl_group Group, detail::jumps It, std::predicate<detail::reference_of<It>> Pred>
 WEFT_DEVICE_INLINE bool joint_any_of(Group g, It first, It last, Pred pred) {
   bool found = false;
   for (auto i = static_cast<std::ptrdiff_t>(g.get_local_linear_id()); i < last - first && !found;
@@ -54,11 +57,11 @@ WEFT_DEVICE_INLINE bool joint_any_of(Group g, It first, It last, Pred pred) {
   }
   return weft::any_of_group(g, found);
 }
-template <sycl_group Group, detail::jumps It, std::predicate<std::iter_reference_t<It>> Pred>
+template <sycl_group Group, detail::jumps It, std::predicate<detail::reference_of<It>> Pred>
 WEFT_DEVICE_INLINE bool joint_all_of(Group g, It first, It last, Pred pred) {
-  return !weft::joint_any_of(g, first, last, [&](std::iter_reference_t<It> x) -> bool { return !pred(x); });
+  return !weft::joint_any_of(g, first, last, [&](detail::reference_of<It> x) -> bool { return !pred(x); });
 }
-template <sycl_group Group, detail::jumps It, std::predicate<std::iter_reference_t<It>> Pred>
+template <sycl_group Group, detail::jumps It, std::predicate<detail::reference_of<It>> Pred>
 WEFT_DEVICE_INLINE bool joint_none_of(Group g, It first, It last, Pred pred) {
   return !weft::joint_any_of(g, first, last, pred);
 }
@@ -80,11 +83,13 @@ WEFT_DEVICE_INLINE std::iter_value_t<It> joint_reduce(Group g, It first, It last
 
 template <sycl_group Group, detail::jumps In, detail::jumps Out, class T, operator_on<T> Op>
 WEFT_DEVICE_INLINE Out joint_exclusive_scan(Group g, In first, In last, Out out, const T& init, Op op) {
-  detail::run_jointly<T>(g, first, last, init, op,
-                         [&](std::ptrdiff_t i, const std::optional<T>& before, const T&) { out[i] = *before; });
+  detail::run_jointly<T>(
+      g, first, last, init, op,
+      [&](std::ptrdiff_t i, const std::optional<T>& before, const T&) { out[i] = *before; });
   return out + (last - first);
 }
-template <sycl_group Group, detail::jumps In, detail::jumps Out, has_known_identity<std::iter_value_t<Out>> Op>
+template <sycl_group Group, detail::jumps In, detail::jumps Out,
+          has_known_identity<std::iter_value_t<Out>> Op>
 WEFT_DEVICE_INLINE Out joint_exclusive_scan(Group g, In first, In last, Out out, Op op) {
   return weft::joint_exclusive_scan(g, first, last, out, known_identity<Op, std::iter_value_t<Out>>(), op);
 }

@@ -9,12 +9,15 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-[[noreturn]] inline void refuse_launch(const std::string& cause) { throw std::invalid_argument(call_scope::describe(cause)); }
+[[noreturn]] inline void refuse_launch(const std::string& cause) {
+  throw std::invalid_argument(call_scope::describe(cause));
+}
 
 template <int D>
 std::string to_text(const range<D>& r) {
   std::string text;
-  for (int d = 0; d < D; ++d) text += (d == 0 ? "" : " x ") + std::to_string(static_cast<std::ptrdiff_t>(r[d]));
+  for (int d = 0; d < D; ++d)
+    text += (d == 0 ? "" : " x ") + std::to_string(static_cast<std::ptrdiff_t>(r[d]));
   return text;
 }
 
@@ -22,7 +25,8 @@ template <int D>
 std::size_t checked_size(const range<D>& r) {
   std::size_t size = 1;
   for (int d = 0; d < D; ++d) {
-    if (r[d] > PTRDIFF_MAX / greater(size, 1)) refuse_launch("the range " + to_text(r) + " is negative or too large");
+    if (r[d] > PTRDIFF_MAX / greater(size, 1))
+      refuse_launch("the range " + to_text(r) + " is negative or too large");
     size *= r[d];
   }
   return size;
@@ -35,7 +39,8 @@ launch_shape checked_shape(const nd_range<D>& space, const device_properties& de
   const std::size_t threads = checked_size(local);
   for (int d = 0; d < D; ++d) {
     if (threads == 0 || global[d] % local[d] != 0) {
-      refuse_launch("the group size " + to_text(local) + " does not divide the global range " + to_text(global));
+      refuse_launch("the group size " + to_text(local) + " does not divide the global range " +
+                    to_text(global));
     }
   }
   if (threads > device.max_block_threads) {
@@ -48,10 +53,12 @@ launch_shape checked_shape(const nd_range<D>& space, const device_properties& de
 template <int MaxThreads, class Kernel>
 void launch_checked(stream_state& stream, const launch_shape& shape, const Kernel& kernel) {
   if (shape.shared_bytes != 0) {
-    const std::size_t room = runtime::shared_room<MaxThreads, 1, Kernel>(properties_of(stream.device).shared_bytes);
+    const std::size_t room =
+        runtime::shared_room<MaxThreads, 1, Kernel>(properties_of(stream.device).shared_bytes);
     if (shape.shared_bytes > room) {
-      refuse_launch(std::to_string(shape.shared_bytes) + " bytes of local memory are past the device's limit of " +
-                    std::to_string(room) + " for this kernel");
+      refuse_launch(std::to_string(shape.shared_bytes) +
+                    " bytes of local memory are past the device's limit of " + std::to_string(room) +
+                    " for this kernel");
     }
   }
   if (shape.blocks != 0) stream.launch<MaxThreads>(shape, kernel);
@@ -73,8 +80,10 @@ struct over_range {
 
   template <class... Reducer>
   WEFT_DEVICE_INLINE void operator()(Reducer&... reducers) {
-    std::size_t i = hardware::block_index() * max_threads + static_cast<std::size_t>(hardware::thread_index());
-    for (const std::size_t size = space.size(); i < size; i += stride) body(item<D>(position(i, space), space), reducers...);
+    std::size_t i =
+        hardware::block_index() * max_threads + static_cast<std::size_t>(hardware::thread_index());
+    for (const std::size_t size = space.size(); i < size; i += stride)
+      body(item<D>(position(i, space), space), reducers...);
   }
 };
 
@@ -98,7 +107,8 @@ struct reducing_kernel {
 
   WEFT_DEVICE_INLINE void operator()() {
     with_indices<sizeof...(Target)>([&](auto... i) {
-      [[maybe_unused]] tuple<typename Target::reducer_type...> reducers{weft::get<i.value>(targets).fresh()...};
+      [[maybe_unused]] tuple<typename Target::reducer_type...> reducers{
+          weft::get<i.value>(targets).fresh()...};
       work(weft::get<i.value>(reducers)...);
       (leave(weft::get<i.value>(targets), weft::get<i.value>(reducers).total()), ...);
     });
@@ -133,14 +143,17 @@ void launch_reducing(stream_state& stream, const launch_shape& shape, const Work
   const auto release = [&](void* p) { runtime::deallocate_in_order(p, stream.stream); };
   [[maybe_unused]] const auto make_room = [&]<class One>(One& target) {
     using partial = typename One::partial;
-    std::unique_ptr<void, decltype(release)> room(runtime::allocate_in_order(bytes_for<partial>(shape.blocks + 1), stream.stream), release);
+    std::unique_ptr<void, decltype(release)> room(
+        runtime::allocate_in_order(bytes_for<partial>(shape.blocks + 1), stream.stream), release);
     ++stream.allocations;
     target.partials = first_aligned<partial>(room.get());
     return room;
   };
-  [[maybe_unused]] const std::array<std::unique_ptr<void, decltype(release)>, sizeof...(Target)> rooms{make_room(targets)...};
+  [[maybe_unused]] const std::array<std::unique_ptr<void, decltype(release)>, sizeof...(Target)> rooms{
+      make_room(targets)...};
   launch_checked<Work::max_threads>(stream, shape, reducing_kernel<Work, Target...>{work, {targets...}});
-  (stream.launch<settling_threads>({1, settling_threads}, settling_kernel<Target>{targets, shape.blocks}), ...);
+  (stream.launch<settling_threads>({1, settling_threads}, settling_kernel<Target>{targets, shape.blocks}),
+   ...);
 }
 
 /// A plain parallel_for on the CPU's threads, which take runs of the range in turn.
@@ -156,10 +169,12 @@ void run_on_cpu(const range<D>& space, const Body& body, const Target&... target
     try {
       [&](auto... own) {
         for (std::size_t first = next.fetch_add(run); first < size; first = next.fetch_add(run)) {
-          for (std::size_t i = first, end = lesser(first + run, size); i < end; ++i) body(item<D>(position(i, space), space), own...);
+          for (std::size_t i = first, end = lesser(first + run, size); i < end; ++i)
+            body(item<D>(position(i, space), space), own...);
         }
         const std::scoped_lock lock(mutex);
-        std::apply([&](auto&... total) { ((own.total() ? void(total.combine(*own.total())) : void()), ...); }, totals);
+        std::apply([&](auto&... total) { ((own.total() ? void(total.combine(*own.total())) : void()), ...); },
+                   totals);
       }(targets.fresh()...);
     } catch (...) {
       const std::scoped_lock lock(mutex);
@@ -171,16 +186,19 @@ void run_on_cpu(const range<D>& space, const Body& body, const Target&... target
 }
 
 template <int D, class Body, class... Target>
-void launch_over(stream_state& stream, const range<D>& space, std::size_t shared_bytes, const Body& body, const Target&... targets) {
+void launch_over(stream_state& stream, const range<D>& space, std::size_t shared_bytes, const Body& body,
+                 const Target&... targets) {
   if (shared_bytes != 0) refuse_launch("a local_accessor needs an nd_range");
   if constexpr (config::has_gpu) {
     require_device_callable<Body>();
     constexpr int threads = over_range<D, Body>::max_threads;
     // With reductions, only as many blocks as fill the device, so that there are few totals to combine.
-    const auto most = sizeof...(Target) == 0 ? runtime::max_blocks(threads)
-                                             : 8 * static_cast<std::size_t>(properties_of(stream.device).compute_units);
+    const auto most = sizeof...(Target) == 0
+                          ? runtime::max_blocks(threads)
+                          : 8 * static_cast<std::size_t>(properties_of(stream.device).compute_units);
     const std::size_t blocks = lesser(ceil_div(checked_size(space), threads), most);
-    launch_reducing(stream, {blocks, threads}, over_range<D, Body>{space, blocks * threads, body}, targets...);
+    launch_reducing(stream, {blocks, threads}, over_range<D, Body>{space, blocks * threads, body},
+                    targets...);
   } else {
     run_on_cpu(space, body, targets...);
     ++stream.launches;
@@ -188,11 +206,13 @@ void launch_over(stream_state& stream, const range<D>& space, std::size_t shared
 }
 
 template <int D, class Body, class... Target>
-void launch_over(stream_state& stream, const nd_range<D>& space, std::size_t shared_bytes, const Body& body, const Target&... targets) {
+void launch_over(stream_state& stream, const nd_range<D>& space, std::size_t shared_bytes, const Body& body,
+                 const Target&... targets) {
   require_device_callable<Body>();
   launch_shape shape = checked_shape(space, properties_of(stream.device));
   shape.shared_bytes = shared_bytes;
-  launch_reducing(stream, shape, over_groups<D, Body>{{space.get_group_range(), space.get_local_range()}, body}, targets...);
+  launch_reducing(stream, shape,
+                  over_groups<D, Body>{{space.get_group_range(), space.get_local_range()}, body}, targets...);
 }
 
 template <class T>

@@ -18,15 +18,21 @@ class group {
   WEFT_FN group(const range<D>& groups, const range<D>& local) : groups_(groups), local_(local) {}
 
   WEFT_DEVICE_INLINE std::size_t get_group_linear_id() const { return detail::hardware::block_index(); }
-  WEFT_DEVICE_INLINE id<D> get_group_id() const { return detail::position(static_cast<unsigned>(get_group_linear_id()), groups_); }
+  WEFT_DEVICE_INLINE id<D> get_group_id() const {
+    return detail::position(static_cast<unsigned>(get_group_linear_id()), groups_);
+  }
   WEFT_DEVICE_INLINE std::size_t get_group_id(int dimension) const { return get_group_id()[dimension]; }
   WEFT_DEVICE_INLINE std::size_t operator[](int dimension) const { return get_group_id(dimension); }
   WEFT_DEVICE_INLINE range<D> get_group_range() const { return groups_; }
   WEFT_DEVICE_INLINE std::size_t get_group_range(int dimension) const { return groups_[dimension]; }
   WEFT_DEVICE_INLINE std::size_t get_group_linear_range() const { return groups_.size(); }
 
-  WEFT_DEVICE_INLINE std::size_t get_local_linear_id() const { return static_cast<std::size_t>(detail::hardware::thread_index()); }
-  WEFT_DEVICE_INLINE id<D> get_local_id() const { return detail::position(static_cast<unsigned>(get_local_linear_id()), local_); }
+  WEFT_DEVICE_INLINE std::size_t get_local_linear_id() const {
+    return static_cast<std::size_t>(detail::hardware::thread_index());
+  }
+  WEFT_DEVICE_INLINE id<D> get_local_id() const {
+    return detail::position(static_cast<unsigned>(get_local_linear_id()), local_);
+  }
   WEFT_DEVICE_INLINE std::size_t get_local_id(int dimension) const { return get_local_id()[dimension]; }
   WEFT_DEVICE_INLINE range<D> get_local_range() const { return local_; }
   WEFT_DEVICE_INLINE std::size_t get_local_range(int dimension) const { return local_[dimension]; }
@@ -49,9 +55,13 @@ class sub_group {
   using linear_id_type = std::uint32_t;
 
   WEFT_DEVICE_INLINE std::uint32_t get_group_linear_id() const { return thread() / width; }
-  WEFT_DEVICE_INLINE std::uint32_t get_group_linear_range() const { return detail::ceil_div(threads(), width); }
+  WEFT_DEVICE_INLINE std::uint32_t get_group_linear_range() const {
+    return detail::ceil_div(threads(), width);
+  }
   WEFT_DEVICE_INLINE std::uint32_t get_local_linear_id() const { return thread() % width; }
-  WEFT_DEVICE_INLINE std::uint32_t get_local_linear_range() const { return detail::lesser(threads() - thread() / width * width, width); }
+  WEFT_DEVICE_INLINE std::uint32_t get_local_linear_range() const {
+    return detail::lesser(threads() - thread() / width * width, width);
+  }
 
   WEFT_DEVICE_INLINE id<1> get_group_id() const { return get_group_linear_id(); }
   WEFT_DEVICE_INLINE range<1> get_group_range() const { return get_group_linear_range(); }
@@ -63,8 +73,12 @@ class sub_group {
 
  private:
   static constexpr std::uint32_t width = config::warp_size;
-  WEFT_DEVICE_INLINE static std::uint32_t thread() { return static_cast<std::uint32_t>(detail::hardware::thread_index()); }
-  WEFT_DEVICE_INLINE static std::uint32_t threads() { return static_cast<std::uint32_t>(detail::hardware::block_threads()); }
+  WEFT_DEVICE_INLINE static std::uint32_t thread() {
+    return static_cast<std::uint32_t>(detail::hardware::thread_index());
+  }
+  WEFT_DEVICE_INLINE static std::uint32_t threads() {
+    return static_cast<std::uint32_t>(detail::hardware::block_threads());
+  }
 };
 
 template <int D = 1>
@@ -82,21 +96,29 @@ class nd_item {
     for (int d = 0; d < D; ++d) result[d] = get_global_id(d);
     return result;
   }
-  WEFT_DEVICE_INLINE std::size_t get_global_linear_id() const { return detail::linear(get_global_id(), get_global_range()); }
+  WEFT_DEVICE_INLINE std::size_t get_global_linear_id() const {
+    return detail::linear(get_global_id(), get_global_range());
+  }
   WEFT_DEVICE_INLINE range<D> get_global_range() const { return get_group_range() * get_local_range(); }
-  WEFT_DEVICE_INLINE std::size_t get_global_range(int dimension) const { return get_global_range()[dimension]; }
+  WEFT_DEVICE_INLINE std::size_t get_global_range(int dimension) const {
+    return get_global_range()[dimension];
+  }
 
   WEFT_DEVICE_INLINE id<D> get_local_id() const { return group_.get_local_id(); }
   WEFT_DEVICE_INLINE std::size_t get_local_id(int dimension) const { return group_.get_local_id(dimension); }
   WEFT_DEVICE_INLINE std::size_t get_local_linear_id() const { return group_.get_local_linear_id(); }
   WEFT_DEVICE_INLINE range<D> get_local_range() const { return group_.get_local_range(); }
-  WEFT_DEVICE_INLINE std::size_t get_local_range(int dimension) const { return group_.get_local_range(dimension); }
+  WEFT_DEVICE_INLINE std::size_t get_local_range(int dimension) const {
+    return group_.get_local_range(dimension);
+  }
 
   WEFT_DEVICE_INLINE group<D> get_group() const { return group_; }
   WEFT_DEVICE_INLINE std::size_t get_group(int dimension) const { return group_[dimension]; }
   WEFT_DEVICE_INLINE std::size_t get_group_linear_id() const { return group_.get_group_linear_id(); }
   WEFT_DEVICE_INLINE range<D> get_group_range() const { return group_.get_group_range(); }
-  WEFT_DEVICE_INLINE std::size_t get_group_range(int dimension) const { return group_.get_group_range(dimension); }
+  WEFT_DEVICE_INLINE std::size_t get_group_range(int dimension) const {
+    return group_.get_group_range(dimension);
+  }
 
   WEFT_DEVICE_INLINE sub_group get_sub_group() const { return {}; }
   WEFT_DEVICE_INLINE nd_range<D> get_nd_range() const { return {get_global_range(), get_local_range()}; }

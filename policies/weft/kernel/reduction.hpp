@@ -10,7 +10,8 @@ namespace property::reduction {
 struct initialize_to_identity {};
 }  // namespace property::reduction
 
-/// What the body is given for each reduction. Name this type in a WEFT_FN lambda, which nvcc does not let be generic.
+/// What the body is given for each reduction. Name this type in a WEFT_FN lambda, which nvcc does not let be
+/// generic.
 template <class T, class Op = std::plus<>>
 class reducer {
  public:
@@ -23,11 +24,31 @@ class reducer {
     return *this;
   }
 
-  WEFT_ANYWHERE reducer& operator+=(const T& x) requires detail::operator_of<Op, std::plus, T> { return combine(x); }
-  WEFT_ANYWHERE reducer& operator*=(const T& x) requires detail::operator_of<Op, std::multiplies, T> { return combine(x); }
-  WEFT_ANYWHERE reducer& operator&=(const T& x) requires detail::operator_of<Op, std::bit_and, T> { return combine(x); }
-  WEFT_ANYWHERE reducer& operator|=(const T& x) requires detail::operator_of<Op, std::bit_or, T> { return combine(x); }
-  WEFT_ANYWHERE reducer& operator^=(const T& x) requires detail::operator_of<Op, std::bit_xor, T> { return combine(x); }
+  WEFT_ANYWHERE reducer& operator+=(const T& x)
+    requires detail::operator_of<Op, std::plus, T>
+  {
+    return combine(x);
+  }
+  WEFT_ANYWHERE reducer& operator*=(const T& x)
+    requires detail::operator_of<Op, std::multiplies, T>
+  {
+    return combine(x);
+  }
+  WEFT_ANYWHERE reducer& operator&=(const T& x)
+    requires detail::operator_of<Op, std::bit_and, T>
+  {
+    return combine(x);
+  }
+  WEFT_ANYWHERE reducer& operator|=(const T& x)
+    requires detail::operator_of<Op, std::bit_or, T>
+  {
+    return combine(x);
+  }
+  WEFT_ANYWHERE reducer& operator^=(const T& x)
+    requires detail::operator_of<Op, std::bit_xor, T>
+  {
+    return combine(x);
+  }
   WEFT_ANYWHERE reducer& operator++() { return *this += T{1}; }
 
   /// What has been combined so far, if anything.
@@ -69,8 +90,8 @@ struct reduction_target {
 
 }  // namespace detail
 
-/// Combines the values into `*variable`, which lies where the queue's device can reach it. `op` is associative and
-/// commutative.
+/// Combines the values into `*variable`, which lies where the queue's device can reach it. `op` is
+/// associative and commutative.
 template <device_element T, operator_on<T> Op>
 detail::reduction_target<T, Op> reduction(T* variable, Op op) {
   return {variable, op, std::nullopt};
@@ -80,7 +101,8 @@ detail::reduction_target<T, Op> reduction(T* variable, const std::type_identity_
   return {variable, op, std::nullopt};
 }
 template <device_element T, has_known_identity<T> Op>
-detail::reduction_target<T, Op> reduction(T* variable, Op op, property::reduction::initialize_to_identity /*tag*/) {
+detail::reduction_target<T, Op> reduction(T* variable, Op op,
+                                          property::reduction::initialize_to_identity /*tag*/) {
   return {variable, op, known_identity<Op, T>()};
 }
 template <device_element T, operator_on<T> Op>

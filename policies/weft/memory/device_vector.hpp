@@ -4,9 +4,9 @@
 #include <initializer_list>
 #include <ranges>
 
+#include <weft/backend/arguments.hpp>
 #include <weft/memory/device_buffer.hpp>
 #include <weft/memory/device_iterator.hpp>
-#include <weft/backend/arguments.hpp>
 
 namespace weft::inline WEFT_ABI {
 

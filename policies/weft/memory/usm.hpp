@@ -1,5 +1,5 @@
-// SYCL's unified shared memory: raw allocations for a queue's device. They throw out_of_memory where SYCL's return
-// null, and give null for no elements. Under the cpu back end all three kinds are ordinary memory.
+// SYCL's unified shared memory: raw allocations for a queue's device. They throw out_of_memory where SYCL's
+// return null, and give null for no elements. Under the cpu back end all three kinds are ordinary memory.
 #pragma once
 
 #include <weft/execution/queue.hpp>
@@ -11,7 +11,8 @@ namespace detail {
 template <class T>
 T* allocate_usm(const char* call, length count, const queue& q, memory_kind kind) {
   using element = std::conditional_t<std::is_void_v<T>, std::byte, T>;
-  static_assert(alignof(element) <= allocation_alignment, "weft: USM is aligned to 256 bytes. Use a device_vector");
+  static_assert(alignof(element) <= allocation_alignment,
+                "weft: USM is aligned to 256 bytes. Use a device_vector");
   const call_scope scope(call);
   const std::size_t bytes = bytes_for<element>(count.checked(call));
   if (bytes == 0) return nullptr;
@@ -47,7 +48,8 @@ inline void free(void* p, const queue& /*q*/) {
   if (p == nullptr) return;
   const detail::memory_kind kind = detail::runtime::locate(p);
   if (config::has_gpu && kind == detail::memory_kind::host) {
-    throw std::invalid_argument("weft::free: this pointer is not from malloc_device, malloc_host or malloc_shared");
+    throw std::invalid_argument(
+        "weft::free: this pointer is not from malloc_device, malloc_host or malloc_shared");
   }
   detail::runtime::deallocate(p, kind);
 }

@@ -29,7 +29,8 @@ inline unsigned lane() { return static_cast<unsigned>(hardware::thread_index()) 
 inline const auto& meet(int width, int value, unsigned source) {
   const unsigned first = lane() / static_cast<unsigned>(width) * static_cast<unsigned>(width);
   const weft::lane_mask lanes = ~weft::lane_mask{0} >> (WEFT_EMULATE - width) << first;
-  return weft::detail::emulator::meet(lanes, static_cast<std::uint32_t>(value), static_cast<int>(first + source), true);
+  return weft::detail::emulator::meet(lanes, static_cast<std::uint32_t>(value),
+                                      static_cast<int>(first + source), true);
 }
 
 template <class T, class Op>
@@ -42,7 +43,8 @@ T update(T* at, Op op) {
 #define threadIdx (hip_stand_in::triple{static_cast<unsigned>(hip_stand_in::hardware::thread_index()), 0, 0})
 #define blockIdx (hip_stand_in::triple{static_cast<unsigned>(hip_stand_in::hardware::block_index()), 0, 0})
 #define blockDim (hip_stand_in::triple{static_cast<unsigned>(hip_stand_in::hardware::block_threads()), 1, 1})
-#define gridDim (hip_stand_in::triple{static_cast<unsigned>(weft::detail::emulator::this_grid().shape().blocks), 1, 1})
+#define gridDim \
+  (hip_stand_in::triple{static_cast<unsigned>(weft::detail::emulator::this_grid().shape().blocks), 1, 1})
 constexpr int warpSize = WEFT_EMULATE;
 
 inline unsigned __lane_id() { return hip_stand_in::lane(); }
@@ -50,7 +52,8 @@ inline void __syncthreads() { hip_stand_in::hardware::sync_block(); }
 inline void __builtin_amdgcn_wave_barrier() { hip_stand_in::meet(warpSize, 0, 0); }
 
 inline int __shfl(int value, int source, int width) {
-  return static_cast<int>(hip_stand_in::meet(width, value, static_cast<unsigned>(source & (width - 1))).received);
+  return static_cast<int>(
+      hip_stand_in::meet(width, value, static_cast<unsigned>(source & (width - 1))).received);
 }
 inline int __shfl_up(int value, unsigned delta, int width) {
   const unsigned own = __lane_id() % static_cast<unsigned>(width);
@@ -58,9 +61,12 @@ inline int __shfl_up(int value, unsigned delta, int width) {
 }
 inline int __shfl_down(int value, unsigned delta, int width) {
   const unsigned own = __lane_id() % static_cast<unsigned>(width);
-  return __shfl(value, static_cast<int>(own + delta < static_cast<unsigned>(width) ? own + delta : own), width);
+  return __shfl(value, static_cast<int>(own + delta < static_cast<unsigned>(width) ? own + delta : own),
+                width);
 }
-inline int __shfl_xor(int value, int mask, int width) { return __shfl(value, static_cast<int>(__lane_id()) ^ mask, width); }
+inline int __shfl_xor(int value, int mask, int width) {
+  return __shfl(value, static_cast<int>(__lane_id()) ^ mask, width);
+}
 
 inline unsigned long long __ballot(int vote) { return hip_stand_in::meet(warpSize, vote, 0).votes; }
 inline int __any(int vote) { return __ballot(vote) != 0; }

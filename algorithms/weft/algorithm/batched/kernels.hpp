@@ -1,5 +1,5 @@
-// A batched copy on a GPU, in two passes that share the work out evenly whatever the sizes. The first copies the small
-// buffers and lists the large ones; the second copies those, chunk by chunk.
+// A batched copy on a GPU, in two passes that share the work out evenly whatever the sizes. The first copies
+// the small buffers and lists the large ones; the second copies those, chunk by chunk.
 #pragma once
 
 #include <weft/algorithm/batched/movers.hpp>
@@ -17,7 +17,8 @@ struct large_buffer {
 };
 
 struct large_list {
-  // One counter holds the numbers of buffers and of chunks, so that one atomic addition extends both in the same order.
+  // One counter holds the numbers of buffers and of chunks, so that one atomic addition extends both in the
+  // same order.
   static constexpr unsigned chunk_bits = 38;
   static constexpr std::size_t max_buffers = (std::size_t{1} << (64 - chunk_bits)) - 1;
 
@@ -25,7 +26,9 @@ struct large_list {
   large_buffer* entries;
 
   WEFT_DEVICE_INLINE static std::uint64_t buffers_in(std::uint64_t count) { return count >> chunk_bits; }
-  WEFT_DEVICE_INLINE static std::uint64_t chunks_in(std::uint64_t count) { return count % (std::uint64_t{1} << chunk_bits); }
+  WEFT_DEVICE_INLINE static std::uint64_t chunks_in(std::uint64_t count) {
+    return count % (std::uint64_t{1} << chunk_bits);
+  }
 };
 
 inline constexpr int batch_threads = 256;
@@ -59,7 +62,8 @@ struct small_buffers_pass {
   WEFT_DEVICE_INLINE void list(Warp w, std::size_t index, std::uint64_t chunks) const {
     const std::uint64_t added = chunks != 0 ? (std::uint64_t{1} << large_list::chunk_bits) + chunks : 0;
     const std::uint64_t through = weft::warp_inclusive_scan(w, added, std::plus<>{});
-    const std::uint64_t start = w.thread_id() == Warp::size - 1 ? atomic_ref(*large.counter).fetch_add(through) : 0;
+    const std::uint64_t start =
+        w.thread_id() == Warp::size - 1 ? atomic_ref(*large.counter).fetch_add(through) : 0;
     const std::uint64_t before = weft::warp_broadcast(w, start, Warp::size - 1) + through - added;
     if (chunks != 0) large.entries[large_list::buffers_in(before)] = {index, large_list::chunks_in(before)};
   }
@@ -71,18 +75,22 @@ struct small_buffers_pass {
     const unsigned start = through - own.pieces();
     const unsigned total = weft::warp_broadcast(w, through, Warp::size - 1);
     for (unsigned round = 0; round < total; round += in_flight * Warp::size) {
-      const auto number = [&](std::size_t i) { return round + static_cast<unsigned>(i) * Warp::size + static_cast<unsigned>(w.thread_id()); };
+      const auto number = [&](std::size_t i) {
+        return round + static_cast<unsigned>(i) * Warp::size + static_cast<unsigned>(w.thread_id());
+      };
       const auto taken = make_items<in_flight>([&](std::size_t i) {
         const unsigned piece = lesser(number(i), total - 1);
         int owner = 0;
         WEFT_UNROLL
-        for (int step = Warp::size / 2; step != 0; step /= 2) owner += weft::warp_shuffle(w, start, owner + step) <= piece ? step : 0;
+        for (int step = Warp::size / 2; step != 0; step /= 2)
+          owner += weft::warp_shuffle(w, start, owner + step) <= piece ? step : 0;
         const Mover mover = weft::warp_shuffle(w, own, owner);
         const unsigned k = piece - weft::warp_shuffle(w, start, owner);
         return tuple(mover, k, mover.load_piece(k));
       });
       each_item(taken, [&](int i, const auto& one) {
-        if (number(static_cast<std::size_t>(i)) < total) weft::get<0>(one).store_piece(weft::get<1>(one), weft::get<2>(one));
+        if (number(static_cast<std::size_t>(i)) < total)
+          weft::get<0>(one).store_piece(weft::get<1>(one), weft::get<2>(one));
       });
     }
   }
@@ -100,8 +108,8 @@ struct large_buffers_pass {
     const auto lane = static_cast<unsigned>(w.thread_id());
     constexpr std::size_t warps = batch_threads / config::warp_size;
     const std::uint64_t count = *large.counter;
-    for (std::uint64_t chunk = b.id() * warps + static_cast<std::size_t>(w.id()); chunk < large_list::chunks_in(count);
-         chunk += blocks * warps) {
+    for (std::uint64_t chunk = b.id() * warps + static_cast<std::size_t>(w.id());
+         chunk < large_list::chunks_in(count); chunk += blocks * warps) {
       const large_buffer found = find(w, chunk, static_cast<unsigned>(large_list::buffers_in(count)));
       const auto mover = batch.mover(on_device{}, found.index);
       const std::size_t offset = (chunk - found.first_chunk) * mover.chunk;
@@ -129,11 +137,13 @@ struct large_buffers_pass {
 /// Copies all the buffers whose sizes are not negative, and returns the index of one that is, or `count`.
 template <class Batch>
 std::size_t copy_batch(workspace& work, const Batch& batch, std::size_t count) {
-  const large_list large{work.scratch<std::uint64_t>(1), work.scratch<large_buffer>(lesser(count, large_list::max_buffers))};
+  const large_list large{work.scratch<std::uint64_t>(1),
+                         work.scratch<large_buffer>(lesser(count, large_list::max_buffers))};
   auto* negative = work.scratch<std::size_t>(1, scratch_use::result);
   *negative = count;
   stream_state& stream = work.stream();
-  const std::size_t blocks = static_cast<std::size_t>(properties_of(stream.device).compute_units) * tuning::batch_blocks;
+  const std::size_t blocks =
+      static_cast<std::size_t>(properties_of(stream.device).compute_units) * tuning::batch_blocks;
   for (std::size_t first = 0; first < count; first += large_list::max_buffers) {
     const std::size_t end = lesser(first + large_list::max_buffers, count);
     runtime::set_bytes(large.counter, 0, sizeof(std::uint64_t), stream.stream);

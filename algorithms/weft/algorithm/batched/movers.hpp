@@ -1,5 +1,5 @@
-// How a batched copy moves one buffer on a GPU: a small one in pieces, a lane each, and a large one in chunks, a warp
-// each. Sizes are in the mover's units, and offsets count from the buffer's start.
+// How a batched copy moves one buffer on a GPU: a small one in pieces, a lane each, and a large one in
+// chunks, a warp each. Sizes are in the mover's units, and offsets count from the buffer's start.
 #pragma once
 
 #include <weft/engine/tuning.hpp>
@@ -35,7 +35,8 @@ struct element_mover {
   }
 };
 
-/// For bytes at any alignment: 16 at a time, cut at the destination's boundaries. Nothing outside a buffer is read.
+/// For bytes at any alignment: 16 at a time, cut at the destination's boundaries. Nothing outside a buffer is
+/// read.
 struct byte_mover {
   static constexpr std::size_t small = tuning::batch_small_bytes;
   static constexpr std::size_t chunk = tuning::batch_chunk_bytes;
@@ -45,23 +46,23 @@ struct byte_mover {
   std::byte* to;
   std::size_t size;
 
-  WEFT_DEVICE_INLINE unsigned pieces() const { return size == 0 ? 0 : (misalignment(to) + static_cast<unsigned>(size) + 15) / 16; }
+  WEFT_DEVICE_INLINE unsigned pieces() const {
+    return size == 0 ? 0 : (misalignment(to) + static_cast<unsigned>(size) + 15) / 16;
+  }
 
   WEFT_DEVICE_INLINE quad load_piece(unsigned k) const {
     const int start = start_of(k);
-    if (inside(start, 16) && misalignment(from + start) == 0) return *reinterpret_cast<const quad*>(from + start);
+    if (inside(start, 16) && misalignment(from + start) == 0)
+      return *reinterpret_cast<const quad*>(from + start);
     quad loaded{};
-    WEFT_UNROLL
-    for (int w = 0; w < 4; ++w) {
-      const int at = start + 4 * w;
-      if (inside(at, 4) && misalignment(from + at) % 4 == 0) {
-        loaded.word[w] = reinterpret_cast<const detail::chunk<4>*>(from + at)->word[0];
-        continue;
-      }
-      WEFT_UNROLL
-      for (int i = 0; i < 4; ++i) {
-        if (inside(at + i, 1)) loaded.word[w] |= static_cast<std::uint32_t>(from[at + i]) << 8 * i;
-      }
+    if (in_words()) {
+      each_inside<4>(start, [&](int i) {
+        loaded.word[i / 4] = reinterpret_cast<const word*>(from + start + i)->word[0];
+      });
+    } else {
+      each_inside<1>(start, [&](int i) {
+        loaded.word[i / 4] |= static_cast<std::uint32_t>(from[start + i]) << i % 4 * 8;
+      });
     }
     return loaded;
   }
@@ -72,18 +73,13 @@ struct byte_mover {
       *reinterpret_cast<quad*>(to + start) = loaded;
       return;
     }
-    WEFT_UNROLL
-    for (int w = 0; w < 4; ++w) {
-      const int at = start + 4 * w;
-      if (inside(at, 4)) {
-        reinterpret_cast<detail::chunk<4>*>(to + at)->word[0] = loaded.word[w];
-        continue;
-      }
-      WEFT_UNROLL
-      for (int i = 0; i < 4; ++i) {
-        if (inside(at + i, 1)) to[at + i] = static_cast<std::byte>(loaded.word[w] >> 8 * i);
-      }
-    }
+    each_inside<4>(start,
+                   [&](int i) { reinterpret_cast<word*>(to + start + i)->word[0] = loaded.word[i / 4]; });
+    if (in_words()) return;
+    each_inside<1>(start, [&](int i) {
+      if (!inside(start + i / 4 * 4, 4))
+        to[start + i] = static_cast<std::byte>(loaded.word[i / 4] >> i % 4 * 8);
+    });
   }
 
   WEFT_DEVICE_INLINE void copy_chunk(unsigned lane, std::size_t offset, unsigned count) const {
@@ -106,7 +102,8 @@ struct byte_mover {
       if (skew == 0) {
         copy_quads<chunk / 16 / config::warp_size>(lane, out, quads, [&](unsigned k) { return in[k]; });
       } else {
-        copy_quads<chunk / 32 / config::warp_size>(lane, out, quads, [&](unsigned k) { return straddle<1>(in[k], in[k + 1], skew); });
+        copy_quads<chunk / 32 / config::warp_size>(
+            lane, out, quads, [&](unsigned k) { return straddle<1>(in[k], in[k + 1], skew); });
       }
     }
     if (lane < head) target[lane] = ends[0];
@@ -114,8 +111,25 @@ struct byte_mover {
   }
 
  private:
-  WEFT_DEVICE_INLINE int start_of(unsigned k) const { return static_cast<int>(k * 16) - static_cast<int>(misalignment(to)); }
-  WEFT_DEVICE_INLINE bool inside(int at, int bytes) const { return at >= 0 && at + bytes <= static_cast<int>(size); }
+  using word = detail::chunk<4>;
+
+  WEFT_DEVICE_INLINE int start_of(unsigned k) const {
+    return static_cast<int>(k * 16) - static_cast<int>(misalignment(to));
+  }
+  WEFT_DEVICE_INLINE bool inside(int at, int bytes) const {
+    return at >= 0 && at + bytes <= static_cast<int>(size);
+  }
+
+  WEFT_DEVICE_INLINE bool in_words() const { return (misalignment(from) | misalignment(to) | size) % 4 == 0; }
+
+  // Calls `f(i)` for each part of Bytes bytes, i bytes into the piece, that lies inside the buffer.
+  template <int Bytes, class F>
+  WEFT_DEVICE_INLINE void each_inside(int start, F f) const {
+    WEFT_UNROLL
+    for (int i = 0; i < 16; i += Bytes) {
+      if (inside(start + i, Bytes)) f(i);
+    }
+  }
 
   // All of a round's loads are in flight before its first store.
   template <unsigned InFlight, class Load>
@@ -123,7 +137,8 @@ struct byte_mover {
     for (unsigned first = lane; first < count; first += InFlight * config::warp_size) {
       quad held[InFlight];
       WEFT_UNROLL
-      for (unsigned i = 0; i < InFlight; ++i) held[i] = load(lesser(first + i * config::warp_size, count - 1));
+      for (unsigned i = 0; i < InFlight; ++i)
+        held[i] = load(lesser(first + i * config::warp_size, count - 1));
       WEFT_UNROLL
       for (unsigned i = 0; i < InFlight; ++i) {
         if (first + i * config::warp_size < count) out[first + i * config::warp_size] = held[i];

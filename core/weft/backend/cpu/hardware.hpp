@@ -32,6 +32,7 @@ Word load_hinted(const Word* from);
 template <cache_hint Hint, class Word>
 void store_hinted(Word* to, Word value);
 void pause();
+void sleep(unsigned nanoseconds);
 void copy_to_shared(quad* to, const quad* from);
 void await_copies();
 [[noreturn]] void stop(const char* call, const char* cause);

@@ -44,6 +44,7 @@ WEFT_DEVICE_INLINE void store_two_relaxed(std::uint64_t* to, std::uint64_t first
 
 /// Called between two polls of another block's state.
 WEFT_DEVICE_INLINE void pause() {}
+WEFT_DEVICE_INLINE void sleep(unsigned nanoseconds) { __nanosleep(nanoseconds); }
 
 /// Starts a copy from global to shared memory that passes through no register.
 WEFT_DEVICE_INLINE void copy_to_shared(quad* to, const quad* from) {
@@ -77,7 +78,8 @@ WEFT_DEVICE_INLINE Word load_hinted(const Word* from) {
 template <cache_hint Hint, class Word>
 WEFT_DEVICE_INLINE void store_hinted(Word* to, Word value) {
   if constexpr (std::same_as<Word, quad>) {
-    store_hinted<Hint>(reinterpret_cast<uint4*>(to), uint4{value.word[0], value.word[1], value.word[2], value.word[3]});
+    store_hinted<Hint>(reinterpret_cast<uint4*>(to),
+                       uint4{value.word[0], value.word[1], value.word[2], value.word[3]});
   } else if constexpr (Hint == cache_hint::global) {
     __stcg(to, value);
   } else if constexpr (Hint == cache_hint::streaming) {

@@ -71,9 +71,15 @@ struct merge_sort_tool {
 template <int Width>
 struct warp : warp_collectives<Width> {
   template <plain T, int N, transfer_method M>
-  using transfer = transfer_tool<
-      cub::WarpLoad<T, N, by_method<M, cub::WARP_LOAD_DIRECT, cub::WARP_LOAD_STRIPED, cub::WARP_LOAD_VECTORIZE, cub::WARP_LOAD_TRANSPOSE>, Width>,
-      cub::WarpStore<T, N, by_method<M, cub::WARP_STORE_DIRECT, cub::WARP_STORE_STRIPED, cub::WARP_STORE_VECTORIZE, cub::WARP_STORE_TRANSPOSE>, Width>>;
+  using transfer =
+      transfer_tool<cub::WarpLoad<T, N,
+                                  by_method<M, cub::WARP_LOAD_DIRECT, cub::WARP_LOAD_STRIPED,
+                                            cub::WARP_LOAD_VECTORIZE, cub::WARP_LOAD_TRANSPOSE>,
+                                  Width>,
+                    cub::WarpStore<T, N,
+                                   by_method<M, cub::WARP_STORE_DIRECT, cub::WARP_STORE_STRIPED,
+                                             cub::WARP_STORE_VECTORIZE, cub::WARP_STORE_TRANSPOSE>,
+                                   Width>>;
 
   template <plain T, int N, exchange_kind Kind>
   using exchange = exchange_tool<cub::WarpExchange<T, N, Width>, Kind>;
@@ -91,10 +97,15 @@ struct block : block_collectives<Threads> {
   template <plain T, int N, transfer_method M>
     requires(M <= transfer_method::transpose || Threads % 32 == 0)
   using transfer = transfer_tool<
-      cub::BlockLoad<T, Threads, N, by_method<M, cub::BLOCK_LOAD_DIRECT, cub::BLOCK_LOAD_STRIPED, cub::BLOCK_LOAD_VECTORIZE, cub::BLOCK_LOAD_TRANSPOSE,
-                               cub::BLOCK_LOAD_WARP_TRANSPOSE, cub::BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED>>,
-      cub::BlockStore<T, Threads, N, by_method<M, cub::BLOCK_STORE_DIRECT, cub::BLOCK_STORE_STRIPED, cub::BLOCK_STORE_VECTORIZE, cub::BLOCK_STORE_TRANSPOSE,
-                                cub::BLOCK_STORE_WARP_TRANSPOSE, cub::BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED>>>;
+      cub::BlockLoad<T, Threads, N,
+                     by_method<M, cub::BLOCK_LOAD_DIRECT, cub::BLOCK_LOAD_STRIPED, cub::BLOCK_LOAD_VECTORIZE,
+                               cub::BLOCK_LOAD_TRANSPOSE, cub::BLOCK_LOAD_WARP_TRANSPOSE,
+                               cub::BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED>>,
+      cub::BlockStore<
+          T, Threads, N,
+          by_method<M, cub::BLOCK_STORE_DIRECT, cub::BLOCK_STORE_STRIPED, cub::BLOCK_STORE_VECTORIZE,
+                    cub::BLOCK_STORE_TRANSPOSE, cub::BLOCK_STORE_WARP_TRANSPOSE,
+                    cub::BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED>>>;
 
   template <plain T, int N, exchange_kind Kind>
     requires(Threads % 32 == 0)
@@ -121,8 +132,10 @@ struct block : block_collectives<Threads> {
     using storage = typename cub::BlockDiscontinuity<T, Threads>::TempStorage;
     template <int N, class Op, class... Edge>
     WEFT_DEVICE_INLINE static void run(storage& s, T (&items)[N], bool (&flags)[N], Op op, Edge... edge) {
-      if constexpr (Side == side::left) cub::BlockDiscontinuity<T, Threads>(s).FlagHeads(flags, items, op, edge...);
-      if constexpr (Side == side::right) cub::BlockDiscontinuity<T, Threads>(s).FlagTails(flags, items, op, edge...);
+      if constexpr (Side == side::left)
+        cub::BlockDiscontinuity<T, Threads>(s).FlagHeads(flags, items, op, edge...);
+      if constexpr (Side == side::right)
+        cub::BlockDiscontinuity<T, Threads>(s).FlagTails(flags, items, op, edge...);
     }
   };
 
@@ -141,7 +154,9 @@ struct block : block_collectives<Threads> {
   struct histogram {
     using count = cub::BlockHistogram<T, Threads, N, Bins, cub::BLOCK_HISTO_ATOMIC>;
     using storage = typename count::TempStorage;
-    WEFT_DEVICE_INLINE static void run(storage& s, T (&items)[N], unsigned* counts) { count(s).Composite(items, counts); }
+    WEFT_DEVICE_INLINE static void run(storage& s, T (&items)[N], unsigned* counts) {
+      count(s).Composite(items, counts);
+    }
   };
 };
 

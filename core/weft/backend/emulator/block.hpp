@@ -91,7 +91,8 @@ class block {
     const thread* narrowest = nullptr;
     for (const auto& t : threads) {
       const bool waits = t->lenient && (warps[t->index / width].meeting & t->bit()) != 0;
-      if (waits && (narrowest == nullptr || std::popcount(t->partners) < std::popcount(narrowest->partners))) {
+      if (waits &&
+          (narrowest == nullptr || std::popcount(t->partners) < std::popcount(narrowest->partners))) {
         narrowest = t.get();
       }
     }

@@ -48,10 +48,12 @@ T& shared() {
 inline std::byte* requested_shared() {
   static char key = 0;
   const emulator::grid& grid = emulator::this_grid();
-  return static_cast<std::byte*>(grid.this_block().shared(&key, grid.shape().shared_bytes, allocation_alignment));
+  return static_cast<std::byte*>(
+      grid.this_block().shared(&key, grid.shape().shared_bytes, allocation_alignment));
 }
 
 inline void pause() { emulator::this_grid().this_thread().stack.suspend(); }
+inline void sleep(unsigned /*nanoseconds*/) { pause(); }
 
 inline std::uint64_t load_relaxed(const std::uint64_t* from) {
   pause();

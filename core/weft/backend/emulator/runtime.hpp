@@ -104,7 +104,9 @@ inline device_properties properties(int /*device*/) {
           emulator::settings::get().memory_bytes};
 }
 
-inline stream create_stream() { return emulator::locked_device()->streams.emplace_back(std::make_shared<emulator::stream>()).get(); }
+inline stream create_stream() {
+  return emulator::locked_device()->streams.emplace_back(std::make_shared<emulator::stream>()).get();
+}
 inline void destroy_stream(stream s) noexcept {
   const emulator::locked_device device;
   s->drain();

@@ -67,14 +67,16 @@ struct block_collectives {
     };
     maybe<T> before{};
     maybe<T> all{};
-    rocprim::block_scan<maybe<T>, Threads>().exclusive_scan(maybe<T>{value, 1}, before, maybe<T>{}, all, storage, join);
+    rocprim::block_scan<maybe<T>, Threads>().exclusive_scan(maybe<T>{value, 1}, before, maybe<T>{}, all,
+                                                            storage, join);
     total = all.value;
     return before.value;
   }
 
   template <class T, class Op, class... Valid>
   WEFT_DEVICE_INLINE static T reduce(reduce_storage<T>& storage, T value, Op op, Valid... valid) {
-    rocprim::block_reduce<T, Threads>().reduce(value, value, static_cast<unsigned>(valid)..., storage, closed<T, Op>{op});
+    rocprim::block_reduce<T, Threads>().reduce(value, value, static_cast<unsigned>(valid)..., storage,
+                                               closed<T, Op>{op});
     return value;
   }
 };

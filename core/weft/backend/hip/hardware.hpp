@@ -21,7 +21,9 @@ WEFT_DEVICE_INLINE void sync_lanes(lane_mask /*lanes*/) {
 WEFT_DEVICE_INLINE std::uint32_t shuffle(lane_mask /*lanes*/, std::uint32_t value, int source) {
   return __shfl(value, source, config::warp_size);
 }
-WEFT_DEVICE_INLINE lane_mask ballot(lane_mask /*lanes*/, bool vote) { return static_cast<lane_mask>(__ballot(vote)); }
+WEFT_DEVICE_INLINE lane_mask ballot(lane_mask /*lanes*/, bool vote) {
+  return static_cast<lane_mask>(__ballot(vote));
+}
 
 WEFT_DEVICE_INLINE std::uint64_t load_relaxed(const std::uint64_t* from) {
   return __hip_atomic_load(from, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
@@ -29,7 +31,8 @@ WEFT_DEVICE_INLINE std::uint64_t load_relaxed(const std::uint64_t* from) {
 WEFT_DEVICE_INLINE void store_relaxed(std::uint64_t* to, std::uint64_t value) {
   __hip_atomic_store(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
-WEFT_DEVICE_INLINE void load_two_relaxed(const std::uint64_t* from, std::uint64_t& first, std::uint64_t& second) {
+WEFT_DEVICE_INLINE void load_two_relaxed(const std::uint64_t* from, std::uint64_t& first,
+                                         std::uint64_t& second) {
   first = load_relaxed(from);
   second = load_relaxed(from + 1);
 }
@@ -39,12 +42,14 @@ WEFT_DEVICE_INLINE void store_two_relaxed(std::uint64_t* to, std::uint64_t first
 }
 
 WEFT_DEVICE_INLINE void pause() { __builtin_amdgcn_s_sleep(1); }
+WEFT_DEVICE_INLINE void sleep(unsigned /*nanoseconds*/) { pause(); }
 
 WEFT_DEVICE_INLINE void copy_to_shared(quad* to, const quad* from) { *to = *from; }
 WEFT_DEVICE_INLINE void await_copies() {}
 
 template <class Word>
-using register_for = std::conditional_t<std::same_as<Word, quad>, std::uint32_t __attribute__((ext_vector_type(4))), Word>;
+using register_for =
+    std::conditional_t<std::same_as<Word, quad>, std::uint32_t __attribute__((ext_vector_type(4))), Word>;
 
 template <cache_hint Hint, class Word>
 WEFT_DEVICE_INLINE Word load_hinted(const Word* from) {

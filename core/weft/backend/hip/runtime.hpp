@@ -17,7 +17,9 @@ using native_properties = hipDeviceProp_t;
 inline constexpr const char* vendor_name = "AMD";
 
 /// A launch counts its threads in 32 bits.
-inline std::size_t max_blocks(int threads) { return lesser(UINT32_MAX / static_cast<unsigned>(threads), INT32_MAX); }
+inline std::size_t max_blocks(int threads) {
+  return lesser(UINT32_MAX / static_cast<unsigned>(threads), INT32_MAX);
+}
 
 inline std::size_t shared_bytes_of(const hipDeviceProp_t& p) { return p.sharedMemPerBlock; }
 

@@ -33,7 +33,8 @@ struct transfer_tool {
   };
   template <class T, class Items, class... Valid>
   WEFT_DEVICE_INLINE static void load(storage& s, const T* from, Items& items, Valid... valid) {
-    Load().load(const_cast<T*>(from), items, static_cast<unsigned>(valid)..., s.load);  // it vectorises only a T*
+    Load().load(const_cast<T*>(from), items, static_cast<unsigned>(valid)...,
+                s.load);  // it vectorises only a T*
   }
   template <class T, class Items, class... Valid>
   WEFT_DEVICE_INLINE static void store(storage& s, T* to, Items& items, Valid... valid) {
@@ -59,8 +60,9 @@ struct exchange_tool {
 template <int Width>
 struct warp : warp_collectives<Width> {
   template <plain T, int N, transfer_method M>
-  using transfer = transfer_tool<rocprim::warp_load<T, N, Width, static_cast<rocprim::warp_load_method>(M)>,
-                                 rocprim::warp_store<T, N, Width, static_cast<rocprim::warp_store_method>(M)>>;
+  using transfer =
+      transfer_tool<rocprim::warp_load<T, N, Width, static_cast<rocprim::warp_load_method>(M)>,
+                    rocprim::warp_store<T, N, Width, static_cast<rocprim::warp_store_method>(M)>>;
 
   template <plain T, int N, exchange_kind Kind>
   using exchange = exchange_tool<rocprim::warp_exchange<T, N, Width>, Kind>;
@@ -84,8 +86,9 @@ struct block : block_collectives<Threads> {
 
   template <plain T, int N, transfer_method M>
     requires(M <= transfer_method::vectorize || (M <= transfer_method::warp_transpose && whole_warps))
-  using transfer = transfer_tool<rocprim::block_load<T, Threads, N, static_cast<rocprim::block_load_method>(M)>,
-                                 rocprim::block_store<T, Threads, N, static_cast<rocprim::block_store_method>(M)>>;
+  using transfer =
+      transfer_tool<rocprim::block_load<T, Threads, N, static_cast<rocprim::block_load_method>(M)>,
+                    rocprim::block_store<T, Threads, N, static_cast<rocprim::block_store_method>(M)>>;
 
   template <plain T, int N, exchange_kind Kind>
     requires whole_warps
@@ -94,8 +97,8 @@ struct block : block_collectives<Threads> {
   template <std::unsigned_integral Key, int N, plain Value>
     requires whole_warps
   struct radix_sort {
-    using sort = rocprim::block_radix_sort<Key, Threads, N,
-                                           std::conditional_t<std::same_as<Value, no_values>, rocprim::empty_type, Value>>;
+    using sort = rocprim::block_radix_sort<
+        Key, Threads, N, std::conditional_t<std::same_as<Value, no_values>, rocprim::empty_type, Value>>;
     using storage = typename sort::storage_type;
     template <class... Columns>
     WEFT_DEVICE_INLINE static void run(storage& s, int begin_bit, int end_bit, Columns&... columns) {
@@ -127,9 +130,12 @@ struct block : block_collectives<Threads> {
 
   template <std::integral T, int N, int Bins>
   struct histogram {
-    using count = rocprim::block_histogram<T, Threads, N, Bins, rocprim::block_histogram_algorithm::using_atomic>;
+    using count =
+        rocprim::block_histogram<T, Threads, N, Bins, rocprim::block_histogram_algorithm::using_atomic>;
     using storage = typename count::storage_type;
-    WEFT_DEVICE_INLINE static void run(storage& s, T (&items)[N], unsigned* counts) { count().composite(items, counts, s); }
+    WEFT_DEVICE_INLINE static void run(storage& s, T (&items)[N], unsigned* counts) {
+      count().composite(items, counts, s);
+    }
   };
 };
 

@@ -47,10 +47,12 @@ WEFT_DEVICE_INLINE T device_compare_and_swap(T* at, T expected, T desired, memor
   auto* bits = reinterpret_cast<atomic_bits<T>*>(at);
   const auto from = std::bit_cast<atomic_bits<T>>(expected);
   const auto to = std::bit_cast<atomic_bits<T>>(desired);
-  return std::bit_cast<T>(scope == memory_scope::system ? atomicCAS_system(bits, from, to) : atomicCAS(bits, from, to));
+  return std::bit_cast<T>(scope == memory_scope::system ? atomicCAS_system(bits, from, to)
+                                                        : atomicCAS(bits, from, to));
 }
 
-/// Replaces `*at` by `op(*at, value)`, and returns what was there: by one instruction where both vendors have it.
+/// Replaces `*at` by `op(*at, value)`, and returns what was there: by one instruction where both vendors have
+/// it.
 template <class T, class Op>
 WEFT_DEVICE_INLINE T device_fetch(T* at, Op op, T value, memory_scope scope) {
   using bits = atomic_bits<T>;
@@ -64,8 +66,10 @@ WEFT_DEVICE_INLINE T device_fetch(T* at, Op op, T value, memory_scope scope) {
       if constexpr (operator_of<Op, std::bit_xor, T>) return static_cast<T>(atomicXor(word, operand));
       if constexpr (std::is_unsigned_v<T> || sizeof(T) == 4) {
         using ordered = std::conditional_t<std::is_unsigned_v<T>, bits, int>;
-        if constexpr (operator_of<Op, minimum, T>) return atomicMin(reinterpret_cast<ordered*>(at), ordered{value});
-        if constexpr (operator_of<Op, maximum, T>) return atomicMax(reinterpret_cast<ordered*>(at), ordered{value});
+        if constexpr (operator_of<Op, minimum, T>)
+          return atomicMin(reinterpret_cast<ordered*>(at), ordered{value});
+        if constexpr (operator_of<Op, maximum, T>)
+          return atomicMax(reinterpret_cast<ordered*>(at), ordered{value});
       }
     } else if constexpr (std::is_floating_point_v<T> && operator_of<Op, std::plus, T>) {
       return atomicAdd(at, value);

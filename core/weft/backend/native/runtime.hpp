@@ -72,7 +72,8 @@ using marker = WEFT_NATIVE(Event_t);
 /// A marker for all that is on the stream now.
 inline marker record(stream s, bool timed) {
   marker m{};
-  check(WEFT_NATIVE(EventCreateWithFlags)(&m, timed ? WEFT_NATIVE(EventDefault) : WEFT_NATIVE(EventDisableTiming)),
+  check(WEFT_NATIVE(EventCreateWithFlags)(
+            &m, timed ? WEFT_NATIVE(EventDefault) : WEFT_NATIVE(EventDisableTiming)),
         "creating an event");
   const status recorded = WEFT_NATIVE(EventRecord)(m, s);
   if (failed(recorded)) failed(WEFT_NATIVE(EventDestroy)(m));
@@ -81,7 +82,9 @@ inline marker record(stream s, bool timed) {
 }
 inline void destroy_marker(marker m) noexcept { failed(WEFT_NATIVE(EventDestroy)(m)); }
 inline void wait(marker m) { check(WEFT_NATIVE(EventSynchronize)(m), "waiting for an event"); }
-inline void order_after(stream s, marker m) { check(WEFT_NATIVE(StreamWaitEvent)(s, m, 0), "ordering after an event"); }
+inline void order_after(stream s, marker m) {
+  check(WEFT_NATIVE(StreamWaitEvent)(s, m, 0), "ordering after an event");
+}
 
 inline bool reached(marker m) {
   const status state = WEFT_NATIVE(EventQuery)(m);
