@@ -1,6 +1,8 @@
 // SYCL's index spaces, in one to three dimensions. The last dimension varies fastest.
 #pragma once
 
+#include <functional>
+
 #include <weft/support/meta.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -9,7 +11,6 @@ namespace detail {
 template <class Derived, int D>
 class coordinates {
   static_assert(D >= 1 && D <= 3, "weft: an index space has one, two or three dimensions");
-  std::size_t at_[D]{};  // first: nvcc instantiates the members while the friends below are declared
 
  public:
   static constexpr int dimensions = D;
@@ -24,47 +25,62 @@ class coordinates {
   WEFT_ANYWHERE std::size_t operator[](int dimension) const { return at_[dimension]; }
   WEFT_ANYWHERE std::size_t& operator[](int dimension) { return at_[dimension]; }
 
-  friend WEFT_ANYWHERE bool operator==(const Derived& a, const Derived& b) {
-    for (int d = 0; d < D; ++d) {
-      if (a[d] != b[d]) return false;
-    }
-    return true;
-  }
-  friend WEFT_ANYWHERE bool operator==(const Derived& a, std::integral auto b)
-    requires(D == 1)
-  {
-    return a[0] == static_cast<std::size_t>(b);
-  }
-
-  // Element by element, with another of the kind or with a number on either side.
-  // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WEFT_COORDINATE_OPERATOR(symbol)                                                 \
-  friend WEFT_ANYWHERE Derived operator symbol(Derived a, const Derived& b) {            \
-    for (int d = 0; d < D; ++d) a[d] = a[d] symbol b[d];                                 \
-    return a;                                                                            \
-  }                                                                                      \
-  friend WEFT_ANYWHERE Derived operator symbol(const Derived& a, std::integral auto b) { \
-    return a symbol all(b);                                                              \
-  }                                                                                      \
-  friend WEFT_ANYWHERE Derived operator symbol(std::integral auto a, const Derived& b) { \
-    return all(a) symbol b;                                                              \
-  }                                                                                      \
-  friend WEFT_ANYWHERE Derived& operator symbol##=(Derived & a, const auto& b) { return a = a symbol b; }
-  // NOLINTEND(bugprone-macro-parentheses)
-  WEFT_COORDINATE_OPERATOR(+)
-  WEFT_COORDINATE_OPERATOR(-)
-  WEFT_COORDINATE_OPERATOR(*)
-  WEFT_COORDINATE_OPERATOR(/)
-  WEFT_COORDINATE_OPERATOR(%)
-#undef WEFT_COORDINATE_OPERATOR
-
  private:
-  static WEFT_ANYWHERE Derived all(std::integral auto value) {
-    Derived result;
-    for (int d = 0; d < D; ++d) result[d] = static_cast<std::size_t>(value);
-    return result;
-  }
+  std::size_t at_[D]{};
 };
+
+template <class C>
+concept coordinate = std::derived_from<C, coordinates<C, C::dimensions>>;
+
+/// Two of a kind, or one and a number.
+template <class A, class B>
+concept operands =
+    (coordinate<A> && (std::same_as<A, B> || std::integral<B>)) || (std::integral<A> && coordinate<B>);
+
+template <class X>
+WEFT_ANYWHERE std::size_t component(const X& x, [[maybe_unused]] int dimension) {
+  if constexpr (std::integral<X>) {
+    return static_cast<std::size_t>(x);
+  } else {
+    return x[dimension];
+  }
+}
+
+template <class A, class B, class Op>
+WEFT_ANYWHERE auto elementwise(const A& a, const B& b, Op op) {
+  std::conditional_t<std::integral<A>, B, A> result;
+  for (int d = 0; d < result.dimensions; ++d) result[d] = op(component(a, d), component(b, d));
+  return result;
+}
+
+template <coordinate A, class B>
+  requires operands<A, B>
+WEFT_ANYWHERE bool operator==(const A& a, const B& b) {
+  for (int d = 0; d < A::dimensions; ++d) {
+    if (a[d] != component(b, d)) return false;
+  }
+  return true;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define WEFT_COORDINATE_OPERATOR(symbol, name)                 \
+  template <class A, class B>                                  \
+    requires operands<A, B>                                    \
+  WEFT_ANYWHERE auto operator symbol(const A& a, const B& b) { \
+    return elementwise(a, b, std::name<std::size_t>{});        \
+  }                                                            \
+  template <coordinate A, class B>                             \
+    requires operands<A, B>                                    \
+  WEFT_ANYWHERE A& operator symbol##=(A & a, const B & b) {    \
+    return a = a symbol b;                                     \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+WEFT_COORDINATE_OPERATOR(+, plus)
+WEFT_COORDINATE_OPERATOR(-, minus)
+WEFT_COORDINATE_OPERATOR(*, multiplies)
+WEFT_COORDINATE_OPERATOR(/, divides)
+WEFT_COORDINATE_OPERATOR(%, modulus)
+#undef WEFT_COORDINATE_OPERATOR
 
 }  // namespace detail
 
