@@ -56,9 +56,10 @@ if(weft_backend STREQUAL "cuda")
     enable_language(CUDA)
   endif()
   # The standard goes as a flag, since CMake before 3.25.2 does not know that nvcc has C++20.
+  # Warning 20014 has no position, so the headers cannot turn it off for their own lines.
   target_compile_options(weft::backend INTERFACE
     $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>
-    "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda;--expt-relaxed-constexpr>")
+    "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda;--expt-relaxed-constexpr;--diag-suppress=20014>")
 elseif(weft_backend STREQUAL "hip")
   if(NOT CMAKE_CXX_COMPILER MATCHES "hipcc")
     message(FATAL_ERROR "WEFT_BACKEND=hip needs -DCMAKE_CXX_COMPILER=hipcc")

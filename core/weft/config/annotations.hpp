@@ -38,12 +38,10 @@
 #define WEFT_ANYWHERE WEFT_FN WEFT_INLINE constexpr
 
 // Such code also runs host-only types and callables under `seq` and `par`, which nvcc would warn of.
-// Warning 20014 can come with no position, as for an argument copied by a host-only constructor, so it stays
-// off.
 #if defined(WEFT_COMPILER_NVCC)
 #define WEFT_ALLOW_HOST_CALLS_BEGIN \
   _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20011, 20013, 20014, 20015")
-#define WEFT_ALLOW_HOST_CALLS_END _Pragma("nv_diagnostic pop") _Pragma("nv_diag_suppress 20014")
+#define WEFT_ALLOW_HOST_CALLS_END _Pragma("nv_diagnostic pop")
 #else
 #define WEFT_ALLOW_HOST_CALLS_BEGIN
 #define WEFT_ALLOW_HOST_CALLS_END
