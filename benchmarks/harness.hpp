@@ -74,8 +74,7 @@ struct region {
 
   region() = default;
   template <class T>
-  region(const array<T>& a)
-      : data(a.begin()), bytes(a.size() * sizeof(T)) {}  // NOLINT(google-explicit-constructor)
+  region(const array<T>& a) : data(a.begin()), bytes(a.size() * sizeof(T)) {}
 };
 
 /// Waits for the default stream, and returns `result`.

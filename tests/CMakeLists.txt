@@ -1,4 +1,4 @@
-# The same sources run on every back end. A test labelled `gpu` needs the hardware; the target `cross_section`
+# The same sources run on every back end. A test labelled `gpu` needs the hardware. nvcc is slow, so its target `cross_section`
 # builds the rest, and enough of those to show that they compile.
 find_package(GTest REQUIRED)
 option(WEFT_EVERY_ARCHITECTURE "Compile a sample for every NVIDIA architecture, not only a few" OFF)
@@ -68,9 +68,6 @@ if(hardware)
   weft_add_test(algorithms/huge_test.cpp gpu)
   weft_add_test(backends/no_gpu_test.cpp "")
   set_property(TEST no_gpu_test APPEND PROPERTY ENVIRONMENT CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1)
-  add_custom_target(cross_section DEPENDS
-    no_gpu_test cpu_test support_test engine_test queue_test group_test collective_test transfer_test sort_test block_test
-    copy_batched_test text_stats tour)
 endif()
 
 if(backend STREQUAL "cuda")
@@ -84,7 +81,8 @@ if(backend STREQUAL "cuda")
   else()
     set_target_properties(architectures PROPERTIES CUDA_ARCHITECTURES "75;80;120")
   endif()
-  add_dependencies(cross_section architectures)
+  add_custom_target(cross_section DEPENDS
+    no_gpu_test cpu_test support_test engine_test queue_test sort_test text_stats tour architectures)
 endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)

@@ -12,7 +12,7 @@ struct join_carries {
 };
 
 /// Each tile's prefix by look-back, then the total by the tree.
-std::vector<interval> chain_tiles(u32 tiles, u32* misuses, std::uint32_t epoch = 0) {
+std::vector<interval> chain_tiles(u32 tiles, u32* misuses, u32 first = 0, std::uint32_t epoch = 0) {
   using namespace weft::detail;
   const weft::queue q;
   weft::device_vector<interval> found(tiles + 1);
@@ -25,8 +25,8 @@ std::vector<interval> chain_tiles(u32 tiles, u32* misuses, std::uint32_t epoch =
   q.launch<lanes>(tiles, [=] WEFT_DEVICE(weft::block<lanes> b) {
     const auto tile = static_cast<u32>(board.take_tile(b));
     if (b.warp().id() != 0) return;
-    carry own = as_interval{}(tile + 1);
-    const carry before = look_back(b.warp(), board, 0, tile, carry(as_interval{}(0)), own, join);
+    carry own = as_interval{}(first + tile + 1);
+    const carry before = look_back(b.warp(), board, 0, tile, carry(as_interval{}(first)), own, join);
     if (b.thread_id() == 0) out[tile] = *before;
     if (combine_tiles(b.warp(), board, carry_words, tile, own, join) && b.thread_id() == 0) out[tiles] = *own;
   });
@@ -52,9 +52,8 @@ TEST(look_back, joins_each_tile_once_and_in_order) {
 TEST(look_back, a_board_is_cleared_when_its_epochs_run_out) {
   weft::device_vector<u32> misuses(1);
   weft::release_scratch();
-  const weft::device_vector<u32> ones(many_tiles * 4, 1U);
-  EXPECT_EQ(weft::reduce(weft::gpu, ones), ones.size());  // leaves words of the first epoch behind
-  EXPECT_TRUE(same(chain_tiles(200, misuses.data(), (1U << 30U) - 1), expected_for(200)));
+  chain_tiles(200, misuses.data(), 7);  // leaves other totals behind, tagged with the first epoch
+  EXPECT_TRUE(same(chain_tiles(200, misuses.data(), 0, (1U << 30U) - 1), expected_for(200)));
 }
 
 }  // namespace test

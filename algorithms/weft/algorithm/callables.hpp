@@ -3,8 +3,7 @@
 
 #include <weft/support/invoke.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// f(proj(x))
 template <class F, class Proj>
@@ -76,5 +75,4 @@ struct construct {
   }
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -3,8 +3,7 @@
 
 #include <weft/views/view.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <class Site, class... Carrier>
 class chain {
@@ -54,5 +53,4 @@ WEFT_ANYWHERE void each_level(F f) {
   with_indices<V::traits.depth>([&](auto... level) { (f(constant<static_cast<int>(level.value)>{}), ...); });
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

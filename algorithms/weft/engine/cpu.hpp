@@ -8,8 +8,7 @@
 #include <weft/views/foreign.hpp>
 #include <weft/views/span.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <bool Parallel>
 class cpu_engine {
@@ -227,5 +226,4 @@ class cpu_engine {
   std::atomic<std::size_t>* passes_;
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -9,8 +9,7 @@
 #include <weft/engine/direct_tile.hpp>
 #include <weft/engine/tuning.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// A value that the tiles have in turn.
 template <class T>
@@ -104,5 +103,4 @@ class cpu_tiles {
   std::exception_ptr error_;
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -8,8 +8,7 @@
 #include <weft/views/span.hpp>
 #include <weft/warp/transfer.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <class V, class Shape>
 class shared_leaf : public direct_leaf<V> {
@@ -182,5 +181,4 @@ class device_tile {
   std::size_t used_ = 0;
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

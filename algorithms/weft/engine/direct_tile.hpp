@@ -6,8 +6,7 @@
 
 #include <weft/engine/chain.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <std::size_t Slots>
 class bit_mask {
@@ -67,5 +66,4 @@ template <class V, int Level>
 using carry_t =
     typename decltype(chain_at<Level, on_host>(std::declval<cursor_t<V, direct_tile<>>&>()))::carry;
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -6,8 +6,7 @@
 #include <weft/engine/write_sinks.hpp>
 #include <weft/views/foreign.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <class T>
 using device_span = span_view<T, space::device>;
@@ -184,5 +183,4 @@ class gpu_engine {
   workspace work_;
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

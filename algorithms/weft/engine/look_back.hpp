@@ -12,8 +12,7 @@
 #include <weft/thread/atomic_ref.hpp>
 #include <weft/warp/reduce.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 enum class posted : std::uint32_t {
   nothing,
@@ -162,5 +161,4 @@ WEFT_DEVICE_INLINE bool combine_tiles(Warp w, const tile_board& board, unsigned 
   return last;
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

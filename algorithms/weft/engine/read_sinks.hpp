@@ -6,8 +6,7 @@
 #include <weft/engine/look_back.hpp>
 #include <weft/views/accumulator.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <class A, class Op>
 struct fold_sink {
@@ -97,5 +96,4 @@ struct visit_pass {
   }
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

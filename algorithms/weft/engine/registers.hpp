@@ -5,8 +5,7 @@
 
 #include <weft/support/words.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// N elements, each set at most once.
 template <class T, unsigned N>
@@ -58,5 +57,4 @@ class registers<T, N> {
   bits bits_{};
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -5,8 +5,7 @@
 #include <weft/engine/device_tile.hpp>
 #include <weft/engine/look_back.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <class View, class Sink, bool OneColumn>
 struct tile_pass {
@@ -64,5 +63,4 @@ struct tile_pass {
   }
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

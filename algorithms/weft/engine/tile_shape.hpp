@@ -9,8 +9,7 @@
 #include <weft/engine/direct_tile.hpp>
 #include <weft/engine/tuning.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 struct column_sizes {
   std::size_t count, bytes, widest, alignment;
@@ -38,7 +37,8 @@ template <class In, class Out>
 inline constexpr bool takes_place_of = false;
 template <class In, class Out>
 inline constexpr bool takes_place_of<type_list<In>, type_list<Out>> =
-    std::same_as<In, Out> || (std::is_scalar_v<In> && std::is_scalar_v<Out> && sizeof(In) == sizeof(Out));
+    std::same_as<In, Out> ||
+    (std::conjunction_v<std::is_scalar<In>, std::is_scalar<Out>> && sizeof(In) == sizeof(Out));
 
 /// Of all levels and the sink. Each starts on an even word, so that the board can move words in pairs.
 template <class View, class Sink>
@@ -111,5 +111,4 @@ class tile_shape {
       staged ? greater(bytes_of(inputs{}), output_offset + bytes_of(typename Sink::columns{})) : 0;
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

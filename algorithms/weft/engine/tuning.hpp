@@ -5,8 +5,7 @@
 
 #include <weft/config/compiler.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::tuning {
+namespace weft::inline WEFT_ABI::detail::tuning {
 
 struct tile_plan {
   int threads;
@@ -48,5 +47,4 @@ inline constexpr std::size_t batch_blocks = 64;  // of the second pass, for each
 inline constexpr std::size_t cpu_tile_most = 16384;
 inline constexpr std::size_t cpu_tile_least = 2048;
 
-}  // namespace detail::tuning
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::tuning

@@ -7,8 +7,7 @@
 #include <weft/views/carry.hpp>
 #include <weft/warp/shuffle.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// Assigning a Value to an element of Out replaces all its bytes, whatever they were.
 template <class Out, class Value>
@@ -135,5 +134,4 @@ struct compact_sink : write_sink<Out, Value> {
   }
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

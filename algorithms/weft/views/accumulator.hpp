@@ -6,8 +6,7 @@
 #include <weft/support/invoke.hpp>
 #include <weft/support/operators.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// The type that range forms and views accumulate in.
 template <class Op, class Init, class Element>
@@ -80,5 +79,4 @@ class accumulator {
   box<Op> op_;
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

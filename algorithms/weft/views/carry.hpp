@@ -12,8 +12,7 @@
 
 #include <weft/views/view.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <class V, class Stage>
 class carry_view : public view_interface<carry_view<V, Stage>> {
@@ -133,5 +132,4 @@ struct counting_stage : stage_base<Derived> {
   }
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

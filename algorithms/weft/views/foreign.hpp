@@ -4,8 +4,7 @@
 #include <weft/memory/device_iterator.hpp>
 #include <weft/views/view.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <class It>
 struct value_of {
@@ -98,5 +97,4 @@ WEFT_ANYWHERE void require_host_beneath(const X& x) {
   }
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -4,8 +4,7 @@
 #include <weft/memory/device_iterator.hpp>
 #include <weft/views/view.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// What a range's type says about where it lies. For `unknown` the runtime is asked.
 enum class space { unknown, host, device };
@@ -46,5 +45,4 @@ inline constexpr bool is_span = false;
 template <class T, space Space>
 inline constexpr bool is_span<span_view<T, Space>> = true;
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

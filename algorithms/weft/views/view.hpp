@@ -10,8 +10,7 @@
 #include <weft/support/invoke.hpp>
 #include <weft/support/iterator_base.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 struct view_traits {
   int depth = 0;           // levels of carries that must be settled before the elements are known
@@ -132,5 +131,4 @@ class view_interface : public view_tag {
   [[nodiscard]] WEFT_ANYWHERE const Derived& self() const { return static_cast<const Derived&>(*this); }
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

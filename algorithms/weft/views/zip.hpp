@@ -77,7 +77,7 @@ class zip_view : public view_interface<zip_view<V...>> {
                                       .on_host = (V::traits.on_host && ...),
                                       .concurrent = (V::traits.concurrent && ...)};
 
-  WEFT_ANYWHERE explicit zip_view(V... bases) : bases_(std::move(bases)...), extent_(PTRDIFF_MAX) {
+  WEFT_ANYWHERE explicit zip_view(V... bases) : bases_(std::move(bases)...) {
     across([&](const auto&... base) { ((extent_ = lesser(extent_, base.extent())), ...); });
   }
 
@@ -119,7 +119,7 @@ class zip_view : public view_interface<zip_view<V...>> {
   }
 
   tuple<V...> bases_;
-  std::size_t extent_;
+  std::size_t extent_ = PTRDIFF_MAX;
 };
 
 }  // namespace detail

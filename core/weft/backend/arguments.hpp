@@ -3,8 +3,7 @@
 
 #include <weft/backend/backend.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// Throws std::invalid_argument, which also tells `value` if there is one.
 template <class... Value>
@@ -26,8 +25,7 @@ WEFT_ANYWHERE void refuse_argument(const char* call, const char* cause, [[maybe_
 class length {
  public:
   template <std::integral I>
-  WEFT_ANYWHERE length(I n)
-      : value_(static_cast<std::ptrdiff_t>(n)) {}  // NOLINT(google-explicit-constructor)
+  WEFT_ANYWHERE length(I n) : value_(static_cast<std::ptrdiff_t>(n)) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t checked(const char* call) const {
     if (value_ < 0) refuse_argument(call, "the length is negative", value_);
@@ -61,5 +59,4 @@ WEFT_ANYWHERE void require_room(const char* call, Size required, Size room) {
   }
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -5,8 +5,7 @@
 
 #include <weft/backend/backend.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::atomics {
+namespace weft::inline WEFT_ABI::detail::atomics {
 
 #if WEFT_DEVICE_PASS
 template <class T>
@@ -59,5 +58,4 @@ WEFT_ANYWHERE T fetch(T* at, Op op, T value, memory_scope /*scope*/) {
 WEFT_FN inline void fence(memory_scope /*scope*/) { std::atomic_thread_fence(std::memory_order_seq_cst); }
 #endif
 
-}  // namespace detail::atomics
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::atomics

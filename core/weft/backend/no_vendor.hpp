@@ -3,13 +3,11 @@
 
 #include <weft/config/compiler.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::vendor {
+namespace weft::inline WEFT_ABI::detail::vendor {
 
 template <int Width>
 struct warp {};
 template <int Threads>
 struct block {};
 
-}  // namespace detail::vendor
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::vendor

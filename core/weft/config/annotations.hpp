@@ -70,8 +70,7 @@
 #define WEFT_COPY_BYTES __builtin_memcpy
 #endif
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 #if defined(WEFT_COMPILER_NVCC)
 template <class T>
@@ -112,5 +111,4 @@ WEFT_ANYWHERE int highest_bit(std::uint64_t bits) {
   return 63 - std::countl_zero(bits);
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -20,6 +20,7 @@ class device_error : public std::runtime_error {
 /// Memory for a container or for scratch could not be had. The queue stays usable.
 class out_of_memory : public std::bad_alloc {
  public:
+  // NOLINTNEXTLINE(bugprone-throw-keyword-missing): only holds the text
   explicit out_of_memory(const std::string& message) : message_(message) {}
   [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
 

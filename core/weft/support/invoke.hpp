@@ -61,8 +61,10 @@ using result_t = typename call_result<F, A...>::type;
 
 template <class Site, class F, class Tuple>
 WEFT_ANYWHERE decltype(auto) call_unpacked(F& f, Tuple&& t) {
+  // NOLINTBEGIN(bugprone-use-after-move): each get takes another member
   return with_indices<std::tuple_size_v<std::remove_cvref_t<Tuple>>>(
       [&](auto... i) -> decltype(auto) { return Site::call(f, get<i.value>(std::forward<Tuple>(t))...); });
+  // NOLINTEND(bugprone-use-after-move)
 }
 
 /// std::invoke, except that a callable that does not take a tuple whole gets its members.

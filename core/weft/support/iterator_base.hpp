@@ -5,8 +5,7 @@
 
 #include <weft/support/meta.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <class Derived, class Position>
 class iterator_base {
@@ -52,5 +51,4 @@ class iterator_base {
   WEFT_ANYWHERE explicit iterator_base(Position position) : position_(position) {}
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -45,7 +45,7 @@ namespace detail {
 /// whose constructor is WEFT_FN. This gives the same operator with a mark, and any other callable as it is.
 template <class F>
 WEFT_ANYWHERE F& marked(F& f) {
-  return f;
+  return f;  // NOLINT(bugprone-return-const-ref-from-parameter): never given a temporary
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)

@@ -7,8 +7,7 @@
 
 #include <weft/support/meta.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <class R>
 WEFT_ANYWHERE auto begin_of(R& range) {
@@ -62,5 +61,4 @@ WEFT_ANYWHERE It advanced(It it, std::size_t count) {
   }
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

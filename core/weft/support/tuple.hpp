@@ -22,10 +22,10 @@ template <std::size_t I, class T>
 struct tuple_member<I, T&> {
   T& value;
 
-  WEFT_ANYWHERE tuple_member(T& target) : value(target) {}  // NOLINT(google-explicit-constructor)
+  WEFT_ANYWHERE tuple_member(T& target) : value(target) {}
   tuple_member(const tuple_member&) = default;
   ~tuple_member() = default;
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): as safe as T's own
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,modernize-use-equals-default): assigns through
   WEFT_ANYWHERE tuple_member& operator=(const tuple_member& other)
     requires std::is_copy_assignable_v<T>
   {
@@ -66,13 +66,11 @@ class tuple : public detail::tuple_members<std::index_sequence_for<T...>, T...> 
   template <class... U>
     requires(sizeof...(U) == sizeof...(T) && sizeof...(U) > 0 &&
              !(std::is_same_v<std::remove_cvref_t<U>, tuple> && ...) && (std::is_convertible_v<U, T> && ...))
-  WEFT_ANYWHERE tuple(U&&... values)  // NOLINT(google-explicit-constructor)
-      : members{{static_cast<T>(std::forward<U>(values))}...} {}
+  WEFT_ANYWHERE tuple(U&&... values) : members{{static_cast<T>(std::forward<U>(values))}...} {}
 
   template <class... U>
     requires(sizeof...(U) == sizeof...(T) && (std::is_convertible_v<const U&, T> && ...))
-  WEFT_ANYWHERE tuple(const tuple<U...>& other)  // NOLINT(google-explicit-constructor)
-      : tuple(other, indices{}, std::in_place) {}
+  WEFT_ANYWHERE tuple(const tuple<U...>& other) : tuple(other, indices{}, std::in_place) {}
 
   template <class... U>
     requires(sizeof...(U) == sizeof...(T) && (std::is_assignable_v<T&, const U&> && ...))

@@ -3,8 +3,7 @@
 
 #include <weft/support/meta.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// Stands for "every one is valid" where a primitive takes a count.
 struct all_valid {};
@@ -41,5 +40,4 @@ WEFT_ANYWHERE int count_of(Valid valid, int most) {
   }
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -6,8 +6,7 @@
 
 #include <weft/support/meta.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// Room for a T that no constructor has run on.
 template <class T>
@@ -75,5 +74,4 @@ WEFT_DEVICE_INLINE quad straddle(const quad& low, const quad& high, unsigned ske
   return result;
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -96,8 +96,8 @@ class atomic_ref {
     return fetch(std::bit_xor<T>{}, value, order, scope);
   }
 
-  WEFT_FN operator T() const { return load(); }  // NOLINT(google-explicit-constructor)
-  WEFT_FN T operator=(T value) const {           // NOLINT(misc-unconventional-assign-operator)
+  WEFT_FN operator T() const { return load(); }
+  WEFT_FN T operator=(T value) const {  // NOLINT(misc-unconventional-assign-operator)
     store(value);
     return value;
   }

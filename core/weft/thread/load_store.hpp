@@ -12,7 +12,7 @@ struct aligned_words {
   using word =
       std::conditional_t<(alignof(T) >= 16), quad,
                          std::conditional_t<alignof(T) == 8, unsigned long long, word_for<alignof(T)>>>;
-  static constexpr std::size_t count = sizeof(T) / sizeof(word);
+  static constexpr std::size_t count = sizeof(T) / alignof(word);
   word at[count];
 };
 

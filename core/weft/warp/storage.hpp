@@ -4,8 +4,7 @@
 #include <weft/support/tuple.hpp>
 #include <weft/warp/warp.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// A group's T for the length of a scope: the primitive's own, or the group's share of the caller's storage.
 /// The barriers at its ends let any other primitive follow at once.
@@ -77,5 +76,4 @@ WEFT_DEVICE_INLINE auto make_items(F f) {
       [&](auto... i) { return std::array<decltype(f(std::size_t{0})), N>{f(i.value)...}; });
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

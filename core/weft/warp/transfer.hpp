@@ -5,8 +5,7 @@
 
 #include <weft/warp/warp.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// A run of bytes cut at the 16-byte boundaries of one of its ends.
 struct quad_split {
@@ -91,5 +90,4 @@ WEFT_DEVICE_INLINE void warp_flush(Warp w, std::byte* to, const std::byte* from,
   split.copy_ends(static_cast<unsigned>(w.thread_id()), to, from);
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -4,8 +4,7 @@
 #include <weft/support/invoke.hpp>
 #include <weft/support/words.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// The vendors unroll their code for every word of a value, so larger values take the portable versions.
 template <class T>
@@ -68,5 +67,4 @@ struct vendor_operator<T, Op> {
 template <class Group, class T>
 concept vendor_combines = fits_vendor<T> && requires { requires Group::library::combines; };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

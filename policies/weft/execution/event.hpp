@@ -91,9 +91,8 @@ class event {
 struct event_list : std::vector<event> {
   event_list() = default;
   event_list(std::initializer_list<event> several) : std::vector<event>(several) {}
-  event_list(const event& one) : std::vector<event>{one} {}  // NOLINT(google-explicit-constructor)
-  event_list(std::vector<event> several)
-      : std::vector<event>(std::move(several)) {}  // NOLINT(google-explicit-constructor)
+  event_list(const event& one) : std::vector<event>{one} {}
+  event_list(std::vector<event> several) : std::vector<event>(std::move(several)) {}
 };
 
 }  // namespace weft::inline WEFT_ABI

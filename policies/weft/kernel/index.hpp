@@ -18,8 +18,7 @@ class coordinates {
   coordinates() = default;
   template <std::integral... I>
     requires(sizeof...(I) == D)
-  WEFT_ANYWHERE coordinates(I... values)
-      : at_{static_cast<std::size_t>(values)...} {}  // NOLINT(google-explicit-constructor)
+  WEFT_ANYWHERE coordinates(I... values) : at_{static_cast<std::size_t>(values)...} {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t get(int dimension) const { return at_[dimension]; }
   WEFT_ANYWHERE std::size_t operator[](int dimension) const { return at_[dimension]; }
@@ -105,9 +104,7 @@ template <class Derived, int D>
 struct as_number {};
 template <class Derived>
 struct as_number<Derived, 1> {
-  WEFT_ANYWHERE operator std::size_t() const {
-    return static_cast<const Derived&>(*this)[0];
-  }  // NOLINT(google-explicit-constructor)
+  WEFT_ANYWHERE operator std::size_t() const { return static_cast<const Derived&>(*this)[0]; }
 };
 
 }  // namespace detail
@@ -155,7 +152,7 @@ class item : public detail::as_number<item<D>, D> {
   [[nodiscard]] WEFT_ANYWHERE std::size_t get_range(int dimension) const { return range_[dimension]; }
   [[nodiscard]] WEFT_ANYWHERE std::size_t get_linear_id() const { return detail::linear(id_, range_); }
   WEFT_ANYWHERE std::size_t operator[](int dimension) const { return id_[dimension]; }
-  WEFT_ANYWHERE operator id<D>() const { return id_; }  // NOLINT(google-explicit-constructor)
+  WEFT_ANYWHERE operator id<D>() const { return id_; }
 
  private:
   id<D> id_;

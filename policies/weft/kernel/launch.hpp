@@ -6,8 +6,7 @@
 #include <weft/execution/stream_state.hpp>
 #include <weft/kernel/reduction.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 [[noreturn]] inline void refuse_launch(const std::string& cause) {
   throw std::invalid_argument(call_scope::describe(cause));
@@ -228,5 +227,4 @@ void enqueue_fill(stream_state& stream, T* data, std::size_t count, const T& val
   launch_over(stream, range<1>(count), 0, fill_element<T>{data, value});
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

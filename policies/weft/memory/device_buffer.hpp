@@ -6,8 +6,7 @@
 #include <weft/execution/queue.hpp>
 #include <weft/memory/scratch.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 template <class T>
 class device_buffer {
@@ -69,5 +68,4 @@ class device_buffer {
   std::optional<queue> order_;
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -29,7 +29,7 @@ class device_reference {
   device_reference(const device_reference&) = default;
   ~device_reference() = default;
 
-  WEFT_ANYWHERE operator value_type() const {  // NOLINT(google-explicit-constructor)
+  WEFT_ANYWHERE operator value_type() const {
     if constexpr (config::device_pass) {
       return *address_;
     } else {
@@ -69,8 +69,7 @@ class device_iterator : public detail::iterator_base<device_iterator<T>, T*> {
   WEFT_ANYWHERE explicit device_iterator(T* address) : detail::iterator_base<device_iterator, T*>(address) {}
   template <class U>
     requires(std::is_const_v<T> && std::same_as<U, value_type>)
-  WEFT_ANYWHERE device_iterator(device_iterator<U> other)  // NOLINT(google-explicit-constructor)
-      : device_iterator(other.get()) {}
+  WEFT_ANYWHERE device_iterator(device_iterator<U> other) : device_iterator(other.get()) {}
 
   /// The device pointer.
   [[nodiscard]] WEFT_ANYWHERE T* get() const { return this->position_; }

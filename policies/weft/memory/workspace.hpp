@@ -6,8 +6,7 @@
 
 #include <weft/memory/scratch.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// What a call does to a range, which decides the copies that host data needs.
 enum class intent { read, update, overwrite };
@@ -137,5 +136,4 @@ class workspace {
   std::vector<std::function<void(std::size_t)>> write_backs_;
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

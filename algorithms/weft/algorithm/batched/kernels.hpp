@@ -7,8 +7,7 @@
 #include <weft/thread/atomic_ref.hpp>
 #include <weft/warp/scan.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// A buffer that the second pass copies.
 struct large_buffer {
@@ -155,5 +154,4 @@ std::size_t copy_batch(workspace& work, const Batch& batch, std::size_t count) {
   return *negative;
 }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -5,8 +5,7 @@
 #include <weft/engine/tuning.hpp>
 #include <weft/warp/shuffle.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// For any iterators: an element at a time.
 template <class From, class To>
@@ -147,5 +146,4 @@ struct byte_mover {
   }
 };
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -3,8 +3,7 @@
 
 #include <weft/backend/common.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::hardware {
+namespace weft::inline WEFT_ABI::detail::hardware {
 
 inline constexpr bool starts_blocks_in_order = true;
 inline constexpr std::size_t tile_shared_bytes = 0;
@@ -37,5 +36,4 @@ void copy_to_shared(quad* to, const quad* from);
 void await_copies();
 [[noreturn]] void stop(const char* call, const char* cause);
 
-}  // namespace detail::hardware
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::hardware

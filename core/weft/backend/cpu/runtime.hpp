@@ -8,8 +8,7 @@
 #include <weft/backend/common.hpp>
 #include <weft/backend/cpu/threads.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::runtime {
+namespace weft::inline WEFT_ABI::detail::runtime {
 
 struct stream_state;
 using stream = stream_state*;
@@ -69,5 +68,4 @@ void launch(const launch_shape& /*shape*/, stream /*s*/, const Body& /*body*/) {
                 "weft: this needs a GPU back end. Compile with nvcc or hipcc, or with -DWEFT_EMULATE=32");
 }
 
-}  // namespace detail::runtime
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::runtime

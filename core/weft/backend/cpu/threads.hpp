@@ -7,8 +7,7 @@
 #include <omp.h>
 #endif
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 #if WEFT_OPENMP
 inline int cpu_threads() { return omp_get_max_threads(); }
@@ -28,5 +27,4 @@ void on_cpu_threads(int /*threads*/, const Work& work) {
 }
 #endif
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -9,8 +9,7 @@
 
 #include <weft/support/operators.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::vendor {
+namespace weft::inline WEFT_ABI::detail::vendor {
 
 /// CUB has special instructions for its own plus.
 template <class T, class Op>
@@ -73,5 +72,4 @@ struct block_collectives {
   }
 };
 
-}  // namespace detail::vendor
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::vendor

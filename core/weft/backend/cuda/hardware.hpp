@@ -5,8 +5,7 @@
 
 #include <weft/backend/native/hardware.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::hardware {
+namespace weft::inline WEFT_ABI::detail::hardware {
 
 /// A block may wait for blocks of a lower index, as in CUB's scan.
 inline constexpr bool starts_blocks_in_order = true;
@@ -103,5 +102,4 @@ WEFT_DEVICE_INLINE void stop(const char* call, const char* cause) {
   __trap();
 }
 
-}  // namespace detail::hardware
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::hardware

@@ -11,8 +11,7 @@
 #define WEFT_LAUNCH_BOUNDS(threads, blocks) \
   __launch_bounds__(threads, WEFT_SM == 75 && (threads) * (blocks) > 1024 ? 1024 / (threads) : (blocks))
 
-namespace weft::inline WEFT_ABI {
-namespace detail::runtime {
+namespace weft::inline WEFT_ABI::detail::runtime {
 
 using native_properties = cudaDeviceProp;
 inline constexpr const char* vendor_name = "NVIDIA";
@@ -46,7 +45,6 @@ inline cudaError_t query_pointer(const void* p, memory_kind& kind) {
   return status;
 }
 
-}  // namespace detail::runtime
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::runtime
 
 #include <weft/backend/native/runtime.hpp>

@@ -18,8 +18,7 @@
 #include <weft/backend/common.hpp>
 #include <weft/backend/cuda/collectives.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::vendor {
+namespace weft::inline WEFT_ABI::detail::vendor {
 
 /// The one of `choices` that stands where the method does in its enum.
 template <transfer_method Method, auto... Choices>
@@ -160,5 +159,4 @@ struct block : block_collectives<Threads> {
   };
 };
 
-}  // namespace detail::vendor
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::vendor

@@ -12,8 +12,7 @@
 #include <weft/backend/emulator/fiber.hpp>
 #include <weft/backend/emulator/settings.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::emulator {
+namespace weft::inline WEFT_ABI::detail::emulator {
 
 inline constexpr std::size_t width = config::warp_size;
 
@@ -151,5 +150,4 @@ class block {
   std::size_t retired_ = 0;
 };
 
-}  // namespace detail::emulator
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::emulator

@@ -15,8 +15,7 @@
 #include <sanitizer/common_interface_defs.h>
 #endif
 
-namespace weft::inline WEFT_ABI {
-namespace detail::emulator {
+namespace weft::inline WEFT_ABI::detail::emulator {
 
 class fiber {
  public:
@@ -97,5 +96,4 @@ class fiber {
   bool finished_ = false;
 };
 
-}  // namespace detail::emulator
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::emulator

@@ -10,8 +10,7 @@
 
 #include <weft/backend/emulator/block.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::emulator {
+namespace weft::inline WEFT_ABI::detail::emulator {
 
 /// Width 32 starts blocks as NVIDIA GPUs do; width 64 in any order, which is all that AMD GPUs promise.
 inline constexpr bool starts_blocks_in_order = width == 32;
@@ -115,5 +114,4 @@ class grid {
   std::exception_ptr error_;
 };
 
-}  // namespace detail::emulator
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::emulator

@@ -3,8 +3,7 @@
 
 #include <weft/backend/emulator/grid.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 namespace emulator {
 
 inline grid& this_grid() {
@@ -110,5 +109,4 @@ inline void await_copies() {
 }
 
 }  // namespace hardware
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

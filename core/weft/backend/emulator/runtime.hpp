@@ -11,8 +11,7 @@
 
 #include <weft/backend/emulator/grid.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 namespace emulator {
 
 class stream : public std::enable_shared_from_this<stream> {
@@ -213,5 +212,4 @@ void launch(const launch_shape& shape, stream s, const Body& body) {
 }
 
 }  // namespace runtime
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -10,8 +10,7 @@
 
 #include <weft/config/compiler.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::emulator {
+namespace weft::inline WEFT_ABI::detail::emulator {
 
 inline std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
   const char* set = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): weft never changes the environment
@@ -38,5 +37,4 @@ struct settings {
 /// What fresh device and shared memory hold: a large odd integer, a NaN, an invalid bool.
 inline constexpr int junk = 0xFF;
 
-}  // namespace detail::emulator
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::emulator

@@ -8,8 +8,7 @@
 
 #include <weft/support/operators.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::vendor {
+namespace weft::inline WEFT_ABI::detail::vendor {
 
 /// rocPRIM assigns an operator's result to a T as it is.
 template <class T, class Op>
@@ -81,5 +80,4 @@ struct block_collectives {
   }
 };
 
-}  // namespace detail::vendor
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::vendor

@@ -3,8 +3,7 @@
 
 #include <weft/backend/native/hardware.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::hardware {
+namespace weft::inline WEFT_ABI::detail::hardware {
 
 /// AMD promises no order, so blocks that wait for each other draw tickets, as in rocPRIM's scan.
 inline constexpr bool starts_blocks_in_order = false;
@@ -82,5 +81,4 @@ WEFT_DEVICE_INLINE void stop(const char* call, const char* cause) {
   __builtin_trap();
 }
 
-}  // namespace detail::hardware
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::hardware

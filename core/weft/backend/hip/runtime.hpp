@@ -10,8 +10,7 @@
 // HIP's second argument counts warps on an execution unit, which the plans were not measured for.
 #define WEFT_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads)
 
-namespace weft::inline WEFT_ABI {
-namespace detail::runtime {
+namespace weft::inline WEFT_ABI::detail::runtime {
 
 using native_properties = hipDeviceProp_t;
 inline constexpr const char* vendor_name = "AMD";
@@ -50,7 +49,6 @@ inline hipError_t query_pointer(const void* p, memory_kind& kind) {
   return status;
 }
 
-}  // namespace detail::runtime
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::runtime
 
 #include <weft/backend/native/runtime.hpp>

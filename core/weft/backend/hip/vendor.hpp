@@ -16,8 +16,7 @@
 #include <weft/backend/common.hpp>
 #include <weft/backend/hip/collectives.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::vendor {
+namespace weft::inline WEFT_ABI::detail::vendor {
 
 // rocPRIM's four enums list the methods in weft's order.
 static_assert(static_cast<int>(rocprim::block_load_method::block_load_warp_transpose) == 4 &&
@@ -139,5 +138,4 @@ struct block : block_collectives<Threads> {
   };
 };
 
-}  // namespace detail::vendor
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::vendor

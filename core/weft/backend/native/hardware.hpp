@@ -6,8 +6,7 @@
 #include <weft/backend/common.hpp>
 #include <weft/support/operators.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::hardware {
+namespace weft::inline WEFT_ABI::detail::hardware {
 
 WEFT_DEVICE_INLINE int thread_index() { return static_cast<int>(threadIdx.x); }
 WEFT_DEVICE_INLINE int block_threads() { return static_cast<int>(blockDim.x); }
@@ -85,5 +84,4 @@ WEFT_DEVICE_INLINE T device_fetch(T* at, Op op, T value, memory_scope scope) {
 /// Called before an atomic operation on the host. Only the emulator has a use for it.
 inline void let_others_run() {}
 
-}  // namespace detail::hardware
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::hardware

@@ -8,8 +8,7 @@
 
 #include <weft/backend/common.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace detail::runtime {
+namespace weft::inline WEFT_ABI::detail::runtime {
 
 using stream = WEFT_NATIVE(Stream_t);
 using status = WEFT_NATIVE(Error_t);
@@ -162,5 +161,4 @@ void launch(const launch_shape& shape, stream s, const Body& body) {
       "launching a kernel");
 }
 
-}  // namespace detail::runtime
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail::runtime
