@@ -145,7 +145,7 @@ class device_tile {
   /// Calls `each(slot)` for this thread's real slots in order, and `after(group)` at the end of each group.
   template <class Each, class After>
   WEFT_DEVICE_INLINE void walk(Each each, After after) const {
-    if (warp_valid_ == Shape::warp_slots) {
+    if (valid() == Shape::items) {
       walk_groups<Shape::unroll>(all_valid{}, each, after);
     } else {
       walk_groups<Shape::partial_unroll>(static_cast<int>(valid()), each, after);
@@ -166,6 +166,7 @@ class device_tile {
   WEFT_DEVICE_INLINE static void walk_groups(Valid valid, Each& each, After& after) {
     WEFT_UNROLL_BY(Unroll)
     for (unsigned g = 0; g < Shape::groups; ++g) {
+      if (!within(static_cast<int>(g * Shape::group), valid)) break;
       WEFT_UNROLL
       for (unsigned i = 0; i < Shape::group; ++i) {
         if (within(static_cast<int>(g * Shape::group + i), valid)) each(g * Shape::group + i);

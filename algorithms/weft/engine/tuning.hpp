@@ -25,7 +25,7 @@ inline constexpr tile_plan mapping{256, 48, 1, 1'800'000};      // transform
 inline constexpr int look_back_window = 16;
 /// Past the first tiles, a look-back sleeps before it polls, since its neighbours will not have posted yet
 /// (scan, zip, transform, reduce).
-inline constexpr unsigned look_back_nanoseconds = 600;
+inline constexpr unsigned look_back_nanoseconds = 1000;
 inline constexpr std::size_t look_back_eager_tiles = 64;
 /// The 64-bit words that a polled state is padded to (scan, zip, transform, reduce).
 inline constexpr std::size_t look_back_state_words = 8;

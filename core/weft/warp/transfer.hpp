@@ -1,4 +1,4 @@
-// A warp moves a run of bytes between global and shared memory, 16 at a time whatever their alignment.
+// A warp moves a run of bytes between global and shared memory, in coalesced accesses at any alignment.
 // Nothing outside the run is touched in global memory. The shared buffer starts on a 16-byte boundary and
 // has 16 bytes to spare. Unit divides every address and length.
 #pragma once
@@ -33,35 +33,45 @@ WEFT_DEVICE_INLINE void share_out(Warp w, unsigned count, F f) {
   }
 }
 
-/// Starts to bring `bytes` bytes, at most Most, to `to`. They are there after await_copies() and w.sync().
-template <unsigned Most, std::size_t Unit, class Warp>
-WEFT_DEVICE_INLINE void warp_fetch(Warp w, std::byte* to, const std::byte* from, unsigned bytes) {
-  static_assert(Most % 16 == 0 && Warp::size >= 32);
-  auto* buffer = reinterpret_cast<quad*>(to);
-  const unsigned skew = misalignment(from);
-  if (bytes == Most && skew == 0) {
-    const auto* source = reinterpret_cast<const quad*>(from);
-    share_out<Most / 16>(w, Most / 16, [&](unsigned k) { hardware::copy_to_shared(buffer + k, source + k); });
-    return;
-  }
+template <class Word, unsigned Most, class Warp>
+WEFT_DEVICE_INLINE void fetch_words(Warp w, std::byte* to, const std::byte* from, unsigned bytes) {
+  share_out<Most / sizeof(Word)>(w, bytes / unsigned{sizeof(Word)}, [&](unsigned k) {
+    hardware::copy_to_shared(reinterpret_cast<Word*>(to) + k, reinterpret_cast<const Word*>(from) + k);
+  });
+}
 
-  // Keep the misalignment on the way in, then slide the bytes down.
+/// For units too small to be fetched one by one: keeps the misalignment on the way in, then slides the bytes
+/// down.
+template <unsigned Most, class Warp>
+WEFT_DEVICE_INLINE void fetch_and_slide(Warp w, std::byte* to, const std::byte* from, unsigned bytes) {
   const auto lane = static_cast<unsigned>(w.thread_id());
+  const unsigned skew = misalignment(from);
   const quad_split split(from, bytes);
-  const auto* source = reinterpret_cast<const quad*>(from + split.head);
-  quad* landing = buffer + (skew != 0 ? 1 : 0);
-  share_out<Most / 16>(w, split.quads,
-                       [&](unsigned k) { hardware::copy_to_shared(landing + k, source + k); });
+  fetch_words<quad, Most>(w, to + (skew != 0 ? 16 : 0), from + split.head, split.quads * 16);
   split.copy_ends(lane, to + skew, from);
   if (skew == 0) return;
   hardware::await_copies();
   w.sync();
+  auto* buffer = reinterpret_cast<quad*>(to);
   WEFT_UNROLL
   for (unsigned first = 0; first < Most / 16; first += Warp::size) {
     const unsigned k = lesser(first + lane, Most / 16 - 1);
-    const quad moved = straddle<Unit>(buffer[k], buffer[k + 1], skew);
+    const quad moved = straddle<1>(buffer[k], buffer[k + 1], skew);
     w.sync();
     if (first + lane < Most / 16) buffer[k] = moved;
+  }
+}
+
+/// Starts to bring `bytes` bytes, at most Most, to `to`. They are there after await_copies() and w.sync().
+template <unsigned Most, std::size_t Unit, class Warp>
+WEFT_DEVICE_INLINE void warp_fetch(Warp w, std::byte* to, const std::byte* from, unsigned bytes) {
+  static_assert(Most % 16 == 0 && Warp::size >= 32);
+  if (bytes == Most && misalignment(from) == 0) return fetch_words<quad, Most>(w, to, from, Most);
+  if (bytes == 0) return;
+  if constexpr (Unit >= 4) {
+    fetch_words<chunk<lesser(Unit, 16)>, Most>(w, to, from, bytes);
+  } else {
+    fetch_and_slide<Most>(w, to, from, bytes);
   }
 }
 

@@ -32,7 +32,8 @@ template <cache_hint Hint, class Word>
 void store_hinted(Word* to, Word value);
 void pause();
 void sleep(unsigned nanoseconds);
-void copy_to_shared(quad* to, const quad* from);
+template <class Word>
+void copy_to_shared(Word* to, const Word* from);
 void await_copies();
 [[noreturn]] void stop(const char* call, const char* cause);
 

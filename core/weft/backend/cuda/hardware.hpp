@@ -45,11 +45,14 @@ WEFT_DEVICE_INLINE void store_two_relaxed(std::uint64_t* to, std::uint64_t first
 WEFT_DEVICE_INLINE void pause() {}
 WEFT_DEVICE_INLINE void sleep(unsigned nanoseconds) { __nanosleep(nanoseconds); }
 
-/// Starts a copy from global to shared memory that passes through no register.
-WEFT_DEVICE_INLINE void copy_to_shared(quad* to, const quad* from) {
+/// Starts a copy of 4, 8 or 16 bytes from global to shared memory that passes through no register.
+template <class Word>
+WEFT_DEVICE_INLINE void copy_to_shared(Word* to, const Word* from) {
   if constexpr (config::sm >= 80) {
+    // Through L1: the variant that bypasses it is slower unless `to` is aligned to 32 bytes.
     const auto address = static_cast<unsigned>(__cvta_generic_to_shared(to));
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(from) : "memory");
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(from), "n"(sizeof(Word))
+                 : "memory");
   } else {
     *to = *from;
   }

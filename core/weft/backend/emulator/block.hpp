@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstring>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -19,7 +20,7 @@ inline constexpr std::size_t width = config::warp_size;
 struct thread {
   fiber stack;
   std::size_t index = 0;
-  std::vector<std::pair<quad*, const quad*>> pending_copies;
+  std::vector<std::function<void()>> pending_copies;
 
   // The warp operation that the thread waits in, and its outcome.
   bool lenient = false;  // as on an AMD GPU, it goes ahead without partners that took another branch

@@ -95,12 +95,13 @@ inline void prefetch_run(const quad* from, unsigned count) {
 }
 
 // The copy lands as late as it may.
-inline void copy_to_shared(quad* to, const quad* from) {
-  emulator::this_grid().this_thread().pending_copies.emplace_back(to, from);
+template <class Word>
+void copy_to_shared(Word* to, const Word* from) {
+  emulator::this_grid().this_thread().pending_copies.emplace_back([=] { *to = *from; });
 }
 inline void await_copies() {
   auto& pending = emulator::this_grid().this_thread().pending_copies;
-  for (const auto& [to, from] : pending) *to = *from;
+  for (const auto& copy : pending) copy();
   pending.clear();
 }
 

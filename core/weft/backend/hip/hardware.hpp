@@ -43,7 +43,10 @@ WEFT_DEVICE_INLINE void store_two_relaxed(std::uint64_t* to, std::uint64_t first
 WEFT_DEVICE_INLINE void pause() { __builtin_amdgcn_s_sleep(1); }
 WEFT_DEVICE_INLINE void sleep(unsigned /*nanoseconds*/) { pause(); }
 
-WEFT_DEVICE_INLINE void copy_to_shared(quad* to, const quad* from) { *to = *from; }
+template <class Word>
+WEFT_DEVICE_INLINE void copy_to_shared(Word* to, const Word* from) {
+  *to = *from;
+}
 WEFT_DEVICE_INLINE void await_copies() {}
 
 template <class Word>
