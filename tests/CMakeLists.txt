@@ -62,6 +62,8 @@ endif()
 
 if(backend STREQUAL "emulator")
   weft_add_test(backends/emulator_test.cpp "")
+  target_sources(emulator_test PRIVATE backends/on_the_cpu_back_end.cpp)
+  set_source_files_properties(backends/on_the_cpu_back_end.cpp PROPERTIES COMPILE_OPTIONS -UWEFT_EMULATE)
 endif()
 
 if(hardware)

@@ -1,6 +1,8 @@
 // The emulator is an adversary: each test here is a kernel with a bug that it must expose.
 #include "../support/policies.hpp"
 
+void copy_on_the_cpu_back_end(int from, int to);
+
 namespace test {
 
 TEST(emulator, reports_a_barrier_that_some_threads_never_reach) {
@@ -78,6 +80,14 @@ TEST(emulator, idle_scratch_is_given_up_when_memory_is_short) {
   }
   EXPECT_EQ(weft::reduce(weft::gpu, host), 200'000U);
   limit = usual;
+}
+
+TEST(emulator, links_with_another_back_end_and_catches_its_errors) {
+  const weft::queue_stats before = weft::queue::default_queue().stats();
+  copy_on_the_cpu_back_end(5, 5);
+  EXPECT_EQ(weft::queue::default_queue().stats(), before);
+  EXPECT_SAYS(weft::capacity_error, "needs 5", copy_on_the_cpu_back_end(5, 4));
+  EXPECT_EQ(weft::reduce(weft::device, weft::device_vector<int>(5, 2)), 10);
 }
 
 }  // namespace test
