@@ -1,3 +1,5 @@
+#include <bit>
+
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
@@ -12,45 +14,10 @@
 #include <thrust/transform_reduce.h>
 
 #include "engine_peers.hpp"
+#include "peer_tools.hpp"
 
 namespace bench::peer {
 namespace {
-
-/// Hands out the scratch from its start; a Thrust call holds one block at a time.
-struct scratch_allocator {
-  using value_type = char;
-  char* allocate(std::ptrdiff_t /*bytes*/) { return static_cast<char*>(peer_scratch().data); }
-  void deallocate(char* /*block*/, std::size_t /*bytes*/) {}
-};
-
-auto policy() {
-  static scratch_allocator allocator;
-  return thrust::cuda::par_nosync(allocator);
-}
-
-/// CUB writes its scalars straight to pinned memory, which is quicker than a copy back.
-template <class T>
-T* pinned(int index = 0) {
-  static void* const memory = [] {
-    void* p = nullptr;
-    check(cudaMallocHost(&p, 256));
-    return p;
-  }();
-  return reinterpret_cast<T*>(static_cast<u64*>(memory) + index);
-}
-
-template <class T>
-u64 awaited(const T* scalar) {
-  check(cudaStreamSynchronize(nullptr));
-  return *scalar;
-}
-
-template <class T>
-int count(const array<T>& a) {
-  return static_cast<int>(a.size());
-}
-
-const thrust::counting_iterator<u32> positions(0);
 
 struct fall {
   const u32 *peak, *now;
@@ -95,6 +62,14 @@ peers transform(array<float> x, array<float> y, array<float> out) {
                                                      count(x), f)),
                finished();
       }};
+}
+
+peers float_reduce(array<float> in) {
+  return {[=] { return std::bit_cast<u32>(thrust::reduce(policy(), in.begin(), in.end())); },
+          [=] {
+            WITH_SCRATCH(cub::DeviceReduce::Sum, in.begin(), pinned<float>(), count(in));
+            return awaited(pinned<u32>());
+          }};
 }
 
 peers reduce(array<u32> in) {

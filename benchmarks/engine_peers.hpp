@@ -12,22 +12,14 @@ struct axpy {
 struct larger {
   __host__ __device__ u32 operator()(u32 a, u32 b) const { return a < b ? b : a; }
 };
-struct below {
-  u32 limit;
-  __host__ __device__ bool operator()(u32 x) const { return x < limit; }
-};
-
 inline u64 digest(u64 lines, u64 words, u64 longest) { return mix(mix(mix(lines) + words) + longest); }
-
-struct peers {
-  contender thrust, cub;
-};
 
 namespace peer {
 
 peers copy(array<u32> in, array<u32> out);
 peers transform(array<float> x, array<float> y, array<float> out);
 peers reduce(array<u32> in);
+peers float_reduce(array<float> in);
 template <class T>
 peers sum_scan(array<T> in, array<T> out);
 peers max_scan(array<u32> in, array<u32> out);

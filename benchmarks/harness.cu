@@ -51,8 +51,10 @@ std::vector<double> medians(const std::vector<contender>& contenders, bool large
   const int rounds = large ? 21 : 1001;
   std::vector<std::vector<double>> times(contenders.size());
   for (int round = 0; round < rounds; ++round) {
-    for (std::size_t i = 0; i < contenders.size(); ++i)
+    for (std::size_t i = 0; i < contenders.size(); ++i) {
+      if (round >= 5 && times[i][0] > 20'000 && times[i][4] > 20'000) continue;  // five tell enough of one so slow
       times[i].push_back(contenders[i] ? time_once(contenders[i], large) : 0);
+    }
   }
   std::vector<double> result;
   for (auto& t : times) {
@@ -131,20 +133,21 @@ void run(const job& j) {
   const auto us = medians({j.weft, j.thrust, j.cub}, large);
   weft_times[j.name] = us[0];
   const double faster = us[1] > 0 && us[2] > 0 ? std::min(us[1], us[2]) : us[1] + us[2];
-  const double base = j.against == baseline::aligned_weft
-                          ? weft_times[j.name.substr(0, j.name.rfind(", misaligned"))]
+  const double base = j.against == baseline::faster_peer ? faster
                       : j.against == baseline::thrust ? us[1]
-                                                      : faster;
+                      : weft_times[j.name.substr(0, j.name.rfind(','))];
   const char* of = j.against == baseline::aligned_weft ? " of aligned"
+ : j.against == baseline::default_weft ? " of default"
                    : j.against == baseline::thrust     ? " of Thrust"
                                                        : "";
   const double limit = large ? j.bytes / copy_bytes_per_us : 0;
   const char* format = us[0] < 100 ? "%.1f" : "%.0f";
   const double ratio = base / us[0];
-  std::printf("| %s | %s | %s | %s | %s | %s | %.3f | %s%s%s%s |\n", j.name.c_str(),
+  const bool missed = ratio < j.target || 100 * limit / us[0] < j.percent_of_limit;
+  std::printf("| %s | %s | %s | %s | %s | %s | %.3f | %s%s%s%s%s |\n", j.name.c_str(),
               cell(us[0], format).c_str(), cell(us[1], format).c_str(), cell(us[2], format).c_str(),
               cell(limit, format).c_str(), cell(100 * limit / us[0], "%.0f%%").c_str(), ratio,
-              cell(j.target, "%g").c_str(), of, ratio < j.target ? ", missed" : "",
+              cell(j.target, "%g").c_str(), of, cell(j.percent_of_limit, ", and %.0f%%").c_str(), missed ? ", missed" : "",
               same ? "" : ", OUTPUTS DIFFER");
   std::fflush(stdout);
 }

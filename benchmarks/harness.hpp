@@ -58,6 +58,7 @@ class array {
     check(cudaDeviceSynchronize());
   }
 
+  [[nodiscard]] T* data() const { return data_; }
   [[nodiscard]] T* begin() const { return data_; }
   [[nodiscard]] T* end() const { return data_ + size_; }
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -86,8 +87,17 @@ inline u64 finished(u64 result = 0) {
 /// Does the job once, to the end, and returns its scalar result or count, or 0.
 using contender = std::function<u64()>;
 
+struct below {
+  u32 limit;
+  __host__ __device__ bool operator()(u32 x) const { return x < limit; }
+};
+
+struct peers {
+  contender thrust, cub;
+};
+
 /// What a target is a multiple of.
-enum class baseline { faster_peer, thrust, aligned_weft };
+enum class baseline { faster_peer, thrust, aligned_weft, default_weft };
 
 struct job {
   std::string name;
@@ -96,13 +106,13 @@ struct job {
   baseline against = baseline::faster_peer;
   region output = {};
   contender weft, thrust = {}, cub = {};
+  int percent_of_limit = 0;  // a second target, if there is one
 };
 
 /// Whether the command line asks for jobs of this name; asked before their data is made.
 bool wanted(const std::string& name);
 
-/// Prints the job's row. A job against `aligned_weft` follows the job of the same name without ",
-/// misaligned".
+/// Prints the job's row. A job against weft itself follows the job whose name is its own up to the last comma.
 void run(const job& j);
 
 /// Adds a file's jobs to those that main() runs.

@@ -1,2 +1,3 @@
-weft_add_program(text_stats text_stats.cpp)
-weft_add_program(tour tour.cpp)
+foreach(sample text_stats tour tpch bfs spmv)
+  weft_add_program(${sample} ${sample}.cpp)
+endforeach()

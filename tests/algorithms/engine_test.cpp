@@ -6,13 +6,6 @@
 
 namespace test {
 
-template <class Call>
-weft::queue_stats cost_of(const weft::queue& q, Call call) {
-  const weft::queue_stats before = q.stats();
-  call();
-  return q.stats() - before;
-}
-
 struct first {
   WEFT_FN u32 operator()(u32 a, u32 /*b*/) const { return a; }
 };

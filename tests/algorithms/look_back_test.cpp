@@ -17,7 +17,7 @@ std::vector<interval> chain_tiles(u32 tiles, u32* misuses, u32 first = 0, std::u
   const weft::queue q;
   weft::device_vector<interval> found(tiles + 1);
   interval* out = found.data();
-  constexpr unsigned carry_words = round_up(unsigned{words<carry>::count}, 2);
+  constexpr unsigned carry_words = board_words<carry>;
   if (epoch != 0) workspace(state_of(q)).lease(scratch_use::tile_states, 1).epoch = epoch;
   workspace work(state_of(q));
   const tile_board board(work, tiles, tile_board::line_words);

@@ -41,6 +41,13 @@ auto evaluate(const Policy& policy, const View& view) {
   return fetch(weft::store(policy, view));
 }
 
+template <class Call>
+weft::queue_stats cost_of(const weft::queue& q, Call call) {
+  const weft::queue_stats before = q.stats();
+  call();
+  return q.stats() - before;
+}
+
 /// Counts the calls on each element, which must be its own position.
 struct counting_odd {
   u32* calls;

@@ -57,17 +57,6 @@ struct indicator : composite {
 };
 
 template <class T>
-struct equals {
-  T value;
-
-  template <class X>
-    requires requires(const X& x, const T& t) { x == t; }
-  WEFT_ANYWHERE bool operator()(const X& x) const {
-    return std::equal_to<>{}(x, value);
-  }
-};
-
-template <class T>
 struct construct {
   template <class X>
   WEFT_ANYWHERE T operator()(X&& x) const {

@@ -79,24 +79,24 @@ void require_buffers(const char* call, const Batch& all, bool on_gpu) {
   }
 }
 
-template <batch_unit Unit, class Policy, class View>
-std::size_t run_batch(const char* call, const Policy& /*policy*/, gpu_engine& engine, const View& jobs) {
-  const auto reached = engine.indexable(jobs);
+template <batch_unit Unit, class Engine, class View>
+  requires(Engine::on_gpu)
+auto run_batch(const char* call, Engine& engine, const View& jobs) {
+  auto reached = engine.indexable(jobs);
   if constexpr (View::traits.on_host) require_buffers(call, batch<Unit, View>{jobs}, true);
-  return copy_batch(engine.work(), batch<Unit, std::remove_const_t<decltype(reached)>>{reached},
-                    jobs.extent());
+  copy_batch(engine.work(), batch<Unit, decltype(reached)>{reached}, jobs.extent());
+  return engine.finish();
 }
 
 /// On the CPU, threads share out the small buffers, and then each large one.
-template <batch_unit Unit, class Policy, bool Parallel, class View>
-std::size_t run_batch(const char* call, const Policy& policy, const cpu_engine<Parallel>& engine,
-                      const View& jobs) {
+template <batch_unit Unit, bool Parallel, bool Deterministic, class View>
+void run_batch(const char* call, const cpu_engine<Parallel, Deterministic>& engine, const View& jobs) {
   if constexpr (!View::traits.indexable) {
     std::vector<typename View::value_type> stored;
     engine.store(jobs, stored);
-    return run_batch<Unit>(call, policy, engine, views::all(stored));
+    run_batch<Unit>(call, engine, views::all(stored));
   } else {
-    const batch<Unit, View> all{engine(jobs)};
+    const batch<Unit, decltype(engine.resolve(jobs))> all{engine.resolve(jobs)};
     require_buffers(call, all, false);
     constexpr std::size_t large = 4 * tuning::cpu_tile_most;
     const auto copy_if_small = [&](std::size_t i) {
@@ -108,27 +108,26 @@ std::size_t run_batch(const char* call, const Policy& policy, const cpu_engine<P
     std::size_t negative = jobs.extent();
     for (std::size_t i = 0; i < jobs.extent(); ++i) {
       const auto mover = all.mover(on_host{}, i);
-      if (mover.size > PTRDIFF_MAX) negative = i;
+      if (mover.size > PTRDIFF_MAX) negative = lesser(negative, i);
       if (mover.size >= large && mover.size <= PTRDIFF_MAX)
-        weft::copy_n(policy, mover.from, mover.size, mover.to);
+        engine.copy(detail::view_at(mover.from, mover.size), detail::view_at(mover.to, mover.size));
     }
-    return negative;
+    if (negative != jobs.extent()) engine.faults().report(on_host{}, fault::size_negative, negative);
   }
 }
 
 template <batch_unit Unit, class Policy, class From, class To, class Sizes>
-void copy_batches(const char* call, const Policy& policy, const From& from, const To& to,
+auto copy_batches(const char* call, const Policy& policy, const From& from, const To& to,
                   const Sizes& sizes) {
-  if (from.size() != to.size() || from.size() != sizes.size()) {
-    throw std::invalid_argument(std::string("weft::") + call + ": there are " + std::to_string(from.size()) +
-                                " sources, " + std::to_string(to.size()) + " destinations and " +
-                                std::to_string(sizes.size()) + " sizes");
+  if (from.extent() != to.extent() || from.extent() != sizes.extent()) {
+    throw std::invalid_argument(std::string("weft::") + call + ": there are " + std::to_string(from.extent()) +
+                                " sources, " + std::to_string(to.extent()) + " destinations and " +
+                                std::to_string(sizes.extent()) + " sizes");
   }
-  if (from.empty()) return;
-  const std::size_t negative = with_engine(call, policy, [&](auto& engine) {
-    return run_batch<Unit>(call, policy, engine, views::zip(from, to, sizes));
-  });
-  if (negative != from.size()) refuse_argument(call, "a size is negative; its position", negative);
+  if constexpr (!Policy::is_async) {
+    if (from.extent() == 0) return;
+  }
+  return with_engine(call, policy, [&](auto& engine) { return run_batch<Unit>(call, engine, views::zip(from, to, sizes)); });
 }
 
 template <class R>
@@ -141,8 +140,8 @@ template <execution_policy Policy, detail::sized_source From, detail::sized_sour
           detail::sized_source Sizes>
   requires detail::jumps<detail::value_t<From>> && detail::jumps<detail::value_t<To>> &&
            std::integral<detail::value_t<Sizes>>
-void copy_batched(const Policy& policy, From&& sources, To&& destinations, Sizes&& sizes) {
-  detail::copy_batches<detail::batch_unit::elements>("copy_batched", policy, views::all(sources),
+auto copy_batched(const Policy& policy, From&& sources, To&& destinations, Sizes&& sizes) {
+  return detail::copy_batches<detail::batch_unit::elements>("copy_batched", policy, views::all(sources),
                                                      views::all(destinations), views::all(sizes));
 }
 
@@ -151,8 +150,8 @@ template <execution_policy Policy, detail::sized_source From, detail::sized_sour
           detail::sized_source Sizes>
   requires std::convertible_to<detail::value_t<From>, const void*> &&
            std::convertible_to<detail::value_t<To>, void*> && std::integral<detail::value_t<Sizes>>
-void memcpy_batched(const Policy& policy, From&& sources, To&& destinations, Sizes&& sizes) {
-  detail::copy_batches<detail::batch_unit::bytes>("memcpy_batched", policy, views::all(sources),
+auto memcpy_batched(const Policy& policy, From&& sources, To&& destinations, Sizes&& sizes) {
+  return detail::copy_batches<detail::batch_unit::bytes>("memcpy_batched", policy, views::all(sources),
                                                   views::all(destinations), views::all(sizes));
 }
 

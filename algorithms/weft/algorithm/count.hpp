@@ -2,12 +2,13 @@
 #pragma once
 
 #include <weft/algorithm/transform.hpp>
+#include <weft/views/filter.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
 template <class Policy, class View, class Pred>
-WEFT_ANYWHERE std::ptrdiff_t count_where(const char* call, const Policy& policy, const View& view,
+WEFT_ANYWHERE auto count_where(const char* call, const Policy& policy, const View& view,
                                          Pred pred) {
   return run_fold<std::ptrdiff_t>(call, policy, views::transform(view, indicator<Pred>{{}, std::move(pred)}),
                                   0, std::plus<>{});
@@ -18,26 +19,26 @@ WEFT_ANYWHERE std::ptrdiff_t count_where(const char* call, const Policy& policy,
 template <execution_policy Policy, source In, class Pred,
           callable<detail::reference_t<In>> Proj = std::identity>
   requires predicate<Pred, detail::projected_t<Proj, In>>
-[[nodiscard]] WEFT_ANYWHERE std::ptrdiff_t count_if(const Policy& policy, In&& in, Pred pred,
+[[nodiscard]] WEFT_ANYWHERE auto count_if(const Policy& policy, In&& in, Pred pred,
                                                     Proj proj = {}) {
   return detail::count_where("count_if", policy, views::transform(in, proj), pred);
 }
 
 template <execution_policy Policy, iterator It, predicate<detail::iterator_reference_t<It>> Pred>
-[[nodiscard]] WEFT_ANYWHERE std::ptrdiff_t count_if(const Policy& policy, It first, It last, Pred pred) {
+[[nodiscard]] WEFT_ANYWHERE auto count_if(const Policy& policy, It first, It last, Pred pred) {
   return detail::count_where("count_if", policy, detail::view_between("count_if", first, last), pred);
 }
 
 template <execution_policy Policy, source In, class T, callable<detail::reference_t<In>> Proj = std::identity>
   requires predicate<detail::equals<T>, detail::projected_t<Proj, In>>
-[[nodiscard]] WEFT_ANYWHERE std::ptrdiff_t count(const Policy& policy, In&& in, T value, Proj proj = {}) {
+[[nodiscard]] WEFT_ANYWHERE auto count(const Policy& policy, In&& in, T value, Proj proj = {}) {
   return detail::count_where("count", policy, views::transform(in, proj),
                              detail::equals<T>{std::move(value)});
 }
 
 template <execution_policy Policy, iterator It, class T>
   requires predicate<detail::equals<T>, detail::iterator_reference_t<It>>
-[[nodiscard]] WEFT_ANYWHERE std::ptrdiff_t count(const Policy& policy, It first, It last, T value) {
+[[nodiscard]] WEFT_ANYWHERE auto count(const Policy& policy, It first, It last, T value) {
   return detail::count_where("count", policy, detail::view_between("count", first, last),
                              detail::equals<T>{std::move(value)});
 }

@@ -19,7 +19,7 @@ WEFT_ANYWHERE void fill(const Policy& policy, It first, It last, const T& value)
 }
 
 template <execution_policy Policy, iterator It, std::integral N, class T>
-WEFT_ANYWHERE It fill_n(const Policy& policy, It first, N n, const T& value) {
+WEFT_ANYWHERE auto fill_n(const Policy& policy, It first, N n, const T& value) {
   return detail::write_iterator("fill_n", policy, views::repeat(value, detail::count_or_none(n)), first);
 }
 

@@ -9,13 +9,13 @@ namespace weft::inline WEFT_ABI {
 
 template <execution_policy Policy, source In, class F, callable<detail::reference_t<In>> Proj = std::identity>
   requires callable<F, detail::result_t<Proj, detail::reference_t<In>>>
-WEFT_ANYWHERE void for_each(const Policy& policy, In&& in, F f, Proj proj = {}) {
-  detail::run_for_each("for_each", policy, views::all(in), detail::projected(f, proj));
+WEFT_ANYWHERE auto for_each(const Policy& policy, In&& in, F f, Proj proj = {}) {
+  return detail::run_for_each("for_each", policy, views::all(in), detail::projected(f, proj));
 }
 
 template <execution_policy Policy, iterator It, callable<detail::iterator_reference_t<It>> F>
-WEFT_ANYWHERE void for_each(const Policy& policy, It first, It last, F f) {
-  detail::run_for_each("for_each", policy, detail::view_between("for_each", first, last), f);
+WEFT_ANYWHERE auto for_each(const Policy& policy, It first, It last, F f) {
+  return detail::run_for_each("for_each", policy, detail::view_between("for_each", first, last), f);
 }
 
 template <execution_policy Policy, iterator It, std::integral N, callable<detail::iterator_reference_t<It>> F>

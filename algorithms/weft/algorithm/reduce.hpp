@@ -31,7 +31,7 @@ template <execution_policy Policy, source In, class Init = detail::value_t<In>, 
 template <execution_policy Policy, iterator It, class T = detail::iterator_value_t<It>,
           class Op = std::plus<>>
   requires detail::accumulates_in<Op, T, T, detail::iterator_value_t<It>>
-[[nodiscard]] WEFT_ANYWHERE T reduce(const Policy& policy, It first, It last, T init = T(), Op op = {}) {
+[[nodiscard]] WEFT_ANYWHERE auto reduce(const Policy& policy, It first, It last, T init = T(), Op op = {}) {
   return detail::run_fold<T>("reduce", policy, detail::view_between("reduce", first, last), std::move(init),
                              op);
 }
@@ -47,7 +47,7 @@ template <execution_policy Policy, source In, class Init = detail::value_t<In>, 
 template <execution_policy Policy, iterator It, class T = detail::iterator_value_t<It>,
           class Op = std::plus<>>
   requires detail::accumulates_in<Op, T, T, detail::iterator_value_t<It>>
-[[nodiscard]] WEFT_ANYWHERE T fold(const Policy& policy, It first, It last, T init = T(), Op op = {}) {
+[[nodiscard]] WEFT_ANYWHERE auto fold(const Policy& policy, It first, It last, T init = T(), Op op = {}) {
   return detail::run_fold<T>("fold", policy, detail::view_between("fold", first, last), std::move(init), op);
 }
 
@@ -79,7 +79,7 @@ template <execution_policy Policy, source In1, source In2, class Init, class Op 
 template <execution_policy Policy, iterator It, class T, class Op,
           callable<detail::iterator_reference_t<It>> F>
   requires callable<Op, T, T>
-[[nodiscard]] WEFT_ANYWHERE T transform_reduce(const Policy& policy, It first, It last, T init, Op op, F f) {
+[[nodiscard]] WEFT_ANYWHERE auto transform_reduce(const Policy& policy, It first, It last, T init, Op op, F f) {
   const auto in = detail::view_between("transform_reduce", first, last);
   return detail::run_fold<T>("transform_reduce", policy, views::transform(in, f), std::move(init), op);
 }
@@ -88,7 +88,7 @@ template <
     execution_policy Policy, iterator It1, iterator It2, class T, class Op = std::plus<>,
     callable<detail::iterator_reference_t<It1>, detail::iterator_reference_t<It2>> F = std::multiplies<>>
   requires callable<Op, T, T>
-[[nodiscard]] WEFT_ANYWHERE T transform_reduce(const Policy& policy, It1 first1, It1 last1, It2 first2,
+[[nodiscard]] WEFT_ANYWHERE auto transform_reduce(const Policy& policy, It1 first1, It1 last1, It2 first2,
                                                T init, Op op = {}, F f = {}) {
   const auto in = detail::combined("transform_reduce", first1, last1, first2, f);
   return detail::run_fold<T>("transform_reduce", policy, in, std::move(init), op);

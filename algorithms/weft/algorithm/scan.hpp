@@ -16,7 +16,7 @@ template <class... Init>
 concept optional_init = sizeof...(Init) <= 1;
 
 template <scan_kind Kind, class Policy, class In, class Out, class Op, class F, class... Init>
-WEFT_ANYWHERE Out scan_iterators(const char* call, const Policy& policy, In first, In last, Out out, Op op,
+WEFT_ANYWHERE auto scan_iterators(const char* call, const Policy& policy, In first, In last, Out out, Op op,
                                  F f, Init... init) {
   const auto in = views::transform(detail::view_between(call, first, last), f);
   using A = std::tuple_element_t<0, std::tuple<Init..., typename decltype(in)::value_type>>;
@@ -41,7 +41,7 @@ WEFT_ANYWHERE auto inclusive_scan(const Policy& policy, In&& in, Out&& out, Op o
 
 template <execution_policy Policy, iterator In, iterator Out, class Op = std::plus<>, class... Init>
   requires detail::optional_init<Init...>
-WEFT_ANYWHERE Out inclusive_scan(const Policy& policy, In first, In last, Out out, Op op = {}, Init... init) {
+WEFT_ANYWHERE auto inclusive_scan(const Policy& policy, In first, In last, Out out, Op op = {}, Init... init) {
   return detail::scan_iterators<detail::scan_kind::inclusive>("inclusive_scan", policy, first, last, out, op,
                                                               std::identity{}, init...);
 }
@@ -64,7 +64,7 @@ WEFT_ANYWHERE auto exclusive_scan(const Policy& policy, In&& in, Out&& out, Init
 }
 
 template <execution_policy Policy, iterator In, iterator Out, class Init, class Op = std::plus<>>
-WEFT_ANYWHERE Out exclusive_scan(const Policy& policy, In first, In last, Out out, Init init, Op op = {}) {
+WEFT_ANYWHERE auto exclusive_scan(const Policy& policy, In first, In last, Out out, Init init, Op op = {}) {
   return detail::scan_iterators<detail::scan_kind::exclusive>("exclusive_scan", policy, first, last, out, op,
                                                               std::identity{}, init);
 }
@@ -82,7 +82,7 @@ WEFT_ANYWHERE auto transform_inclusive_scan(const Policy& policy, In&& in, Out&&
 template <execution_policy Policy, iterator In, iterator Out, class Op,
           callable<detail::iterator_reference_t<In>> F, class... Init>
   requires detail::optional_init<Init...>
-WEFT_ANYWHERE Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Op op, F f,
+WEFT_ANYWHERE auto transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Op op, F f,
                                            Init... init) {
   return detail::scan_iterators<detail::scan_kind::inclusive>("transform_inclusive_scan", policy, first, last,
                                                               out, op, f, init...);
@@ -97,7 +97,7 @@ WEFT_ANYWHERE auto transform_exclusive_scan(const Policy& policy, In&& in, Out&&
 
 template <execution_policy Policy, iterator In, iterator Out, class Init, class Op,
           callable<detail::iterator_reference_t<In>> F>
-WEFT_ANYWHERE Out transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Init init, Op op,
+WEFT_ANYWHERE auto transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Init init, Op op,
                                            F f) {
   return detail::scan_iterators<detail::scan_kind::exclusive>("transform_exclusive_scan", policy, first, last,
                                                               out, op, f, init);

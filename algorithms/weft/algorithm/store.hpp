@@ -20,23 +20,30 @@ WEFT_ANYWHERE auto elements_as(const View& view) {
 }
 
 template <class Policy>
-concept queued = std::same_as<Policy, gpu_policy> || std::same_as<Policy, device_policy>;
-
-template <class Policy, class View, class T>
-void store_in_capacity(const Policy& policy, const View& view, device_vector<T>& out) {
-  out.resize(detail::run_copy("store", policy, view, detail::view_at(out.begin(), out.capacity())),
-             uninitialized);
+constexpr void require_waiting() {
+  static_assert(!Policy::is_async,
+                "weft: store waits for the size of its container. Under .async(), copy to a range with room");
 }
 
-template <class Policy, class View, class T>
-device_vector<T> store_in_new(const Policy& policy, const View& view, const device_vector<T>& model) {
+template <class Policy, class T>
+device_vector<T> new_vector(const Policy& policy, std::size_t capacity, const device_vector<T>& model) {
   const call_scope scope("store");
-  std::optional<device_scope> device;
-  if constexpr (queued<Policy>) device.emplace(state_of(policy).device);
-  auto fresh = detail::empty_like(model, view.extent());
-  if constexpr (queued<Policy>) ++state_of(policy).allocations;
-  detail::store_in_capacity(policy, view, fresh);
-  return fresh;
+  std::optional<queue> own;
+  if constexpr (Policy::queued) {
+    if (state_of(policy).resource) own = queue_of(policy);
+    if (!own) ++state_of(policy).allocations;
+  }
+  return detail::empty_like(model, capacity, own);
+}
+
+/// A view whose extent is a true bound.
+template <class Engine, class View>
+auto bounded(Engine& engine, const View& view) {
+  if constexpr (View::traits.planned) {
+    return engine.resolve(view);
+  } else {
+    return view;
+  }
 }
 
 }  // namespace detail
@@ -45,26 +52,33 @@ device_vector<T> store_in_new(const Policy& policy, const View& view, const devi
 template <execution_policy Policy, source In, class T>
   requires std::is_constructible_v<T, detail::value_t<In>>
 device_vector<T>& store(const Policy& policy, In&& in, device_vector<T>& out) {
+  detail::require_waiting<Policy>();
   const auto view = detail::elements_as<T>(views::all(in));
-  if (view.extent() <= out.capacity()) {
-    detail::store_in_capacity(policy, view, out);
-  } else {
-    out = detail::store_in_new(policy, view, out);
-  }
+  if (!detail::reporting<Policy> && detail::is_surely_empty(view)) return out.clear(), out;
+  detail::with_engine("store", policy, [&](auto& engine) {
+    const auto source = detail::bounded(engine, view);
+    const std::size_t most = detail::most_elements(source);
+    std::optional<device_vector<T>> larger;
+    auto& room = most > out.capacity() ? larger.emplace(detail::new_vector(policy, most, out)) : out;
+    room.resize(engine.copy(source, detail::view_at(room.begin(), room.capacity())), uninitialized);
+    if (larger) out = std::move(*larger);
+    return out.size();
+  });
   return out;
 }
 
 template <execution_policy Policy, source In, class T, class Allocator>
   requires std::is_constructible_v<T, detail::value_t<In>>
 std::vector<T, Allocator>& store(const Policy& policy, In&& in, std::vector<T, Allocator>& out) {
+  detail::require_waiting<Policy>();
   const auto view = detail::elements_as<T>(views::all(in));
-  if constexpr (std::same_as<Policy, gpu_policy>) {
+  if constexpr (Policy::where == detail::processor::gpu) {
     std::vector<T, Allocator> fresh(out.get_allocator());
     if constexpr (decltype(view)::traits.dense) fresh.reserve(view.extent());
     detail::write_iterator("store", policy, view, std::back_inserter(fresh));
     out.swap(fresh);
   } else {
-    detail::with_engine("store", policy, [&](auto& engine) { engine.store(view, out); });
+    detail::with_engine("store", policy, [&](auto& engine) { return engine.store(view, out), out.size(); });
   }
   return out;
 }
@@ -73,7 +87,7 @@ std::vector<T, Allocator>& store(const Policy& policy, In&& in, std::vector<T, A
 template <execution_policy Policy, source In>
 [[nodiscard]] auto store(const Policy& policy, In&& in) {
   using T = detail::value_t<In>;
-  std::conditional_t<detail::queued<Policy>, device_vector<T>, std::vector<T>> out;
+  std::conditional_t<Policy::queued, device_vector<T>, std::vector<T>> out;
   weft::store(policy, in, out);
   return out;
 }

@@ -48,14 +48,14 @@ WEFT_ANYWHERE auto transform(const Policy& policy, In1&& in1, In2&& in2, Out&& o
 }
 
 template <execution_policy Policy, iterator In, iterator Out, callable<detail::iterator_reference_t<In>> F>
-WEFT_ANYWHERE Out transform(const Policy& policy, In first, In last, Out out, F f) {
+WEFT_ANYWHERE auto transform(const Policy& policy, In first, In last, Out out, F f) {
   return detail::write_iterator("transform", policy,
                                 views::transform(detail::view_between("transform", first, last), f), out);
 }
 
 template <execution_policy Policy, iterator In1, iterator In2, iterator Out,
           callable<detail::iterator_reference_t<In1>, detail::iterator_reference_t<In2>> F>
-WEFT_ANYWHERE Out transform(const Policy& policy, In1 first1, In1 last1, In2 first2, Out out, F f) {
+WEFT_ANYWHERE auto transform(const Policy& policy, In1 first1, In1 last1, In2 first2, Out out, F f) {
   return detail::write_iterator("transform", policy, detail::combined("transform", first1, last1, first2, f),
                                 out);
 }

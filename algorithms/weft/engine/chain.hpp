@@ -27,10 +27,18 @@ class chain {
     });
   }
 
-  WEFT_ANYWHERE void settle(const carry& before) const {
-    with_indices<sizeof...(Carrier)>(
-        [&](auto... i) { (weft::get<i.value>(carriers_)->settle(weft::get<i.value>(before)), ...); });
+  /// Whether joining anything in front of `own` leaves it as it is.
+  [[nodiscard]] WEFT_ANYWHERE bool forgets(const carry& own) const {
+    return with_indices<sizeof...(Carrier)>(
+        [&](auto... i) { return (weft::get<i.value>(carriers_)->stage().forgets(weft::get<i.value>(own)) && ...); });
   }
+
+  WEFT_ANYWHERE void settle(const carry& before, const carry& after) const {
+    with_indices<sizeof...(Carrier)>([&](auto... i) {
+      (weft::get<i.value>(carriers_)->settle(weft::get<i.value>(before), weft::get<i.value>(after)), ...);
+    });
+  }
+  WEFT_ANYWHERE void settle(const carry& before) const { settle(before, before); }
 
  private:
   template <class F>

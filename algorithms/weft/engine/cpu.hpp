@@ -4,43 +4,59 @@
 #include <vector>
 
 #include <weft/engine/cpu_tiles.hpp>
-#include <weft/views/accumulator.hpp>
-#include <weft/views/foreign.hpp>
-#include <weft/views/span.hpp>
+#include <weft/views/limit.hpp>
+#include <weft/views/scan.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-template <bool Parallel>
+template <bool Parallel, bool Deterministic = false>
 class cpu_engine {
  public:
+  static constexpr bool on_gpu = false;
+  static constexpr bool parallel = Parallel;
+  static constexpr bool deterministic = Deterministic;
+  static constexpr bool waits = true;
+
   /// `passes`, if given, counts the passes made.
   WEFT_ANYWHERE explicit cpu_engine(const char* call, std::atomic<std::size_t>* passes = nullptr)
       : call_(call), passes_(passes) {}
 
-  /// Writes as many elements as `out` has room for, and returns how many there are.
+  /// Writes the view's elements to the start of `out`, and returns their number.
   template <class View, class Out>
   WEFT_ANYWHERE std::size_t copy(const View& view, const Out& out) const {
-    return write((*this)(view), (*this)(out));
+    if constexpr (self_writing<View>) {
+      require_room(call_, view.extent(), out.extent());
+      if (view.extent() != 0) view.write_to(*this, resolve(out.slice(0, view.extent())));
+      return view.extent();
+    } else {
+      const auto source = resolve(view);
+      const std::size_t count = write_resolved(source, resolve(out.slice(0, lesser(out.extent(), most_elements(source)))));
+      require_room(call_, count, out.extent());
+      return count;
+    }
   }
 
   template <class View, class A, class Op>
   WEFT_ANYWHERE A fold(const View& view, const A& init, const Op& op) const {
-    const auto source = (*this)(view);
+    const auto source = resolve(view);
     const accumulator<A, Op> sum(op);
     auto total = sum.holding(init);
-    if constexpr (threaded<decltype(source)>) {
-      if (cpu_tiles(source.extent()).worth_threads()) return *fold_tiles(source, sum, std::move(total));
+    if constexpr (Deterministic && accumulator<A, Op>::rounds) {
+      visit(detail::scan_in<A, scan_kind::total>(source, op, init), [&total](A all) { total.emplace(std::move(all)); });
+    } else {
+      if constexpr (threaded<decltype(source)>) {
+        if (tiles_of(source).worth_threads()) return *fold_tiles(source, sum, std::move(total));
+      }
+      in_order<purpose::read>(source, [&](auto&& x) { sum.absorb(on_host{}, total, std::forward<decltype(x)>(x)); });
     }
-    in_order<purpose::read>(source,
-                            [&](auto&& x) { sum.absorb(on_host{}, total, std::forward<decltype(x)>(x)); });
     return std::move(*total);
   }
 
   template <class View, class F>
   WEFT_ANYWHERE void for_each(const View& view, F f) const {
-    const auto source = (*this)(view);
+    const auto source = resolve(view);
     if constexpr (threaded<decltype(source)>) {
-      if (cpu_tiles(source.extent()).worth_threads()) return visit_tiles(source, f);
+      if (tiles_of(source).worth_threads()) return visit_tiles(source, f);
     }
     in_order<purpose::visit>(source,
                              [&](auto&& x) { detail::invoke(on_host{}, f, std::forward<decltype(x)>(x)); });
@@ -49,28 +65,32 @@ class cpu_engine {
   /// Makes `out`, which the view may read, hold exactly the view's elements.
   template <class View, class T, class Allocator>
   void store(const View& view, std::vector<T, Allocator>& out) const {
-    const auto source = (*this)(view);
+    const auto source = resolve(view);
     if constexpr (Parallel && std::is_default_constructible_v<T> && std::is_move_assignable_v<T> &&
                   !std::same_as<T, bool>) {
-      if (out.size() < source.extent()) out.resize(source.extent());
-      out.resize(write(source, span_view<T, space::host>(out.data(), out.size())));
+      std::vector<T, Allocator> larger(out.size() < most_elements(source) ? most_elements(source) : 0, out.get_allocator());
+      auto& room = larger.empty() ? out : larger;
+      room.resize(write_resolved(source, span_view<T, space::host>(room.data(), room.size())));
+      if (&room != &out) out.swap(room);
     } else {
       std::vector<T, Allocator> fresh(out.get_allocator());
-      fresh.reserve(source.extent());
+      fresh.reserve(most_elements(source));
       in_order<purpose::read>(source, [&](auto&& x) { fresh.emplace_back(std::forward<decltype(x)>(x)); });
       out.swap(fresh);
     }
   }
 
-  /// The same pipeline with every branch of a zip dense. Refuses device memory.
+  // What follows is for the views that make passes of their own, and matches gpu_passes.
+
+  /// The same pipeline with its plans carried out. Refuses device memory.
   template <class V>
-  WEFT_ANYWHERE auto operator()(const V& view) const {
+  WEFT_ANYWHERE auto resolve(const V& view) const {
     static_assert(
         !V::traits.on_device,
         "weft: seq and par run on the CPU, which cannot read device memory. Use weft::device, or copy the "
         "data with to_host()");
     if constexpr (is_span<V>) {
-      if constexpr (V::known_space == space::unknown && config::has_gpu && !config::device_pass) {
+      if constexpr (!V::traits.on_host && config::has_gpu && !config::device_pass) {
         if (!std::is_constant_evaluated() && view.extent() != 0 &&
             runtime::locate(view.data()) == memory_kind::device) {
           refuse_argument(call_, "seq and par run on the CPU, and were given device memory. Use weft::gpu");
@@ -80,30 +100,127 @@ class cpu_engine {
     } else if constexpr (foreign<V>) {
       return view;
     } else {
-      return view.rebuild(*this);
+      const resolver map{this};
+      return view.rebuild(map);
     }
   }
 
   template <class V>
-  WEFT_ANYWHERE auto dense(const V& view) const {
-    if constexpr (decltype((*this)(view))::traits.dense) {
-      return (*this)(view);
+  WEFT_ANYWHERE auto stored(const V& view) const {
+    if constexpr (config::device_pass) hardware::stop(call_, "a pipeline with a cut cannot run inside a kernel");
+    return cut(view);
+  }
+
+  template <class V>
+  WEFT_ANYWHERE auto indexable(const V& view) const {
+    if constexpr (decltype(resolve(view))::traits.indexable) {
+      return resolve(view);
     } else {
-      if constexpr (config::device_pass)
-        hardware::stop(call_, "a pipeline with a cut cannot run inside a kernel");
-      return cut(view);
+      return stored(view);
     }
   }
 
+  template <class T>
+  auto room_for(std::size_t count, const T& sample) const {
+    const auto room = std::make_shared<std::vector<T>>(count, sample);
+    return foreign_view(room->begin(), count, room);
+  }
+  template <class T>
+  auto zeroed(std::size_t count) const {
+    return room_for(count, T{});
+  }
+
+  template <class V>
+  static WEFT_ANYWHERE typename V::value_type read(const V& scratch, std::size_t i) {
+    return scratch.at(on_host{}, i);
+  }
+
+  template <std::integral I>
+  WEFT_ANYWHERE known_length length_in(const I* address) const {
+    return {length(resolve(span_view<const I, space::unknown>(address, 1))[0]).checked(call_)};
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE fault_line faults() const { return {call_}; }
+
+  template <class View, class Out>
+  WEFT_ANYWHERE void write(const View& view, const Out& out) const {
+    write_resolved(resolve(view), out);
+  }
+  template <class View, class F>
+  WEFT_ANYWHERE void visit(const View& view, const F& f) const {
+    for_each(view, f);
+  }
+
+  /// Calls `f(element)` in order, on this thread.
+  template <class View, class F>
+  void in_sequence(const View& source, const F& f) const {
+    in_order<purpose::read>(source, f);
+  }
+
+  /// Calls `make(part)(element)` in order within each part of `size` slots, of a view without carries.
+  template <class View, class Make>
+  void in_parts(const View& source, std::size_t size, const Make& make) const {
+    if (source.extent() <= size) return in_sequence(source, make(0));
+    cpu_tiles tiles(source.extent(), size);
+    run<purpose::read>(tiles, source, [&](std::size_t part, auto elements) {
+      elements([f = make(part)](std::size_t /*slot*/, const auto& x) { f(x); });
+    });
+  }
+
+  /// Whether threads that each take whole jobs of these sizes would all be kept busy, or one thread is enough.
+  template <class Sizes>
+  bool shares_evenly(const Sizes& sizes, std::size_t total) const {
+    const std::size_t shares = 4 * static_cast<std::size_t>(cpu_threads());
+    if (shares == 4 || total < shares * tuning::cpu_tile_most) return true;
+    return sizes.extent() >= shares * tuning::cpu_tile_least &&
+           fold(sizes, std::size_t{0}, maximum<>{}) <= total / shares / tuning::cpu_tile_least * 4;
+  }
+
  private:
+  /// What a view's rebuild() is given, to resolve its sources with.
+  struct resolver {
+    const cpu_engine* passes;
+
+    [[nodiscard]] WEFT_ANYWHERE const cpu_engine& engine() const { return *passes; }
+
+    template <class V>
+    WEFT_ANYWHERE auto operator()(const V& view) const {
+      return passes->resolve(view);
+    }
+    template <class V>
+    WEFT_ANYWHERE auto stored(const V& view) const {
+      return passes->indexable(view);
+    }
+    template <class V>
+    WEFT_ANYWHERE auto indexed(const V& view) const {
+      return passes->indexable(view);
+    }
+    template <class V>
+    WEFT_ANYWHERE auto dense(const V& view) const {
+      if constexpr (decltype((*this)(view))::traits.dense) {
+        return (*this)(view);
+      } else {
+        return passes->stored(view);
+      }
+    }
+  };
+
   template <class... V>
   static constexpr bool threaded = Parallel && (V::traits.concurrent && ...);
 
   template <class V>
+  static constexpr bool by_tree = Deterministic && V::traits.rounds;
+
+  template <class V>
+  static cpu_tiles tiles_of(const V& view) {
+    return {view.extent(), cpu_tiles::slots_for(view.extent(), by_tree<V>)};
+  }
+
+  template <class V>
   auto cut(const V& view) const {
-    const auto stored = std::make_shared<std::vector<typename V::value_type>>();
-    store(view, *stored);
-    return foreign_view(stored->cbegin(), stored->size(), stored);
+    const auto elements = std::make_shared<std::vector<typename V::value_type>>();
+    store(view, *elements);
+    return foreign_view(elements->cbegin(), elements->size(), elements);
   }
 
   // A tuple of references is copied first, since the output may be the place it refers to.
@@ -121,11 +238,12 @@ class cpu_engine {
     }
   }
 
+  // Writes as many elements as `out` has room for, and returns how many there are.
   template <class View, class Out>
-  WEFT_ANYWHERE std::size_t write(const View& view, const Out& out) const {
+  WEFT_ANYWHERE std::size_t write_resolved(const View& view, const Out& out) const {
     if (View::traits.dense && view.extent() > out.extent()) return view.extent();
     if constexpr (threaded<View, Out>) {
-      if (cpu_tiles(view.extent()).worth_threads()) return write_tiles(view, out);
+      if (tiles_of(view).worth_threads()) return write_tiles(view, out);
     }
     std::size_t count = 0;
     in_order<purpose::read>(view, [&](auto&& x) {
@@ -140,7 +258,7 @@ class cpu_engine {
   template <class View, class Out>
   std::size_t write_tiles(const View& view, const Out& out) const {
     using value = typename View::value_type;
-    cpu_tiles tiles(view.extent());
+    cpu_tiles tiles = tiles_of(view);
     if constexpr (View::traits.dense) {
       run<purpose::read>(tiles, view, [out](std::size_t /*tile*/, auto elements) {
         elements([&](std::size_t slot, auto&& x) { assign<value>(out, slot, std::forward<decltype(x)>(x)); });
@@ -155,7 +273,7 @@ class cpu_engine {
             elements(
                 [&](std::size_t /*slot*/, auto&& x) { kept.emplace_back(std::forward<decltype(x)>(x)); });
             const std::size_t first =
-                tiles.hand_on(written, tile, [&](std::size_t n) { return n + kept.size(); });
+                tiles.in_turn(written, tile, [&](std::size_t& n) { return std::exchange(n, n + kept.size()); });
             const std::size_t fitting = lesser(kept.size(), out.extent() - lesser(first, out.extent()));
             for (std::size_t i = 0; i < fitting; ++i)
               assign<value>(out, first + i, value(std::move(kept[i])));
@@ -173,7 +291,7 @@ class cpu_engine {
 
   template <class View, class Sum>
   auto fold_tiles(const View& view, const Sum& sum, typename Sum::carry total) const {
-    cpu_tiles tiles(view.extent());
+    cpu_tiles tiles = tiles_of(view);
     std::vector<typename Sum::carry> of_tiles(tiles.count());
     run<purpose::read>(tiles, view, [&of_tiles, sum](std::size_t tile, auto elements) {
       typename Sum::carry own{};
@@ -187,7 +305,7 @@ class cpu_engine {
 
   template <class View, class F>
   void visit_tiles(const View& view, const F& f) const {
-    cpu_tiles tiles(view.extent());
+    cpu_tiles tiles = tiles_of(view);
     run<purpose::visit>(tiles, view, [own = f](std::size_t /*tile*/, auto elements) mutable {
       elements([&](std::size_t /*slot*/, auto&& x) {
         detail::invoke(on_host{}, own, std::forward<decltype(x)>(x));
@@ -198,22 +316,25 @@ class cpu_engine {
   template <purpose Purpose, class View, class Sink>
   void run(cpu_tiles& tiles, const View& view, const Sink& sink) const {
     count_pass();
-    tiles.run<Purpose>(view, sink);
+    tiles.run<Purpose, by_tree<View>>(view, sink);
   }
 
   template <purpose Purpose, class View, class F>
   WEFT_ANYWHERE void in_order(const View& view, F f) const {
+    const std::size_t extent = view.extent();
+    if (extent == 0) return;
     count_pass();
-    direct_tile<> tile;
-    cursor_t<View, direct_tile<>> cursor(view, tile);
+    using tile_type = direct_tile<0, by_tree<View> ? 64 : 0>;
+    tile_type tile;
+    cursor_t<View, tile_type> cursor(view, tile);
     each_level<View>([&](auto level) {
       const auto links = chain_at<level.value, on_host>(cursor);
       links.settle(links.seed());
     });
     constexpr sweep<on_host, only_level, Purpose> only;
     cursor.begin(only);
-    const std::size_t extent = view.extent();
     for (std::size_t i = 0; i < extent; ++i) cursor.push(only, i, f);
+    if constexpr (View::traits.flushes) cursor.push(only, past_end{}, f);
   }
 
   WEFT_ANYWHERE void count_pass() const {

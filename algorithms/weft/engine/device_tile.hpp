@@ -10,6 +10,10 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
+/// V's elements lie somewhere, and may be changed there.
+template <class V>
+concept refers = !std::same_as<typename V::reference, typename V::value_type>;
+
 template <class V, class Shape>
 class shared_leaf : public direct_leaf<V> {
   using T = typename V::value_type;
@@ -19,7 +23,7 @@ class shared_leaf : public direct_leaf<V> {
   WEFT_DEVICE_INLINE shared_leaf(const V& view, Tile& tile) : direct_leaf<V>(view, tile) {
     const bool loaded = Shape::one_column && tile.has_columns();
     T* column = tile.template next_column<T>();
-    mine_ = column + tile.lane() * Shape::items;
+    mine_ = Shape::place(column, tile.lane_offset());
     if (loaded) return;
     if constexpr (is_span<V>) {
       constexpr unsigned run_bytes = Shape::warp_slots * sizeof(T);
@@ -27,13 +31,21 @@ class shared_leaf : public direct_leaf<V> {
         return reinterpret_cast<const std::byte*>(view.data() + i);
       };
       const std::size_t ahead = tile.warp_first() + Shape::prefetch_slots;
-      if (ahead + Shape::warp_slots <= view.extent()) warp_prefetch(tile.warp(), bytes_at(ahead), run_bytes);
-      warp_fetch<run_bytes, alignof(T)>(tile.warp(), reinterpret_cast<std::byte*>(column),
-                                        bytes_at(tile.warp_first()), tile.warp_valid() * unsigned{sizeof(T)});
+      if (Shape::prefetch_slots != 0 && ahead + Shape::warp_slots <= view.extent())
+        warp_prefetch(tile.warp(), bytes_at(ahead), run_bytes);
+      auto* to = reinterpret_cast<std::byte*>(column);
+      const std::byte* from = bytes_at(tile.warp_first());
+      if constexpr (Shape::template gap<T> == 0) {
+        warp_fetch<run_bytes, alignof(T)>(tile.warp(), to, from, tile.warp_valid() * unsigned{sizeof(T)});
+      } else if (tile.warp_valid() == Shape::warp_slots && misalignment(from) == 0) {
+        warp_fetch_with_gaps<Shape::items * sizeof(T)>(tile.warp(), to, from);
+      } else {
+        load_each(view, tile, column);
+      }
+    } else if constexpr (V::traits.searches) {
+      load_each(V(view), tile, column);  // the copy remembers its place in registers
     } else {
-      tile.stripe(tile.warp_valid(), [&](unsigned k) {
-        std::construct_at(column + k, view.at(on_device{}, tile.warp_first() + k));
-      });
+      load_each(view, tile, column);
     }
   }
 
@@ -47,11 +59,11 @@ class shared_leaf : public direct_leaf<V> {
 
   template <class Sweep, class Next>
   WEFT_DEVICE_INLINE void push(Sweep s, unsigned slot, Next&& next) {
-    if constexpr (Sweep::references && std::is_lvalue_reference_v<typename V::reference>) {
+    if constexpr (Sweep::references && refers<V>) {
       direct_leaf<V>::push(s, slot, next);
     } else if constexpr (Sweep::overwrites) {
       next(groups_[slot / Shape::group].get(slot % Shape::group));
-    } else if constexpr (std::is_scalar_v<T>) {
+    } else if constexpr (std::is_scalar_v<T> && !Shape::striped) {
       if (slot % Shape::group == 0) groups_[0].load(mine_ + slot);
       next(groups_[0].get(slot % Shape::group));
     } else {
@@ -60,6 +72,13 @@ class shared_leaf : public direct_leaf<V> {
   }
 
  private:
+  template <class Tile>
+  WEFT_DEVICE_INLINE static void load_each(const V& view, const Tile& tile, T* column) {
+    tile.stripe(tile.warp_valid(), [&](unsigned k) {
+      std::construct_at(Shape::place(column, k), view.at(on_device{}, tile.warp_first() + k));
+    });
+  }
+
   const T* mine_;
   registers<T, Shape::group> groups_[Shape::groups];
 };
@@ -75,7 +94,7 @@ class held_leaf : public direct_leaf<V> {
 
   template <class Sweep, class Next>
   WEFT_DEVICE_INLINE void push(Sweep s, unsigned slot, Next&& next) const {
-    if constexpr (Sweep::references && std::is_lvalue_reference_v<typename V::reference>) {
+    if constexpr (Sweep::references && refers<V>) {
       direct_leaf<V>::push(s, slot, next);
     } else {
       next(held_.value);
@@ -95,14 +114,21 @@ class device_tile {
   using leaf = std::conditional_t<std::same_as<typename V::columns, type_list<>>, direct_leaf<V>,
                                   std::conditional_t<Shape::staged, shared_leaf<V, Shape>, held_leaf<V>>>;
 
-  WEFT_DEVICE_INLINE device_tile(std::size_t id, std::size_t extent) : id_(id) {
+  static constexpr int tree_levels = Shape::tree_levels;
+
+  /// This warp's run starts at `first`, and nothing is taken from `end` on.
+  WEFT_DEVICE_INLINE device_tile(std::size_t id, std::size_t first, std::size_t end) : id_(id), end_(end) {
     const auto warp_id = static_cast<unsigned>(warp().id());
-    warp_first_ = lesser(id * Shape::tile_slots + warp_id * Shape::warp_slots, extent);
-    warp_valid_ = static_cast<unsigned>(lesser(extent - warp_first_, Shape::warp_slots));
+    warp_first_ = lesser(first, end);
+    warp_valid_ = static_cast<unsigned>(lesser(end - warp_first_, Shape::warp_slots));
     if constexpr (Shape::warp_bytes != 0) {
       region_ = block().template shared<storage>().bytes + warp_id * Shape::warp_bytes;
     }
   }
+
+  /// Where this warp's run starts in its block's tile.
+  WEFT_DEVICE_INLINE static unsigned warp_offset() { return static_cast<unsigned>(warp().id()) * Shape::warp_slots; }
+  WEFT_DEVICE_INLINE static unsigned lane_offset() { return Shape::striped ? lane() : lane() * Shape::items; }
 
   WEFT_DEVICE_INLINE static auto block() { return weft::block<Shape::threads>{}; }
   WEFT_DEVICE_INLINE static auto warp() { return block().warp(); }
@@ -111,10 +137,12 @@ class device_tile {
   WEFT_DEVICE_INLINE std::size_t id() const { return id_; }
   WEFT_DEVICE_INLINE std::size_t warp_first() const { return warp_first_; }
   WEFT_DEVICE_INLINE unsigned warp_valid() const { return warp_valid_; }
-  WEFT_DEVICE_INLINE std::size_t first() const { return warp_first_ + lane() * Shape::items; }
+  WEFT_DEVICE_INLINE std::size_t first() const { return warp_first_ + lane_offset(); }
   WEFT_DEVICE_INLINE unsigned valid() const {
     return lesser(warp_valid_ - lesser(lane() * Shape::items, warp_valid_), Shape::items);
   }
+
+  WEFT_DEVICE_INLINE bool holds_last_slot() const { return valid() != 0 && first() + valid() == end_; }
 
   WEFT_DEVICE_INLINE bool has_columns() const { return used_ != 0; }
   template <class T>
@@ -124,6 +152,13 @@ class device_tile {
     return reinterpret_cast<T*>(column);
   }
   WEFT_DEVICE_INLINE std::byte* output_column() const { return region_ + Shape::output_offset; }
+
+  /// The output of slot k of the whole block's tile.
+  template <class T>
+  WEFT_DEVICE_INLINE static T& output_at(unsigned k) {
+    std::byte* region = block().template shared<storage>().bytes + k / Shape::warp_slots * Shape::warp_bytes;
+    return reinterpret_cast<T*>(region + Shape::output_offset)[k % Shape::warp_slots];
+  }
 
   WEFT_DEVICE_INLINE static void await_columns() {
     hardware::await_copies();
@@ -156,6 +191,15 @@ class device_tile {
     walk(each, [](unsigned) {});
   }
 
+  /// Calls `next(element)` for each element of this thread's slots, and for those that follow the last slot of all.
+  template <class Cursor, class Sweep, class Next>
+  WEFT_DEVICE_INLINE void push_all(Cursor& cursor, Sweep s, const Next& next) const {
+    walk([&](unsigned slot) { cursor.push(s, slot, next); });
+    if constexpr (Shape::flushes) {
+      if (holds_last_slot()) cursor.push(s, past_end{}, next);
+    }
+  }
+
  private:
   struct storage {
     alignas(
@@ -175,7 +219,7 @@ class device_tile {
     }
   }
 
-  std::size_t id_;
+  std::size_t id_, end_;
   std::size_t warp_first_;
   unsigned warp_valid_;
   std::byte* region_ = nullptr;

@@ -1,186 +1,148 @@
-// Runs one call on the GPU: stages host data, makes the cuts, launches the pass and waits.
+// Runs one call on the GPU to its end: it waits and returns the result, or returns a deferred one.
 #pragma once
 
-#include <weft/engine/read_sinks.hpp>
-#include <weft/engine/tile_pass.hpp>
-#include <weft/engine/write_sinks.hpp>
-#include <weft/views/foreign.hpp>
+#include <weft/engine/gpu_passes.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-template <class T>
-using device_span = span_view<T, space::device>;
+template <class Out, class Value>
+inline constexpr bool zips_like = false;
+template <class... V, class... T>
+inline constexpr bool zips_like<zip_view<V...>, tuple<T...>> = sizeof...(V) == sizeof...(T);
 
-/// Finds out whether all of a view's columns start at one address, as in zip(x | scan(), x).
-struct column_comparison {
-  const void* start = nullptr;
-  bool same = true;
+/// Assigning to Out reads what was there, so host data would have to be staged past what is written.
+template <class Out, class Value>
+inline constexpr bool reads_target = is_span<Out> && !replaces_bytes<Out, Value>;
+template <class... V, class... T>
+  requires(sizeof...(V) == sizeof...(T))
+inline constexpr bool reads_target<zip_view<V...>, tuple<T...>> = (reads_target<V, T> || ...);
 
-  template <class V>
-  V operator()(const V& view) {
-    if constexpr (is_span<V>) {
-      same = same && (start == nullptr || start == view.data());
-      start = view.data();
-    } else if constexpr (V::traits.leaf) {
-      same = same && std::same_as<typename V::columns, type_list<>>;
-    } else {
-      view.rebuild(*this);
-    }
-    return view;
-  }
-  template <class V>
-  V dense(const V& view) {
-    return (*this)(view);
-  }
-};
+/// Into is the type of the target of .into(), or void.
+template <bool Deterministic, bool Waits, class Into>
+class gpu_engine : public gpu_passes<Deterministic, Waits> {
+  using passes = gpu_passes<Deterministic, Waits>;
 
-template <class T>
-constexpr void require_device_element() {
-  static_assert(
-      device_element<T>,
-      "weft: an element on the GPU needs a trivial copy constructor and destructor. Run a type such as "
-      "std::string under weft::seq or weft::par");
-}
-
-class gpu_engine {
  public:
-  template <class Policy>
-  gpu_engine(const char* call, const Policy& policy) : scope_(call), work_(state_of(policy)) {}
+  using passes::resolve;
+  using passes::work;
 
-  /// Writes as many elements as `out` has room for, and returns how many there are.
+  template <class Policy>
+  explicit gpu_engine(const Policy& policy)
+      : passes(state_of(policy), Waits ? nullptr : std::make_shared<pending_call>(call_scope::name(), queue_of(policy)),
+               target_of(policy)),
+        into_(target_of(policy)) {}
+
+  /// Writes the view's elements to the start of `out`, and returns their number.
   template <class View, class Out>
-  std::size_t copy(const View& view, const Out& out) {
+  auto copy(const View& view, const Out& out) {
     using value = typename View::value_type;
-    if constexpr (is_span<Out> && !replaces_bytes<Out, value> && !View::traits.dense) {
-      // Such an assignment reads its target, which would have to be staged past its unknown end.
-      const auto stored = cut(reach(view, intent::read));
-      return copy(stored, out.slice(0, lesser(out.extent(), stored.extent())));
+    if constexpr (self_writing<View>) {
+      const bool fits = view.extent() <= out.extent();
+      if (fits && view.extent() != 0) view.write_to(static_cast<passes&>(*this), target<value>(out, view.extent()));
+      return wrote(view.extent(), fits || Waits ? out.extent() : 0);
     } else {
-      const std::size_t count = write(reach(view, intent::read), reach_output<value>(out));
-      work_.finish(count <= out.extent() ? count : 0);
-      return count;
+      const auto source = resolve(view);
+      const std::size_t most = most_elements(source);
+      constexpr bool dense = decltype(source)::traits.dense;
+      if constexpr (!Waits) {
+        const auto length = cell(most, out.extent());
+        this->write(source, target<value>(out, most), length);
+        return deferred_length(length, most);
+      } else if constexpr (dense) {
+        if (most <= out.extent()) this->write(source, target<value>(out, most), no_cell{});
+        return wrote(most, out.extent());
+      } else if constexpr (reads_target<Out, value>) {
+        return copy(this->stored(source), out);
+      } else {
+        return wrote(this->write_and_count(source, target<value>(out, most)), out.extent());
+      }
     }
   }
 
   template <class View, class A, class Op>
-  A fold(const View& view, const A& init, const Op& op) {
+  auto fold(const View& view, const A& init, const Op& op) {
     require_device_element<A>();
     require_device_callable<Op>();
-    const auto source = reach(view, intent::read);
-    if (source.extent() == 0) return init;
-    A* result = work_.scratch<A>(1, scratch_use::result);
-    launch(source, fold_sink<A, Op>{accumulator<A, Op>(op), init, result});
-    work_.wait();
-    return *result;
+    static_assert(std::is_void_v<Into> || std::is_constructible_v<Into, A>,
+                  "weft: the result does not convert to the target of .into()");
+    using cell_type = result_cell<A, !Waits || !std::is_void_v<Into>, Into>;
+    const auto source = resolve(view);
+    const cell_type result{work().template result<A>(), into_};
+    if constexpr ((Deterministic && accumulator<A, Op>::rounds) || decltype(source)::traits.unbounded) {
+      this->launch(detail::scan_in<A, scan_kind::total>(source, op, init), total_sink<A, cell_type>{{{}, init, result}});
+    } else {
+      this->launch(source, fold_sink<A, Op, cell_type>{{{}, init, result}, accumulator<A, Op>(op)});
+    }
+    if constexpr (Waits) {
+      work().wait();
+      return source.extent() == 0 ? init : *result.own;
+    } else {
+      return deferred<A>(work().leave(), result.own, into_);
+    }
   }
 
   template <class View, class F>
-  void for_each(const View& view, const F& f) {
+  auto for_each(const View& view, const F& f) {
     require_device_callable<F>();
-    const auto source = reach(view, intent::update);
-    if (source.extent() == 0) return;
-    if constexpr (decltype(source)::traits.depth == 0) {
-      visit_pass<std::remove_const_t<decltype(source)>, F>::launch(work_, source, f);
-    } else {
-      launch(source, visit_sink<F>{box<F>(f)});
-    }
-    work_.finish(0);
+    this->visit(view, f, intent::update);
+    return finish();
   }
 
-  /// For an algorithm with kernels of its own: a dense view's elements, where a kernel can index them.
-  template <class View>
-  auto indexable(const View& view) {
-    if constexpr (View::traits.indexable) {
-      return reach(view, intent::read);
+  /// Ends a call that has no result. `written` elements of a staged output are copied back.
+  auto finish([[maybe_unused]] std::size_t written = 0) {
+    if constexpr (Waits) {
+      this->staged().write_back(written);
+      work().wait();
     } else {
-      return cut(reach(view, intent::read));
+      return deferred<void>(work().leave());
     }
   }
-  workspace& work() { return work_; }
 
  private:
-  struct reacher {
-    gpu_engine* engine;
-    intent mode;
-
-    template <class V>
-    auto operator()(const V& view) const {
-      return engine->reach(view, mode);
-    }
-    template <class V>
-    auto dense(const V& view) const {
-      if constexpr (decltype((*this)(view))::traits.dense) {
-        return (*this)(view);
-      } else {
-        return engine->cut(engine->reach(view, intent::read));
-      }
-    }
-  };
-
-  /// The same pipeline, over device memory only and with every branch of a zip dense.
-  template <class V>
-  auto reach(const V& view, intent mode) {
-    using value = typename V::value_type;
-    require_device_element<value>();
-    if constexpr (requires { typename V::function_type; })
-      require_device_callable<typename V::function_type>();
-    if constexpr (is_span<V>) {
-      using element = std::remove_reference_t<typename V::reference>;
-      return device_span<element>(
-          V::traits.on_device ? view.data() : work_.reach(view.data(), view.extent(), mode), view.extent());
-    } else if constexpr (foreign<V>) {
-      return device_span<value>(work_.reach_through_host<value>(view, view.extent(), mode), view.extent());
-    } else {
-      const reacher map{this, mode};
-      return view.rebuild(map);
-    }
-  }
-
+  // As much of `out` as may be written, where a kernel can write it.
   template <class Value, class Out>
-  auto reach_output(const Out& out) {
-    if constexpr (foreign<Out>) {  // the host does the assignments
-      return device_span<Value>(work_.reach_through_host<Value>(out, out.extent(), intent::overwrite),
+  auto target(const Out& whole, std::size_t most) {
+    const Out out = whole.slice(0, lesser(whole.extent(), most));
+    if constexpr (zips_like<Out, Value>) {
+      return out.across([&](const auto&... branch) {
+        return with_indices<sizeof...(branch)>([&](auto... i) {
+          return views::zip(target<std::tuple_element_t<i.value, Value>>(branch, most)...);
+        });
+      });
+    } else if constexpr (foreign<Out>) {  // the host does the assignments
+      return device_span<Value>(this->staged().template reach_through_host<Value>(out, out.extent(), intent::overwrite),
                                 out.extent());
     } else {
-      return reach(out, replaces_bytes<Out, Value> ? intent::overwrite : intent::update);
+      return resolve(out, replaces_bytes<Out, Value> ? intent::overwrite : intent::update);
     }
   }
 
-  /// Stores a stream in scratch, so that it can be read by position.
-  template <class View>
-  auto cut(const View& view) {
-    using value = typename View::value_type;
-    auto* stored = view.extent() == 0 ? nullptr : work_.scratch<value>(view.extent());
-    return device_span<const value>(stored, write(view, device_span<value>(stored, view.extent())));
+  length_cell<Into> cell(std::size_t most, std::size_t room) {
+    return {{work().template result<std::size_t>(), into_}, room, most > room ? work().faults() : fault_line{}};
   }
 
-  template <class View, class Out>
-  std::size_t write(const View& view, const Out& out) {
-    using value = typename View::value_type;
-    if (view.extent() == 0) return 0;
-    if constexpr (View::traits.dense) {
-      if (view.extent() <= out.extent()) launch(view, dense_sink<Out, value>{{out}});
-      return view.extent();
+  deferred<std::size_t> deferred_length(const length_cell<Into>& length, std::size_t most) {
+    const auto pending = work().leave();
+    pending->most_written = lesser(most, length.room);
+    return {pending, length.own, into_};
+  }
+
+  // Ends a write whose length the host knows.
+  auto wrote(std::size_t count, std::size_t room) {
+    if constexpr (Waits) {
+      if (count > room) work().wait();  // bad input, if that is the cause, is told first
+      require_room(call_scope::name(), count, room);
+      if constexpr (!std::is_void_v<Into>) work().once(put_length<length_cell<Into>>{cell(count, room), count});
+      finish(count);
+      return count;
     } else {
-      auto* total = work_.scratch<std::size_t>(1, scratch_use::result);
-      launch(offset_stage::over(view, {}), compact_sink<Out, value>{{out}, total});
-      work_.wait();
-      return *total;
+      const auto length = cell(count, room);
+      work().once(put_length<length_cell<Into>>{length, count});
+      return deferred_length(length, count);
     }
   }
 
-  template <class View, class Sink>
-  void launch(const View& view, const Sink& sink) {
-    if constexpr (View::traits.depth > 0 && first_column<typename View::columns>::all_alike) {
-      column_comparison columns;
-      columns(view);
-      if (columns.same) return tile_pass<View, Sink, true>::launch(work_, view, sink);
-    }
-    tile_pass<View, Sink, false>::launch(work_, view, sink);
-  }
-
-  call_scope scope_;
-  workspace work_;
+  Into* into_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -1,76 +1,94 @@
-// The GPU sinks that write no range: one folds the elements, the other calls a function on each.
+// The GPU sinks that write no range: they fold the elements, or call a function on each.
 #pragma once
 
 #include <weft/block/reduce.hpp>
+#include <weft/engine/cells.hpp>
 #include <weft/engine/device_tile.hpp>
 #include <weft/engine/look_back.hpp>
 #include <weft/views/accumulator.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
+/// An accumulator's join, as the primitives take an operator.
 template <class A, class Op>
-struct fold_sink {
+struct joiner {
   using carry = typename accumulator<A, Op>::carry;
-  using columns = type_list<>;
-  static constexpr std::size_t carry_bytes = sizeof(words<carry>);
+  static constexpr bool harmless = accumulator<A, Op>::harmless;
+
+  const accumulator<A, Op>* sum;
+  WEFT_DEVICE_INLINE carry operator()(const carry& a, const carry& b) const { return sum->join(on_device{}, a, b); }
+};
+
+template <class A, class Cell>
+struct scalar_sink : sink_base {
   template <class View>
   static constexpr tuning::tile_plan plan = tuning::folding;
-  static constexpr purpose purpose_of_sweep = purpose::read;
+  static constexpr bool reports = Cell::reports;
+
+  A init;
+  Cell result;
+
+  WEFT_DEVICE_INLINE std::size_t start(std::size_t extent, bool leads) const {
+    if (leads && extent == 0) result.put(init);
+    return extent;
+  }
+};
+
+template <class A, class Op, class Cell>
+struct fold_sink : scalar_sink<A, Cell> {
+  using carry = typename accumulator<A, Op>::carry;
+  static constexpr unsigned carry_words = board_words<carry>;
 
   accumulator<A, Op> sum;
-  A init;
-  A* result;
-
-  struct joiner {
-    static constexpr bool harmless = accumulator<A, Op>::harmless;
-    const accumulator<A, Op>* sum;
-    WEFT_DEVICE_INLINE carry operator()(const carry& a, const carry& b) const {
-      return sum->join(on_device{}, a, b);
-    }
-  };
 
   template <class Sweep, class Tile, class Cursor>
   WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const tile_board& board,
                                   unsigned offset) const {
     carry mine{};
-    tile.walk([&](unsigned slot) {
-      cursor.push(last, slot, [&](auto&& x) { sum.absorb(on_device{}, mine, std::forward<decltype(x)>(x)); });
-    });
-    const joiner join{&sum};
+    tile.push_all(cursor, last, [&](auto&& x) { sum.absorb(on_device{}, mine, std::forward<decltype(x)>(x)); });
+    const joiner<A, Op> join{&sum};
     carry total = reduce_threads(tile.block(), mine, join, all_valid{});
     if (tile.warp().id() != 0) return;
     if (combine_tiles(tile.warp(), board, offset, tile.id(), total, join) && tile.lane() == 0) {
-      std::construct_at(result, *join(sum.holding(init), total));
+      this->result.put(sum.after(on_device{}, this->init, total));
     }
   }
 };
 
-/// Calls a function on the elements of a view that has carries.
+/// Takes the one element of a scan that yields only its total. That is the fold of a deterministic pass, and of one
+/// with more tiles than its board.
+template <class A, class Cell>
+struct total_sink : scalar_sink<A, Cell> {
+  static constexpr bool last_tile_only = true;
+
+  template <class Sweep, class Tile, class Cursor, class Board>
+  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const Board& /*board*/,
+                                  unsigned /*offset*/) const {
+    if (tile.holds_last_slot()) tile.push_all(cursor, last, [&](const A& total) { this->result.put(total); });
+  }
+};
+
+/// Calls a function on the elements of a view that needs tiles.
 template <class F>
-struct visit_sink {
-  using columns = type_list<>;
-  static constexpr std::size_t carry_bytes = 0;
+struct visit_sink : sink_base {
   template <class View>
   static constexpr tuning::tile_plan plan = tuning::carrying;
   static constexpr purpose purpose_of_sweep = purpose::visit;
 
   box<F> f;
 
-  template <class Sweep, class Tile, class Cursor>
-  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const tile_board& /*board*/,
+  template <class Sweep, class Tile, class Cursor, class Board>
+  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const Board& /*board*/,
                                   unsigned /*offset*/) const {
-    tile.walk([&](unsigned slot) {
-      cursor.push(last, slot,
-                  [&](auto&& x) { detail::invoke(on_device{}, *f, std::forward<decltype(x)>(x)); });
-    });
+    tile.push_all(cursor, last, [&](auto&& x) { detail::invoke(on_device{}, *f, std::forward<decltype(x)>(x)); });
   }
 };
 
-/// The same for a view without carries, which needs no tiles: neighbouring threads take neighbouring
+/// The same for a view that neither carries nor searches: neighbouring threads take neighbouring
 /// elements.
 template <class View, class F>
 struct visit_pass {
-  static constexpr int threads = 256;
+  static constexpr int threads = tuning::visit_threads;
 
   View view;
   box<F> f;
@@ -87,9 +105,10 @@ struct visit_pass {
     const block<threads> b;
     direct_tile<> tile{b.id() * threads + static_cast<std::size_t>(b.thread_id())};
     cursor_t<View, direct_tile<>> cursor(view, tile);
+    const std::size_t extent = live_extent(view);
     WEFT_UNROLL
     for (std::size_t i = 0; i < tuning::visit_items; ++i) {
-      if (tile.first() + i * stride >= view.extent()) return;
+      if (tile.first() + i * stride >= extent) return;
       cursor.push(sweep<on_device, only_level, purpose::visit>{}, i * stride,
                   [&](auto&& x) { detail::invoke(on_device{}, *f, std::forward<decltype(x)>(x)); });
     }

@@ -4,7 +4,7 @@
 #include <weft/engine/cpu.hpp>
 #include <weft/engine/gpu.hpp>
 #include <weft/execution/policy.hpp>
-#include <weft/views/all.hpp>
+#include <weft/views/deferred_range.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -40,14 +40,19 @@ using iterator_reference_t = typename iterator_view_t<It>::reference;
 template <class It>
 using iterator_value_t = typename iterator_view_t<It>::value_type;
 
-template <class Job>
-auto on_gpu(const char* call, const gpu_policy& policy, const Job& job) {
+/// The call's result goes somewhere besides its return value, so even an empty input runs it.
+template <class Policy>
+concept reporting = Policy::is_async || !std::is_void_v<typename Policy::into_type>;
+
+template <class Policy, class Job>
+auto on_gpu(const char* call, const Policy& policy, const Job& job) {
   static_assert(
       config::has_gpu || never<Job>,
       "weft: weft::gpu needs a GPU back end. Compile with nvcc or hipcc, or with -DWEFT_EMULATE=32 for the "
       "emulator; weft::device runs under every back end");
   if constexpr (config::has_gpu) {
-    gpu_engine engine(call, policy);
+    const call_scope scope(call);
+    gpu_engine<Policy::is_deterministic, !Policy::is_async, typename Policy::into_type> engine(policy);
     return job(engine);
   } else {
     const cpu_engine<true> engine(call);  // never compiles to a program: keeps the message the only error
@@ -55,56 +60,135 @@ auto on_gpu(const char* call, const gpu_policy& policy, const Job& job) {
   }
 }
 
-/// Calls `job(engine)` with the policy's engine.
 template <class Policy, class Job>
-WEFT_ANYWHERE auto with_engine(const char* call, const Policy& policy, const Job& job) {
-  if constexpr (std::same_as<Policy, gpu_policy>) {
-    return detail::on_gpu(call, policy, job);
-  } else {
-    std::atomic<std::size_t>* passes = nullptr;
-    if constexpr (std::same_as<Policy, device_policy>) passes = &state_of(policy).launches;
-    const cpu_engine<!std::same_as<Policy, seq_policy>> engine(call, passes);
+WEFT_ANYWHERE auto on_cpu(const char* call, const Policy& policy, const Job& job) {
+  std::atomic<std::size_t>* passes = nullptr;
+  if constexpr (Policy::queued) passes = &state_of(policy).launches;
+  const cpu_engine<Policy::where != processor::this_thread, Policy::is_deterministic> engine(call, passes);
+  using into = typename Policy::into_type;
+  if constexpr (std::is_void_v<into> || std::is_void_v<decltype(job(engine))>) {
     return job(engine);
+  } else {
+    auto result = job(engine);
+    detail::overwrite(*target_of(policy), static_cast<into>(result));
+    return result;
   }
 }
 
-/// Writes the view's elements to the start of `out`, and returns their number.
+/// On the CPU there is nothing to wait for, but a result or an error is still kept for get().
+template <class Policy, class Job>
+auto on_cpu_deferred(const char* call, const Policy& policy, const Job& job) {
+  using result = decltype(detail::on_cpu(call, policy, job));
+  const auto pending = std::make_shared<pending_call>(call);
+  [[maybe_unused]] result* value = nullptr;
+  try {
+    if constexpr (std::is_void_v<result>) {
+      detail::on_cpu(call, policy, job);
+    } else {
+      const auto kept = std::make_shared<result>(detail::on_cpu(call, policy, job));
+      pending->host_value = kept;
+      value = kept.get();
+      if constexpr (std::same_as<result, std::size_t>) pending->most_written = *value;
+    }
+  } catch (...) {
+    pending->error = std::current_exception();
+    if constexpr (std::same_as<result, std::size_t>) {
+      const auto none = std::make_shared<std::size_t>(0);
+      pending->host_value = none;
+      value = none.get();
+    }
+  }
+  if constexpr (std::is_void_v<result>) {
+    return deferred<void>(pending);
+  } else {
+    return deferred<result>(pending, value, target_of(policy));
+  }
+}
+
+/// Calls `job(engine)` with the policy's engine.
+template <class Policy, class Job>
+WEFT_ANYWHERE auto with_engine(const char* call, const Policy& policy, const Job& job) {
+  if constexpr (Policy::where == processor::gpu) {
+    return detail::on_gpu(call, policy, job);
+  } else if constexpr (Policy::is_async) {
+    return detail::on_cpu_deferred(call, policy, job);
+  } else {
+    return detail::on_cpu(call, policy, job);
+  }
+}
+
+/// Writes the view's elements to the start of `out`, and returns their number, deferred under .async().
 template <class Policy, class View, class Out>
-WEFT_ANYWHERE std::size_t run_copy(const char* call, const Policy& policy, const View& view, const Out& out) {
-  if constexpr (View::traits.dense) require_room(call, view.extent(), out.extent());
-  if (view.extent() == 0) return 0;
-  const Out needed = out.slice(0, lesser(out.extent(), view.extent()));
-  const std::size_t count =
-      detail::with_engine(call, policy, [&](auto& engine) { return engine.copy(view, needed); });
-  require_room(call, count, out.extent());
-  return count;
+WEFT_ANYWHERE auto run_copy(const char* call, const Policy& policy, const View& view, const Out& out) {
+  if constexpr (!reporting<Policy>) {
+    if (is_surely_empty(view)) return std::size_t{0};
+  }
+  return detail::with_engine(call, policy, [&](auto& engine) { return engine.copy(view, out); });
+}
+
+/// The part of an output that starts at `first`, and has as many elements as View turned out to have.
+template <class View, class It>
+WEFT_ANYWHERE subrange<It> part_from(It first, std::size_t count) {
+  return {first, detail::advanced(first, count)};
+}
+template <class View, class It>
+deferred_range<It, View::traits.dense> part_from(It first, const deferred<std::size_t>& count) {
+  return {first, count};
+}
+
+/// What an iterator form returns: the end of that part, or under .async() the part.
+template <class View, class It, class Count>
+WEFT_ANYWHERE auto end_from(It first, const Count& count) {
+  if constexpr (std::integral<Count>) {
+    return detail::advanced(first, count);
+  } else {
+    return detail::part_from<View>(first, count);
+  }
 }
 
 /// The range form of a write: returns the part of `out` written.
 template <class Policy, class View, class Out>
 WEFT_ANYWHERE auto write_range(const char* call, const Policy& policy, const View& view, Out& out) {
-  const std::size_t count = detail::run_copy(call, policy, view, views::all(out));
-  return subrange(detail::begin_of(out), detail::advanced(detail::begin_of(out), count));
+  return detail::part_from<View>(detail::begin_of(out), detail::run_copy(call, policy, view, views::all(out)));
 }
 
-/// The iterator form of a write: returns the end of what was written.
+/// The iterator form of a write.
 template <class Policy, class View, class It>
-WEFT_ANYWHERE It write_iterator(const char* call, const Policy& policy, const View& view, It out) {
-  return detail::advanced(out, detail::run_copy(call, policy, view, detail::view_at(out, view.extent())));
+WEFT_ANYWHERE auto write_iterator(const char* call, const Policy& policy, const View& view, It out) {
+  return detail::end_from<View>(out, detail::run_copy(call, policy, view, detail::view_at(out, unknown_extent)));
+}
+
+/// The same two, for a view of pairs and an output for each member.
+template <class Policy, class View, class First, class Second>
+WEFT_ANYWHERE auto write_ranges(const char* call, const Policy& policy, const View& view, First& first, Second& second) {
+  const auto count = detail::run_copy(call, policy, view, views::zip(first, second));
+  return std::make_pair(detail::part_from<View>(detail::begin_of(first), count),
+                        detail::part_from<View>(detail::begin_of(second), count));
+}
+
+template <class Policy, class View, class First, class Second>
+WEFT_ANYWHERE auto write_iterators(const char* call, const Policy& policy, const View& view, First first, Second second) {
+  const auto count = detail::run_copy(
+      call, policy, view, views::zip(detail::view_at(first, unknown_extent), detail::view_at(second, unknown_extent)));
+  return std::make_pair(detail::end_from<View>(first, count), detail::end_from<View>(second, count));
 }
 
 /// `init` and the view's elements, combined in order in the type A.
 template <class A, class Policy, class View, class Init, class Op>
-WEFT_ANYWHERE A run_fold(const char* call, const Policy& policy, const View& view, Init&& init,
-                         const Op& op) {
+WEFT_ANYWHERE auto run_fold(const char* call, const Policy& policy, const View& view, Init&& init, const Op& op) {
   A first = static_cast<A>(std::forward<Init>(init));
-  if (view.extent() == 0) return first;
+  if constexpr (!reporting<Policy>) {
+    if (is_surely_empty(view)) return first;
+  }
   return detail::with_engine(call, policy, [&](auto& engine) { return engine.fold(view, first, op); });
 }
 
 template <class Policy, class View, class F>
-WEFT_ANYWHERE void run_for_each(const char* call, const Policy& policy, const View& view, const F& f) {
-  if (view.extent() != 0) detail::with_engine(call, policy, [&](auto& engine) { engine.for_each(view, f); });
+WEFT_ANYWHERE auto run_for_each(const char* call, const Policy& policy, const View& view, const F& f) {
+  if constexpr (!Policy::is_async) {
+    if (is_surely_empty(view)) return;
+  }
+  return detail::with_engine(call, policy, [&](auto& engine) { return engine.for_each(view, f); });
 }
 
 }  // namespace detail

@@ -4,44 +4,69 @@
 #include <weft/block/scan.hpp>
 #include <weft/engine/device_tile.hpp>
 #include <weft/engine/look_back.hpp>
+#include <weft/engine/tree_scan.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-template <class View, class Sink, bool OneColumn>
+template <class View, class Sink, bool OneColumn, bool Tree>
 struct tile_pass {
-  using shape = tile_shape<View, Sink, OneColumn>;
+  using shape = tile_shape<View, Sink, OneColumn, Tree>;
+  using tile_type = device_tile<shape>;
+  static constexpr bool loops = View::traits.unbounded || Sink::loops;
+  static constexpr unsigned tile_words = carry_words<View, Sink>();
 
   View view;
   Sink sink;
-  tile_board board;
+  basic_board<loops> board;
 
   static void launch(workspace& work, const View& view, const Sink& sink) {
-    const std::size_t tiles = ceil_div(view.extent(), shape::tile_slots);
+    const std::size_t tiles = greater(ceil_div(view.extent(), shape::tile_slots), 1);
     // A state that many tiles poll is kept apart from its neighbours. One that is read once is packed, since
     // every line written back interrupts the stream of reads.
-    const std::size_t words =
-        round_up(carry_bytes<View, Sink>() / 4, View::traits.depth > 0 ? tuning::look_back_state_words : 2);
-    const tile_pass pass{view, sink, tile_board(work, tiles, words)};
-    work.stream().template launch<shape::threads, shape::min_blocks>({tiles, shape::threads}, pass);
+    const std::size_t words = round_up(tile_words * (Tree ? tree_heights(tiles) : 1),
+                                       View::traits.depth > 0 ? tuning::look_back_state_words : 2);
+    std::size_t blocks = tiles;
+    if constexpr (loops) {
+      blocks = lesser(tiles, static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks);
+    }
+    const tile_pass pass{view, sink, basic_board<loops>(work, tiles, words)};
+    work.stream().template launch<shape::threads, shape::min_blocks>({blocks, shape::threads}, pass);
   }
 
   WEFT_DEVICE_INLINE void operator()() const {
-    using tile_type = device_tile<shape>;
-    tile_type tile(board.take_tile(tile_type::block()), view.extent());
-    if (tile.block().thread_id() == 0) board.prefetch(tile.id());
-    cursor_t<View, tile_type> cursor(view, tile);
-    tile.await_columns();
-    const unsigned posted_words = settle<0>(tile, cursor, 0);
-    constexpr sweep<on_device, View::traits.depth, Sink::purpose_of_sweep> last;
-    cursor.begin(last);
-    sink.consume(last, tile, cursor, board, posted_words);
+    const auto b = tile_type::block();
+    if constexpr (!View::traits.late && !Sink::reports && !loops) {
+      run(board, board.take_tile(b), view.extent());
+    } else {
+      const std::size_t extent = sink.start(live_extent(view), b.id() == 0 && b.thread_id() == 0);
+      const auto known = board.with_tiles(ceil_div(extent, shape::tile_slots));
+      sink.open();
+      for (std::size_t id = known.take_tile(b); id < known.tiles();) {
+        run(known, id, extent);
+        if constexpr (loops) id = known.take_tile_after(b, id);
+        if constexpr (!loops) break;
+      }
+      sink.close();
+    }
   }
 
  private:
+  WEFT_DEVICE_INLINE void run(const basic_board<loops>& known, std::size_t id, std::size_t extent) const {
+    tile_type tile(id, id * shape::tile_slots + tile_type::warp_offset(), extent);
+    if (tile.block().thread_id() == 0) known.prefetch(id);
+    cursor_t<View, tile_type> cursor(view, tile);
+    tile.await_columns();
+    const unsigned posted_words = settle<0>(known, tile, cursor, 0);
+    constexpr sweep<on_device, View::traits.depth, Sink::purpose_of_sweep> last;
+    cursor.begin(last);
+    sink.consume(last, tile, cursor, known, posted_words);
+  }
+
   // The scan's barrier comes between the whole tile's loads and its first post, so a later tile, which writes
   // only after it has read that post, never overwrites input that is still to be loaded.
-  template <int Level, class Tile, class Cursor>
-  WEFT_DEVICE_INLINE unsigned settle(const Tile& tile, Cursor& cursor, unsigned offset) const {
+  template <int Level, class Cursor>
+  WEFT_DEVICE_INLINE unsigned settle(const basic_board<loops>& known, const tile_type& tile, Cursor& cursor,
+                                     unsigned offset) const {
     if constexpr (Level == View::traits.depth) {
       return offset;
     } else {
@@ -50,15 +75,22 @@ struct tile_pass {
       tile.walk([&](unsigned slot) { cursor.probe(summing, slot); });
       const auto links = chain_at<Level, on_device>(cursor);
       using carry = typename decltype(links)::carry;
-      std::array<carry, 1> mine{links.total()};
-      weft::block_exclusive_scan(tile.block(), mine, links, [&](const carry& own) {
-        const auto window = tile.block().template warp<tuning::look_back_window>();
-        return window.id() != 0
-                   ? own
-                   : detail::look_back(window, board, offset, tile.id(), links.seed(), own, links);
-      });
-      links.settle(mine[0]);
-      return settle<Level + 1>(tile, cursor, offset + round_up(unsigned{words<carry>::count}, 2));
+      if constexpr (Tree) {
+        const bool wanted = !Sink::last_tile_only || Level + 1 < View::traits.depth || tile.id() + 1 == known.tiles();
+        const auto found =
+            tree_scan(tile.block(), known, offset, tile_words, tile.id(), links.seed(), links.total(), links, wanted);
+        links.settle(found.before, found.after);
+      } else {
+        std::array<carry, 1> mine{links.total()};
+        weft::block_exclusive_scan(tile.block(), mine, links, [&](const carry& own) {
+          const auto window = tile.block().template warp<tuning::look_back_window>();
+          return window.id() != 0
+                     ? own
+                     : detail::look_back(window, known, offset, tile.id(), links.seed(), own, links, links.forgets(own));
+        });
+        links.settle(mine[0]);
+      }
+      return settle<Level + 1>(known, tile, cursor, offset + board_words<carry>);
     }
   }
 };

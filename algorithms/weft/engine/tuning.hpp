@@ -20,6 +20,30 @@ inline constexpr tile_plan carrying{256, 176, 5, 2'700'000};    // scan
 inline constexpr tile_plan compacting{256, 176, 4, 3'600'000};  // copy_if; holds its tile in registers too
 inline constexpr tile_plan folding{256, 176, 5, 2'700'000};     // reduce
 inline constexpr tile_plan mapping{256, 48, 1, 1'800'000};      // transform
+inline constexpr tile_plan segmenting{256, 144, 5, 2'700'000};  // segmented_reduce
+inline constexpr tile_plan binning{256, 112, 5, 0};  // histogram; its tiles wait for nothing
+inline constexpr tile_plan tabling{128, 176, 6, 0};  // TPC-H Q1
+
+/// Blocks for each multiprocessor, where a block takes tile after tile (histogram); and tiles for each in a lap of
+/// the board (expand, without waiting).
+inline constexpr std::size_t looping_blocks = 20;
+inline constexpr std::size_t lap_tiles = 64;
+
+/// The most slots that a thread takes in a deterministic pass, which unrolls them all (deterministic scan).
+inline constexpr std::size_t tree_items = 32;
+
+/// Segmented reduce: this many segments count as a tile of elements, when tiles are shared out (length 1).
+inline constexpr std::size_t tile_segments = 65536;
+
+/// reduce_by_index: the most bytes in a warp's own table of totals, and in all of them together; the fewest elements
+/// worth a table; and the most tables for each multiprocessor (TPC-H Q1).
+inline constexpr std::size_t table_bytes = 16384;
+inline constexpr std::size_t all_tables_bytes = std::size_t{32} << 20U;
+inline constexpr std::size_t table_least_slots = 1024;
+inline constexpr std::size_t tables_per_unit = 96;
+
+/// The parts, for each multiprocessor, that reduce_by_index sorts in: one for each warp that fits.
+inline constexpr std::size_t sorting_parts = 32;
 
 /// The tiles that a look-back polls at once (copy_if, 1% kept). More only add traffic.
 inline constexpr int look_back_window = 16;
@@ -34,6 +58,7 @@ inline constexpr std::size_t look_back_state_words = 8;
 inline constexpr std::size_t max_slot_bytes = 176;
 
 /// for_each: the elements that a thread takes once the launch is large enough to fill the device.
+inline constexpr int visit_threads = 256;
 inline constexpr std::size_t visit_items = 4;
 inline constexpr std::size_t visit_filling_blocks = 2048;
 

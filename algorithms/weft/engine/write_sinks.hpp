@@ -2,8 +2,8 @@
 // shared memory first, so that its stores are coalesced.
 #pragma once
 
+#include <weft/engine/cells.hpp>
 #include <weft/engine/device_tile.hpp>
-#include <weft/engine/look_back.hpp>
 #include <weft/views/carry.hpp>
 #include <weft/warp/shuffle.hpp>
 
@@ -16,11 +16,10 @@ concept replaces_bytes =
                      (std::is_arithmetic_v<typename Out::value_type> && std::is_arithmetic_v<Value>));
 
 template <class Out, class Value>
-struct write_sink {
+struct write_sink : sink_base {
   static constexpr bool as_bytes = replaces_bytes<Out, Value>;
   using element = std::conditional_t<as_bytes, typename Out::value_type, Value>;
   using columns = type_list<element>;
-  static constexpr std::size_t carry_bytes = 0;
 
   Out out;
 
@@ -46,16 +45,23 @@ struct write_sink {
   }
 };
 
-/// For a dense view, into an output that is large enough.
-template <class Out, class Value>
+/// For a dense view. The output is large enough, unless the cell reports that it is not.
+template <class Out, class Value, class Cell>
 struct dense_sink : write_sink<Out, Value> {
   using typename write_sink<Out, Value>::element;
   template <class View>
   static constexpr tuning::tile_plan plan = View::traits.depth == 0 ? tuning::mapping : tuning::carrying;
-  static constexpr purpose purpose_of_sweep = purpose::read;
+  static constexpr bool reports = Cell::reports;
 
-  template <class Sweep, class Tile, class Cursor>
-  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const tile_board& /*board*/,
+  Cell length;
+
+  WEFT_DEVICE_INLINE std::size_t start(std::size_t extent, bool leads) const {
+    if (leads) length.put(extent);
+    return lesser(extent, this->out.extent());
+  }
+
+  template <class Sweep, class Tile, class Cursor, class Board>
+  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const Board& /*board*/,
                                   unsigned /*offset*/) const {
     using shape = typename Tile::shape;
     if constexpr (shape::staged) {
@@ -67,13 +73,30 @@ struct dense_sink : write_sink<Out, Value> {
                         [&](auto&& x) { group.set(slot % shape::group, static_cast<element>(x)); });
           },
           [&](unsigned g) {
-            group.store(run + tile.lane() * shape::items + g * shape::group);
+            group.store(shape::place(run, tile.lane_offset()) + g * shape::group);
             detail::overwrite(group, {});
           });
-      this->write_run(tile, tile.warp_first(), run, tile.warp_valid());
+      if constexpr (shape::template gap<element> == 0) {
+        this->write_run(tile, tile.warp_first(), run, tile.warp_valid());
+      } else {
+        write_with_gaps(tile, run);
+      }
     } else if (tile.valid() != 0) {
       cursor.push(last, 0U, [&](auto&& x) { this->write_one(tile.first(), static_cast<element>(x)); });
     }
+  }
+
+ private:
+  template <class Tile>
+  WEFT_DEVICE_INLINE void write_with_gaps(const Tile& tile, element* run) const {
+    using shape = typename Tile::shape;
+    tile.warp().sync();
+    if constexpr (write_sink<Out, Value>::as_bytes) {
+      auto* to = reinterpret_cast<std::byte*>(this->out.data() + tile.warp_first());
+      if (tile.warp_valid() == shape::warp_slots && misalignment(to) == 0)
+        return warp_flush_with_gaps<shape::items * sizeof(element)>(tile.warp(), to, reinterpret_cast<std::byte*>(run));
+    }
+    tile.stripe(tile.warp_valid(), [&](unsigned k) { this->write_one(tile.warp_first() + k, *shape::place(run, k)); });
   }
 };
 
@@ -84,29 +107,35 @@ struct offset_stage : counting_stage<offset_stage> {
   template <class R>
   using reference = R;
 
-  template <class Sweep, class X, class Next>
-  static WEFT_ANYWHERE void emit(Sweep /*s*/, carry& /*count*/, X&& x, Next& next) {
+  template <class Sweep, class X, class Extend, class Next>
+  static WEFT_ANYWHERE void emit(Sweep /*s*/, carry& /*count*/, X&& x, Extend /*extend*/, Next& next) {
     next(std::forward<X>(x));
   }
 };
 
 /// For a view that ends in an offset_stage. Elements past the end of the output are counted, not written.
-template <class Out, class Value>
+template <class Out, class Value, class Cell>
 struct compact_sink : write_sink<Out, Value> {
   using typename write_sink<Out, Value>::element;
   template <class View>
   static constexpr tuning::tile_plan plan = tuning::compacting;
   static constexpr purpose purpose_of_sweep = purpose::compact;
+  static constexpr bool reports = Cell::reports;
 
-  std::size_t* total;
+  Cell length;
 
-  template <class Sweep, class Tile, class Cursor>
-  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const tile_board& board,
+  WEFT_DEVICE_INLINE std::size_t start(std::size_t extent, bool leads) const {
+    if (leads && extent == 0) length.put(0);
+    return extent;
+  }
+
+  template <class Sweep, class Tile, class Cursor, class Board>
+  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const Board& board,
                                   unsigned /*offset*/) const {
     using shape = typename Tile::shape;
     const std::size_t room = this->out.extent();
     const std::size_t end = cursor.before() + cursor.total();
-    if (tile.id() + 1 == board.tiles() && tile.block().thread_id() == shape::threads - 1) *total = end;
+    if (!shape::flushes && tile.id() + 1 == board.tiles() && tile.block().thread_id() == shape::threads - 1) length.put(end);
 
     if constexpr (shape::staged) {
       tile.warp().sync();  // every lane has taken its input out of the room that the output takes
@@ -119,12 +148,26 @@ struct compact_sink : write_sink<Out, Value> {
       });
       const auto count = static_cast<unsigned>(lesser(end, room) - position);
       this->write_run(tile, position, run, weft::warp_broadcast(tile.warp(), count, config::warp_size - 1));
-    } else if (tile.valid() != 0 && cursor.before() < room) {
-      cursor.push(last, 0U, [&](auto&& x) { this->write_one(cursor.before(), static_cast<element>(x)); });
+    } else if (tile.valid() != 0) {
+      write_from(cursor.before(), last, 0U, cursor);
+    }
+
+    if constexpr (shape::flushes) {
+      if (tile.holds_last_slot()) length.put(write_from(end, last, past_end{}, cursor));
     }
   }
 
  private:
+  // Writes a slot's elements one by one, and returns the position after them.
+  template <class Sweep, class Slot, class Cursor>
+  WEFT_DEVICE_INLINE std::size_t write_from(std::size_t position, Sweep last, Slot slot, Cursor& cursor) const {
+    cursor.push(last, slot, [&](auto&& x) {
+      if (position < this->out.extent()) this->write_one(position, static_cast<element>(x));
+      ++position;
+    });
+    return position;
+  }
+
   // Misaligned as its destination is, so that it leaves by plain 16-byte copies.
   template <class Tile>
   WEFT_DEVICE_INLINE element* run_for(const Tile& tile, std::size_t position) const {

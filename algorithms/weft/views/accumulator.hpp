@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include <weft/backend/opaque.hpp>
 #include <weft/support/invoke.hpp>
 #include <weft/support/operators.hpp>
 
@@ -21,6 +22,15 @@ concept accumulates_in =
 template <class Op, class Init, class Element>
 concept accumulates = accumulates_in<Op, accumulator_t<Op, Init, Element>, Init, Element>;
 
+/// A site whose operands must reach the operator rounded, as they would on any other machine.
+template <class Site>
+struct unfused : Site {};
+
+template <class A>
+inline constexpr bool exact = std::is_integral_v<A> || std::is_enum_v<A> || std::is_pointer_v<A>;
+template <class... A>
+inline constexpr bool exact<tuple<A...>> = (exact<A> && ...);
+
 /// An optional that is never empty: it starts at a true identity, which saves a flag and a test an element.
 template <class A, class Op>
 struct from_identity {
@@ -38,6 +48,7 @@ class accumulator {
   using carry = std::conditional_t<has_identity<Op, A>, from_identity<A, Op>, std::optional<A>>;
   using function_type = Op;
   static constexpr bool harmless = builtin_operator<Op, A>;
+  static constexpr bool rounds = !exact<A>;
 
   WEFT_ANYWHERE explicit accumulator(Op op) : op_(std::move(op)) { require_visible_result<Op>(); }
 
@@ -54,10 +65,25 @@ class accumulator {
     }
   }
 
+  template <class Site, class X>
+  WEFT_ANYWHERE void absorb(unfused<Site> /*site*/, carry& total, X&& x) const {
+    if constexpr (device_element<A>) {
+      absorb(Site{}, total, detail::opaque<A>(converted(std::forward<X>(x))));
+    } else {
+      absorb(Site{}, total, std::forward<X>(x));
+    }
+  }
+
   template <class Site>
   WEFT_ANYWHERE carry join(Site site, carry a, const carry& b) const {
     if (b) absorb(site, a, *b);
     return a;
+  }
+
+  /// `init`, and then what `total` holds.
+  template <class Site>
+  WEFT_ANYWHERE A after(Site site, const A& init, const carry& total) const {
+    return *join(site, holding(init), total);
   }
 
   static WEFT_ANYWHERE carry holding(A value) {

@@ -29,6 +29,7 @@ struct window_stage<T, std::index_sequence<I...>> : stage_base<window_stage<T, s
   using reference = std::optional<window>;
 
   static WEFT_ANYWHERE carry seed() { return {}; }
+  static WEFT_ANYWHERE bool forgets(const carry& last) { return last[0].has_value(); }
 
   template <class Site>
   static WEFT_ANYWHERE void absorb(Site /*site*/, carry& last, const T& x) {
@@ -43,11 +44,11 @@ struct window_stage<T, std::index_sequence<I...>> : stage_base<window_stage<T, s
     return a;
   }
 
-  template <class Sweep, class Next>
-  static WEFT_ANYWHERE void emit(Sweep /*s*/, carry& last, const T& x, Next& next) {
+  template <class Sweep, class Extend, class Next>
+  static WEFT_ANYWHERE void emit(Sweep /*s*/, const carry& last, const T& x, Extend extend, Next& next) {
     std::optional<window> result;
     if (last[0]) result.emplace(*last[I]..., x);
-    absorb(typename Sweep::site{}, last, x);
+    extend(x);
     next(std::move(result));
   }
 };
@@ -65,6 +66,12 @@ struct present_value {
     return *x;
   }
 };
+
+/// The values of a view's optionals.
+template <class V>
+WEFT_ANYWHERE auto present(const V& view) {
+  return views::transform(views::filter(view, is_present{}), present_value{});
+}
 
 struct as_tuple {
   template <class T>
@@ -87,7 +94,7 @@ struct make_adjacent {
       return views::transform(view, as_tuple{});
     } else {
       using stage = window_stage<typename V::value_type, std::make_index_sequence<N - 1>>;
-      return views::transform(views::filter(stage::over(view, {}), is_present{}), present_value{});
+      return detail::present(stage::over(view, {}));
     }
   }
 };

@@ -34,7 +34,7 @@ class subrange : public std::ranges::view_base {
 /// What an algorithm or a view can read: a weft view, or any range that can be walked more than once.
 template <class R>
 concept source = detail::pipeline<std::remove_cvref_t<R>> || detail::instance_of<R, subrange> ||
-                 std::ranges::forward_range<R>;
+                 detail::grouping<R> || std::ranges::forward_range<R>;
 
 namespace detail {
 
@@ -90,6 +90,8 @@ WEFT_ANYWHERE auto all(R&& range) {
   using plain = std::remove_cvref_t<R>;
   if constexpr (detail::pipeline<plain>) {
     return plain(range);
+  } else if constexpr (detail::grouping<R>) {
+    return range.spans();
   } else if constexpr (detail::instance_of<R, subrange>) {
     return detail::view_at(range.begin(), range.size());
   } else if constexpr (!std::is_lvalue_reference_v<R> && detail::container<plain>) {
@@ -120,6 +122,20 @@ using value_t = typename view_t<R>::value_type;
 template <class R>
 using reference_t = typename view_t<R>::reference;
 
+/// Base of the steps that are given a grouping view as it is, and not as its spans.
+struct per_group {};
+
+template <class First, class Next>
+struct both_steps : per_group {
+  First first;
+  Next next;
+
+  template <class V>
+  WEFT_ANYWHERE auto operator()(const V& view) const {
+    return next(first(view));
+  }
+};
+
 /// A step that waits for its source: `source | step`, `step(source)`, or `step | step` for a longer step.
 template <class Apply>
 class adaptor {
@@ -128,7 +144,11 @@ class adaptor {
 
   template <source R>
   WEFT_ANYWHERE auto operator()(R&& range) const {
-    return apply_(views::all(std::forward<R>(range)));
+    if constexpr (grouping<R> && std::derived_from<Apply, per_group>) {
+      return apply_(range);
+    } else {
+      return apply_(views::all(std::forward<R>(range)));
+    }
   }
   /// So that a step without arguments can be written with or without parentheses.
   WEFT_ANYWHERE adaptor operator()() const { return *this; }
@@ -140,12 +160,49 @@ class adaptor {
 
   template <class Next>
   WEFT_ANYWHERE auto operator|(const adaptor<Next>& next) const {
-    auto both = [first = *this, next](const auto& view) { return next(first(view)); };
-    return adaptor<decltype(both)>(both);
+    return adaptor<both_steps<adaptor, adaptor<Next>>>({{}, *this, next});
   }
 
  private:
   Apply apply_;
+};
+
+template <class Make, class... Argument>
+struct bound_step : std::conditional_t<std::derived_from<Make, per_group>, per_group, type_list<>> {
+  tuple<box<Argument>...> arguments;
+
+  template <class V>
+  WEFT_ANYWHERE auto operator()(const V& view) const {
+    return with_indices<sizeof...(Argument)>([&](auto... i) { return Make{}(view, *weft::get<i.value>(arguments)...); });
+  }
+};
+
+/// A step whose arguments are optional. `Make{}(view, arguments...)` is its view.
+template <class Make>
+struct flexible_adaptor : adaptor<Make> {
+  WEFT_ANYWHERE flexible_adaptor() : adaptor<Make>({}) {}
+  WEFT_ANYWHERE adaptor<Make> operator()() const { return *this; }
+
+  template <class First, class... Rest>
+  WEFT_ANYWHERE auto operator()(First&& first, Rest... rest) const {
+    if constexpr (Make::template is_subject<First>) {
+      return bound(std::move(rest)...)(std::forward<First>(first));
+    } else {
+      return bound(std::forward<First>(first), std::move(rest)...);
+    }
+  }
+
+ private:
+  template <class... Argument>
+  static WEFT_ANYWHERE auto bound(Argument... argument) {
+    return adaptor<bound_step<Make, Argument...>>({{}, {box<Argument>(std::move(argument))...}});
+  }
+};
+
+/// Base of a flexible step whose own arguments are never ranges.
+struct over_sources {
+  template <class First>
+  static constexpr bool is_subject = source<First>;
 };
 
 }  // namespace detail

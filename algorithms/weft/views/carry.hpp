@@ -4,12 +4,14 @@
 //   seed()                       the carry before the first element
 //   join(site, a, b)             the carry of two neighbouring runs; associative
 //   absorb(site, carry, x)       extends the carry by one element
-//   emit(sweep, carry, x, next)  given the carry before x, calls next(result) and extends the carry
+//   emit(s, carry, x, extend, next)
+//                                given the carry before x, calls next(result), and extend(x) to absorb x
 //   value_type<X>, reference<R>  the type of that result
-//   counts                       the carry is the number of elements, so the mask gives it without absorb
-//   harmless                     join may be called on anything, in any order
+//
+// stage_base lists what else a stage may say of itself.
 #pragma once
 
+#include <weft/views/prefix_tree.hpp>
 #include <weft/views/view.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -25,7 +27,12 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
   using function_type = typename Stage::function_type;
   static constexpr view_traits traits = [] {
     view_traits t = V::traits;
+    if (Stage::selects) t.mask_depth = t.depth;
     t.depth = greater(t.depth, level + 1);
+    t.dense = t.dense && !Stage::selects;
+    t.flushes = t.flushes || Stage::flushes;
+    t.surplus += Stage::surplus;
+    t.rounds = t.rounds || Stage::rounds;
     t.indexable = t.leaf = t.on_host = false;
     return t;
   }();
@@ -33,6 +40,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
   WEFT_ANYWHERE carry_view(V base, Stage stage) : base_(std::move(base)), stage_(std::move(stage)) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     return Stage::over(map(base_), stage_);
@@ -41,6 +49,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
   template <class Tile>
   class cursor : public cursor_t<V, Tile> {
     using base = cursor_t<V, Tile>;
+    static constexpr bool by_tree = Stage::rounds && Tile::tree_levels > 0;
 
    public:
     using stage_type = Stage;
@@ -50,15 +59,17 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
 
     template <class Sweep, class Slot, class Next>
     WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
-      base::push(s, slot, [&](auto&& x) { stage_->emit(s, running_, std::forward<decltype(x)>(x), next); });
+      const auto emit = [&](auto&& x, auto extend) {
+        stage_->emit(s, running_, std::forward<decltype(x)>(x), extend, next);
+      };
+      if constexpr (!std::same_as<Slot, past_end> || V::traits.flushes) take(s, slot, emit);
+      if constexpr (std::same_as<Slot, past_end> && Stage::flushes) stage_->flush(s, running_, next);
     }
 
     template <class Sweep, class Slot>
     WEFT_ANYWHERE void probe(Sweep s, Slot slot) {
       if constexpr (Sweep::level == level && !Stage::counts) {
-        base::push(s, slot, [&](auto&& x) {
-          stage_->absorb(typename Sweep::site{}, running_, std::forward<decltype(x)>(x));
-        });
+        take(s, slot, [](auto&& x, auto extend) { extend(std::forward<decltype(x)>(x)); });
       } else {
         base::probe(s, slot);
       }
@@ -68,6 +79,15 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
     WEFT_ANYWHERE void begin(Sweep s) {
       base::begin(s);
       detail::overwrite(running_, before_);
+      if constexpr (by_tree) tree_.begin(before_);
+    }
+
+    [[nodiscard]] WEFT_ANYWHERE const auto& mask() const {
+      if constexpr (Stage::selects) {
+        return base::answers();
+      } else {
+        return base::mask();
+      }
     }
 
     template <int Level>
@@ -85,18 +105,57 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
     [[nodiscard]] WEFT_ANYWHERE carry total() const {
       if constexpr (Stage::counts) {
         return base::mask().count();
+      } else if constexpr (by_tree) {
+        return tree_.total();
       } else {
         return running_;
       }
     }
 
-    /// The carry of everything before this thread's slots.
-    WEFT_ANYWHERE void settle(const carry& before) { detail::overwrite(before_, before); }
+    /// The carry of everything before this thread's slots; and of everything through them, which only a tree needs.
+    WEFT_ANYWHERE void settle(const carry& before, [[maybe_unused]] const carry& after) {
+      detail::overwrite(before_, before);
+      if constexpr (by_tree) tree_.end_with(after);
+    }
     [[nodiscard]] WEFT_ANYWHERE const carry& before() const { return before_; }
 
    private:
+    // Calls `f(x, extend)` if the slot holds an element.
+    template <class Sweep, class Slot, class F>
+    WEFT_ANYWHERE void take(Sweep s, Slot slot, const F& f) {
+      using site = typename Sweep::site;
+      if constexpr (by_tree && !std::same_as<Slot, past_end>) {
+        const auto step = [&](const carry& own) {
+          const auto join = [&](const carry& a, const carry& b) { return stage_->join(site{}, a, b); };
+          tree_.add(slot, own, join);
+          if constexpr (Sweep::level != level) {
+            tree_.advance(slot, join);
+            detail::overwrite(running_, tree_.prefix());
+          }
+        };
+        bool live = false;
+        base::push(s, slot, [&](auto&& x) {
+          live = true;
+          f(std::forward<decltype(x)>(x), [&](auto&& operand) {
+            carry own{};
+            stage_->absorb(unfused<site>{}, own, std::forward<decltype(operand)>(operand));
+            step(own);
+          });
+        });
+        if (!live) step(carry{});
+      } else {
+        using at = std::conditional_t<by_tree, unfused<site>, site>;
+        base::push(s, slot, [&](auto&& x) {
+          f(std::forward<decltype(x)>(x), [&](auto&& operand) {
+            if constexpr (!Stage::counts) stage_->absorb(at{}, running_, std::forward<decltype(operand)>(operand));
+          });
+        });
+      }
+    }
+
     const Stage* stage_;
     carry before_{}, running_{};
+    std::conditional_t<by_tree, prefix_tree<carry, Tile::tree_levels - 1>, type_list<>> tree_;
   };
 
  private:
@@ -108,8 +167,18 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
 template <class Derived>
 struct stage_base {
   using function_type = std::identity;
-  static constexpr bool counts = false;
-  static constexpr bool harmless = false;
+  static constexpr bool counts = false;    // the carry is the number of elements, which the mask gives
+  static constexpr bool harmless = false;  // join may be called on anything, in any order
+  static constexpr bool rounds = false;    // see view_traits, also for the next two
+  static constexpr bool flushes = false;   // then flush(s, carry, next) follows the last element
+  static constexpr int surplus = 0;
+  static constexpr bool selects = false;  // it emits only where the predicate before it held
+
+  /// Whether joining anything in front of this carry leaves it as it is.
+  template <class Carry>
+  static WEFT_ANYWHERE bool forgets(const Carry& /*carry*/) {
+    return false;
+  }
 
   /// The stage over a source that staging or a cut has replaced.
   template <class V>

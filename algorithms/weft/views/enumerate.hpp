@@ -14,8 +14,8 @@ struct enumerate_stage : counting_stage<enumerate_stage> {
   template <class R>
   using reference = tuple<std::ptrdiff_t, member_reference_t<R>>;
 
-  template <class Sweep, class X, class Next>
-  static WEFT_ANYWHERE void emit(Sweep /*s*/, carry& count, X&& x, Next& next) {
+  template <class Sweep, class X, class Extend, class Next>
+  static WEFT_ANYWHERE void emit(Sweep /*s*/, carry& count, X&& x, Extend /*extend*/, Next& next) {
     next(
         tuple<std::ptrdiff_t, carried_t<Sweep, X>>(static_cast<std::ptrdiff_t>(count++), std::forward<X>(x)));
   }

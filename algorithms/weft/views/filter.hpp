@@ -6,6 +6,47 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
+/// Asks a predicate in the first sweep that knows the elements, and remembers the answers for later ones.
+template <class V, class Pred, class Tile>
+class asking_cursor : public cursor_t<V, Tile> {
+  using base = cursor_t<V, Tile>;
+
+ public:
+  WEFT_ANYWHERE asking_cursor(const V& view, Pred& pred, Tile& tile) : base(view, tile), pred_(&pred) {}
+
+  /// Calls `next(answer, element)`.
+  template <class Sweep, class Slot, class Next>
+  WEFT_ANYWHERE void ask(Sweep s, Slot slot, Next&& next) {
+    constexpr bool in_tile = !std::same_as<Slot, past_end>;
+    base::push(s, slot, [&](auto&& x) {
+      if constexpr (in_tile && Sweep::level > V::traits.depth) {
+        next(answers_.test(slot), std::forward<decltype(x)>(x));
+      } else {
+        const bool answer = static_cast<bool>(detail::invoke(typename Sweep::site{}, *pred_, x));
+        if constexpr (in_tile && !Sweep::last) {
+          if (answer) answers_.set(slot);
+        }
+        next(answer, std::forward<decltype(x)>(x));
+      }
+    });
+  }
+
+  template <class Sweep, class Slot>
+  WEFT_ANYWHERE void probe(Sweep s, Slot slot) {
+    if constexpr (Sweep::level < V::traits.depth) {
+      base::probe(s, slot);
+    } else if constexpr (Sweep::level == V::traits.depth) {
+      ask(s, slot, [](bool, auto&&) {});
+    }
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE const typename Tile::mask& answers() const { return answers_; }
+
+ private:
+  Pred* pred_;
+  typename Tile::mask answers_{};
+};
+
 template <class V, class Pred>
 class filter_view : public view_interface<filter_view<V, Pred>> {
  public:
@@ -16,6 +57,7 @@ class filter_view : public view_interface<filter_view<V, Pred>> {
   static constexpr view_traits traits = [] {
     view_traits t = V::traits;
     t.mask_depth = t.depth;
+    t.masked = true;
     t.dense = t.indexable = t.leaf = t.on_host = false;
     return t;
   }();
@@ -23,51 +65,41 @@ class filter_view : public view_interface<filter_view<V, Pred>> {
   WEFT_ANYWHERE filter_view(V base, Pred pred) : base_(std::move(base)), pred_(std::move(pred)) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     return filter_view<decltype(map(base_)), Pred>(map(base_), *pred_);
   }
 
-  /// Asks the predicate in the first sweep that knows the elements, and the mask in later ones.
   template <class Tile>
-  class cursor : public cursor_t<V, Tile> {
-    using base = cursor_t<V, Tile>;
-
-   public:
-    WEFT_ANYWHERE cursor(const filter_view& view, Tile& tile) : base(view.base_, tile), pred_(&*view.pred_) {}
+  struct cursor : asking_cursor<V, Pred, Tile> {
+    WEFT_ANYWHERE cursor(const filter_view& view, Tile& tile)
+        : asking_cursor<V, Pred, Tile>(view.base_, *view.pred_, tile) {}
 
     template <class Sweep, class Slot, class Next>
     WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
-      base::push(s, slot, [&](auto&& x) {
-        if constexpr (Sweep::level > V::traits.depth) {
-          if (!mask_.test(slot)) return;
-        } else {
-          if (!static_cast<bool>(detail::invoke(typename Sweep::site{}, *pred_, x))) return;
-          if constexpr (!Sweep::last) mask_.set(slot);
-        }
-        next(std::forward<decltype(x)>(x));
+      this->ask(s, slot, [&](bool kept, auto&& x) {
+        if (kept) next(std::forward<decltype(x)>(x));
       });
     }
 
-    template <class Sweep, class Slot>
-    WEFT_ANYWHERE void probe(Sweep s, Slot slot) {
-      if constexpr (Sweep::level < V::traits.depth) {
-        base::probe(s, slot);
-      } else if constexpr (Sweep::level == V::traits.depth) {
-        push(s, slot, [](auto&&) {});
-      }
-    }
-
-    [[nodiscard]] WEFT_ANYWHERE const typename Tile::mask& mask() const { return mask_; }
-
-   private:
-    Pred* pred_;
-    typename Tile::mask mask_{};
+    [[nodiscard]] WEFT_ANYWHERE const typename Tile::mask& mask() const { return this->answers(); }
   };
 
  private:
   V base_;
   box<Pred> pred_;
+};
+
+template <class T>
+struct equals {
+  T value;
+
+  template <class X>
+    requires requires(const X& x, const T& t) { x == t; }
+  WEFT_ANYWHERE bool operator()(const X& x) const {
+    return std::equal_to<>{}(x, value);
+  }
 };
 
 }  // namespace detail

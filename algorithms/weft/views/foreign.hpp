@@ -54,7 +54,9 @@ class foreign_view : public view_interface<foreign_view<It, Owner>> {
 
  private:
   WEFT_ANYWHERE It& walk_to(std::size_t i) const {
-    if (i < walked_) {
+    if constexpr (std::bidirectional_iterator<It>) {
+      for (; walked_ > i; --walked_) --walker_;
+    } else if (i < walked_) {
       walker_ = first_;
       walked_ = 0;
     }

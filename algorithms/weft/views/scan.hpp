@@ -8,7 +8,11 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-enum class scan_kind { inclusive, exclusive };
+enum class scan_kind {
+  inclusive,
+  exclusive,
+  total,  // yields nothing until the end
+};
 
 template <class A, class Op, scan_kind Kind>
 class scan_stage : public stage_base<scan_stage<A, Op, Kind>>, public accumulator<A, Op> {
@@ -16,6 +20,8 @@ class scan_stage : public stage_base<scan_stage<A, Op, Kind>>, public accumulato
   using typename accumulator<A, Op>::carry;
   using typename accumulator<A, Op>::function_type;
   using accumulator<A, Op>::harmless;
+  using accumulator<A, Op>::rounds;
+  static constexpr bool flushes = Kind == scan_kind::total;
   template <class X>
   using value_type = A;
   template <class R>
@@ -25,16 +31,23 @@ class scan_stage : public stage_base<scan_stage<A, Op, Kind>>, public accumulato
 
   [[nodiscard]] WEFT_ANYWHERE carry seed() const { return *seed_; }
 
-  template <class Sweep, class X, class Next>
-  WEFT_ANYWHERE void emit(Sweep /*s*/, carry& total, X&& x, Next& next) const {
-    if constexpr (Kind == scan_kind::inclusive) {
-      this->absorb(typename Sweep::site{}, total, std::forward<X>(x));
+  template <class Sweep, class X, class Extend, class Next>
+  static WEFT_ANYWHERE void emit(Sweep /*s*/, const carry& total, X&& x, Extend extend, Next& next) {
+    if constexpr (Kind == scan_kind::total) {
+      extend(std::forward<X>(x));
+    } else if constexpr (Kind == scan_kind::inclusive) {
+      extend(std::forward<X>(x));
       next(A(*total));
     } else {
       A before = *total;
-      this->absorb(typename Sweep::site{}, total, std::forward<X>(x));  // first: `next` may overwrite x
+      extend(std::forward<X>(x));  // first: `next` may overwrite x
       next(std::move(before));
     }
+  }
+
+  template <class Sweep, class Next>
+  static WEFT_ANYWHERE void flush(Sweep /*s*/, const carry& total, Next& next) {
+    next(A(*total));
   }
 
  private:

@@ -15,7 +15,6 @@ class span_view : public view_interface<span_view<T, Space>> {
   using value_type = std::remove_const_t<T>;
   using reference = T&;
   using columns = type_list<value_type>;
-  static constexpr space known_space = Space;
   static constexpr view_traits traits{
       .leaf = true, .in_memory = true, .on_device = Space == space::device, .on_host = Space == space::host};
 

@@ -6,6 +6,14 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
+/// One of weft's own functions that reads other views, which are rebuilt with the pipeline (lookup.hpp).
+template <class F>
+concept reads_tables = wrapper<F> && requires { F::table_traits; };
+
+/// One whose result may refer to something, and outlives the argument if it does.
+template <class F>
+concept keeps_references = wrapper<F> && requires { requires F::keeps_references; };
+
 template <class V, class F>
 class transform_view : public view_interface<transform_view<V, F>> {
   using result = result_t<F, typename V::reference>;
@@ -13,12 +21,13 @@ class transform_view : public view_interface<transform_view<V, F>> {
   // Evaluated while loading, where neighbouring threads take neighbouring elements: a function of the
   // position alone probably indexes memory with it, and a member pointer would push an element out of
   // registers.
-  static constexpr bool loaded = V::traits.indexable && (!V::traits.in_memory || std::is_member_pointer_v<F>);
+  static constexpr bool loaded =
+      V::traits.indexable && (!V::traits.in_memory || std::is_member_pointer_v<F> || reads_tables<F>);
 
  public:
   using value_type = owned_t<result>;
-  using reference = std::conditional_t<std::is_lvalue_reference_v<result> &&
-                                           std::is_lvalue_reference_v<typename V::reference>,
+  using reference = std::conditional_t<keeps_references<F> || (std::is_lvalue_reference_v<result> &&
+                                           std::is_lvalue_reference_v<typename V::reference>),
                                        result, value_type>;
   using columns = std::conditional_t<loaded, type_list<value_type>, typename V::columns>;
   using function_type = F;
@@ -27,12 +36,14 @@ class transform_view : public view_interface<transform_view<V, F>> {
     t.leaf = loaded;
     t.on_host = false;  // the function may reach anything
     t.in_memory = t.in_memory && !loaded;
+    if constexpr (reads_tables<F>) t = t.reading(F::table_traits);
     return t;
   }();
 
   WEFT_ANYWHERE transform_view(V base, F f) : base_(std::move(base)), f_(std::move(f)) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
   template <class Site>
   WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
     return detail::invoke(site, *f_, base_.at(site, i));
@@ -42,7 +53,11 @@ class transform_view : public view_interface<transform_view<V, F>> {
   }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    return transform_view<decltype(map(base_)), F>(map(base_), *f_);
+    if constexpr (reads_tables<F> && requires { map.engine(); }) {
+      return transform_view<decltype(map(base_)), decltype((*f_).rebuild(map))>{map(base_), (*f_).rebuild(map)};
+    } else {
+      return transform_view<decltype(map(base_)), F>(map(base_), *f_);
+    }
   }
 
   template <class Tile>

@@ -22,7 +22,68 @@ struct view_traits {
   bool on_device = false;  // the type says that it reads device memory
   bool on_host = false;    // the type says that the host can index it
   bool concurrent = true;  // several threads may use it at once
+  bool masked = false;     // a cursor keeps a bit for each slot
+  bool rounds = false;     // a carry's value depends on how its operands are grouped
+  bool flushes = false;    // elements may follow the last slot: the groups still open there
+  int surplus = 0;         // how many more elements than slots there can be
+  bool searches = false;   // at() is quick only near the last position asked of the same copy
+  bool deferred = false;   // reads the result of a call that has not been waited for
+  bool planned = false;    // the extent is unknown until the engine has rebuilt it
+  bool late = false;       // extent() is only a bound, and live() tells a kernel the truth
+  bool unbounded = false;  // ... and that bound may be unknown_extent
+
+  /// With what follows from reading `other` as well.
+  [[nodiscard]] constexpr view_traits reading(const view_traits& other) const {
+    view_traits t = *this;
+    t.on_device = on_device || other.on_device;
+    t.concurrent = concurrent && other.concurrent;
+    t.deferred = deferred || other.deferred;
+    t.searches = searches || other.searches;
+    return t;
+  }
 };
+
+/// The traits of a view that the engine replaces by another, once it has made some passes over the views V.
+template <class... V>
+constexpr view_traits planned_traits(bool dense) {
+  view_traits t{.dense = dense, .indexable = false, .planned = !dense};
+  ((t = t.reading(V::traits)), ...);
+  return t;
+}
+
+inline constexpr std::size_t unknown_extent = PTRDIFF_MAX;
+
+/// The slots that hold something, for a kernel to ask.
+template <class V>
+WEFT_ANYWHERE std::size_t live_extent(const V& view) {
+  if constexpr (V::traits.late) {
+    return view.live();
+  } else {
+    return view.extent();
+  }
+}
+
+template <class V>
+WEFT_ANYWHERE std::size_t most_elements(const V& view) {
+  return view.extent() == 0 ? 0 : lesser(view.extent() + V::traits.surplus, unknown_extent);
+}
+
+/// Then a call has nothing to do. A deferred range still has its call's error to tell.
+template <class V>
+WEFT_ANYWHERE bool is_surely_empty(const V& view) {
+  return view.extent() == 0 && !V::traits.deferred;
+}
+
+/// The host knows its size, and any part of it is a view too.
+template <class V>
+concept sliceable = V::traits.indexable && !V::traits.late;
+
+/// A dense view with passes of its own. `write_to(engine, out)` gives all its elements to a resolved output.
+template <class V>
+concept self_writing = requires { requires V::writes_itself; };
+
+/// The slot after the last. Only a cursor whose view flushes is given it.
+struct past_end {};
 
 /// What a sweep is for.
 enum class purpose {
@@ -64,7 +125,16 @@ using carried_t =
     std::conditional_t<std::is_lvalue_reference_v<X> && (Sweep::references || !device_element<owned_t<X>>), X,
                        std::remove_cvref_t<X>>;
 
+template <class R>
+using member_reference_t = std::conditional_t<std::is_lvalue_reference_v<R>, R, std::remove_cvref_t<R>>;
+
 struct view_tag : std::ranges::view_base {};
+
+/// What a grouping view gives: not yet a view, but the subject of a per-group one.
+struct groups_tag {};
+
+template <class G>
+concept grouping = std::derived_from<std::remove_cvref_t<G>, groups_tag>;
 
 template <class V>
 concept pipeline = std::derived_from<V, view_tag>;

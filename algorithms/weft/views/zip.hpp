@@ -60,9 +60,6 @@ struct branches<First, Rest...> {
   }
 };
 
-template <class R>
-using member_reference_t = std::conditional_t<std::is_lvalue_reference_v<R>, R, std::remove_cvref_t<R>>;
-
 template <class... V>
 class zip_view : public view_interface<zip_view<V...>> {
  public:
@@ -75,13 +72,20 @@ class zip_view : public view_interface<zip_view<V...>> {
                                       .in_memory = (V::traits.in_memory || ...),
                                       .on_device = (V::traits.on_device || ...),
                                       .on_host = (V::traits.on_host && ...),
-                                      .concurrent = (V::traits.concurrent && ...)};
+                                      .concurrent = (V::traits.concurrent && ...),
+ .masked = (V::traits.masked || ...), .rounds = (V::traits.rounds || ...), .searches = (V::traits.searches || ...),
+ .deferred = (V::traits.deferred || ...), .planned = (V::traits.planned || ...), .late = (V::traits.late || ...), .unbounded = (V::traits.unbounded || ...)};
 
   WEFT_ANYWHERE explicit zip_view(V... bases) : bases_(std::move(bases)...) {
-    across([&](const auto&... base) { ((extent_ = lesser(extent_, base.extent())), ...); });
+    across([&](const auto&... base) { ((extent_ = lesser(extent_, most_elements(base))), ...); });
   }
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return extent_; }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const {
+    std::size_t least = extent_;
+    across([&](const auto&... base) { ((least = lesser(least, live_extent(base))), ...); });
+    return least;
+  }
   template <class Site>
   WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
     return across([&](const auto&... base) { return reference(base.at(site, i)...); });
@@ -102,16 +106,17 @@ class zip_view : public view_interface<zip_view<V...>> {
         : branches<cursor_t<V, Tile>...>(view.bases_, tile) {}
   };
 
- private:
+  /// `f(branch...)`
   template <class F>
   WEFT_ANYWHERE decltype(auto) across(F f) const {
     return with_indices<sizeof...(V)>([&](auto... i) { return f(weft::get<i.value>(bases_)...); });
   }
 
+ private:
   // So that staging copies no more of a long branch than the zip reads.
   template <class Base>
   WEFT_ANYWHERE Base trimmed(const Base& base) const {
-    if constexpr (Base::traits.indexable) {
+    if constexpr (sliceable<Base>) {
       return base.slice(0, extent_);
     } else {
       return base;
@@ -119,7 +124,7 @@ class zip_view : public view_interface<zip_view<V...>> {
   }
 
   tuple<V...> bases_;
-  std::size_t extent_ = PTRDIFF_MAX;
+  std::size_t extent_ = unknown_extent;
 };
 
 }  // namespace detail

@@ -72,10 +72,13 @@ constexpr const char* name_of(memory_kind kind) {
 /// Every allocation starts on a multiple of this.
 inline constexpr std::size_t allocation_alignment = 256;
 
+/// All that a user's memory resource need promise.
+inline constexpr std::size_t resource_alignment = 16;
+
 /// The bytes of `count` T with room to align them. Refuses a size that would wrap around.
 template <class T>
 std::size_t bytes_for(std::size_t count) {
-  constexpr std::size_t slack = alignof(T) > allocation_alignment ? alignof(T) : 0;
+  constexpr std::size_t slack = alignof(T) > resource_alignment ? alignof(T) : 0;
   if (count > (std::size_t{PTRDIFF_MAX} - slack) / sizeof(T)) {
     throw out_of_memory(call_scope::describe("no room for " + std::to_string(count) + " elements of " +
                                              std::to_string(sizeof(T)) + " bytes"));

@@ -52,6 +52,8 @@ class call_scope {
   call_scope& operator=(const call_scope&) = delete;
   ~call_scope() { current() = outer_; }
 
+  static const char* name() { return current(); }
+
   /// "weft::reduce: cause"
   static std::string describe(const std::string& cause) {
     return (current() != nullptr ? std::string("weft::") + current() : "weft") + ": " + cause;

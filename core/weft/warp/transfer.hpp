@@ -75,6 +75,24 @@ WEFT_DEVICE_INLINE void warp_fetch(Warp w, std::byte* to, const std::byte* from,
   }
 }
 
+/// Fetches LaneBytes for each lane from an aligned address, and leaves 16 bytes free after each lane's share.
+template <unsigned LaneBytes, class Warp>
+WEFT_DEVICE_INLINE void warp_fetch_with_gaps(Warp w, std::byte* to, const std::byte* from) {
+  constexpr unsigned quads = LaneBytes / 16 * Warp::size;
+  share_out<quads>(w, quads, [&](unsigned k) {
+    hardware::copy_to_shared(reinterpret_cast<quad*>(to) + k + k / (LaneBytes / 16), reinterpret_cast<const quad*>(from) + k);
+  });
+}
+
+/// The same the other way.
+template <unsigned LaneBytes, class Warp>
+WEFT_DEVICE_INLINE void warp_flush_with_gaps(Warp w, std::byte* to, const std::byte* from) {
+  constexpr unsigned quads = LaneBytes / 16 * Warp::size;
+  share_out<quads>(w, quads, [&](unsigned k) {
+    reinterpret_cast<quad*>(to)[k] = reinterpret_cast<const quad*>(from)[k + k / (LaneBytes / 16)];
+  });
+}
+
 /// Hints that the `bytes` bytes at `from`, at least 32, will soon be fetched.
 template <class Warp>
 WEFT_DEVICE_INLINE void warp_prefetch(Warp w, const std::byte* from, unsigned bytes) {

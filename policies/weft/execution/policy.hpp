@@ -1,4 +1,4 @@
-// The execution policies: where a call runs.
+// The execution policies: where a call runs, and how it ends.
 #pragma once
 
 #include <optional>
@@ -8,32 +8,83 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// A policy that runs on a queue's device: a GPU, or under the cpu back end the CPU's threads.
-template <bool Gpu>
-class queued_policy {
- public:
-  /// The same policy, in the order of `q`.
-  [[nodiscard]] queued_policy on(const queue& q) const {
-    queued_policy changed = *this;
-    changed.queue_ = q;
-    return changed;
-  }
-  [[nodiscard]] queued_policy on(native_stream stream) const { return on(queue(stream)); }
+enum class processor {
+  this_thread,
+  threads,
+  threads_of_queue,  // `device` under the cpu back end
+  gpu,
+};
 
-  friend stream_state& state_of(const queued_policy& policy) {
-    return policy.queue_ ? state_of(*policy.queue_) : default_stream();
+struct no_queue {};
+
+/// Each modifier gives the same policy with one thing changed, so they chain in any order.
+template <processor Where, bool Deterministic = false, bool Async = false, class Into = void>
+class policy {
+ public:
+  static constexpr processor where = Where;
+  static constexpr bool queued = Where == processor::threads_of_queue || Where == processor::gpu;
+  static constexpr bool is_deterministic = Deterministic;
+  static constexpr bool is_async = Async;
+  using into_type = Into;
+
+  policy() = default;
+
+  /// In the order of `q`.
+  [[nodiscard]] policy on(const queue& q) const
+    requires queued
+  {
+    return {q, into_};
   }
+  [[nodiscard]] policy on(native_stream stream) const
+    requires queued
+  {
+    return on(queue(stream));
+  }
+
+  /// Reductions and scans group their operands by one fixed tree, so floats get the same bits everywhere.
+  [[nodiscard]] WEFT_ANYWHERE policy<Where, true, Async, Into> deterministic() const { return {queue_, into_}; }
+
+  /// Calls do not wait for the GPU, and return a weft::deferred or a weft::deferred_range.
+  [[nodiscard]] policy<Where, Deterministic, true, Into> async() const { return {queue_, into_}; }
+
+  /// A call's scalar result, or the length that it wrote, also goes to `*target`, where the policy runs.
+  template <device_element T>
+    requires(!std::is_const_v<T>)
+  [[nodiscard]] policy<Where, Deterministic, Async, T> into(T* target) const {
+    if (target == nullptr) throw std::invalid_argument("weft: the target of .into() is a null pointer");
+    if ((runtime::locate(target) == (Where == processor::gpu ? memory_kind::host : memory_kind::device))) {
+      throw std::invalid_argument(Where == processor::gpu
+                                      ? "weft: the target of .into() is host memory, which a GPU cannot write"
+                                      : "weft: the target of .into() is device memory, which the CPU cannot write");
+    }
+    return {queue_, target};
+  }
+
+  friend stream_state& state_of(const policy& p) { return p.queue_ ? state_of(*p.queue_) : default_stream(); }
+  friend queue queue_of(const policy& p) { return p.queue_ ? *p.queue_ : queue::default_queue(); }
+  friend WEFT_ANYWHERE Into* target_of(const policy& p) { return p.into_; }
 
  private:
-  std::optional<queue> queue_;
+  template <processor, bool, bool, class>
+  friend class policy;
+  using order = std::conditional_t<queued, std::optional<queue>, no_queue>;
+
+  WEFT_ANYWHERE policy(order q, Into* target) : queue_(std::move(q)), into_(target) {}
+
+  order queue_{};
+  Into* into_ = nullptr;
 };
+
+template <processor Where, bool Deterministic, bool Async, class Into>
+void is_policy(const policy<Where, Deterministic, Async, Into>&);
 
 }  // namespace detail
 
-struct seq_policy {};
-struct par_policy {};
-using gpu_policy = detail::queued_policy<true>;
-using device_policy = detail::queued_policy<config::has_gpu>;
+struct seq_policy : detail::policy<detail::processor::this_thread> {};
+struct par_policy : detail::policy<detail::processor::threads> {};
+using gpu_policy = detail::policy<detail::processor::gpu>;
+using device_policy =
+    detail::policy<config::has_gpu ? detail::processor::gpu : detail::processor::threads_of_queue>;
 
 /// On the calling thread, in order. It can be called inside a kernel.
 WEFT_CONSTANT seq_policy seq{};
@@ -45,7 +96,6 @@ inline const gpu_policy gpu{};
 inline const device_policy device{};
 
 template <class P>
-concept execution_policy = std::same_as<P, seq_policy> || std::same_as<P, par_policy> ||
-                           std::same_as<P, gpu_policy> || std::same_as<P, device_policy>;
+concept execution_policy = requires(const P& p) { detail::is_policy(p); };
 
 }  // namespace weft::inline WEFT_ABI

@@ -66,6 +66,13 @@ class queue {
     state_ = std::make_shared<detail::stream_state>(detail::runtime::current_device(), stream);
   }
 
+  /// The same, with all device scratch and results drawn from `resource`. A pointer or an lvalue is borrowed,
+  /// and must outlive the queue and its results.
+  template <memory_resource Resource>
+  queue(native_stream stream, Resource&& resource) : queue(stream) {
+    state_->resource = detail::erase_resource(std::forward<Resource>(resource));
+  }
+
   /// The current device's default stream, which plain `weft::gpu` uses.
   static queue default_queue() {
     const detail::call_scope scope("queue");

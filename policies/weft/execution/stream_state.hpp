@@ -6,12 +6,9 @@
 #include <mutex>
 #include <vector>
 
-#include <weft/backend/backend.hpp>
+#include <weft/execution/memory_resource.hpp>
 
 namespace weft::inline WEFT_ABI {
-
-/// cudaStream_t or hipStream_t; an opaque pointer under the other back ends.
-using native_stream = detail::runtime::stream;
 
 namespace detail {
 
@@ -99,9 +96,20 @@ class stream_state {
     runtime::wait(stream);
   }
 
+  /// Device memory in the stream's order.
+  void* allocate(std::size_t bytes) {
+    void* p = resource ? resource->allocate(bytes, stream) : runtime::allocate_in_order(bytes, stream);
+    ++allocations;
+    return p;
+  }
+  void deallocate(void* p, std::size_t bytes) const noexcept {
+    resource ? resource->deallocate(p, bytes, stream) : runtime::deallocate_in_order(p, stream);
+  }
+
   const int device;
   const native_stream stream;
   std::atomic<std::size_t> launches{0}, waits{0}, allocations{0};
+  std::unique_ptr<any_resource> resource;  // the user's, if there is one
 
  private:
   bool owns_;

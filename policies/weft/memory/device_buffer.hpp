@@ -19,11 +19,9 @@ class device_buffer {
     device_ = order_ ? state_of(*order_).device : runtime::current_device();
     const device_scope scope(device_);
     allocation_ = per_device<scratch_pool>(device_).with_room([&] {
-      return order_ ? runtime::allocate_in_order(bytes, order_->native())
-                    : runtime::allocate(bytes, memory_kind::device);
+      return order_ ? state_of(*order_).allocate(bytes) : runtime::allocate(bytes, memory_kind::device);
     });
     capacity_ = capacity;
-    if (order_) ++state_of(*order_).allocations;
   }
 
   device_buffer(device_buffer&& other) noexcept { swap(other); }
@@ -35,7 +33,7 @@ class device_buffer {
   ~device_buffer() {
     if (allocation_ == nullptr) return;
     if (order_) {
-      runtime::deallocate_in_order(allocation_, order_->native());
+      state_of(*order_).deallocate(allocation_, bytes_for<T>(capacity_));
     } else {
       runtime::deallocate(allocation_, memory_kind::device);
     }

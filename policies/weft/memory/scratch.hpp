@@ -1,5 +1,5 @@
-// Each device's pool of scratch memory. A call leases blocks, and gives them back once its stream has
-// finished with them, so any stream may take them next.
+// Each device's pool of scratch memory. A call leases blocks, and gives them back when it returns. If it has not
+// waited, they carry its fence, and until that is reached only the same stream may take them.
 #pragma once
 
 #include <algorithm>
@@ -13,45 +13,73 @@ namespace detail {
 enum class scratch_use {
   data,         // device memory holding anything
   tile_states,  // device memory that holds nothing but the engine's tagged words, so it is seldom cleared
+  record,       // device memory that outlives its call: a deferred result
   result,       // pinned memory that a kernel writes a scalar to
 };
+
+/// The end of a call that did not wait.
+struct fence {
+  explicit fence(native_stream on) : stream(on), end(on, false) {}
+
+  native_stream stream;
+  marker end;
+};
+using fence_list = std::vector<std::shared_ptr<const fence>>;
 
 struct scratch_block {
   void* data;
   std::size_t bytes;
   scratch_use use;
   std::uint32_t epoch = 0;  // of tile states: the last one written here, or 0 if the block needs clearing
+  fence_list busy_until{};
+};
+
+/// How a call ends, which decides the blocks that it can take.
+enum class call_kind {
+  waits,
+  returns_early,  // so it may free nothing, since that waits for the device
+  captured,       // so its blocks are its graph's alone
 };
 
 class scratch_pool {
  public:
   explicit scratch_pool(int device) : device_(device) {}
 
-  /// Moves the smallest idle block that is large enough, or a new one, to the back of `leased`.
-  scratch_block& lease(scratch_use use, std::size_t bytes, stream_state& asker,
+  /// Moves the smallest idle block that is large enough, or a new one, to the back of `leased`. An earlier call
+  /// on the asker's own stream may still be using it.
+  scratch_block& lease(scratch_use use, std::size_t bytes, stream_state& asker, call_kind kind,
                        std::list<scratch_block>& leased) {
     const std::scoped_lock lock(mutex_);
-    auto best = std::find_if(idle_.begin(), idle_.end(),
-                             [&](const scratch_block& b) { return b.use == use && b.bytes >= bytes; });
-    if (best == idle_.end()) {
-      // All of this use are too small: drop them, or a growing job would keep one of every size.
-      free_if([&](const scratch_block& b) { return b.use == use; });
-      std::list<scratch_block> fresh{{nullptr, greater(bytes, allocation_alignment), use}};
-      fresh.front().data = allocate(fresh.front().bytes, kind_of(use));
-      ++asker.allocations;
-      held_ += fresh.front().bytes;
-      leased.splice(leased.end(), fresh);
-    } else {
-      leased.splice(leased.end(), idle_, best);
+    collect();
+    std::size_t outgrown = 0;
+    for (auto b = idle_.begin(); b != idle_.end() && kind != call_kind::captured; ++b) {
+      if (b->use != use) continue;
+      if (b->bytes < bytes) {
+        outgrown = b->bytes;
+      } else if (free_for(*b, asker.stream)) {
+        leased.splice(leased.end(), idle_, b);
+        return leased.back();
+      }
     }
+    // A growing job must not keep a block of every size: drop the smaller ones, or else grow in large steps.
+    [[maybe_unused]] const runtime::beside_capture allowed;
+    if (kind == call_kind::waits) {
+      free_if([&](const scratch_block& b) { return b.use == use && b.bytes < bytes; });
+    } else {
+      bytes = greater(bytes, outgrown + outgrown / 2);
+    }
+    std::list<scratch_block> fresh{{nullptr, greater(bytes, allocation_alignment), use}};
+    fresh.front().data = allocate(fresh.front().bytes, kind_of(use));
+    ++asker.allocations;
+    held_ += fresh.front().bytes;
+    leased.splice(leased.end(), fresh);
     return leased.back();
   }
 
+  /// Never waits for the runtime, whose own thread calls it when a graph is destroyed.
   void take_back(std::list<scratch_block>& leased) noexcept {
-    const auto smaller = [](const scratch_block& a, const scratch_block& b) { return a.bytes < b.bytes; };
-    leased.sort(smaller);
-    const std::scoped_lock lock(mutex_);
-    idle_.merge(leased, smaller);
+    const std::scoped_lock lock(returns_mutex_);
+    returned_.splice(returned_.end(), leased);
   }
 
   /// Calls `attempt`, and if memory runs out frees the idle blocks and calls it once more.
@@ -67,6 +95,7 @@ class scratch_pool {
 
   void release() {
     const std::scoped_lock lock(mutex_);
+    collect();
     free_if([](const scratch_block&) { return true; });
   }
 
@@ -78,6 +107,22 @@ class scratch_pool {
  private:
   static memory_kind kind_of(scratch_use use) {
     return use == scratch_use::result ? memory_kind::pinned : memory_kind::device;
+  }
+
+  static bool free_for(scratch_block& block, native_stream stream) {
+    std::erase_if(block.busy_until, [&](const auto& f) {
+      [[maybe_unused]] const runtime::beside_capture allowed;
+      return f->stream != stream && runtime::reached(f->end.native);
+    });
+    return std::all_of(block.busy_until.begin(), block.busy_until.end(),
+                       [&](const auto& f) { return f->stream == stream; });
+  }
+
+  void collect() {
+    const auto smaller = [](const scratch_block& a, const scratch_block& b) { return a.bytes < b.bytes; };
+    const std::scoped_lock lock(returns_mutex_);
+    returned_.sort(smaller);
+    idle_.merge(returned_, smaller);
   }
 
   void* allocate(std::size_t bytes, memory_kind kind) {
@@ -99,6 +144,18 @@ class scratch_pool {
   mutable std::recursive_mutex mutex_;
   std::list<scratch_block> idle_;  // smallest first
   std::size_t held_ = 0;
+  std::mutex returns_mutex_;
+  std::list<scratch_block> returned_;
+};
+
+/// Blocks that go back to their pool when this does.
+struct lease_list : std::list<scratch_block> {
+  explicit lease_list(scratch_pool& from) : pool(from) {}
+  lease_list(const lease_list&) = delete;
+  lease_list& operator=(const lease_list&) = delete;
+  ~lease_list() { pool.take_back(*this); }
+
+  scratch_pool& pool;
 };
 
 }  // namespace detail

@@ -1,33 +1,49 @@
-// What one GPU call holds while it runs: its stream, its scratch, and device copies of the host data it was
-// given.
+// What one GPU call holds while it runs: its stream, its scratch, its fault word, and the deferred results that
+// it reads.
 #pragma once
 
-#include <functional>
-
-#include <weft/memory/scratch.hpp>
+#include <weft/memory/deferred.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// What a call does to a range, which decides the copies that host data needs.
-enum class intent { read, update, overwrite };
+/// A kernel for one thread.
+struct inherit_fault {
+  fault_line faults;
+  const std::uint64_t* from;
+  WEFT_DEVICE_INLINE void operator()() const { faults.pass_on(*from); }
+};
 
 class workspace {
  public:
-  explicit workspace(stream_state& state)
-      : state_(state), device_(state.device), pool_(per_device<scratch_pool>(state.device)) {}
+  /// `pending` is given if the call will not wait, and then takes what outlives it.
+  explicit workspace(stream_state& state, std::shared_ptr<pending_call> pending = {})
+      : state_(state),
+        device_(state.device),
+        leased_(per_device<scratch_pool>(state.device)),
+        pending_(std::move(pending)),
+        kind_(runtime::capturing(state.stream) ? call_kind::captured
+              : pending_                       ? call_kind::returns_early
+                                               : call_kind::waits) {
+    if (kind_ == call_kind::captured && !pending_) refuse("a call that waits cannot be captured. Add .async()");
+  }
   workspace(const workspace&) = delete;
   workspace& operator=(const workspace&) = delete;
 
   ~workspace() {
     if (busy_) {  // an exception is passing: let the stream finish with the scratch, and trust none of it
+      for (scratch_block& block : leased_) block.epoch = 0;
       try {
-        state_.wait();
+        pending_ ? static_cast<void>(leave()) : state_.wait();
       } catch (...) {  // NOLINT(bugprone-empty-catch): the exception under way tells the cause
       }
-      for (scratch_block& block : leased_) block.epoch = 0;
     }
-    pool_.take_back(leased_);
+    for (const auto& [p, bytes] : from_resource_) state_.deallocate(p, bytes);
   }
+
+  [[noreturn]] static void refuse(const char* cause) { throw std::invalid_argument(call_scope::describe(cause)); }
+
+  [[nodiscard]] bool waits() const { return kind_ == call_kind::waits; }
+  [[nodiscard]] const device_properties& properties() const { return properties_of(state_.device); }
 
   /// The stream, to enqueue work on.
   stream_state& stream() {
@@ -35,105 +51,135 @@ class workspace {
     return state_;
   }
 
+  /// Throws the first fault that the kernels have met.
   void wait() {
     if (busy_) state_.wait();
     busy_ = false;
+    if (faults_.raised == nullptr || *faults_.raised == fault_word::none) return;
+    *faults_.raised = fault_word::none;
+    fault_word::raise(read(faults_.word));
   }
+
+  /// Ends a call that does not wait.
+  std::shared_ptr<pending_call> leave() {
+    busy_ = false;
+    if (kind_ == call_kind::captured) {
+      const auto held = std::make_shared<lease_list>(leased_.pool);
+      held->splice(held->end(), leased_);
+      runtime::keep_with_graph(state_.stream, held);
+      runtime::keep_with_graph(state_.stream, pending_->records);
+      for (const auto& input : inputs_) runtime::keep_with_graph(state_.stream, input->records);
+    } else {
+      pending_->done = std::make_shared<const fence>(state_.stream);
+      for (scratch_block& block : leased_) block.busy_until = {pending_->done};
+      pending_->used_until(pending_->done);
+      for (const auto& input : inputs_) input->used_until(pending_->done);
+    }
+    return pending_;
+  }
+
+  /// Whether lease() may be used: a graph would replay its tags, and a resource's memory comes back changed.
+  [[nodiscard]] bool keeps_tile_states() const { return kind_ != call_kind::captured && !state_.resource; }
 
   scratch_block& lease(scratch_use use, std::size_t bytes) {
-    return pool_.lease(use, bytes, state_, leased_);
+    scratch_block& block =
+        leased_.pool.lease(use, bytes, state_, kind_, use == scratch_use::record ? *pending_->records : leased_);
+    // The same handle may be another stream by now, or another thread's own.
+    for (const auto& f : block.busy_until) runtime::order_after(stream().stream, f->end.native);
+    block.busy_until.clear();
+    return block;
   }
 
   template <class T>
-  T* scratch(std::size_t count, scratch_use use = scratch_use::data) {
-    return first_aligned<T>(lease(use, bytes_for<T>(count)).data);
-  }
-
-  /// `count` elements where the device can reach them: in place if it already can, else in a staged copy.
-  template <class T>
-  T* reach(T* data, std::size_t count, intent mode) {
-    if (count == 0 || !is_host(data)) return data;
-    using element = std::remove_const_t<T>;
-    const std::size_t bytes = count * sizeof(T);
-    for (const staged_range& s : staged_) {
-      if (s.host == data && s.bytes == bytes && s.mode == mode) return static_cast<T*>(s.device);
-    }
-    auto* copy = scratch<element>(count);
-    staged_.push_back({data, copy, bytes, mode});
-    if (mode != intent::overwrite) runtime::copy(copy, data, bytes, stream().stream);
-    if constexpr (!std::is_const_v<T>) {
-      if (mode == intent::read) return copy;
-      write_backs_.push_back(
-          [=, this](std::size_t written) { download(data, copy, mode == intent::update ? count : written); });
-    }
-    return copy;
-  }
-
-  /// A staged copy of a range that only host code can read or write, as `range[i]`.
-  template <class T, class Range>
-  T* reach_through_host(const Range& range, std::size_t count, intent mode) {
+  T* scratch(std::size_t count) {
     if (count == 0) return nullptr;
-    T* copy = scratch<T>(count);
-    T* buffer = host_buffer<T>(count);
-    if constexpr (std::is_constructible_v<T, decltype(range[0])>) {
-      if (mode != intent::overwrite) {
-        for (std::size_t i = 0; i < count; ++i) std::construct_at(buffer + i, range[i]);
-        runtime::copy(copy, buffer, count * sizeof(T), stream().stream);
-      }
-    }
-    if constexpr (std::is_assignable_v<decltype(range[0]), const T&>) {
-      if (mode == intent::read) return copy;
-      write_backs_.push_back([=, this](std::size_t written) {
-        const std::size_t changed = mode == intent::update ? count : written;
-        download(buffer, copy, changed);
-        wait();
-        for (std::size_t i = 0; i < changed; ++i) range[i] = std::as_const(buffer[i]);
-      });
-    }
-    return copy;
+    return state_.resource ? draw<T>(count, from_resource_) : pooled<T>(count, scratch_use::data);
+  }
+  template <class T>
+  T* scratch(std::size_t count, int every_byte) {
+    T* data = scratch<T>(count);
+    runtime::set_bytes(data, every_byte, count * sizeof(T), stream().stream);
+    return data;
   }
 
-  /// Ends the call: copies back what it changed, which is the first `written` elements of an output, and
-  /// waits.
-  void finish(std::size_t written) {
-    for (const auto& write_back : write_backs_) write_back(written);
+  /// Where a kernel leaves a result: in pinned memory, or on the device if the call does not wait.
+  template <class T>
+  T* result() {
+    if (waits()) return pooled<T>(1, scratch_use::result);
+    return state_.resource && kind_ != call_kind::captured ? draw<T>(1, pending_->from_resource)
+                                                           : pooled<T>(1, scratch_use::record);
+  }
+
+  /// Waits, and copies one value from the device.
+  template <class T>
+  T read(const T* from) {
+    T* value = result<T>();
+    runtime::copy(value, from, sizeof(T), stream().stream);
     wait();
+    return *value;
   }
 
-  static bool is_host(const void* p) {
-    const memory_kind kind = runtime::locate(p);
-    return kind == memory_kind::host || kind == memory_kind::pinned;
+  fault_line faults() {
+    if (faults_.word == nullptr) runtime::set_bytes(open_faults(), 0xFF, sizeof(std::uint64_t), stream().stream);
+    return faults_;
+  }
+
+  /// Orders this call, which does not wait, after one whose result it reads, and takes on that one's fault.
+  template <class Kernel = inherit_fault>  // so that only a file that calls this compiles it
+  void depend_on(const std::shared_ptr<const pending_call>& input) {
+    if (!input->order) return input->settle();
+    if (std::find(inputs_.begin(), inputs_.end(), input) != inputs_.end()) return;
+    inputs_.push_back(input);
+    if (input->done && kind_ != call_kind::captured) runtime::order_after(stream().stream, input->done->end.native);
+    if (input->fault == nullptr) return;
+    if (faults_.word == nullptr) {
+      runtime::copy(open_faults(), input->fault, sizeof(std::uint64_t), stream().stream);
+    } else {
+      once(Kernel{faults_, input->fault});
+    }
+  }
+
+  /// Runs `body()` on one thread.
+  template <class Body>
+  void once(const Body& body) {
+    stream().template launch<1>({1, 1}, body);
   }
 
  private:
-  struct staged_range {
-    const void* host;
-    void* device;
-    std::size_t bytes;
-    intent mode;
-  };
+  using allocations = std::vector<std::pair<void*, std::size_t>>;
 
   template <class T>
-  void download(T* to, const T* from, std::size_t count) {
-    if (count != 0) runtime::copy(static_cast<void*>(to), from, count * sizeof(T), stream().stream);
+  T* pooled(std::size_t count, scratch_use use) {
+    return first_aligned<T>(lease(use, bytes_for<T>(count)).data);
   }
 
   template <class T>
-  T* host_buffer(std::size_t count) {
-    const std::shared_ptr<T> buffer(std::allocator<T>().allocate(count),
-                                    [count](T* p) { std::allocator<T>().deallocate(p, count); });
-    host_buffers_.push_back(buffer);
-    return buffer.get();
+  T* draw(std::size_t count, allocations& owner) {
+    owner.reserve(owner.size() + 1);
+    owner.emplace_back(state_.allocate(bytes_for<T>(count)), bytes_for<T>(count));
+    return first_aligned<T>(owner.back().first);
+  }
+
+  std::uint64_t* open_faults() {
+    faults_ = {call_scope::name(), fault_word::id_of(call_scope::name())};
+    if (waits()) {
+      faults_.raised = result<std::uint64_t>();
+      *faults_.raised = fault_word::none;
+      return faults_.word = scratch<std::uint64_t>(1);
+    }
+    pending_->fault = faults_.word = result<std::uint64_t>();
+    return faults_.word;
   }
 
   stream_state& state_;
   device_scope device_;
-  scratch_pool& pool_;
+  lease_list leased_;
+  allocations from_resource_;
+  std::shared_ptr<pending_call> pending_;
+  std::vector<std::shared_ptr<const pending_call>> inputs_;
+  call_kind kind_;
+  fault_line faults_;
   bool busy_ = false;
-  std::list<scratch_block> leased_;
-  std::vector<staged_range> staged_;
-  std::vector<std::shared_ptr<void>> host_buffers_;
-  std::vector<std::function<void(std::size_t)>> write_backs_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -40,14 +40,14 @@ struct small_buffers_pass {
   Batch batch;
   std::size_t first, end;
   large_list large;
-  std::size_t* negative;  // the index of some buffer whose size is negative
+  fault_line faults;
 
   WEFT_DEVICE_INLINE void operator()() const {
     const block<batch_threads> b;
     const auto w = b.warp();
     const std::size_t index = first + b.id() * batch_threads + static_cast<std::size_t>(b.thread_id());
     auto own = batch.mover(on_device{}, lesser(index, end - 1));
-    if (index < end && own.size > PTRDIFF_MAX) *negative = index;
+    if (index < end && own.size > PTRDIFF_MAX) faults.report(on_device{}, fault::size_negative, index);
     if (index >= end || own.size > PTRDIFF_MAX) own.size = 0;
 
     const bool is_large = own.size > own.small;
@@ -133,25 +133,21 @@ struct large_buffers_pass {
   }
 };
 
-/// Copies all the buffers whose sizes are not negative, and returns the index of one that is, or `count`.
+/// Copies all the buffers whose sizes are not negative, and reports one that is.
 template <class Batch>
-std::size_t copy_batch(workspace& work, const Batch& batch, std::size_t count) {
+void copy_batch(workspace& work, const Batch& batch, std::size_t count) {
   const large_list large{work.scratch<std::uint64_t>(1),
                          work.scratch<large_buffer>(lesser(count, large_list::max_buffers))};
-  auto* negative = work.scratch<std::size_t>(1, scratch_use::result);
-  *negative = count;
   stream_state& stream = work.stream();
   const std::size_t blocks =
-      static_cast<std::size_t>(properties_of(stream.device).compute_units) * tuning::batch_blocks;
+      static_cast<std::size_t>(work.properties().compute_units) * tuning::batch_blocks;
   for (std::size_t first = 0; first < count; first += large_list::max_buffers) {
     const std::size_t end = lesser(first + large_list::max_buffers, count);
     runtime::set_bytes(large.counter, 0, sizeof(std::uint64_t), stream.stream);
     stream.launch<batch_threads>({ceil_div(end - first, batch_threads), batch_threads},
-                                 small_buffers_pass<Batch>{batch, first, end, large, negative});
+                                 small_buffers_pass<Batch>{batch, first, end, large, work.faults()});
     stream.launch<batch_threads>({blocks, batch_threads}, large_buffers_pass<Batch>{batch, large, blocks});
   }
-  work.wait();
-  return *negative;
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

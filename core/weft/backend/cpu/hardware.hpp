@@ -14,6 +14,7 @@ int thread_index();
 int block_threads();
 std::byte* requested_shared();
 std::size_t block_index();
+std::size_t block_count();
 void sync_block();
 void sync_lanes(lane_mask lanes);
 std::uint32_t shuffle(lane_mask lanes, std::uint32_t value, int source);

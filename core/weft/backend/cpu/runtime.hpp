@@ -26,6 +26,10 @@ inline stream create_stream() { return nullptr; }
 inline void destroy_stream(stream /*s*/) noexcept {}
 inline void wait(stream /*s*/) {}
 
+inline bool capturing(stream /*s*/) { return false; }
+struct beside_capture {};
+inline void keep_with_graph(stream /*s*/, const std::shared_ptr<const void>& /*held*/) {}
+
 using marker = std::chrono::steady_clock::time_point;
 
 inline marker record(stream /*s*/, bool /*timed*/) { return std::chrono::steady_clock::now(); }

@@ -35,6 +35,18 @@ inline cudaError_t allocate_pinned(void** p, std::size_t bytes) {
 }
 inline cudaError_t free_pinned(void* p) { return cudaFreeHost(p); }
 
+inline cudaError_t attach_to_graph(cudaStream_t s, std::shared_ptr<const void>* held) {
+  const auto release = [](void* p) { delete static_cast<std::shared_ptr<const void>*>(p); };
+  cudaStreamCaptureStatus state{};
+  cudaGraph_t graph{};
+  cudaUserObject_t object{};
+  cudaError_t status = cudaStreamGetCaptureInfo(s, &state, nullptr, &graph);
+  if (status == cudaSuccess) status = cudaUserObjectCreate(&object, held, release, 1, cudaUserObjectNoDestructorSync);
+  if (status == cudaSuccess) return cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove);
+  release(held);
+  return status;
+}
+
 inline cudaError_t query_pointer(const void* p, memory_kind& kind) {
   cudaPointerAttributes attributes{};
   const cudaError_t status = cudaPointerGetAttributes(&attributes, p);

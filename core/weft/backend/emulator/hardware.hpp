@@ -29,6 +29,7 @@ inline constexpr std::size_t tile_shared_bytes = std::size_t{config::warp_size =
 inline int thread_index() { return static_cast<int>(emulator::this_grid().this_thread().index); }
 inline int block_threads() { return emulator::this_grid().shape().threads; }
 inline std::size_t block_index() { return emulator::this_grid().this_block().index; }
+inline std::size_t block_count() { return emulator::this_grid().shape().blocks; }
 
 inline void sync_block() { emulator::this_grid().this_block().barrier(emulator::this_grid().this_thread()); }
 inline void sync_lanes(lane_mask lanes) { emulator::meet(lanes, 0, 0); }

@@ -14,9 +14,19 @@
 namespace weft::inline WEFT_ABI::detail {
 namespace emulator {
 
+struct graph {
+  std::vector<std::function<void()>> tasks;
+  std::vector<std::shared_ptr<const void>> held;
+};
+
 class stream : public std::enable_shared_from_this<stream> {
  public:
-  void enqueue(std::function<void()> task) { tasks_.push_back(std::move(task)); }
+  graph* capture = nullptr;  // takes the work instead, while it is set
+
+  void enqueue(std::function<void()> task) {
+    if (capture != nullptr) return capture->tasks.push_back(std::move(task));
+    tasks_.push_back(std::move(task));
+  }
 
   /// Runs what is enqueued, until `*stop` if that is given. A task's failure is kept for the next wait().
   void drain(const bool* stop = nullptr) noexcept {
@@ -32,6 +42,7 @@ class stream : public std::enable_shared_from_this<stream> {
   }
 
   void wait(const bool* stop = nullptr) {
+    if (capture != nullptr && stop == nullptr) throw device_error(call_scope::describe("a wait during graph capture"));
     drain(stop);
     if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
   }
@@ -112,6 +123,10 @@ inline void destroy_stream(stream s) noexcept {
   device->streams.remove_if([s](const auto& other) { return other.get() == s; });
 }
 inline void wait(stream s) { emulator::locked_device()->resolve(s).wait(); }
+
+inline bool capturing(stream s) { return s != nullptr && s->capture != nullptr; }
+struct beside_capture {};
+inline void keep_with_graph(stream s, std::shared_ptr<const void> held) { s->capture->held.push_back(std::move(held)); }
 
 using marker = std::shared_ptr<emulator::marker>;
 

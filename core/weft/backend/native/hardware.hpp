@@ -11,6 +11,10 @@ namespace weft::inline WEFT_ABI::detail::hardware {
 WEFT_DEVICE_INLINE int thread_index() { return static_cast<int>(threadIdx.x); }
 WEFT_DEVICE_INLINE int block_threads() { return static_cast<int>(blockDim.x); }
 WEFT_DEVICE_INLINE std::size_t block_index() { return blockIdx.x; }
+WEFT_DEVICE_INLINE std::size_t block_count() { return gridDim.x; }
+
+/// A zero that no compiler can foresee: launches have one dimension.
+WEFT_DEVICE_INLINE std::uint32_t opaque_zero() { return blockIdx.z; }
 
 WEFT_DEVICE_INLINE void sync_block() { __syncthreads(); }
 

@@ -66,6 +66,32 @@ inline stream create_stream() {
 inline void destroy_stream(stream s) noexcept { failed(WEFT_NATIVE(StreamDestroy)(s)); }
 inline void wait(stream s) { check(WEFT_NATIVE(StreamSynchronize)(s), "waiting for the device"); }
 
+/// Whether the stream's work goes into a graph. The null stream's never does.
+inline bool capturing(stream s) {
+  auto state = WEFT_NATIVE(StreamCaptureStatusNone);
+  if (s != nullptr) check(WEFT_NATIVE(StreamIsCapturing)(s, &state), "asking about graph capture");
+  return state != WEFT_NATIVE(StreamCaptureStatusNone);
+}
+
+/// Lets this thread allocate while a graph is being captured.
+class beside_capture {
+ public:
+  beside_capture() { swap(); }
+  beside_capture(const beside_capture&) = delete;
+  beside_capture& operator=(const beside_capture&) = delete;
+  ~beside_capture() { swap(); }
+
+ private:
+  void swap() noexcept { failed(WEFT_NATIVE(ThreadExchangeStreamCaptureMode)(&mode_)); }
+
+  WEFT_NATIVE(StreamCaptureMode) mode_ = WEFT_NATIVE(StreamCaptureModeRelaxed);
+};
+
+/// Keeps `held` alive as long as the graph that `s` is capturing. Its destructor must not call the runtime.
+inline void keep_with_graph(stream s, std::shared_ptr<const void> held) {
+  check(attach_to_graph(s, new std::shared_ptr<const void>(std::move(held))), "giving scratch to a graph");
+}
+
 using marker = WEFT_NATIVE(Event_t);
 
 /// A marker for all that is on the stream now.

@@ -1,0 +1,131 @@
+// The totals of (bin, value) pairs as a view, and the choice of how to find them.
+#pragma once
+
+#include <weft/algorithm/binned/atomic.hpp>
+#include <weft/algorithm/binned/cpu.hpp>
+#include <weft/algorithm/binned/tables.hpp>
+#include <weft/algorithm/callables.hpp>
+#include <weft/algorithm/sort/by_bin.hpp>
+#include <weft/views/by_key.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class Out, class A, class Op>
+struct assign_total : composite {
+  Out out;
+  accumulator<A, Op> sum;
+  A init;
+
+  template <class Site, class Bin>
+  WEFT_ANYWHERE void operator()(Site site, const tuple<Bin, A>& x) const {
+    auto&& target = out.at(site, static_cast<std::size_t>(weft::get<0>(x)));
+    const A total = sum.after(site, init, sum.holding(weft::get<1>(x)));
+    if constexpr (std::same_as<decltype(target), A&>) {
+      detail::overwrite(target, total);
+    } else if constexpr (std::is_arithmetic_v<typename Out::value_type>) {
+      target = static_cast<typename Out::value_type>(total);
+    } else {
+      target = total;
+    }
+  }
+};
+template <class Out, class A, class Op>
+struct require_device_callable<assign_total<Out, A, Op>> {};
+
+/// Every bin of V is below `bins`.
+template <class V, class A, class Op>
+class bins_plan : public view_interface<bins_plan<V, A, Op>> {
+  static constexpr bool counts = std::same_as<mapped_t<V>, one>;
+
+ public:
+  using value_type = A;
+  using reference = A;
+  using columns = type_list<>;
+  static constexpr view_traits traits = planned_traits<V>(true);
+  static constexpr bool writes_itself = true;
+
+  bins_plan(V pairs, std::size_t bins, A init, Op op)
+      : pairs_(std::move(pairs)), bins_(bins), init_(std::move(init)), op_(std::move(op)) {}
+
+  [[nodiscard]] std::size_t extent() const { return bins_; }
+
+  template <class Engine, class Out>
+  void write_to(Engine& engine, const Out& out) const {
+    const auto pairs = engine.resolve(pairs_);
+    if constexpr (Engine::deterministic && accumulator<A, Op>::rounds) {
+      by_sorting(engine, pairs, out);
+    } else if constexpr (!Engine::on_gpu) {
+      detail::total_on_cpu(engine, pairs, out, *init_, *op_);
+    } else if constexpr (counts || (atomic_operator<A, Op> && std::integral<A> && sizeof(A) == 4)) {
+      by_atomics(engine, pairs, out);
+    } else {
+      require_device_element<A>();
+      require_device_callable<Op>();
+      if constexpr (has_tables<decltype(pairs)>) {
+        if (fits_tables<A, Op>(bins_)) return detail::total_in_tables(engine.work(), uncarried(engine, pairs), out, *init_, *op_);
+      }
+      if constexpr (atomic_operator<A, Op>) {
+        by_atomics(engine, pairs, out);
+      } else {
+        by_sorting(engine, pairs, out);
+      }
+    }
+  }
+
+ private:
+  // With an atomic operator, a view that carries is better not stored.
+  template <class Pairs>
+  static constexpr bool has_tables =
+      sizeof(A) <= 128 && (Pairs::traits.depth == 0 ? tile_shape<Pairs, table_room>::staged
+                                                    : !atomic_operator<A, Op> && sizeof(typename Pairs::value_type) <= 64);
+
+  template <class Engine, class Pairs>
+  static auto uncarried(Engine& engine, const Pairs& pairs) {
+    if constexpr (Pairs::traits.depth == 0) {
+      return pairs;
+    } else {
+      return engine.stored(pairs);
+    }
+  }
+
+  template <class Engine, class Pairs, class Out>
+  void by_atomics(Engine& engine, const Pairs& pairs, const Out& out) const {
+    if constexpr (!std::same_as<Out, device_span<A>>) {
+      const auto totals = engine.room_for(bins_, *init_);
+      by_atomics(engine, pairs, totals);
+      engine.write(totals, out);
+    } else {
+      if (std::is_integral_v<A> && *init_ == 0) {
+        runtime::set_bytes(out.data(), 0, bins_ * sizeof(A), engine.work().stream().stream);
+      } else if constexpr (!counts) {
+        engine.write(repeat_view<A>(*init_, bins_), out);
+      }
+      engine.launch(pairs, atomic_sink<A, Op, std::conditional_t<counts, std::uint32_t, A>>{{}, out.data(), bins_});
+    }
+  }
+
+  template <class Engine, class Pairs, class Out>
+  void by_sorting(Engine& engine, const Pairs& pairs, const Out& out) const {
+    const auto converted = views::transform(pairs, as_keyed<A>{});
+    const auto finish = [&](const auto& sorted) {
+      engine.write(repeat_view<A>(*init_, bins_), out);
+      engine.visit(detail::keyed_totals<A, group_yield::totals>(sorted, std::equal_to<>{}, *op_),
+                   assign_total<Out, A, Op>{{}, out, accumulator<A, Op>(*op_), *init_});
+    };
+    if constexpr (Engine::on_gpu) {
+      finish(detail::sorted_by_bin(engine, converted, bins_));
+    } else {
+      std::vector<typename decltype(converted)::value_type> stored;
+      engine.store(converted, stored);
+      std::stable_sort(stored.begin(), stored.end(), [](const auto& a, const auto& b) { return weft::get<0>(a) < weft::get<0>(b); });
+      finish(views::all(stored));
+    }
+  }
+
+  V pairs_;
+  std::size_t bins_;
+  box<A> init_;
+  box<Op> op_;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

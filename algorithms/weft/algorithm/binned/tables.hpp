@@ -1,0 +1,133 @@
+// Totals of (bin, value) pairs on the GPU, in order, for few bins and any operator. Each warp takes a part of the
+// pairs into a table of its own, and a second kernel combines the tables.
+#pragma once
+
+#include <weft/algorithm/sort/peers.hpp>
+#include <weft/engine/read_sinks.hpp>
+#include <weft/engine/write_sinks.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+struct table_room : sink_base {
+  template <class View>
+  static constexpr tuning::tile_plan plan = tuning::tabling;
+  static constexpr bool striped = true;
+};
+
+/// Over a view without carries.
+template <class View, class A, class Op>
+struct table_pass {
+  using shape = tile_shape<View, table_room>;
+  using tile_type = device_tile<shape>;
+  using carry = typename accumulator<A, Op>::carry;
+
+  View view;
+  accumulator<A, Op> sum;
+  carry* tables;
+  std::size_t parts;
+  unsigned bins;
+
+  WEFT_DEVICE_INLINE void operator()() const {
+    const auto w = tile_type::warp();
+    // The host counts warps of 32, so a wider warp takes several parts.
+    constexpr std::size_t parts_each = config::warp_size / 32;
+    const std::size_t part = tile_type::block().id() * (shape::threads / 32) + static_cast<std::size_t>(w.id()) * parts_each;
+    if (part >= parts) return;
+    carry* table = tables + part * bins;
+    const std::size_t own = lesser(parts_each, parts - part);
+    for (std::size_t k = tile_type::lane(); k < own * bins; k += config::warp_size) std::construct_at(table + k);
+
+    const std::size_t extent = live_extent(view);
+    const std::size_t size = part_size(extent, parts, shape::warp_slots);
+    const std::size_t end = lesser((part + own) * size, extent);
+    const int bits = bins == 1 ? 0 : highest_bit(bins - 1) + 1;
+    for (std::size_t first = part * size; first < end; first += shape::warp_slots) {
+      w.sync();
+      tile_type tile(0, first, end);
+      cursor_t<View, tile_type> cursor(view, tile);
+      tile.await_columns();
+      WEFT_UNROLL_BY(1)
+      for (unsigned row = 0; row < tile.warp_valid(); row += config::warp_size) {
+        unsigned bin = bins;
+        words<A> value{};
+        if (row + tile.lane() < tile.warp_valid()) {
+          cursor.push(sweep<on_device, only_level, purpose::read>{}, row, [&](const auto& x) {
+            bin = static_cast<unsigned>(weft::get<0>(x));
+            value = words<A>::of(static_cast<A>(weft::get<1>(x)));
+          });
+        }
+        add_row(w, table, bin, bits, value);
+      }
+    }
+  }
+
+ private:
+  // The lanes of one bin form a list. Each takes in its successor's total and then skips it, until the first has all.
+  template <class Warp>
+  WEFT_DEVICE_INLINE void add_row(Warp w, carry* table, unsigned bin, int bits, words<A> value) const {
+    const bool live = bin != bins;
+    const lane_mask peers = peers_of(w, live, bin, bits);
+    const unsigned rank = count_lanes(peers & lanes_below(w));
+    lane_mask later = live ? peers & ~lanes_below(w) << 1U : 0;
+    for (unsigned span = 1; weft::warp_ballot(w, later != 0) != 0; span *= 2) {
+      const bool stays = rank % (2 * span) == 0;
+      const words<A> next = weft::warp_shuffle(w, value, later != 0 ? highest_bit(later & (0 - later)) : 0);
+      if (stays && later != 0) value = words<A>::of(sum.after(on_device{}, value.value(), sum.holding(next.value())));
+      const lane_mask staying = weft::warp_ballot(w, stays);
+      later = stays ? later & staying : 0;
+    }
+    if (live && rank == 0) sum.absorb(on_device{}, table[bin], value.value());
+    w.sync();
+  }
+};
+
+/// A block for each bin.
+template <class Out, class A, class Op>
+struct table_merge {
+  using carry = typename accumulator<A, Op>::carry;
+  static constexpr int threads = sizeof(A) > 1024 ? 64 : 256;
+
+  write_sink<Out, A> sink;
+  A init;
+  accumulator<A, Op> sum;
+  const carry* tables;
+  std::size_t parts, bins;
+
+  WEFT_DEVICE_INLINE void operator()() const {
+    const block<threads> b;
+    const std::size_t each = ceil_div(parts, threads);
+    const std::size_t first = static_cast<std::size_t>(b.thread_id()) * each;
+    const joiner<A, Op> join{&sum};
+    carry mine{};
+    WEFT_UNROLL_BY(4)
+    for (std::size_t part = first; part < lesser(first + each, parts); ++part)
+      detail::overwrite(mine, join(mine, tables[part * bins + b.id()]));
+    const carry total = reduce_threads(b, mine, join, all_valid{});
+    if (b.thread_id() != 0) return;
+    sink.write_one(b.id(), static_cast<typename write_sink<Out, A>::element>(sum.after(on_device{}, init, total)));
+  }
+};
+
+template <class A, class Op>
+bool fits_tables(std::size_t bins) {
+  return bins <= tuning::table_bytes / sizeof(typename accumulator<A, Op>::carry);
+}
+
+template <class View, class Out, class A, class Op>
+void total_in_tables(workspace& work, const View& view, const Out& out, const A& init, const Op& op) {
+  using pass = table_pass<View, A, Op>;
+  using merge = table_merge<Out, A, Op>;
+  using carry = typename pass::carry;
+  const std::size_t bins = out.extent();
+  const std::size_t parts = std::min({ceil_div(greater(view.extent(), 1), tuning::table_least_slots),
+                                      static_cast<std::size_t>(work.properties().compute_units) * tuning::tables_per_unit,
+                                      tuning::all_tables_bytes / (bins * sizeof(carry))});
+  auto* tables = work.scratch<carry>(parts * bins);
+  const accumulator<A, Op> sum(op);
+  constexpr int threads = pass::shape::threads;
+  work.stream().template launch<threads, pass::shape::min_blocks>(
+      {ceil_div(parts, threads / 32), threads}, pass{view, sum, tables, parts, static_cast<unsigned>(bins)});
+  work.stream().template launch<merge::threads>({bins, merge::threads}, merge{{{}, out}, init, sum, tables, parts, bins});
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,85 @@
+// Algorithms over segments: n + 1 offsets give n of them, as for views::segments. Work is shared out by elements and
+// segments alike, so any lengths are quick. A segment's elements keep their order. An offset that falls or lies
+// outside the values is reported as std::invalid_argument, with its position.
+#pragma once
+
+#include <weft/algorithm/run_length.hpp>
+#include <weft/views/each.hpp>
+#include <weft/views/segments.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class V, class Offset>
+class offsets_plan : public view_interface<offsets_plan<V, Offset>> {
+ public:
+  using value_type = Offset;
+  using reference = Offset;
+  using columns = type_list<>;
+  static constexpr view_traits traits = planned_traits<V>(V::traits.dense);
+
+  WEFT_ANYWHERE explicit offsets_plan(V counts) : counts_(std::move(counts)) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return lesser(most_elements(counts_) + 1, unknown_extent); }
+  template <class Map>
+  WEFT_ANYWHERE auto rebuild(Map& map) const {
+    return map(detail::offsets_of<Offset>(map.stored(counts_), std::identity{}));
+  }
+
+ private:
+  V counts_;
+};
+
+template <class Out>
+using offset_t = std::conditional_t<std::integral<count_t<Out>>, count_t<Out>, std::size_t>;
+
+}  // namespace detail
+
+/// Writes each segment's total, after `init`.
+template <execution_policy Policy, source Values, detail::integer_source Offsets, source Out,
+          class Init = detail::value_t<Values>, class Op = std::plus<>>
+  requires detail::accumulates<Op, Init, detail::value_t<Values>>
+WEFT_ANYWHERE auto segmented_reduce(const Policy& policy, Values&& values, Offsets&& offsets, Out&& out,
+                                    Init init = Init(), Op op = {}) {
+  return detail::write_range("segmented_reduce", policy, views::reduce_each(views::segments(values, offsets), init, op), out);
+}
+
+template <execution_policy Policy, iterator Values, iterator Offsets, iterator Out,
+          class Init = detail::iterator_value_t<Values>, class Op = std::plus<>>
+WEFT_ANYWHERE auto segmented_reduce(const Policy& policy, Values first, Values last, Offsets first_offset,
+                                    Offsets last_offset, Out out, Init init = Init(), Op op = {}) {
+  const auto groups = views::segments(detail::view_between("segmented_reduce", first, last),
+                                      detail::view_between("segmented_reduce", first_offset, last_offset));
+  return detail::write_iterator("segmented_reduce", policy, groups.template totals<Init>(op, init), out);
+}
+
+/// Writes, for each element that is in a segment, the total of that segment up to and including it.
+template <execution_policy Policy, source Values, detail::integer_source Offsets, source Out, class Op = std::plus<>>
+  requires detail::accumulates<Op, detail::value_t<Values>, detail::value_t<Values>>
+WEFT_ANYWHERE auto segmented_scan(const Policy& policy, Values&& values, Offsets&& offsets, Out&& out, Op op = {}) {
+  return detail::write_range("segmented_scan", policy, views::scan_each(views::segments(values, offsets), op), out);
+}
+
+template <execution_policy Policy, iterator Values, iterator Offsets, iterator Out, class Op = std::plus<>>
+WEFT_ANYWHERE auto segmented_scan(const Policy& policy, Values first, Values last, Offsets first_offset,
+                                  Offsets last_offset, Out out, Op op = {}) {
+  const auto groups = views::segments(detail::view_between("segmented_scan", first, last),
+                                      detail::view_between("segmented_scan", first_offset, last_offset));
+  return detail::write_iterator("segmented_scan", policy, groups.template scans<detail::iterator_value_t<Values>>(op), out);
+}
+
+/// Writes 0 and then the running totals of `counts`: one more element than it has. `offsets` may start where
+/// `counts` does. Throws std::invalid_argument if a count is negative, or a total too large for an offset.
+template <execution_policy Policy, detail::integer_source Counts, output_of<std::size_t> Offsets>
+WEFT_ANYWHERE auto counts_to_offsets(const Policy& policy, Counts&& counts, Offsets&& offsets) {
+  using plan = detail::offsets_plan<detail::view_t<Counts>, detail::offset_t<detail::view_t<Offsets>>>;
+  return detail::write_range("counts_to_offsets", policy, plan(views::all(counts)), offsets);
+}
+
+template <execution_policy Policy, iterator Counts, iterator Offsets>
+WEFT_ANYWHERE auto counts_to_offsets(const Policy& policy, Counts first, Counts last, Offsets offsets) {
+  using plan = detail::offsets_plan<detail::iterator_view_t<Counts>, detail::offset_t<detail::iterator_view_t<Offsets>>>;
+  return detail::write_iterator("counts_to_offsets", policy, plan(detail::view_between("counts_to_offsets", first, last)), offsets);
+}
+
+}  // namespace weft::inline WEFT_ABI

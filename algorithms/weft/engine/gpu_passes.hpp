@@ -1,0 +1,257 @@
+// The passes of one GPU call: it stages host data, makes the cuts, and launches kernels for the views that ask.
+#pragma once
+
+#include <weft/engine/read_sinks.hpp>
+#include <weft/engine/segment_pass.hpp>
+#include <weft/engine/tile_pass.hpp>
+#include <weft/engine/write_sinks.hpp>
+#include <weft/memory/staging.hpp>
+#include <weft/views/foreign.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class T>
+using device_span = span_view<T, space::device>;
+
+/// Finds out whether all of a view's columns start at one address, as in zip(x | scan(), x).
+struct column_comparison {
+  const void* start = nullptr;
+  bool same = true;
+
+  template <class V>
+  V operator()(const V& view) {
+    if constexpr (is_span<V>) {
+      same = same && (start == nullptr || start == view.data());
+      start = view.data();
+    } else if constexpr (V::traits.leaf) {
+      same = same && std::same_as<typename V::columns, type_list<>>;
+    } else {
+      view.rebuild(*this);
+    }
+    return view;
+  }
+  template <class V>
+  V dense(const V& view) {
+    return (*this)(view);
+  }
+};
+
+template <class T>
+constexpr void require_device_element() {
+  static_assert(
+      device_element<T>,
+      "weft: an element on the GPU needs a trivial copy constructor and destructor. Run a type such as "
+      "std::string under weft::seq or weft::par");
+}
+
+/// A length that the device reads from the user's memory.
+template <std::integral I>
+struct length_at {
+  const I* address;
+  fault_line faults;
+
+  WEFT_DEVICE_INLINE std::size_t operator()() const {
+    if (is_negative(*address)) faults.report(on_device{}, fault::length_negative, 0 - static_cast<std::size_t>(*address));
+    return count_or_none(*address);
+  }
+};
+
+template <bool Deterministic, bool Waits>
+class gpu_passes {
+ public:
+  static constexpr bool on_gpu = true;
+  static constexpr bool deterministic = Deterministic;
+  static constexpr bool waits = Waits;
+
+  /// `result` is the target of .into(), or null.
+  gpu_passes(stream_state& state, std::shared_ptr<pending_call> pending, const void* result)
+      : work_(state, std::move(pending)), staged_(work_), result_(result) {}
+
+  workspace& work() { return work_; }
+  fault_line faults() { return work_.faults(); }
+  void depend_on(const std::shared_ptr<const pending_call>& input) { work_.depend_on(input); }
+
+  /// The same pipeline as a kernel can run it: over device memory only, with its plans carried out.
+  template <class V>
+  auto resolve(const V& view, intent mode = intent::read) {
+    using value = typename V::value_type;
+    require_device_element<value>();
+    if constexpr (requires { typename V::function_type; })
+      require_device_callable<typename V::function_type>();
+    if constexpr (is_span<V>) {
+      using element = std::remove_reference_t<typename V::reference>;
+      return device_span<element>(
+          V::traits.on_device ? view.data() : staged_.reach(view.data(), view.extent(), mode), view.extent());
+    } else if constexpr (foreign<V>) {
+      return device_span<value>(staged_.reach_through_host<value>(view, view.extent(), mode), view.extent());
+    } else {
+      const resolver map{this, mode};
+      return view.rebuild(map);
+    }
+  }
+
+  /// A view's elements in scratch.
+  template <class View>
+  auto stored(const View& view) {
+    using value = typename View::value_type;
+    const auto source = resolve(view);
+    using source_type = decltype(source);
+    if (!Waits && most_elements(source) == unknown_extent) {
+      workspace::refuse("what views::expand yields would have to be stored, which waits for its size. Bound it with "
+                        "views::take, or leave out .async()");
+    }
+    const device_span<value> room(work_.scratch<value>(most_elements(source)), most_elements(source));
+    if constexpr (source_type::traits.dense) {
+      write(source, room, no_cell{});
+      return detail::as_long_as(room, source);
+    } else if constexpr (Waits) {
+      return room.slice(0, write_and_count(source, room));
+    } else {
+      auto* length = work_.scratch<std::size_t>(1);
+      write(source, room, result_cell<std::size_t, true>{length});
+      return detail::limited(room, length_at<std::size_t>{length, {}});
+    }
+  }
+
+  /// A view that a kernel can index: itself if it can be, and otherwise its stored elements.
+  template <class View>
+  auto indexable(const View& view, intent mode = intent::read) {
+    if constexpr (decltype(resolve(view))::traits.indexable) {
+      return resolve(view, mode);
+    } else {
+      return stored(view);
+    }
+  }
+
+  template <class T>
+  device_span<T> zeroed(std::size_t count) {
+    return {count == 0 ? nullptr : work_.scratch<T>(count, 0), count};
+  }
+  template <class T>
+  device_span<T> room_for(std::size_t count, const T& /*sample*/) {
+    return {work_.scratch<T>(count), count};
+  }
+
+  template <class T>
+  T read(const device_span<T>& scratch, std::size_t i) {
+    return work_.read(scratch.data() + i);
+  }
+
+  /// The length at `address`, as views/limit.hpp takes one.
+  template <std::integral I>
+  auto length_in(const I* address) {
+    const bool on_host = runtime::locate(address) == memory_kind::host;
+    if constexpr (Waits) {
+      return known_length{length(on_host ? *address : work_.read(address)).checked(call_scope::name())};
+    } else {
+      if (on_host) workspace::refuse("the length is in host memory. Under .async(), the device reads it");
+      if (address == result_) {  // the call will overwrite it while some of its blocks have yet to read it
+        I* copy = work_.scratch<I>(1);
+        runtime::copy(copy, address, sizeof(I), work_.stream().stream);
+        address = copy;
+      }
+      return length_at<I>{address, std::is_signed_v<I> ? faults() : fault_line{}};
+    }
+  }
+
+  /// Writes a dense view to an output that has been resolved and is large enough.
+  template <class View, class Out>
+  void write(const View& view, const Out& out) {
+    write(resolve(view), out, no_cell{});
+  }
+
+  template <class View, class F>
+  void visit(const View& view, const F& f, intent mode = intent::read) {
+    auto source = resolve(view, mode);
+    constexpr view_traits traits = decltype(source)::traits;
+    if constexpr (traits.depth > 0 || traits.searches || traits.unbounded) {
+      launch(source, visit_sink<F>{{}, box<F>(f)});
+    } else if (source.extent() != 0) {
+      visit_pass<decltype(source), F>::launch(work_, source, f);
+    }
+  }
+
+  template <class Values, class A, class Op>
+  static constexpr bool reduces_segments = sizeof(A) <= 64 && tile_shape<Values, segment_room<A, Op>>::staged;
+
+  template <class Values, class Offsets, class Out, class A, class Op>
+  void reduce_segments(const Values& values, const Offsets& offsets, const Out& out, const A& init,
+                       const accumulator<A, Op>& sum) {
+    require_device_callable<Op>();
+    segment_pass<Values, Offsets, Out, A, Op>::launch(work_, values, offsets, out, init, sum);
+  }
+
+  /// Takes a resolved view through a sink.
+  template <class View, class Sink>
+  void launch(const View& view, const Sink& sink) {
+    constexpr bool tree = Deterministic && View::traits.rounds;
+    if (view.extent() == 0 && !Sink::reports) return;
+    if constexpr (View::traits.depth > 0 && first_column<typename View::columns>::all_alike) {
+      column_comparison columns;
+      columns(view);
+      if (columns.same) return tile_pass<View, Sink, true, tree>::launch(work_, view, sink);
+    }
+    tile_pass<View, Sink, false, tree>::launch(work_, view, sink);
+  }
+
+ protected:
+  template <class View, class Out, class Cell>
+  void write(const View& source, const Out& out, const Cell& length) {
+    using value = typename View::value_type;
+    if constexpr (View::traits.dense) {
+      launch(source, dense_sink<Out, value, Cell>{{{}, out}, length});
+    } else {
+      launch(offset_stage::over(source, {}), compact_sink<Out, value, Cell>{{{}, out}, length});
+    }
+  }
+
+  template <class View, class Out>
+  std::size_t write_and_count(const View& source, const Out& out) {
+    if (source.extent() == 0) return 0;
+    auto* count = work_.result<std::size_t>();
+    write(source, out, result_cell<std::size_t>{count});
+    work_.wait();
+    return *count;
+  }
+
+  staging& staged() { return staged_; }
+
+ private:
+  /// What a view's rebuild() is given, to resolve its sources with.
+  struct resolver {
+    gpu_passes* passes;
+    intent mode;
+
+    [[nodiscard]] gpu_passes& engine() const { return *passes; }
+
+    template <class V>
+    auto operator()(const V& view) const {
+      return passes->resolve(view, mode);
+    }
+    template <class V>
+    auto stored(const V& view) const {
+      return passes->indexable(view, mode);
+    }
+    template <class V>
+    auto dense(const V& view) const {
+      if constexpr (decltype((*this)(view))::traits.dense) {
+        return (*this)(view);
+      } else {
+        return indexed(view);
+      }
+    }
+    template <class V>
+    auto indexed(const V& view) const {
+      static_assert(!decltype(stored(view))::traits.late,
+                    "weft: this pipeline needs the length of a filtered or deferred range on the host, which waits. "
+                    "Copy that range by a call of its own and get() it, or leave out .async()");
+      return stored(view);
+    }
+  };
+
+  workspace work_;
+  staging staged_;
+  const void* result_;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,167 @@
+// Where GPU tiles post their totals for later ones, inside one kernel.
+//
+// Each tile has its place on a board. Every 64-bit word there holds 32 bits of a value beside a
+// tag, so a value of any width needs no fence: a reader retries until the tags agree. A tag names the launch
+// too, so what earlier launches left behind reads as nothing, and the board need not be cleared between them.
+#pragma once
+
+#include <bit>
+
+#include <weft/block/block.hpp>
+#include <weft/engine/tuning.hpp>
+#include <weft/memory/workspace.hpp>
+#include <weft/thread/atomic_ref.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+enum class posted : std::uint32_t {
+  nothing,
+  own,     // the total of this tile
+  prefix,  // the total of all tiles up to and including this one
+};
+
+/// Ring: each block takes tile after tile, however many there turn out to be. They go round the board in laps of
+/// half its size, and a lap starts only when the last is done, so no state is replaced while it may be read.
+template <bool Ring>
+class basic_board {
+ public:
+  static constexpr std::size_t line_words = 16;
+
+  /// A board for at most `tiles` tiles that each have `words` words, an even number; or none, and never wait.
+  basic_board(workspace& work, std::size_t tiles, std::size_t words)
+      : tiles_(tiles), blocks_(tiles), stride_(static_cast<unsigned>(words)) {
+    if (tiles < 2 || words == 0) return;
+    if constexpr (Ring) {
+      const auto lap = static_cast<std::size_t>(work.properties().compute_units) * tuning::lap_tiles;
+      lap_bits_ = static_cast<unsigned>(highest_bit(lap));
+      tiles = lesser(tiles, std::size_t{2} << lap_bits_);
+    }
+    if (Ring || !work.keeps_tile_states()) {
+      words_ = work.scratch<std::uint64_t>(line_words + tiles * stride_, 0);
+      return;
+    }
+    scratch_block& block =
+        work.lease(scratch_use::tile_states, bytes_for<std::uint64_t>(line_words + tiles * stride_));
+    if (block.epoch == 0 || block.epoch == last_epoch) {
+      runtime::set_bytes(block.data, 0, block.bytes, work.stream().stream);
+      block.epoch = 0;
+    }
+    epoch_ = ++block.epoch;
+    words_ = static_cast<std::uint64_t*>(block.data);
+  }
+
+  [[nodiscard]] WEFT_FN std::size_t tiles() const { return tiles_; }
+
+  /// The same board, once the kernel knows how many tiles there are.
+  WEFT_DEVICE_INLINE basic_board with_tiles(std::size_t tiles) const {
+    basic_board known = *this;
+    known.tiles_ = tiles;
+    return known;
+  }
+
+  /// The tile that this block works on. All lower tiles have been taken by blocks that are running or done.
+  template <class Block>
+  WEFT_DEVICE_INLINE std::size_t take_tile(Block b, std::size_t finished = 0) const {
+    if ((!Ring && hardware::starts_blocks_in_order) || words_ == nullptr) return b.id();
+    auto& ticket = b.template shared<std::uint64_t, posted>();
+    if (b.thread_id() == 0) {
+      ticket = atomic_ref(words_[0]).fetch_add(1);
+      if constexpr (Ring) {
+        const std::size_t lap_start = ticket >> lap_bits_ << lap_bits_;
+        while (lap_start > finished && ticket < tiles_ && retired().load() < lap_start) hardware::pause();
+      } else if (ticket == blocks_ - 1) {
+        hardware::store_relaxed(words_, 0);  // ready for the next launch
+      }
+    }
+    b.sync();
+    return ticket;
+  }
+
+  template <class Block>
+  WEFT_DEVICE_INLINE std::size_t take_tile_after(Block b, std::size_t finished) const {
+    if (words_ == nullptr) {
+      b.warp().sync();
+      return finished + hardware::block_count();
+    }
+    b.sync();
+    if (b.thread_id() == 0) retired().fetch_add(1);
+    return take_tile(b, finished);
+  }
+
+  /// Brings a tile's line into L2 while its input loads, so that no post or poll waits for memory.
+  WEFT_DEVICE_INLINE void prefetch(std::size_t tile) const {
+    if (words_ != nullptr) hardware::prefetch_line(at(tile, 0));
+  }
+
+  /// `offset` is an even number of words.
+  template <class T>
+  WEFT_DEVICE_INLINE void post(std::size_t tile, unsigned offset, posted state, const T& value) const {
+    constexpr int count = words<T>::count;
+    const auto bits = words<T>::of(value);
+    const std::uint64_t tag = std::uint64_t{epoch_of(tile) << 2U | static_cast<std::uint32_t>(state)} << 32U;
+    std::uint64_t* to = at(tile, offset);
+    WEFT_UNROLL_BY(8)
+    for (int i = 1; i < count; i += 2)
+      hardware::store_two_relaxed(to + i - 1, tag | bits.word[i - 1], tag | bits.word[i]);
+    if (count % 2 != 0) hardware::store_relaxed(to + count - 1, tag | bits.word[count - 1]);
+  }
+
+  template <class T>
+  WEFT_DEVICE_INLINE posted read(std::size_t tile, unsigned offset, words<T>& bits) const {
+    constexpr int count = words<T>::count;
+    const std::uint64_t* from = at(tile, offset);
+    std::uint32_t any = 0;
+    std::uint32_t all = ~0U;
+    const auto take = [&](int i, std::uint64_t word) {
+      bits.word[i] = static_cast<std::uint32_t>(word);
+      any |= static_cast<std::uint32_t>(word >> 32U);
+      all &= static_cast<std::uint32_t>(word >> 32U);
+    };
+    WEFT_UNROLL_BY(8)
+    for (int i = 1; i < count; i += 2) {
+      std::uint64_t first = 0;
+      std::uint64_t second = 0;
+      hardware::load_two_relaxed(from + i - 1, first, second);
+      take(i - 1, first);
+      take(i, second);
+    }
+    if (count % 2 != 0) take(count - 1, hardware::load_relaxed(from + count - 1));
+    return any == all && all >> 2U == epoch_of(tile) ? static_cast<posted>(all & 3U) : posted::nothing;
+  }
+
+  /// Waits for a tile's post.
+  template <class T>
+  WEFT_DEVICE_INLINE T await(std::size_t tile, unsigned offset) const {
+    words<T> bits{};
+    while (read(tile, offset, bits) == posted::nothing) hardware::pause();
+    return bits.value();
+  }
+
+ private:
+  static constexpr std::uint32_t last_epoch = (1U << 30U) - 1;
+
+  // The first line holds the ticket, and the count of the tiles that are done.
+  WEFT_DEVICE_INLINE auto retired() const { return atomic_ref<std::uint64_t, memory_order::acq_rel>(words_[1]); }
+
+  WEFT_DEVICE_INLINE std::uint64_t* at(std::size_t tile, unsigned offset) const {
+    if constexpr (Ring) tile &= (std::size_t{2} << lap_bits_) - 1;
+    return words_ + line_words + tile * stride_ + offset;
+  }
+  WEFT_DEVICE_INLINE std::uint32_t epoch_of(std::size_t tile) const {
+    return Ring ? static_cast<std::uint32_t>((tile >> lap_bits_) / 2 % last_epoch) + 1 : epoch_;
+  }
+
+  std::uint64_t* words_ = nullptr;
+  std::size_t tiles_, blocks_;
+  unsigned stride_;
+  unsigned lap_bits_ = 0;
+  std::uint32_t epoch_ = 1;
+};
+
+using tile_board = basic_board<false>;
+
+/// The words that a carry takes on a board: an even number, so that they move in pairs.
+template <class T>
+inline constexpr unsigned board_words = static_cast<unsigned>(round_up(sizeof(T), 8) / 4);
+
+}  // namespace weft::inline WEFT_ABI::detail

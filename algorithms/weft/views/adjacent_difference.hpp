@@ -1,0 +1,41 @@
+// views::adjacent_difference: the first element, then each one less the one before it.
+#pragma once
+
+#include <weft/views/previous.hpp>
+#include <weft/views/transform.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class Op>
+struct since_previous : composite {
+  Op op;
+
+  template <class Site, class T, class X>
+  WEFT_ANYWHERE auto operator()(Site site, const tuple<std::optional<T>, X>& pair)
+      -> owned_t<result_t<Op, const T&, const T&>> {
+    const auto& before = weft::get<0>(pair);
+    const T& now = weft::get<1>(pair);
+    if (!before) return static_cast<owned_t<result_t<Op, const T&, const T&>>>(now);
+    return detail::invoke(site, op, now, *before);
+  }
+};
+
+struct make_differences : over_sources {
+  template <class V, callable<const typename V::value_type&, const typename V::value_type&> Op = std::minus<>>
+  WEFT_ANYWHERE auto operator()(const V& view, Op op = {}) const {
+    require_visible_result<Op>();
+    return views::transform(detail::with_previous(view), since_previous<Op>{{}, std::move(op)});
+  }
+};
+
+}  // namespace detail
+
+namespace views {
+
+/// The first element, and then `op(element, previous)` for each of the others, in the type of that result. It
+/// keeps positions. `op`, minus by default, must be pure, as for views::transform.
+WEFT_CONSTANT detail::flexible_adaptor<detail::make_differences> adjacent_difference{};
+
+}  // namespace views
+}  // namespace weft::inline WEFT_ABI

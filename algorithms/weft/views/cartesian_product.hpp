@@ -1,0 +1,52 @@
+// views::cartesian_product: every choice of one element from each range.
+#pragma once
+
+#include <weft/views/lookup.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+struct by_digits {
+  template <class Site, class... Table>
+  WEFT_ANYWHERE auto operator()(Site site, std::size_t i, const Table&... table) const {
+    return choose(site, i, std::index_sequence_for<Table...>{}, table...);
+  }
+
+ private:
+  template <class Site, std::size_t... I, class... Table>
+  static WEFT_ANYWHERE auto choose(Site site, std::size_t i, std::index_sequence<I...> /*all*/, const Table&... table) {
+    std::size_t digits[] = {table.extent()...};
+    WEFT_UNROLL
+    for (std::size_t k = sizeof...(Table) - 1; k > 0; --k) {
+      const std::size_t base = digits[k];
+      digits[k] = i % base;
+      i /= base;
+    }
+    digits[0] = i;
+    return tuple<member_reference_t<typename Table::reference>...>(table.at(site, digits[I])...);
+  }
+};
+
+struct make_product {
+  template <class... V>
+  WEFT_ANYWHERE auto operator()(const V&... view) const {
+    std::size_t size = ((view.extent() != 0) && ...) ? 1 : 0;
+    if (size != 0 && !((size <= PTRDIFF_MAX / view.extent() && (size *= view.extent()) != 0) && ...))
+      refuse_argument("views::cartesian_product", "there are more than 2^63 - 1 elements");
+    return detail::tabulated(size, by_digits{}, view...);
+  }
+};
+
+}  // namespace detail
+
+namespace views {
+
+/// Tuples in which the last range varies fastest, as in std. A range that cannot be indexed is stored first.
+template <source... R>
+  requires(sizeof...(R) > 0)
+WEFT_ANYWHERE auto cartesian_product(R&&... ranges) {
+  return detail::over_indexed(detail::make_product{}, views::all(std::forward<R>(ranges))...);
+}
+
+}  // namespace views
+}  // namespace weft::inline WEFT_ABI

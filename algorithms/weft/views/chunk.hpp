@@ -1,0 +1,88 @@
+// views::chunk, views::chunk_by and views::split: groups of consecutive elements, as in std.
+#pragma once
+
+#include <weft/views/runs.hpp>
+#include <weft/views/stride.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+struct starts_later_chunk {
+  numbered_multiple multiple;
+
+  template <class Numbered>
+  WEFT_ANYWHERE bool operator()(const Numbered& x) const {
+    return weft::get<0>(x) != 0 && multiple(x);
+  }
+};
+
+struct chunk_at {
+  std::size_t size;
+
+  template <class Site, class Table>
+  WEFT_ANYWHERE group_span<Table> operator()(Site /*site*/, std::size_t i, const Table& table) const {
+    return {table.data() + i * size, lesser(size, table.extent() - i * size)};
+  }
+};
+
+/// Groups whose spans need no search.
+template <class Groups, class V>
+struct even_groups : Groups {
+  V base;
+  std::size_t size;
+
+  [[nodiscard]] WEFT_ANYWHERE auto spans() const {
+    require_contiguous<V>();
+    return detail::tabulated(ceil_div(base.extent(), size), chunk_at{size}, base);
+  }
+};
+
+}  // namespace detail
+
+namespace views {
+
+/// Groups of `n` elements; the last may have fewer. Throws std::invalid_argument unless `n` is positive.
+template <source R>
+WEFT_ANYWHERE auto chunk(R&& range, detail::length n) {
+  const std::size_t size = detail::positive("views::chunk", n);
+  auto base = views::all(std::forward<R>(range));
+  const auto marked = detail::marked_by(detail::make_enumerate{}(base),
+                                        detail::starts_later_chunk{detail::numbered_multiple(size)});
+  auto groups = detail::groups_of<false>(base, views::transform(marked, detail::keep_mark<detail::itself>{}));
+  return detail::even_groups<decltype(groups), decltype(base)>{groups, base, size};
+}
+
+template <std::integral N>
+WEFT_ANYWHERE auto chunk(N n) {
+  return detail::adaptor(
+      [size = detail::positive("views::chunk", n)](const auto& view) { return views::chunk(view, size); });
+}
+
+/// Groups that go on while `pred(previous, element)` holds. It runs once on each pair of neighbours.
+template <source R, detail::compares<detail::reference_t<R>&> Pred>
+WEFT_ANYWHERE auto chunk_by(R&& range, Pred pred) {
+  const auto base = views::all(std::forward<R>(range));
+  return detail::groups_of<false>(
+      base, detail::marked_at_changes(base, std::move(pred), detail::itself{}, detail::itself{}));
+}
+
+template <std::copy_constructible Pred>
+WEFT_ANYWHERE auto chunk_by(Pred pred) {
+  return detail::adaptor([pred](const auto& view) { return views::chunk_by(view, pred); });
+}
+
+/// The groups between the elements that equal `delimiter`. Some may be empty, and no elements make no group.
+template <source R, class T>
+  requires predicate<detail::equals<T>, detail::reference_t<R>&>
+WEFT_ANYWHERE auto split(R&& range, T delimiter) {
+  const auto base = views::all(std::forward<R>(range));
+  return detail::groups_of<true>(base, detail::marked_by(base, detail::equals<T>{std::move(delimiter)}));
+}
+
+template <std::copy_constructible T>
+WEFT_ANYWHERE auto split(T delimiter) {
+  return detail::adaptor([delimiter](const auto& view) { return views::split(view, delimiter); });
+}
+
+}  // namespace views
+}  // namespace weft::inline WEFT_ABI

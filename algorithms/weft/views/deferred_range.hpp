@@ -1,0 +1,67 @@
+// The part of an output that a call has been asked to write, before anyone has waited for it.
+#pragma once
+
+#include <weft/memory/deferred.hpp>
+#include <weft/views/limit.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+/// A source for later calls, whose length stays on the device. Sized: the host knew the length all along, so it
+/// serves even where a length is needed beforehand. Copies share the one call.
+template <class It, bool Sized = false>
+class deferred_range : public detail::view_tag {
+  using part = decltype(detail::view_at(std::declval<It>(), 0));
+
+ public:
+  using value_type = typename part::value_type;
+  using reference = typename part::reference;
+  using columns = detail::type_list<>;
+  static constexpr detail::view_traits traits = detail::planned_traits<part>(Sized).reading({.deferred = true});
+
+  deferred_range() = default;
+  deferred_range(It first, deferred<std::size_t> length) : first_(first), length_(std::move(length)) {}
+  template <bool Known>
+    requires(Known && !Sized)
+  deferred_range(const deferred_range<It, Known>& other) : deferred_range(other.first_, other.length_) {}
+
+  /// Waits, and throws what the call, or one that it depends on, would have thrown.
+  subrange<It> get() const { return {first_, detail::advanced(first_, length_.get())}; }
+
+  /// For kernels that come later in the call's queue. Keep this object until they have run.
+  [[nodiscard]] auto* data() const
+    requires detail::is_span<part>
+  {
+    return detail::view_at(first_, 0).data();
+  }
+  /// The same. After an overflow, the length is that of the output.
+  [[nodiscard]] std::size_t* size_ptr() const { return length_.data(); }
+
+  [[nodiscard]] std::size_t extent() const {
+    if (!call_of(length_)) throw std::invalid_argument("weft::deferred_range: this is the result of no call");
+    return call_of(length_)->most_written;
+  }
+
+  template <class Map>
+  auto rebuild(Map& map) const {
+    if constexpr (std::remove_reference_t<decltype(map.engine())>::waits) {
+      return map(detail::view_at(first_, length_.get()));
+    } else {
+      const auto whole = map(detail::view_at(first_, extent()));
+      map.engine().depend_on(call_of(length_));
+      if constexpr (Sized) {
+        return whole;
+      } else {
+        return detail::limited(whole, map.engine().length_in(record_of(length_)));
+      }
+    }
+  }
+
+ private:
+  template <class, bool>
+  friend class deferred_range;
+
+  It first_{};
+  deferred<std::size_t> length_;
+};
+
+}  // namespace weft::inline WEFT_ABI

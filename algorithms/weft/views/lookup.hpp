@@ -1,0 +1,134 @@
+// Views that read other views at positions of their own choosing.
+#pragma once
+
+#include <weft/execution/faults.hpp>
+#include <weft/views/iota.hpp>
+#include <weft/views/transform.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// A site from which bad input can be reported.
+template <class Site>
+struct checker {
+  Site site;
+  const fault_line& faults;
+
+  WEFT_ANYWHERE void report(fault kind, std::uint64_t number) const { faults.report(site, kind, number); }
+};
+
+/// Base of a function whose first argument is a checker, not a site.
+struct checks_input {};
+
+/// `f(site, x, table...)` as a function of x. The tables are indexable views.
+template <class F, class... Table>
+struct with_tables : composite {
+  static constexpr bool keeps_references = true;
+  static constexpr bool checks = std::derived_from<F, checks_input>;
+  static constexpr view_traits table_traits = planned_traits<Table...>(true);
+
+  F f;
+  tuple<Table...> tables;
+  std::conditional_t<checks, fault_line, type_list<>> faults{};
+
+  template <class Site, class X>
+  WEFT_ANYWHERE decltype(auto) operator()(Site site, X&& x) {
+    return call(site, std::forward<X>(x), std::index_sequence_for<Table...>{});
+  }
+
+  template <class Map>
+  WEFT_ANYWHERE auto rebuild(Map& map) const {
+    return with_indices<sizeof...(Table)>([&](auto... i) {
+      with_tables<F, decltype(map(weft::get<i.value>(tables)))...> rebuilt{{}, f, {map(weft::get<i.value>(tables))...}};
+      if constexpr (checks) rebuilt.faults = map.engine().faults();
+      return rebuilt;
+    });
+  }
+
+ private:
+  template <class Site, class X, std::size_t... I>
+  WEFT_ANYWHERE decltype(auto) call(Site site, X&& x, std::index_sequence<I...> /*all*/) {
+    if constexpr (checks) {
+      return f(checker<Site>{site, faults}, std::forward<X>(x), weft::get<I>(tables)...);
+    } else {
+      return f(site, std::forward<X>(x), weft::get<I>(tables)...);
+    }
+  }
+};
+
+template <class V, class F, class... Table>
+WEFT_ANYWHERE auto look_up(const V& view, F f, const Table&... table) {
+  return transform_view<V, with_tables<F, Table...>>(view, {{}, std::move(f), {table...}});
+}
+
+/// `f(site, i, table...)` for each i below `size`.
+template <class F, class... Table>
+WEFT_ANYWHERE auto tabulated(std::size_t size, F f, const Table&... table) {
+  return detail::look_up(iota_view<std::size_t>(0, size), std::move(f), table...);
+}
+
+/// What is known of V once it has been cut, if it needs to be.
+template <class V>
+WEFT_ANYWHERE auto once_indexed(const V& view) {
+  if constexpr (V::traits.indexable) {
+    return view;
+  } else {
+    return span_view<const typename V::value_type, space::unknown>(nullptr, view.extent());
+  }
+}
+
+/// `make(view...)`, which indexes views that cannot all be indexed: the engine cuts those first.
+template <class Make, class... V>
+class after_cuts : public view_interface<after_cuts<Make, V...>> {
+  using model = std::invoke_result_t<const Make&, decltype(detail::once_indexed(std::declval<V>()))...>;
+
+ public:
+  using value_type = typename model::value_type;
+  using reference = value_type;
+  using columns = type_list<>;
+  static constexpr view_traits traits = planned_traits<model, V...>((V::traits.dense && ...) && model::traits.dense);
+
+  WEFT_ANYWHERE explicit after_cuts(Make make, V... views) : make_(std::move(make)), views_(std::move(views)...) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const {
+    if constexpr (traits.dense) {
+      return made([](const auto& view) { return detail::once_indexed(view); }).extent();
+    } else {
+      return unknown_extent;
+    }
+  }
+  template <class Map>
+  WEFT_ANYWHERE auto rebuild(Map& map) const {
+    return map(made([&](const auto& view) { return map.indexed(view); }));
+  }
+
+ private:
+  template <class Prepare>
+  WEFT_ANYWHERE auto made(const Prepare& prepare) const {
+    return with_indices<sizeof...(V)>([&](auto... i) { return (*make_)(prepare(weft::get<i.value>(views_))...); });
+  }
+
+  box<Make> make_;
+  tuple<V...> views_;
+};
+
+template <class Make, class... V>
+WEFT_ANYWHERE auto over_indexed(Make make, const V&... view) {
+  if constexpr ((V::traits.indexable && ...)) {
+    return make(view...);
+  } else {
+    return after_cuts<Make, V...>(std::move(make), view...);
+  }
+}
+
+/// Whether 0 <= index < size, for an index of any integer type.
+template <std::integral I>
+WEFT_ANYWHERE bool is_below(I index, std::size_t size) {
+  return static_cast<std::size_t>(+index) < size;  // a negative one wraps past every size
+}
+
+template <std::integral I>
+WEFT_ANYWHERE bool is_negative(I n) {
+  return std::cmp_less(+n, 0);
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,82 @@
+// views::segments: groups between given offsets.
+#pragma once
+
+#include <weft/views/gather.hpp>
+#include <weft/views/runs.hpp>
+#include <weft/views/segment_totals.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+struct segment_span : checks_input {
+  template <class Check, class Offsets, class Values>
+  WEFT_ANYWHERE group_span<Values> operator()(Check check, std::size_t s, const Offsets& offsets,
+                                              const Values& values) const {
+    const bounds own = detail::segment_at(check, offsets, s, values.extent());
+    return {values.data() + own.first, own.size()};
+  }
+};
+
+struct make_segment_spans {
+  template <class V, class Offsets>
+  WEFT_ANYWHERE auto operator()(const V& values, const Offsets& offsets) const {
+    return detail::tabulated(segment_count(offsets), segment_span{}, offsets, values);
+  }
+};
+
+struct make_segment_sizes {
+  template <class V, class Offsets>
+  WEFT_ANYWHERE auto operator()(const V& values, const Offsets& offsets) const {
+    return detail::tabulated(segment_count(offsets), segment_size{{}, values.extent()}, offsets);
+  }
+};
+
+template <class V, class Offsets>
+class segment_groups : public groups_tag {
+ public:
+  using element = typename V::value_type;
+  static constexpr bool may_be_empty = true;
+
+  WEFT_ANYWHERE segment_groups(V values, Offsets offsets) : values_(std::move(values)), offsets_(std::move(offsets)) {}
+
+  template <class A, class Op, class Init>
+  WEFT_ANYWHERE auto totals(Op op, Init init) const {
+    return detail::over_indexed(make_totals<A, Op>{static_cast<A>(std::move(init)), std::move(op)}, values_, offsets_);
+  }
+  template <class A, class Op>
+  WEFT_ANYWHERE members_plan<V, Offsets, A, Op> scans(Op op) const {
+    return {values_, offsets_, std::move(op)};
+  }
+  [[nodiscard]] WEFT_ANYWHERE auto sizes() const { return detail::over_indexed(make_segment_sizes{}, values_, offsets_); }
+  [[nodiscard]] WEFT_ANYWHERE members_plan<V, Offsets, element> joined() const { return {values_, offsets_}; }
+  [[nodiscard]] WEFT_ANYWHERE auto spans() const {
+    require_contiguous<V>();
+    return detail::over_indexed(make_segment_spans{}, values_, offsets_);
+  }
+
+ private:
+  V values_;
+  Offsets offsets_;
+};
+
+}  // namespace detail
+
+namespace views {
+
+/// n groups from n + 1 offsets: group i is the elements from offsets[i] up to offsets[i + 1]. An offset that falls
+/// or lies outside the range is reported as std::invalid_argument by the call that meets it.
+template <source R, detail::integer_source Offsets>
+WEFT_ANYWHERE auto segments(R&& range, Offsets&& offsets) {
+  auto base = views::all(std::forward<R>(range));
+  auto ends = views::all(std::forward<Offsets>(offsets));
+  return detail::segment_groups<decltype(base), decltype(ends)>(std::move(base), std::move(ends));
+}
+
+template <detail::integer_source Offsets>
+WEFT_ANYWHERE auto segments(Offsets&& offsets) {
+  return detail::adaptor(
+      [ends = views::all(std::forward<Offsets>(offsets))](const auto& view) { return views::segments(view, ends); });
+}
+
+}  // namespace views
+}  // namespace weft::inline WEFT_ABI

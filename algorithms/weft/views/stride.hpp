@@ -1,0 +1,72 @@
+// views::stride: every nth element.
+#pragma once
+
+#include <bit>
+
+#include <weft/views/elements.hpp>
+#include <weft/views/enumerate.hpp>
+#include <weft/views/filter.hpp>
+#include <weft/views/lookup.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// Whether a numbered element's number is a multiple of n, without dividing: multiplying by the inverse of n's
+/// odd part maps exactly its multiples to the smallest numbers.
+class numbered_multiple {
+ public:
+  WEFT_ANYWHERE explicit numbered_multiple(std::uint64_t n) : low_bits_((n & (0 - n)) - 1) {
+    const std::uint64_t odd = n / (low_bits_ + 1);
+    most_ = UINT64_MAX / odd;
+    inverse_ = odd;
+    for (int exact_bits = 3; exact_bits < 64; exact_bits *= 2) inverse_ *= 2 - odd * inverse_;
+  }
+
+  template <class Numbered>
+  WEFT_ANYWHERE bool operator()(const Numbered& x) const {
+    const auto number = static_cast<std::uint64_t>(weft::get<0>(x));
+    return (number & low_bits_) == 0 && number * inverse_ <= most_;
+  }
+
+ private:
+  std::uint64_t low_bits_, inverse_ = 1, most_ = 0;
+};
+
+struct at_multiple {
+  std::size_t step;
+
+  template <class Site, class Table>
+  WEFT_ANYWHERE typename Table::reference operator()(Site site, std::size_t i, const Table& table) const {
+    return table.at(site, i * step);
+  }
+};
+
+WEFT_ANYWHERE std::size_t positive(const char* call, length n) {
+  if (n.checked(call) == 0) refuse_argument(call, "the length is 0, and must be positive");
+  return n.checked(call);
+}
+
+}  // namespace detail
+
+namespace views {
+
+/// Elements 0, n, 2n and so on. Writable if its source is. Throws std::invalid_argument unless n is positive.
+template <source R>
+WEFT_ANYWHERE auto stride(R&& range, detail::length n) {
+  const std::size_t step = detail::positive("views::stride", n);
+  const auto base = views::all(std::forward<R>(range));
+  if constexpr (decltype(base)::traits.indexable) {
+    return detail::tabulated(detail::ceil_div(base.extent(), step), detail::at_multiple{step}, base);
+  } else {
+    return detail::seconds(views::filter(detail::make_enumerate{}(base), detail::numbered_multiple(step)));
+  }
+}
+
+template <std::integral N>
+WEFT_ANYWHERE auto stride(N n) {
+  return detail::adaptor(
+      [step = detail::positive("views::stride", n)](const auto& view) { return views::stride(view, step); });
+}
+
+}  // namespace views
+}  // namespace weft::inline WEFT_ABI

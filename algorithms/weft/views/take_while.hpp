@@ -1,0 +1,72 @@
+// views::take_while and views::drop_while: the elements before the first that fails a test, and the rest.
+#pragma once
+
+#include <weft/views/carry.hpp>
+#include <weft/views/elements.hpp>
+#include <weft/views/mark.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// Clears every mark after the first clear one.
+struct unbroken_stage : stage_base<unbroken_stage> {
+  using carry = unsigned;  // 1 once a mark was clear
+  template <class X>
+  using value_type = X;
+  template <class R>
+  using reference = R;
+  static constexpr bool harmless = true;
+
+  static WEFT_ANYWHERE carry seed() { return 0; }
+  static WEFT_ANYWHERE bool forgets(carry broken) { return broken != 0; }
+  template <class Site>
+  static WEFT_ANYWHERE carry join(Site /*site*/, carry a, carry b) {
+    return a | b;
+  }
+  template <class Site, class Marked>
+  static WEFT_ANYWHERE void absorb(Site /*site*/, carry& broken, const Marked& x) {
+    broken |= weft::get<0>(x) ? 0U : 1U;
+  }
+
+  template <class Sweep, class Marked, class Extend, class Next>
+  static WEFT_ANYWHERE void emit(Sweep /*s*/, const carry& broken, Marked x, Extend extend, Next& next) {
+    extend(x);
+    weft::get<0>(x) = broken == 0;
+    next(std::move(x));
+  }
+};
+
+template <bool Leading, class V, class Pred>
+WEFT_ANYWHERE auto split_at_failure(const V& view, Pred pred) {
+  const auto leading = unbroken_stage::over(detail::marked_by(view, std::move(pred)), {});
+  return detail::seconds(views::filter(leading, mark_is<Leading>{}));
+}
+
+}  // namespace detail
+
+namespace views {
+
+/// The elements before the first for which `pred` fails. `pred` runs once on every element, later ones too.
+template <source R, predicate<detail::reference_t<R>&> Pred>
+WEFT_ANYWHERE auto take_while(R&& range, Pred pred) {
+  return detail::split_at_failure<true>(views::all(std::forward<R>(range)), std::move(pred));
+}
+
+template <std::copy_constructible Pred>
+WEFT_ANYWHERE auto take_while(Pred pred) {
+  return detail::adaptor([pred](const auto& view) { return views::take_while(view, pred); });
+}
+
+/// The elements from the first for which `pred` fails. `pred` runs once on every element, later ones too.
+template <source R, predicate<detail::reference_t<R>&> Pred>
+WEFT_ANYWHERE auto drop_while(R&& range, Pred pred) {
+  return detail::split_at_failure<false>(views::all(std::forward<R>(range)), std::move(pred));
+}
+
+template <std::copy_constructible Pred>
+WEFT_ANYWHERE auto drop_while(Pred pred) {
+  return detail::adaptor([pred](const auto& view) { return views::drop_while(view, pred); });
+}
+
+}  // namespace views
+}  // namespace weft::inline WEFT_ABI

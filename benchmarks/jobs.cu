@@ -1,0 +1,66 @@
+// The samples' jobs.
+#include "../samples/csr.hpp"
+#include "../samples/tpch.hpp"
+#include "job_peers.hpp"
+
+namespace bench {
+namespace {
+
+struct small_numbers {
+  __device__ double operator()(std::size_t i) const { return static_cast<double>(i % 7 + 1); }
+};
+
+template <class T>
+array<T> uploaded(const std::vector<T>& host) {
+  const array<T> made(host.size());
+  weft::copy(weft::gpu, host, made);
+  return made;
+}
+
+void row(const std::string& name, double bytes, double target, region output, const contender& ours, const peers& others, int percent = 0) {
+  if (wanted(name)) run({name, bytes, target, baseline::faster_peer, output, ours, others.thrust, others.cub, percent});
+}
+
+void queries() {
+  if (!wanted("TPC-H Q1, peer sorts") && !wanted("TPC-H Q6")) return;
+  const tpch::lineitem lineitem(std::size_t{1} << 28U);
+  const tpch::columns table = lineitem.table();
+  const auto rows = static_cast<double>(table.rows);
+  const array<tpch::summary> groups(tpch::q1_groups);
+  const auto q1 = [=] { return tpch::q1(weft::gpu, table, groups), 0; };
+  row("TPC-H Q6", 28 * rows, 0.98, {}, [=] { return tpch::q6(weft::gpu, table); }, peer::q6(table));
+  row("TPC-H Q1", 38 * rows, 2, groups, q1, peer::q1_all_groups_at_once(table, groups), 60);
+  row("TPC-H Q1, peer sorts", 38 * rows, 0, groups, q1, peer::q1_by_sorting(table, groups));
+}
+
+void sparse_jobs() {
+  if (!wanted("COO to CSR") && !wanted("SpMV") && !wanted("breadth-first search")) return;
+  const sparse::coo host = sparse::power_law(1 << 23);
+  const auto rows = uploaded(host.row);
+  const auto columns = uploaded(host.column);
+  const auto values = uploaded(host.value);
+  const array<u32> offsets(host.rows + 1);
+  const array<double> x(host.rows, 0, small_numbers{});
+  const array<double> y(host.rows);
+  const array<u32> depths(host.rows);
+  const array<u32> visited(host.rows);
+  const double size = host.rows;
+  const auto entries = static_cast<double>(rows.size());
+
+  const auto compress = [=] { return sparse::coo_to_csr(weft::gpu, rows, offsets), 0; };
+  row("COO to CSR", 4 * entries + 4 * size, 0, offsets, compress, peer::coo_to_csr(rows, offsets));
+  compress();
+  row("SpMV", 12 * entries + 20 * size, 0, y, [=] { return sparse::spmv(weft::gpu, offsets, columns, values, x, y), 0; },
+      peer::spmv(rows, offsets, columns, values, x, y));
+  row("breadth-first search", 4 * entries + 12 * size, 0, depths,
+      [=] { return sparse::breadth_first(weft::gpu, {offsets.begin(), columns.begin()}, 0, depths, visited); },
+      peer::breadth_first(offsets, columns, depths));
+}
+
+const suite jobs([] {
+  queries();
+  sparse_jobs();
+});
+
+}  // namespace
+}  // namespace bench

@@ -1,0 +1,47 @@
+// What the Thrust and CUB spellings of the jobs share.
+#pragma once
+
+#include <thrust/execution_policy.h>
+#include <thrust/iterator/counting_iterator.h>
+
+#include "harness.hpp"
+
+namespace bench::peer {
+
+/// Hands out the scratch from its start; a Thrust call holds one block at a time.
+struct scratch_allocator {
+  using value_type = char;
+  char* allocate(std::ptrdiff_t /*bytes*/) { return static_cast<char*>(peer_scratch().data); }
+  void deallocate(char* /*block*/, std::size_t /*bytes*/) {}
+};
+
+inline auto policy() {
+  static scratch_allocator allocator;
+  return thrust::cuda::par_nosync(allocator);
+}
+
+/// CUB writes its scalars straight to pinned memory, which is quicker than a copy back.
+template <class T>
+T* pinned(int index = 0) {
+  static void* const memory = [] {
+    void* p = nullptr;
+    check(cudaMallocHost(&p, 256));
+    return p;
+  }();
+  return reinterpret_cast<T*>(static_cast<u64*>(memory) + index);
+}
+
+template <class T>
+u64 awaited(const T* scalar) {
+  check(cudaStreamSynchronize(nullptr));
+  return *scalar;
+}
+
+template <class T>
+int count(const array<T>& a) {
+  return static_cast<int>(a.size());
+}
+
+inline const thrust::counting_iterator<u32> positions(0);
+
+}  // namespace bench::peer

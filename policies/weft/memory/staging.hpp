@@ -1,0 +1,115 @@
+// Device copies of the host data that one GPU call was given.
+#pragma once
+
+#include <functional>
+
+#include <weft/memory/workspace.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// What a call does to a range, which decides the copies that host data needs.
+enum class intent { read, update, overwrite };
+
+class staging {
+ public:
+  explicit staging(workspace& work) : work_(work) {}
+  staging(const staging&) = delete;
+  staging& operator=(const staging&) = delete;
+
+  ~staging() {
+    try {
+      if (!host_buffers_.empty()) work_.wait();  // in case an exception is passing, and a copy still reads one
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the exception under way tells the cause
+    }
+  }
+
+  /// `count` elements where the device can reach them: in place if it already can, else in a staged copy.
+  template <class T>
+  T* reach(T* data, std::size_t count, intent mode) {
+    if (count == 0 || !is_host(data)) return data;
+    using element = std::remove_const_t<T>;
+    const std::size_t bytes = count * sizeof(T);
+    for (const staged_range& s : staged_) {
+      if (s.host == data && s.bytes == bytes && s.mode == mode) return static_cast<T*>(s.device);
+    }
+    auto* copy = room<element>(count);
+    staged_.push_back({data, copy, bytes, mode});
+    if (mode != intent::overwrite) runtime::copy(copy, data, bytes, work_.stream().stream);
+    if constexpr (!std::is_const_v<T>) {
+      if (mode == intent::read) return copy;
+      write_backs_.push_back(
+          [=, this](std::size_t written) { download(data, copy, mode == intent::update ? count : written); });
+    }
+    return copy;
+  }
+
+  /// A staged copy of a range that only host code can read or write, as `range[i]`.
+  template <class T, class Range>
+  T* reach_through_host(const Range& range, std::size_t count, intent mode) {
+    if (count == 0) return nullptr;
+    T* copy = room<T>(count);
+    T* buffer = host_buffer<T>(count);
+    if constexpr (std::is_constructible_v<T, decltype(range[0])>) {
+      if (mode != intent::overwrite) {
+        for (std::size_t i = 0; i < count; ++i) std::construct_at(buffer + i, range[i]);
+        runtime::copy(copy, buffer, count * sizeof(T), work_.stream().stream);
+      }
+    }
+    if constexpr (std::is_assignable_v<decltype(range[0]), const T&>) {
+      if (mode == intent::read) return copy;
+      write_backs_.push_back([=, this](std::size_t written) {
+        const std::size_t changed = mode == intent::update ? count : written;
+        download(buffer, copy, changed);
+        work_.wait();
+        for (std::size_t i = 0; i < changed; ++i) range[i] = std::as_const(buffer[i]);
+      });
+    }
+    return copy;
+  }
+
+  /// Copies back what the call changed, which is the first `written` elements of an output.
+  void write_back(std::size_t written) {
+    for (const auto& step : write_backs_) step(written);
+  }
+
+  static bool is_host(const void* p) {
+    const memory_kind kind = runtime::locate(p);
+    return kind == memory_kind::host || kind == memory_kind::pinned;
+  }
+
+ private:
+  struct staged_range {
+    const void* host;
+    void* device;
+    std::size_t bytes;
+    intent mode;
+  };
+
+  template <class T>
+  T* room(std::size_t count) {
+    if (!work_.waits()) {
+      workspace::refuse("host data would have to be staged, which waits. Under .async(), pass device memory");
+    }
+    return work_.scratch<T>(count);
+  }
+
+  template <class T>
+  void download(T* to, const T* from, std::size_t count) {
+    if (count != 0) runtime::copy(static_cast<void*>(to), from, count * sizeof(T), work_.stream().stream);
+  }
+
+  template <class T>
+  T* host_buffer(std::size_t count) {
+    const std::shared_ptr<T> buffer(std::allocator<T>().allocate(count),
+                                    [count](T* p) { std::allocator<T>().deallocate(p, count); });
+    host_buffers_.push_back(buffer);
+    return buffer.get();
+  }
+
+  workspace& work_;
+  std::vector<staged_range> staged_;
+  std::vector<std::shared_ptr<void>> host_buffers_;
+  std::vector<std::function<void(std::size_t)>> write_backs_;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail
