@@ -68,7 +68,7 @@ peers float_reduce(array<float> in) {
   return {[=] { return std::bit_cast<u32>(thrust::reduce(policy(), in.begin(), in.end())); },
           [=] {
             WITH_SCRATCH(cub::DeviceReduce::Sum, in.begin(), pinned<float>(), count(in));
-            return awaited(pinned<u32>());
+            return finished(), std::bit_cast<u32>(*pinned<float>());
           }};
 }
 

@@ -22,7 +22,7 @@ void row(const std::string& name, double bytes, double target, region output, co
 }
 
 void queries() {
-  if (!wanted("TPC-H Q1, peer sorts") && !wanted("TPC-H Q6")) return;
+  if (!wanted("TPC-H Q1, peer sorts") && !wanted("TPC-H Q1, in order") && !wanted("TPC-H Q6")) return;
   const tpch::lineitem lineitem(std::size_t{1} << 28U);
   const tpch::columns table = lineitem.table();
   const auto rows = static_cast<double>(table.rows);
@@ -30,6 +30,8 @@ void queries() {
   const auto q1 = [=] { return tpch::q1(weft::gpu, table, groups), 0; };
   row("TPC-H Q6", 28 * rows, 0.98, {}, [=] { return tpch::q6(weft::gpu, table); }, peer::q6(table));
   row("TPC-H Q1", 38 * rows, 2, groups, q1, peer::q1_all_groups_at_once(table, groups), 60);
+  row("TPC-H Q1, in order", 38 * rows, 0, groups, [=] { return tpch::q1(weft::gpu, table, groups, std::plus<>{}), 0; },
+      peer::q1_all_groups_at_once(table, groups));
   row("TPC-H Q1, peer sorts", 38 * rows, 0, groups, q1, peer::q1_by_sorting(table, groups));
 }
 

@@ -71,13 +71,16 @@ WEFT_FN inline bool q6_year(date shipped) { return shipped >= 731 && shipped < 1
 WEFT_FN inline bool q6_discount(decimal discount) { return discount >= 5 && discount <= 7; }
 WEFT_FN inline bool q6_quantity(decimal quantity) { return quantity < 2400; }
 
-/// Reads a column only if the row has passed the tests before it, which few do.
+/// Reads a column only if the row has passed the tests before it, which few do. Without a branch, the loads of
+/// several rows overlap.
 struct q6_revenue {
   columns table;
 
   WEFT_FN decimal operator()(std::size_t i) const {
-    const bool counts = q6_year(table.shipped[i]) && q6_discount(table.discount[i]) && q6_quantity(table.quantity[i]);
-    return counts ? table.price[i] * table.discount[i] : 0;
+    const decimal discount = q6_year(table.shipped[i]) ? table.discount[i] : 0;
+    const decimal quantity = q6_discount(discount) ? table.quantity[i] : 5000;
+    const decimal price = q6_quantity(quantity) ? table.price[i] : 0;
+    return price * discount;
   }
 };
 

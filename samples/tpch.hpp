@@ -51,13 +51,13 @@ struct grouped_summary {
   }
 };
 
-/// Fills `groups`, which has q1_groups elements.
-template <class Policy, class Groups>
-void q1(const Policy& policy, const columns& t, Groups& groups) {
+/// Fills `groups`, which has q1_groups elements. Sums may be taken in any order, and it is quicker to say so.
+template <class Policy, class Groups, class Add = decltype(weft::commutative(std::plus<>{}))>
+void q1(const Policy& policy, const columns& t, Groups& groups, Add add = {}) {
   const auto column = [&](const auto* data) { return std::span(data, t.rows); };
   const auto rows = views::zip(column(t.shipped), column(t.return_flag), column(t.line_status), column(t.quantity),
                                column(t.price), column(t.discount), column(t.tax));
-  weft::reduce_by_index(policy, rows | views::filter(shipped_in_time{}) | views::transform(grouped_summary{}), groups, summary{});
+  weft::reduce_by_index(policy, rows | views::filter(shipped_in_time{}) | views::transform(grouped_summary{}), groups, summary{}, add);
 }
 
 template <class Policy>

@@ -10,6 +10,25 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
+/// Count i, and 0 past the last.
+struct count_at : checks_input {
+  template <class Check, class Table>
+  WEFT_ANYWHERE std::size_t operator()(Check check, std::size_t i, const Table& table) const {
+    return i < live_extent(table) ? detail::valid_size(check, table.at(check.site, i), i) : 0;
+  }
+};
+
+template <class Offset>
+struct checked_offset : checks_input {
+  template <class Check, class Numbered>
+  WEFT_ANYWHERE Offset operator()(Check check, const Numbered& x) const {
+    constexpr auto most = lesser<std::size_t>(std::numeric_limits<Offset>::max(), too_many - 1);
+    if (weft::get<1>(x) <= most) return static_cast<Offset>(weft::get<1>(x));
+    check.report(fault::offset_too_large, static_cast<std::size_t>(weft::get<0>(x)));
+    return 0;
+  }
+};
+
 template <class V, class Offset>
 class offsets_plan : public view_interface<offsets_plan<V, Offset>> {
  public:
@@ -23,7 +42,10 @@ class offsets_plan : public view_interface<offsets_plan<V, Offset>> {
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return lesser(most_elements(counts_) + 1, unknown_extent); }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    return map(detail::offsets_of<Offset>(map.stored(counts_), std::identity{}));
+    const auto counts = map.stored(counts_);
+    const auto padded = detail::as_long_as(detail::tabulated(counts.extent() + 1, count_at{}, counts), counts, 1);
+    const auto sums = detail::scan_in<std::size_t, scan_kind::exclusive>(padded, add_sizes{}, 0U);
+    return map(detail::look_up(make_enumerate{}(sums), checked_offset<Offset>{}));
   }
 
  private:

@@ -130,9 +130,13 @@ class cpu_engine {
     return room_for(count, T{});
   }
 
+  template <class T>
+  auto cell() const {
+    return zeroed<T>(1);
+  }
   template <class V>
-  static WEFT_ANYWHERE typename V::value_type read(const V& scratch, std::size_t i) {
-    return scratch.at(on_host{}, i);
+  static typename V::value_type value_in(const V& cell) {
+    return cell[0];
   }
 
   template <std::integral I>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <weft/block/block.hpp>
+#include <weft/engine/focus.hpp>
 #include <weft/engine/registers.hpp>
 #include <weft/engine/tile_shape.hpp>
 #include <weft/views/span.hpp>
@@ -42,8 +43,8 @@ class shared_leaf : public direct_leaf<V> {
       } else {
         load_each(view, tile, column);
       }
-    } else if constexpr (V::traits.searches) {
-      load_each(V(view), tile, column);  // the copy remembers its place in registers
+    } else if constexpr (V::traits.searches > 0) {
+      if (tile.warp_valid() != 0) load_each(focus_on<Tile, Shape::searches>{tile}(view), tile, column);
     } else {
       load_each(view, tile, column);
     }
@@ -72,8 +73,8 @@ class shared_leaf : public direct_leaf<V> {
   }
 
  private:
-  template <class Tile>
-  WEFT_DEVICE_INLINE static void load_each(const V& view, const Tile& tile, T* column) {
+  template <class Source, class Tile>
+  WEFT_DEVICE_INLINE static void load_each(const Source& view, const Tile& tile, T* column) {
     tile.stripe(tile.warp_valid(), [&](unsigned k) {
       std::construct_at(Shape::place(column, k), view.at(on_device{}, tile.warp_first() + k));
     });
@@ -210,7 +211,10 @@ class device_tile {
   WEFT_DEVICE_INLINE static void walk_groups(Valid valid, Each& each, After& after) {
     WEFT_UNROLL_BY(Unroll)
     for (unsigned g = 0; g < Shape::groups; ++g) {
-      if (!within(static_cast<int>(g * Shape::group), valid)) break;
+      if (!within(static_cast<int>(g * Shape::group), valid)) {
+        if constexpr (Unroll == 1) break;  // which would keep the compiler from unrolling it whole
+        continue;
+      }
       WEFT_UNROLL
       for (unsigned i = 0; i < Shape::group; ++i) {
         if (within(static_cast<int>(g * Shape::group + i), valid)) each(g * Shape::group + i);

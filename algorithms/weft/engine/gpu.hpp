@@ -2,6 +2,7 @@
 #pragma once
 
 #include <weft/engine/gpu_passes.hpp>
+#include <weft/views/zip.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -45,7 +46,7 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
       const std::size_t most = most_elements(source);
       constexpr bool dense = decltype(source)::traits.dense;
       if constexpr (!Waits) {
-        const auto length = cell(most, out.extent());
+        const auto length = length_for(most, out.extent());
         this->write(source, target<value>(out, most), length);
         return deferred_length(length, most);
       } else if constexpr (dense) {
@@ -117,7 +118,7 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     }
   }
 
-  length_cell<Into> cell(std::size_t most, std::size_t room) {
+  length_cell<Into> length_for(std::size_t most, std::size_t room) {
     return {{work().template result<std::size_t>(), into_}, room, most > room ? work().faults() : fault_line{}};
   }
 
@@ -132,11 +133,11 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     if constexpr (Waits) {
       if (count > room) work().wait();  // bad input, if that is the cause, is told first
       require_room(call_scope::name(), count, room);
-      if constexpr (!std::is_void_v<Into>) work().once(put_length<length_cell<Into>>{cell(count, room), count});
+      if constexpr (!std::is_void_v<Into>) work().once(put_length<length_cell<Into>>{length_for(count, room), count});
       finish(count);
       return count;
     } else {
-      const auto length = cell(count, room);
+      const auto length = length_for(count, room);
       work().once(put_length<length_cell<Into>>{length, count});
       return deferred_length(length, count);
     }

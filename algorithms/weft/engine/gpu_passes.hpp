@@ -132,9 +132,19 @@ class gpu_passes {
     return {work_.scratch<T>(count), count};
   }
 
+  /// One zeroed element for a pass to write. If the call waits, value_in() reads it.
   template <class T>
-  T read(const device_span<T>& scratch, std::size_t i) {
-    return work_.read(scratch.data() + i);
+  device_span<T> cell() {
+    if constexpr (Waits) {
+      return {std::construct_at(work_.result<T>()), 1};
+    } else {
+      return zeroed<T>(1);
+    }
+  }
+  template <class T>
+  T value_in(const device_span<T>& cell) {
+    work_.wait();
+    return *cell.data();
   }
 
   /// The length at `address`, as views/limit.hpp takes one.
@@ -164,7 +174,7 @@ class gpu_passes {
   void visit(const View& view, const F& f, intent mode = intent::read) {
     auto source = resolve(view, mode);
     constexpr view_traits traits = decltype(source)::traits;
-    if constexpr (traits.depth > 0 || traits.searches || traits.unbounded) {
+    if constexpr (traits.depth > 0 || traits.searches > 0 || traits.unbounded) {
       launch(source, visit_sink<F>{{}, box<F>(f)});
     } else if (source.extent() != 0) {
       visit_pass<decltype(source), F>::launch(work_, source, f);
@@ -186,7 +196,7 @@ class gpu_passes {
   void launch(const View& view, const Sink& sink) {
     constexpr bool tree = Deterministic && View::traits.rounds;
     if (view.extent() == 0 && !Sink::reports) return;
-    if constexpr (View::traits.depth > 0 && first_column<typename View::columns>::all_alike) {
+    if constexpr (View::traits.forks && first_column<typename View::columns>::all_alike) {
       column_comparison columns;
       columns(view);
       if (columns.same) return tile_pass<View, Sink, true, tree>::launch(work_, view, sink);

@@ -22,7 +22,7 @@ struct joiner {
 template <class A, class Cell>
 struct scalar_sink : sink_base {
   template <class View>
-  static constexpr tuning::tile_plan plan = tuning::folding;
+  static constexpr tuning::tile_plan plan = View::traits.in_memory || View::traits.depth > 0 ? tuning::folding : tuning::computing;
   static constexpr bool reports = Cell::reports;
 
   A init;

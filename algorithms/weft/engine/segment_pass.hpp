@@ -103,31 +103,27 @@ struct segment_pass {
     if (b.thread_id() == 0) board.prefetch(id);
     cursor_t<Values, tile_type> cursor(values, tile);
 
-    // Calls `f(segment, its bounds, the slot of its last element)`; that slot is past the tile if there is none.
-    const auto each_segment = [&](const auto& f) {
-      WEFT_UNROLL_BY(4)
-      for (std::size_t s = first.segment + static_cast<std::size_t>(b.thread_id()); s < last.segment; s += shape::threads) {
-        const bounds own = detail::segment_at(checker<on_device>{{}, faults}, offsets, s, values.extent());
-        f(s, own, own.size() == 0 ? count : own.last - 1 - first.element);
-      }
-    };
-
     std::uint8_t* own_ends = ends() + b.thread_id() * static_cast<int>(shape::items);
     WEFT_UNROLL
     for (unsigned g = 0; g < shape::groups; ++g) registers<std::uint8_t, shape::group>().store(own_ends + g * shape::group);
     b.sync();
-    each_segment([&](std::size_t /*s*/, const bounds& /*own*/, std::size_t slot) {
-      if (slot < count) ends()[slot] = 1;
+    const bounds range{first.segment, last.segment};
+    const auto last_slot = [&](const bounds& own) { return own.last > own.first ? own.last - 1 - first.element : count; };
+    std::size_t bad = SIZE_MAX;
+    each_segment(range, [&](std::size_t s, const bounds& own) {
+      if (own.first > own.last || own.last > values.extent()) bad = lesser(bad, s);
+      if (last_slot(own) < count) ends()[last_slot(own)] = 1;
     });
+    if (bad != SIZE_MAX) detail::segment_at(checker<on_device>{{}, faults}, offsets, bad, values.extent());
     hardware::await_copies();
     b.sync();
 
     const carry before = total_within(tile, cursor, own_ends);
-    each_segment([&](std::size_t s, const bounds& own, std::size_t slot) {
+    each_segment(range, [&](std::size_t s, const bounds& own) {
       typename accumulator<A, Op>::carry total{};
-      if (slot < count) total.emplace(tile_type::template output_at<A>(static_cast<unsigned>(slot)));
+      if (last_slot(own) < count) total.emplace(tile_type::template output_at<A>(static_cast<unsigned>(last_slot(own))));
       // Only the first segment can have begun earlier, and it is the first thread's.
-      if (s == first.segment && own.first < first.element) detail::overwrite(total, sum.join(on_device{}, before.total, total));
+      if (own.first < first.element) detail::overwrite(total, sum.join(on_device{}, before.total, total));
       sink.write_one(s, static_cast<typename write_sink<Out, A>::element>(sum.after(on_device{}, init, total)));
     });
   }
@@ -137,6 +133,23 @@ struct segment_pass {
     alignas(16) std::uint8_t of_slot[shape::tile_slots];
   };
   WEFT_DEVICE_INLINE static std::uint8_t* ends() { return tile_type::block().template shared<end_marks>().of_slot; }
+
+  // Calls `f(segment, its offsets, unchecked)` for this thread's share. A batch is loaded before any of it is used.
+  template <class F>
+  WEFT_DEVICE_INLINE void each_segment(const bounds& range, const F& f) const {
+    constexpr unsigned batch = tuning::segment_batch;
+    std::size_t s = range.first + static_cast<std::size_t>(tile_type::block().thread_id());
+    const auto widened = [](auto offset) { return static_cast<std::size_t>(+offset); };
+    for (; s + (batch - 1) * shape::threads < range.last; s += batch * shape::threads) {
+      typename Offsets::value_type loaded[batch][2];
+      WEFT_UNROLL
+      for (unsigned i = 0; i < 2 * batch; ++i) loaded[i / 2][i % 2] = offsets.at(on_device{}, s + (i / 2 * shape::threads + i % 2));
+      WEFT_UNROLL
+      for (unsigned i = 0; i < batch; ++i) f(s + i * shape::threads, bounds{widened(loaded[i][0]), widened(loaded[i][1])});
+    }
+    WEFT_UNROLL_BY(1)
+    for (; s < range.last; s += shape::threads) f(s, bounds{widened(offsets.at(on_device{}, s)), widened(offsets.at(on_device{}, s + 1))});
+  }
 
   // Leaves at each segment's last slot the total of its part in this tile. Returns, in the first thread, what is open
   // before the tile.

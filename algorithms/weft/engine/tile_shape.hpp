@@ -92,6 +92,7 @@ class tile_shape {
  public:
   static constexpr bool one_column = OneColumn;
   static constexpr bool striped = Sink::striped;
+  static constexpr int searches = View::traits.searches;
   static constexpr bool flushes = View::traits.flushes;
   /// A block scan keeps a carry for each warp in shared memory, so a huge carry gets few warps.
   static constexpr int threads = carried > 2048 ? 64 : plan.threads;
@@ -105,7 +106,8 @@ class tile_shape {
       greater(overlays ? greater(in.bytes, out.bytes) : all.bytes, 1) + Sink::own_slot_bytes;
   // Counted in warps of 32, since the host does not know the width of an AMD GPU's.
   static constexpr std::size_t other_bytes =
-      (threads / 32 + 2) * ((Tree ? 2 : 1) * carried + 2 * alignment * all.count + 32) + Sink::own_bytes;
+      (threads / 32 + 2) * ((Tree ? 2 : 1) * carried + 2 * alignment * all.count + 32) + Sink::own_bytes +
+      View::traits.searches * threads / 32 * tuning::searching_items * 8;
   static_assert((Tree ? 2 : 1) * carried <= hardware::tile_shared_bytes / 4,
                 "weft: the totals that this pipeline carries are too large for a block's shared memory");
   static constexpr std::size_t room =
@@ -123,7 +125,7 @@ class tile_shape {
   static constexpr std::size_t tree_items(std::size_t slots = 1) {
     return slots < tuning::tree_items && gapped_run(2 * slots) <= room ? tree_items(2 * slots) : slots;
   }
-  static constexpr std::size_t fitting = Tree ? tree_items() : greater(budget / slot_bytes, 1);
+  static constexpr std::size_t fitting = Tree ? tree_items() : lesser(greater(budget / slot_bytes, 1), View::traits.searches > 0 ? tuning::searching_items : SIZE_MAX);
 
  public:
   /// False where a slot is too large for shared memory: each thread then holds one element itself.

@@ -19,25 +19,32 @@ struct tile_plan {
 inline constexpr tile_plan carrying{256, 176, 5, 2'700'000};    // scan
 inline constexpr tile_plan compacting{256, 176, 4, 3'600'000};  // copy_if; holds its tile in registers too
 inline constexpr tile_plan folding{256, 176, 5, 2'700'000};     // reduce
+inline constexpr tile_plan computing{256, 80, 6, 0};  // TPC-H Q6: a fold whose loads are its function's own
 inline constexpr tile_plan mapping{256, 48, 1, 1'800'000};      // transform
 inline constexpr tile_plan segmenting{256, 144, 5, 2'700'000};  // segmented_reduce
 inline constexpr tile_plan binning{256, 112, 5, 0};  // histogram; its tiles wait for nothing
-inline constexpr tile_plan tabling{128, 176, 6, 0};  // TPC-H Q1
+inline constexpr tile_plan tabling{64, 176, 8, 0};  // TPC-H Q1
 
 /// Blocks for each multiprocessor, where a block takes tile after tile (histogram); and tiles for each in a lap of
 /// the board (expand, without waiting).
 inline constexpr std::size_t looping_blocks = 20;
 inline constexpr std::size_t lap_tiles = 64;
 
+/// The most slots that a thread takes of an expansion, each of which costs 8 bytes a warp (expand).
+inline constexpr std::size_t searching_items = 44;
+
 /// The most slots that a thread takes in a deterministic pass, which unrolls them all (deterministic scan).
 inline constexpr std::size_t tree_items = 32;
 
 /// Segmented reduce: this many segments count as a tile of elements, when tiles are shared out (length 1).
 inline constexpr std::size_t tile_segments = 65536;
+/// The segments whose offsets a thread loads at once (the same).
+inline constexpr unsigned segment_batch = 7;
 
-/// reduce_by_index: the most bytes in a warp's own table of totals, and in all of them together; the fewest elements
+/// reduce_by_index: the most bytes in a warp's own table of totals, in a lane's, and in all warps' together; the fewest elements
 /// worth a table; and the most tables for each multiprocessor (TPC-H Q1).
 inline constexpr std::size_t table_bytes = 16384;
+inline constexpr std::size_t lane_table_bytes = 512;
 inline constexpr std::size_t all_tables_bytes = std::size_t{32} << 20U;
 inline constexpr std::size_t table_least_slots = 1024;
 inline constexpr std::size_t tables_per_unit = 96;

@@ -1,10 +1,9 @@
 // Combining any number of elements, none included, without inventing an identity.
 #pragma once
 
-#include <optional>
-
 #include <weft/backend/opaque.hpp>
 #include <weft/support/invoke.hpp>
+#include <weft/support/maybe.hpp>
 #include <weft/support/operators.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -45,7 +44,7 @@ struct from_identity {
 template <class A, class Op>
 class accumulator {
  public:
-  using carry = std::conditional_t<has_identity<Op, A>, from_identity<A, Op>, std::optional<A>>;
+  using carry = std::conditional_t<has_identity<Op, A>, from_identity<A, Op>, maybe<A>>;
   using function_type = Op;
   static constexpr bool harmless = builtin_operator<Op, A>;
   static constexpr bool rounds = !exact<A>;

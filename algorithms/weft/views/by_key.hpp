@@ -25,6 +25,51 @@ struct as_keyed {
   }
 };
 
+/// For keys that are the same if they are equal, so that none need travel with its total. Its input is
+/// (breaks, (previous key, (key, value))).
+template <class Key, class A, class Op, group_yield Yield>
+struct keyed_stage : group_stage<A, Op, Yield, false> {
+  using totals = group_stage<A, Op, Yield, false>;
+  using typename totals::carry;
+  template <class X>
+  using value_type = tuple<Key, A>;
+  template <class R>
+  using reference = tuple<Key, A>;
+
+  template <class V>
+  static WEFT_ANYWHERE carry_view<V, keyed_stage> over(V base, const keyed_stage& stage) {
+    return {std::move(base), stage};
+  }
+
+  template <class Site, class X>
+  WEFT_ANYWHERE void absorb(Site site, carry& group, const X& x) const {
+    totals::absorb(site, group, marked_value(x));
+  }
+
+  template <class Sweep, class X, class Extend, class Next>
+  WEFT_ANYWHERE void emit(Sweep s, const carry& group, const X& x, Extend extend, Next& next) const {
+    const auto& before = weft::get<0>(weft::get<1>(x));
+    const auto& now = weft::get<1>(weft::get<1>(x));
+    const auto with_key = [&](A total) {
+      next(tuple<Key, A>(Yield == group_yield::totals ? *before : Key(get<0>(now)), std::move(total)));
+    };
+    totals::emit(s, group, marked_value(x), [&](const auto& /*value*/) { extend(x); }, with_key);
+  }
+
+  template <class Sweep, class Source, class Next>
+  WEFT_ANYWHERE void flush(Sweep s, const carry& group, const Source& source, Next& next) const {
+    const auto with_key = [&](A total) { next(tuple<Key, A>(*source.running(), std::move(total))); };
+    totals::flush(s, group, source, with_key);
+  }
+
+ private:
+  template <class X>
+  static WEFT_ANYWHERE auto marked_value(const X& x) {
+    const auto& value = get<1>(weft::get<1>(weft::get<1>(x)));
+    return tuple<bool, decltype(value)>(weft::get<0>(x), value);
+  }
+};
+
 template <class V>
 concept keyed = tuple_like<typename V::value_type> && std::tuple_size_v<typename V::value_type> == 2;
 
@@ -35,9 +80,14 @@ using mapped_t = owned_t<std::tuple_element_t<1, typename V::value_type>>;
 template <class A, group_yield Yield, class V, class Same, class Op>
 WEFT_ANYWHERE auto keyed_totals(const V& pairs, Same same, Op op) {
   require_visible_result<Op>();
-  using pair = owned_t<result_t<as_keyed<A>, typename V::value_type&>>;
-  return detail::per_group_in<pair, Yield>(detail::marked_at_changes(pairs, std::move(same), member<0>{}, as_keyed<A>{}),
-                                           on_values<Op>{{}, std::move(op)});
+  using key = owned_t<std::tuple_element_t<0, typename V::value_type>>;
+  if constexpr (exact<key> && operator_of<Same, std::equal_to, key>) {
+    using stage = keyed_stage<key, A, Op, Yield>;
+    return stage::over(detail::changes_of(pairs, same, member<0>{}), stage{typename stage::totals(std::move(op))});
+  } else {
+    return detail::per_group_in<tuple<key, A>, Yield>(
+        detail::marked_at_changes(pairs, std::move(same), member<0>{}, as_keyed<A>{}), on_values<Op>{{}, std::move(op)});
+  }
 }
 
 template <group_yield Yield>

@@ -63,7 +63,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
         stage_->emit(s, running_, std::forward<decltype(x)>(x), extend, next);
       };
       if constexpr (!std::same_as<Slot, past_end> || V::traits.flushes) take(s, slot, emit);
-      if constexpr (std::same_as<Slot, past_end> && Stage::flushes) stage_->flush(s, running_, next);
+      if constexpr (std::same_as<Slot, past_end> && Stage::flushes) stage_->flush(s, running_, static_cast<const base&>(*this), next);
     }
 
     template <class Sweep, class Slot>
@@ -118,6 +118,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
       if constexpr (by_tree) tree_.end_with(after);
     }
     [[nodiscard]] WEFT_ANYWHERE const carry& before() const { return before_; }
+    [[nodiscard]] WEFT_ANYWHERE const carry& running() const { return running_; }
 
    private:
     // Calls `f(x, extend)` if the slot holds an element.
@@ -170,7 +171,7 @@ struct stage_base {
   static constexpr bool counts = false;    // the carry is the number of elements, which the mask gives
   static constexpr bool harmless = false;  // join may be called on anything, in any order
   static constexpr bool rounds = false;    // see view_traits, also for the next two
-  static constexpr bool flushes = false;   // then flush(s, carry, next) follows the last element
+  static constexpr bool flushes = false;   // then flush(s, carry, source cursor, next) follows the last element
   static constexpr int surplus = 0;
   static constexpr bool selects = false;  // it emits only where the predicate before it held
 

@@ -1,85 +1,81 @@
 // views::expand: each element as many times as its size says.
 #pragma once
 
-#include <weft/views/offsets.hpp>
+#include <weft/views/enumerate.hpp>
+#include <weft/views/expansion.hpp>
+#include <weft/views/filter.hpp>
+#include <weft/views/located.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// An element that is costly to copy is referred to.
-template <class V, class Rank>
-using ranked_t = tuple<std::conditional_t<device_element<typename V::value_type>, typename V::value_type,
-                                          const typename V::value_type&>,
-                       Rank>;
+/// (position, element) to (size, what an expansion keeps of the element).
+template <class SizeOf, class Kept>
+struct measure : composite, checks_input {
+  SizeOf size_of;
 
-/// A source whose positions find their elements by a search of the stored offsets, so that work is shared out by
-/// position whatever the sizes are.
-template <class V, class Starts, class Rank, bool Late>
-class expansion : public view_interface<expansion<V, Starts, Rank, Late>> {
- public:
-  using value_type = tuple<typename V::value_type, Rank>;
-  using reference = ranked_t<V, Rank>;
-  using columns = type_list<value_type>;
-  static constexpr view_traits traits =
-      view_traits{.leaf = true, .searches = true, .late = Late, .unbounded = Late}.reading(V::traits);
+  template <class Check, class Numbered>
+  WEFT_ANYWHERE owner<Kept> operator()(Check check, const Numbered& x) {
+    const auto& element = weft::get<1>(x);
+    const auto size = detail::invoke(check.site, size_of, element);
+    return {detail::valid_size(check, size, static_cast<std::size_t>(weft::get<0>(x))), Kept(element)};
+  }
+};
 
-  WEFT_ANYWHERE expansion(V base, Starts starts, std::size_t first, std::size_t size)
-      : base_(std::move(base)), starts_(std::move(starts)), first_(first), size_(size) {}
+struct owns_some {
+  template <class Kept>
+  WEFT_ANYWHERE bool operator()(const owner<Kept>& x) const {
+    return x.start != 0;
+  }
+};
 
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return start(live_extent(base_)); }
+/// Replaces each owner's size by the sum of those before it, and leaves the sum of all in a cell.
+template <class Cell>
+struct start_stage : stage_base<start_stage<Cell>> {
+  using carry = std::size_t;
+  template <class X>
+  using value_type = X;
+  template <class R>
+  using reference = owned_t<R>;
+  static constexpr bool harmless = true;
+  static constexpr bool flushes = true;
 
+  Cell total;
+  fault_line faults;
+
+  static WEFT_ANYWHERE carry seed() { return 0; }
   template <class Site>
-  WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
-    const std::size_t position = first_ + i;
-    if (position < owned_.first || position >= owned_.last) seek(position);
-    return {base_.at(site, owner_), static_cast<Rank>(position - owned_.first)};
+  static WEFT_ANYWHERE carry join(Site /*site*/, carry a, carry b) {
+    return add_sizes{}(a, b);
   }
-  [[nodiscard]] WEFT_ANYWHERE expansion slice(std::size_t first, std::size_t count) const {
-    return {base_, starts_, first_ + first, count};
-  }
-  template <class Map>
-  WEFT_ANYWHERE expansion rebuild(Map& /*map*/) const {
-    return *this;
+  template <class Site, class Owner>
+  static WEFT_ANYWHERE void absorb(Site site, carry& sum, const Owner& x) {
+    sum = join(site, sum, x.start);
   }
 
- private:
-  [[nodiscard]] WEFT_ANYWHERE std::size_t start(std::size_t element) const {
-    return static_cast<std::size_t>(starts_.at(on_host{}, element));
+  template <class Sweep, class Kept, class Extend, class Next>
+  static WEFT_ANYWHERE void emit(Sweep /*s*/, const carry& sum, owner<Kept> x, Extend extend, Next& next) {
+    const std::size_t start = sum;
+    extend(x);
+    next(owner<Kept>{start, std::move(x.element)});
   }
 
-  // Gallops on from the last owner, if that is behind, and then bisects.
-  WEFT_ANYWHERE void seek(std::size_t position) const {
-    std::size_t low = 0;
-    std::size_t high = live_extent(base_);
-    if (owned_.last != 0 && position >= owned_.last) {
-      low = owner_ + 1;
-      std::size_t step = 1;
-      for (; step < high - low && start(low + step) <= position; step *= 2) low += step;
-      high = lesser(high, low + step);
-    }
-    while (high - low > 1) {
-      const std::size_t middle = low + (high - low) / 2;
-      (start(middle) <= position ? low : high) = middle;
-    }
-    owner_ = low;
-    owned_ = {start(low), start(low + 1)};
+  template <class Sweep, class Source, class Next>
+  WEFT_ANYWHERE void flush(Sweep /*s*/, carry sum, const Source& /*source*/, Next& /*next*/) const {
+    constexpr typename Sweep::site site;
+    if (sum == too_many) return faults.report(site, fault::sizes_too_large, std::uint64_t{1} << 50U);
+    total.at(site, 0) = sum;
   }
-
-  V base_;
-  Starts starts_;
-  std::size_t first_, size_;
-  mutable std::size_t owner_ = 0;
-  mutable bounds owned_{0, 0};
 };
 
 template <class V, class SizeOf>
 class expand_plan : public view_interface<expand_plan<V, SizeOf>> {
-  using rank = decltype(+std::declval<result_t<SizeOf, const typename V::value_type&>>());
+  using element = typename V::value_type;
+  using rank = decltype(+std::declval<result_t<SizeOf, const element&>>());
 
  public:
-  using value_type = tuple<typename V::value_type, rank>;
-  using reference = ranked_t<V, rank>;
+  using value_type = tuple<element, rank>;
+  using reference = ranked_t<element, rank>;
   using columns = type_list<>;
   using function_type = SizeOf;
   static constexpr view_traits traits = planned_traits<V>(false);
@@ -89,24 +85,27 @@ class expand_plan : public view_interface<expand_plan<V, SizeOf>> {
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent() == 0 ? 0 : unknown_extent; }
 
   template <class Map>
-  WEFT_ANYWHERE auto rebuild(Map& map) const {
+  auto rebuild(Map& map) const {
     auto& engine = map.engine();
     constexpr bool late = !std::remove_reference_t<decltype(engine)>::waits;
-    auto base = elements(map);
-    auto starts = engine.stored(detail::offsets_of<std::ptrdiff_t>(base, *size_of_));
-    std::size_t size = unknown_extent;
-    if constexpr (!late) size = static_cast<std::size_t>(engine.read(starts, base.extent()));
-    return expansion<decltype(base), decltype(starts), rank, late>(base, starts, 0, size);
+    auto total = engine.template cell<std::size_t>();
+    const auto sized = detail::look_up(numbered(engine.resolve(base_)), measure<SizeOf, element>{{}, {}, *size_of_});
+    auto owners = engine.stored(start_stage<decltype(total)>::over(views::filter(sized, owns_some{}), {{}, total, engine.faults()}));
+    if constexpr (late) {
+      return expansion<decltype(owners), rank, true>(owners, 0, unknown_extent, total.data());
+    } else {
+      return expansion<decltype(owners), rank, false>(owners, 0, engine.value_in(total));
+    }
   }
 
  private:
-  // What is costly to make is made once, and not for each rank.
-  template <class Map>
-  WEFT_ANYWHERE auto elements(Map& map) const {
-    if constexpr (device_element<typename V::value_type> || std::is_lvalue_reference_v<typename V::reference>) {
-      return map.stored(base_);
+  // An indexable source stays so, and its sizes are then found once, while loading.
+  template <class Source>
+  static auto numbered(const Source& source) {
+    if constexpr (Source::traits.indexable) {
+      return make_enumerate{}(source);
     } else {
-      return map.engine().stored(base_);
+      return located_view<Source>(source);
     }
   }
 

@@ -82,8 +82,8 @@ class group_stage : public stage_base<group_stage<A, Op, Yield, Delimited, Init.
     }
   }
 
-  template <class Sweep, class Next>
-  WEFT_ANYWHERE void flush(Sweep s, const carry& group, Next& next) const {
+  template <class Sweep, class Source, class Next>
+  WEFT_ANYWHERE void flush(Sweep s, const carry& group, const Source& /*source*/, Next& next) const {
     if (group.flags != 0) next(total_of(s, group));
   }
 

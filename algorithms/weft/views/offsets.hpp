@@ -1,9 +1,7 @@
-// From sizes to offsets, and from offsets to segments, with the checks that both need.
+// Sizes and offsets from the user, checked as they are read.
 #pragma once
 
-#include <weft/views/enumerate.hpp>
 #include <weft/views/limit.hpp>
-#include <weft/views/scan.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -14,38 +12,12 @@ struct add_sizes {
   WEFT_ANYWHERE std::size_t operator()(std::size_t a, std::size_t b) const { return a + lesser(b, too_many - a); }
 };
 
-/// The size of element i, and 0 past the last.
-template <class SizeOf>
-struct size_at : composite, checks_input {
-  SizeOf size_of;
-
-  template <class Check, class Table>
-  WEFT_ANYWHERE std::size_t operator()(Check check, std::size_t i, const Table& table) {
-    if (i >= live_extent(table)) return 0;
-    const auto size = +detail::invoke(check.site, size_of, table.at(check.site, i));
-    if (!is_negative(size)) return lesser(static_cast<std::size_t>(size), too_many);
-    check.report(fault::size_negative, i);
-    return 0;
-  }
-};
-
-template <class Offset>
-struct checked_offset : checks_input {
-  template <class Check, class Numbered>
-  WEFT_ANYWHERE Offset operator()(Check check, const Numbered& x) const {
-    constexpr auto most = lesser<std::size_t>(std::numeric_limits<Offset>::max(), too_many - 1);
-    if (weft::get<1>(x) <= most) return static_cast<Offset>(weft::get<1>(x));
-    check.report(fault::offset_too_large, static_cast<std::size_t>(weft::get<0>(x)));
-    return 0;
-  }
-};
-
-/// 0, and then the running totals of the sizes of an indexable view's elements.
-template <class Offset, class V, class SizeOf>
-WEFT_ANYWHERE auto offsets_of(const V& view, const SizeOf& size_of) {
-  const auto sizes = detail::tabulated(view.extent() + 1, size_at<SizeOf>{{}, {}, size_of}, view);
-  const auto sums = detail::scan_in<std::size_t, scan_kind::exclusive>(detail::as_long_as(sizes, view, 1), add_sizes{}, 0U);
-  return detail::look_up(make_enumerate{}(sums), checked_offset<Offset>{});
+/// The size at `position`, or 0 if it is negative, which is reported.
+template <class Check, std::integral Size>
+WEFT_ANYWHERE std::size_t valid_size(Check check, Size size, std::size_t position) {
+  if (!is_negative(size)) return lesser(static_cast<std::size_t>(+size), too_many);
+  check.report(fault::size_negative, position);
+  return 0;
 }
 
 struct bounds {

@@ -1,15 +1,14 @@
 // Each element with the key of the one before it in front, which travels in the carry.
 #pragma once
 
-#include <optional>
-
+#include <weft/support/maybe.hpp>
 #include <weft/views/carry.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
 template <class Key, class KeyOf>
 struct previous_stage : stage_base<previous_stage<Key, KeyOf>> {
-  using carry = std::optional<Key>;
+  using carry = maybe<Key>;
   using function_type = KeyOf;
   template <class X>
   using value_type = tuple<carry, X>;
@@ -19,7 +18,7 @@ struct previous_stage : stage_base<previous_stage<Key, KeyOf>> {
   box<KeyOf> key_of;
 
   static WEFT_ANYWHERE carry seed() { return {}; }
-  static WEFT_ANYWHERE bool forgets(const carry& last) { return last.has_value(); }
+  static WEFT_ANYWHERE bool forgets(const carry& last) { return static_cast<bool>(last); }
   template <class Site>
   static WEFT_ANYWHERE carry join(Site /*site*/, const carry& a, const carry& b) {
     return b ? b : a;

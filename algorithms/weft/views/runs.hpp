@@ -25,12 +25,16 @@ struct keep_mark : composite {
   }
 };
 
-/// Marks the elements for which `same(previous key, key)` fails.
+/// (whether `same(previous key, key)` fails, (previous key, element))
+template <class V, class Same, class KeyOf>
+WEFT_ANYWHERE auto changes_of(const V& view, Same same, KeyOf key_of) {
+  return detail::marked_by(detail::with_previous(view, key_of), key_changes<Same, KeyOf, std::false_type>{{}, std::move(same), key_of});
+}
+
+/// (the same mark, member_of(element))
 template <class V, class Same, class KeyOf, class MemberOf>
 WEFT_ANYWHERE auto marked_at_changes(const V& view, Same same, KeyOf key_of, MemberOf member_of) {
-  const key_changes<Same, KeyOf, std::false_type> changes{{}, std::move(same), key_of};
-  return views::transform(detail::marked_by(detail::with_previous(view, key_of), changes),
-                          keep_mark<MemberOf>{{}, std::move(member_of)});
+  return views::transform(detail::changes_of(view, std::move(same), std::move(key_of)), keep_mark<MemberOf>{{}, std::move(member_of)});
 }
 
 template <class V>

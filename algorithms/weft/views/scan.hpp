@@ -45,8 +45,8 @@ class scan_stage : public stage_base<scan_stage<A, Op, Kind>>, public accumulato
     }
   }
 
-  template <class Sweep, class Next>
-  static WEFT_ANYWHERE void flush(Sweep /*s*/, const carry& total, Next& next) {
+  template <class Sweep, class Source, class Next>
+  static WEFT_ANYWHERE void flush(Sweep /*s*/, const carry& total, const Source& /*source*/, Next& next) {
     next(A(*total));
   }
 

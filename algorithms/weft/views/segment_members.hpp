@@ -4,6 +4,7 @@
 #include <weft/views/discard.hpp>
 #include <weft/views/group_stage.hpp>
 #include <weft/views/offsets.hpp>
+#include <weft/views/zip.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -40,10 +41,10 @@ struct from_first {
 /// The part of `view` that the segments cover. Sets `marks` at the position of each one's first element.
 template <class Engine, class V, class Offsets, class Marks>
 auto covered_part(Engine& engine, const V& view, const Offsets& offsets, const Marks& marks) {
-  const auto whole = engine.template zeroed<bounds>(1);
+  const auto whole = engine.template cell<bounds>();
   engine.visit(detail::tabulated(segment_count(offsets), note_segment{{}, view.extent()}, offsets, marks, whole), ignore{});
   if constexpr (Engine::waits) {
-    const bounds part = engine.read(whole, 0);
+    const bounds part = engine.value_in(whole);
     return view.slice(part.first, part.size());
   } else {
     const from_first part{whole.data()};

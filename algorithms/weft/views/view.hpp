@@ -22,11 +22,12 @@ struct view_traits {
   bool on_device = false;  // the type says that it reads device memory
   bool on_host = false;    // the type says that the host can index it
   bool concurrent = true;  // several threads may use it at once
+  bool forks = false;      // a branch of a zip carries, so other branches may well read the same memory
   bool masked = false;     // a cursor keeps a bit for each slot
   bool rounds = false;     // a carry's value depends on how its operands are grouped
   bool flushes = false;    // elements may follow the last slot: the groups still open there
   int surplus = 0;         // how many more elements than slots there can be
-  bool searches = false;   // at() is quick only near the last position asked of the same copy
+  int searches = 0;        // expansions in it, whose at() is quick only in order or once they are focused
   bool deferred = false;   // reads the result of a call that has not been waited for
   bool planned = false;    // the extent is unknown until the engine has rebuilt it
   bool late = false;       // extent() is only a bound, and live() tells a kernel the truth
@@ -38,7 +39,7 @@ struct view_traits {
     t.on_device = on_device || other.on_device;
     t.concurrent = concurrent && other.concurrent;
     t.deferred = deferred || other.deferred;
-    t.searches = searches || other.searches;
+    t.searches = searches + other.searches;
     return t;
   }
 };

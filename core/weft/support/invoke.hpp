@@ -104,7 +104,28 @@ struct require_device_callable<Wrapper<F...>> {
   static_assert((std::is_empty_v<require_device_callable<F>> && ...));
 };
 
+template <class Op>
+struct commuting : composite {
+  Op op;
+
+  template <class Site, class A, class B>
+  WEFT_ANYWHERE result_t<Op, A, B> operator()(Site site, A&& a, B&& b) {
+    return detail::invoke(site, op, std::forward<A>(a), std::forward<B>(b));
+  }
+};
+
+template <class Op, class T>
+concept commutes = has_identity<Op, T> || instance_of<Op, commuting>;
+
 }  // namespace detail
+
+/// An algorithm's operator, with the promise that its operands may come in any order. reduce_by_index over few
+/// elements is then faster.
+template <std::copy_constructible Op>
+WEFT_ANYWHERE detail::commuting<Op> commutative(Op op) {
+  detail::require_visible_result<Op>();
+  return {{}, std::move(op)};
+}
 
 /// F can be called with arguments A, or with the members of A where that is one tuple.
 template <class F, class... A>

@@ -20,6 +20,7 @@ enum class fault {
   offset_past_end,
   offset_too_large,
   size_negative,
+  sizes_too_large,
   index_outside_output,
   index_outside_source,
   index_negative,
@@ -35,6 +36,7 @@ WEFT_ANYWHERE const char* text_of(fault kind) {
     case fault::offset_past_end: return "an offset passes the end of the values; its position";
     case fault::offset_too_large: return "the sizes add up to more than an offset can hold; its position";
     case fault::size_negative: return "a size is negative; its position";
+    case fault::sizes_too_large: return "the sizes add up to more than a range can hold; at least";
     case fault::index_outside_output: return "an index is outside the output; its position";
     case fault::index_outside_source: return "an index is past the end of what is gathered from; the index";
     case fault::index_negative: return "an index is negative; its magnitude";

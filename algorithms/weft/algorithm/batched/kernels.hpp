@@ -6,6 +6,7 @@
 #include <weft/memory/workspace.hpp>
 #include <weft/thread/atomic_ref.hpp>
 #include <weft/warp/scan.hpp>
+#include <weft/warp/search.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -109,27 +110,11 @@ struct large_buffers_pass {
     const std::uint64_t count = *large.counter;
     for (std::uint64_t chunk = b.id() * warps + static_cast<std::size_t>(w.id());
          chunk < large_list::chunks_in(count); chunk += blocks * warps) {
-      const large_buffer found = find(w, chunk, static_cast<unsigned>(large_list::buffers_in(count)));
+      const large_buffer found = large.entries[last_that(w, static_cast<unsigned>(large_list::buffers_in(count)), [&](unsigned k) { return large.entries[k].first_chunk <= chunk; })];
       const auto mover = batch.mover(on_device{}, found.index);
       const std::size_t offset = (chunk - found.first_chunk) * mover.chunk;
       mover.copy_chunk(lane, offset, static_cast<unsigned>(lesser(mover.size - offset, mover.chunk)));
     }
-  }
-
- private:
-  // The last entry that starts at or before the chunk: each step narrows the range by the warp's width.
-  template <class Warp>
-  WEFT_DEVICE_INLINE large_buffer find(Warp w, std::uint64_t chunk, unsigned buffers) const {
-    unsigned low = 0;
-    for (unsigned span = buffers; span > 1;) {
-      const unsigned step = ceil_div(span, Warp::size);
-      const unsigned offset = static_cast<unsigned>(w.thread_id()) * step;
-      const bool reached = offset < span && large.entries[low + offset].first_chunk <= chunk;
-      const unsigned passed = static_cast<unsigned>(highest_bit(weft::warp_ballot(w, reached))) * step;
-      low += passed;
-      span = lesser(step, span - passed);
-    }
-    return large.entries[low];
   }
 };
 

@@ -5,6 +5,7 @@
 #include <weft/algorithm/sort/peers.hpp>
 #include <weft/engine/read_sinks.hpp>
 #include <weft/engine/write_sinks.hpp>
+#include <weft/views/offsets.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -14,8 +15,8 @@ struct table_room : sink_base {
   static constexpr bool striped = true;
 };
 
-/// Over a view without carries.
-template <class View, class A, class Op>
+/// Over a view without carries. InLanes: the order does not matter, so each lane has a table too, in shared memory.
+template <class View, class A, class Op, bool InLanes>
 struct table_pass {
   using shape = tile_shape<View, table_room>;
   using tile_type = device_tile<shape>;
@@ -36,32 +37,63 @@ struct table_pass {
     carry* table = tables + part * bins;
     const std::size_t own = lesser(parts_each, parts - part);
     for (std::size_t k = tile_type::lane(); k < own * bins; k += config::warp_size) std::construct_at(table + k);
+    w.sync();
 
     const std::size_t extent = live_extent(view);
     const std::size_t size = part_size(extent, parts, shape::warp_slots);
-    const std::size_t end = lesser((part + own) * size, extent);
-    const int bits = bins == 1 ? 0 : highest_bit(bins - 1) + 1;
-    for (std::size_t first = part * size; first < end; first += shape::warp_slots) {
-      w.sync();
-      tile_type tile(0, first, end);
-      cursor_t<View, tile_type> cursor(view, tile);
-      tile.await_columns();
-      WEFT_UNROLL_BY(1)
-      for (unsigned row = 0; row < tile.warp_valid(); row += config::warp_size) {
-        unsigned bin = bins;
-        words<A> value{};
-        if (row + tile.lane() < tile.warp_valid()) {
-          cursor.push(sweep<on_device, only_level, purpose::read>{}, row, [&](const auto& x) {
-            bin = static_cast<unsigned>(weft::get<0>(x));
-            value = words<A>::of(static_cast<A>(weft::get<1>(x)));
-          });
-        }
-        add_row(w, table, bin, bits, value);
-      }
+    const bounds slots{part * size, lesser((part + own) * size, extent)};
+    if constexpr (InLanes) {
+      total_in_lanes(w, table, slots);
+    } else {
+      total_in_order(w, table, slots);
     }
   }
 
  private:
+  // Calls `f(push)` on all lanes for each row of slots. `push(next)` calls `next` on this lane's pair, if it has one.
+  template <class F>
+  WEFT_DEVICE_INLINE void each_row(const bounds& slots, const F& f) const {
+    for (std::size_t first = slots.first; first < slots.last; first += shape::warp_slots) {
+      tile_type::warp().sync();
+      tile_type tile(0, first, slots.last);
+      cursor_t<View, tile_type> cursor(view, tile);
+      tile.await_columns();
+      WEFT_UNROLL_BY(InLanes ? 4 : 1)
+      for (unsigned row = 0; row < shape::warp_slots; row += config::warp_size) {
+        f([&](const auto& next) {
+          if (row + tile.lane() < tile.warp_valid()) cursor.push(sweep<on_device, only_level, purpose::read>{}, row, next);
+        });
+      }
+    }
+  }
+
+  template <class Warp>
+  WEFT_DEVICE_INLINE void total_in_lanes(Warp w, carry* table, const bounds& slots) const {
+    carry* own = reinterpret_cast<carry*>(hardware::requested_shared()) + tile_type::block().thread_id();
+    for (unsigned bin = 0; bin < bins; ++bin) std::construct_at(own + bin * shape::threads);
+    each_row(slots, [&](const auto& push) {
+      push([&](const auto& x) { sum.absorb(on_device{}, own[static_cast<unsigned>(weft::get<0>(x)) * shape::threads], weft::get<1>(x)); });
+    });
+    for (unsigned bin = 0; bin < bins; ++bin) {
+      const carry total = weft::warp_reduce(w, own[bin * shape::threads], joiner<A, Op>{&sum});
+      if (w.thread_id() == 0) detail::overwrite(table[bin], total);
+    }
+  }
+
+  template <class Warp>
+  WEFT_DEVICE_INLINE void total_in_order(Warp w, carry* table, const bounds& slots) const {
+    const int bits = bins == 1 ? 0 : highest_bit(bins - 1) + 1;
+    each_row(slots, [&](const auto& push) {
+      unsigned bin = bins;
+      words<A> value{};
+      push([&](const auto& x) {
+        bin = static_cast<unsigned>(weft::get<0>(x));
+        value = words<A>::of(static_cast<A>(weft::get<1>(x)));
+      });
+      add_row(w, table, bin, bits, value);
+    });
+  }
+
   // The lanes of one bin form a list. Each takes in its successor's total and then skips it, until the first has all.
   template <class Warp>
   WEFT_DEVICE_INLINE void add_row(Warp w, carry* table, unsigned bin, int bits, words<A> value) const {
@@ -115,18 +147,25 @@ bool fits_tables(std::size_t bins) {
 
 template <class View, class Out, class A, class Op>
 void total_in_tables(workspace& work, const View& view, const Out& out, const A& init, const Op& op) {
-  using pass = table_pass<View, A, Op>;
+  using shape = tile_shape<View, table_room>;
   using merge = table_merge<Out, A, Op>;
-  using carry = typename pass::carry;
+  using carry = typename merge::carry;
   const std::size_t bins = out.extent();
   const std::size_t parts = std::min({ceil_div(greater(view.extent(), 1), tuning::table_least_slots),
                                       static_cast<std::size_t>(work.properties().compute_units) * tuning::tables_per_unit,
                                       tuning::all_tables_bytes / (bins * sizeof(carry))});
   auto* tables = work.scratch<carry>(parts * bins);
   const accumulator<A, Op> sum(op);
-  constexpr int threads = pass::shape::threads;
-  work.stream().template launch<threads, pass::shape::min_blocks>(
-      {ceil_div(parts, threads / 32), threads}, pass{view, sum, tables, parts, static_cast<unsigned>(bins)});
+  const auto launch = [&](auto in_lanes, std::size_t shared_bytes) {
+    work.stream().template launch<shape::threads, shape::min_blocks>(
+        {ceil_div(parts, shape::threads / 32), shape::threads, shared_bytes},
+        table_pass<View, A, Op, in_lanes.value>{view, sum, tables, parts, static_cast<unsigned>(bins)});
+  };
+  const bool in_lanes = commutes<Op, A> && bins * sizeof(carry) <= tuning::lane_table_bytes;
+  if constexpr (commutes<Op, A>) {
+    if (in_lanes) launch(std::true_type{}, bins * sizeof(carry) * shape::threads);
+  }
+  if (!in_lanes) launch(std::false_type{}, 0);
   work.stream().template launch<merge::threads>({bins, merge::threads}, merge{{{}, out}, init, sum, tables, parts, bins});
 }
 
