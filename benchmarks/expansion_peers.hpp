@@ -18,7 +18,8 @@ struct by_search {
   int count;
   F f;
   __host__ __device__ u32 operator()(u32 i) const {
-    const auto owner = static_cast<u32>(thrust::upper_bound(thrust::seq, starts, starts + count, i) - starts - 1);
+    const auto owner =
+        static_cast<u32>(thrust::upper_bound(thrust::seq, starts, starts + count, i) - starts - 1);
     return f(owner, i - starts[owner]);
   }
 };
@@ -39,10 +40,12 @@ struct mark_owner {
   }
 };
 
-/// Writes the `f(owner, rank)` that are kept, and returns their number. Each position finds its owner by `searching`
-/// the starts inside Thrust's copy_if, or else by a scatter and a running maximum before CUB's select.
+/// Writes the `f(owner, rank)` that are kept, and returns their number. Each position finds its owner by
+/// `searching` the starts inside Thrust's copy_if, or else by a scatter and a running maximum before CUB's
+/// select.
 template <class F, class Keep>
-u64 select_expanded(bool searching, const u32* starts, int count, int total, u32* owners, F f, Keep keep, u32* out) {
+u64 select_expanded(bool searching, const u32* starts, int count, int total, u32* owners, F f, Keep keep,
+                    u32* out) {
   if (total == 0) return 0;
   if (searching) {
     const auto first = thrust::make_transform_iterator(positions, by_search<F>{starts, count, f});
@@ -51,8 +54,9 @@ u64 select_expanded(bool searching, const u32* starts, int count, int total, u32
   check(cudaMemsetAsync(owners, 0, total * sizeof(u32)));
   check(cub::DeviceFor::Bulk(count, mark_owner{starts, count, total, owners}));
   WITH_SCRATCH(cub::DeviceScan::InclusiveScan, owners, owners, cuda::maximum<>{}, total);
-  WITH_SCRATCH(cub::DeviceSelect::If, thrust::make_transform_iterator(positions, by_owner<F>{starts, owners, f}), out,
-               pinned<int>(), total, keep);
+  WITH_SCRATCH(cub::DeviceSelect::If,
+               thrust::make_transform_iterator(positions, by_owner<F>{starts, owners, f}), out, pinned<int>(),
+               total, keep);
   return awaited(pinned<int>());
 }
 

@@ -1,5 +1,5 @@
-// The keyed, segmented and expanding jobs in Thrust and in CUB, each in the fastest spelling found, with scratch
-// allocated beforehand.
+// The keyed, segmented and expanding jobs in Thrust and in CUB, each in the fastest spelling found, with
+// scratch allocated beforehand.
 #pragma once
 
 #include "harness.hpp"

@@ -40,7 +40,8 @@ const array<u32>& power_law_sizes() {
     std::vector<u32> host;
     for (std::size_t left = large; left != 0; left -= host.back()) {
       const double uniform = static_cast<double>((mix(host.size()) >> 11U) + 1) * 0x1p-53;
-      host.push_back(static_cast<u32>(std::min({2 * std::pow(uniform, -1 / 1.1) - 2, 0x1p22, static_cast<double>(left)})));
+      host.push_back(static_cast<u32>(
+          std::min({2 * std::pow(uniform, -1 / 1.1) - 2, 0x1p22, static_cast<double>(left)})));
     }
     const array<u32> made(host.size());
     weft::copy(weft::gpu, host, made);
@@ -50,23 +51,36 @@ const array<u32>& power_law_sizes() {
 }
 
 void keyed() {
-  const std::string names[] = {"reduce_by_key, runs of 16", "scan by key, runs of 16", "unique, runs of 16", "filter, reduce_by_key, copy"};
+  const std::string names[] = {"reduce_by_key, runs of 16", "scan by key, runs of 16", "unique, runs of 16",
+                               "filter, reduce_by_key, copy"};
   if (std::none_of(std::begin(names), std::end(names), wanted)) return;
   const array<u32> keys(large, 0, in_runs_of_16{});
   const array<u32> values(large, 0, random_bits<u32>{});
   const array<u32> out(large);
   const array<u32> runs(large / 8);
   const auto pairs = views::zip(runs | views::take(large / 16), runs | views::drop(large / 16));
-  const auto row = [&](int i, double bytes, double target, region output, const contender& ours, const peers& others) {
-    if (wanted(names[i])) run({names[i], bytes * large_bytes, target, baseline::faster_peer, output, ours, others.thrust, others.cub});
+  const auto row = [&](int i, double bytes, double target, region output, const contender& ours,
+                       const peers& others) {
+    if (wanted(names[i]))
+      run({names[i], bytes * large_bytes, target, baseline::faster_peer, output, ours, others.thrust,
+           others.cub});
   };
-  row(0, 2.125, 1.1, runs,
-      [=] { return weft::reduce_by_key(weft::gpu, keys, values, runs, runs | views::drop(large / 16)).first.size(); },
+  row(
+      0, 2.125, 1.1, runs,
+      [=] {
+        return weft::reduce_by_key(weft::gpu, keys, values, runs, runs | views::drop(large / 16))
+            .first.size();
+      },
       peer::reduce_by_key(keys, values, runs));
-  row(1, 3, 1.1, out, [=] { return weft::inclusive_scan_by_key(weft::gpu, keys, values, out), 0; }, peer::scan_by_key(keys, values, out));
-  row(2, 1.0625, 1.1, runs, [=] { return weft::unique_copy(weft::gpu, keys, runs).size(); }, peer::unique(keys, runs));
+  row(
+      1, 3, 1.1, out, [=] { return weft::inclusive_scan_by_key(weft::gpu, keys, values, out), 0; },
+      peer::scan_by_key(keys, values, out));
+  row(
+      2, 1.0625, 1.1, runs, [=] { return weft::unique_copy(weft::gpu, keys, runs).size(); },
+      peer::unique(keys, runs));
   const auto totals = views::zip(keys, values) | views::filter(value_in_half{}) | views::reduce_by_key();
-  row(3, 2.125, 1.5, runs, [=] { return weft::copy(weft::gpu, totals, pairs).size(); },
+  row(
+      3, 2.125, 1.5, runs, [=] { return weft::copy(weft::gpu, totals, pairs).size(); },
       peer::filter_reduce_by_key(keys, values, runs, half, weft::count_if(weft::gpu, values, half)));
 }
 
@@ -78,8 +92,15 @@ void segmented(const std::string& lengths, u32 length) {
   const array<u32> out(length != 0 ? large / length : power_law_sizes().size());
   const array<u32> offsets(out.size() + 1, 0, multiples{length});
   if (length == 0) weft::counts_to_offsets(weft::gpu, power_law_sizes(), offsets);
-  run({name, large_bytes + 8.0 * static_cast<double>(out.size()), 0.85, baseline::faster_peer, out,
-       [=] { return weft::segmented_reduce(weft::gpu, values, offsets, out), 0; }, {}, peer::segmented_reduce(values, offsets, out), 65});
+  run({name,
+       large_bytes + 8.0 * static_cast<double>(out.size()),
+       0.85,
+       baseline::faster_peer,
+       out,
+       [=] { return weft::segmented_reduce(weft::gpu, values, offsets, out), 0; },
+       {},
+       peer::segmented_reduce(values, offsets, out),
+       65});
 }
 
 void histogram(const std::string& kind, u32 distinct, double target) {
@@ -87,18 +108,26 @@ void histogram(const std::string& kind, u32 distinct, double target) {
   if (!wanted(name)) return;
   const array<u32> values(large, 0, random_below{distinct});
   const array<u32> counts(256);
-  run({name, large_bytes, target, baseline::faster_peer, counts,
-       [=] { return weft::histogram(weft::gpu, values, counts, 0U, 65536U), 0; }, {}, peer::histogram(values, counts, 65536)});
+  run({name,
+       large_bytes,
+       target,
+       baseline::faster_peer,
+       counts,
+       [=] { return weft::histogram(weft::gpu, values, counts, 0U, 65536U), 0; },
+       {},
+       peer::histogram(values, counts, 65536)});
 }
 
 void expand() {
   if (!wanted("expand, filter, copy")) return;
   const array<u32> sizes = power_law_sizes();
   const array<u32> out(large);
-  const auto kept = sizes | views::expand(std::identity{}) | views::transform(scramble{}) | views::filter(half);
+  const auto kept =
+      sizes | views::expand(std::identity{}) | views::transform(scramble{}) | views::filter(half);
   const auto ours = [=] { return weft::copy(weft::gpu, kept, out).size(); };
   const peers others = peer::expand(sizes, out, half, large);
-  run({"expand, filter, copy", 4.0 * static_cast<double>(sizes.size() + ours()), 2, baseline::faster_peer, out, ours, others.thrust, others.cub});
+  run({"expand, filter, copy", 4.0 * static_cast<double>(sizes.size() + ours()), 2, baseline::faster_peer,
+       out, ours, others.thrust, others.cub});
 }
 
 void deterministic() {
@@ -107,10 +136,18 @@ void deterministic() {
   const array<float> out(large);
   const peers sums = peer::float_reduce(in);
   const peers scans = peer::sum_scan(in, out);
-  const auto rows = [&](const auto& policy, const std::string& suffix, baseline against, double reduce_target, double scan_target) {
-    run({"float reduce" + suffix, large_bytes, reduce_target, against, {},
-         [=] { return std::bit_cast<u32>(weft::reduce(policy, in)); }, sums.thrust, sums.cub});
-    run({"float scan" + suffix, 2 * large_bytes, scan_target, against, out, [=] { return weft::scan(policy, in, out), 0; }, scans.thrust, scans.cub});
+  const auto rows = [&](const auto& policy, const std::string& suffix, baseline against, double reduce_target,
+                        double scan_target) {
+    run({"float reduce" + suffix,
+         large_bytes,
+         reduce_target,
+         against,
+         {},
+         [=] { return std::bit_cast<u32>(weft::reduce(policy, in)); },
+         sums.thrust,
+         sums.cub});
+    run({"float scan" + suffix, 2 * large_bytes, scan_target, against, out,
+         [=] { return weft::scan(policy, in, out), 0; }, scans.thrust, scans.cub});
   };
   rows(weft::gpu, "", baseline::faster_peer, 0, 0);
   rows(weft::gpu.deterministic(), ", deterministic", baseline::default_weft, 0.9, 0.75);

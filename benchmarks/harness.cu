@@ -52,7 +52,8 @@ std::vector<double> medians(const std::vector<contender>& contenders, bool large
   std::vector<std::vector<double>> times(contenders.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
-      if (round >= 5 && times[i][0] > 20'000 && times[i][4] > 20'000) continue;  // five tell enough of one so slow
+      if (round >= 5 && times[i][0] > 20'000 && times[i][4] > 20'000)
+        continue;  // five tell enough of one so slow
       times[i].push_back(contenders[i] ? time_once(contenders[i], large) : 0);
     }
   }
@@ -134,12 +135,12 @@ void run(const job& j) {
   weft_times[j.name] = us[0];
   const double faster = us[1] > 0 && us[2] > 0 ? std::min(us[1], us[2]) : us[1] + us[2];
   const double base = j.against == baseline::faster_peer ? faster
-                      : j.against == baseline::thrust ? us[1]
-                      : weft_times[j.name.substr(0, j.name.rfind(','))];
-  const char* of = j.against == baseline::aligned_weft ? " of aligned"
- : j.against == baseline::default_weft ? " of default"
-                   : j.against == baseline::thrust     ? " of Thrust"
-                                                       : "";
+                      : j.against == baseline::thrust    ? us[1]
+                                                         : weft_times[j.name.substr(0, j.name.rfind(','))];
+  const char* of = j.against == baseline::aligned_weft   ? " of aligned"
+                   : j.against == baseline::default_weft ? " of default"
+                   : j.against == baseline::thrust       ? " of Thrust"
+                                                         : "";
   const double limit = large ? j.bytes / copy_bytes_per_us : 0;
   const char* format = us[0] < 100 ? "%.1f" : "%.0f";
   const double ratio = base / us[0];
@@ -147,8 +148,8 @@ void run(const job& j) {
   std::printf("| %s | %s | %s | %s | %s | %s | %.3f | %s%s%s%s%s |\n", j.name.c_str(),
               cell(us[0], format).c_str(), cell(us[1], format).c_str(), cell(us[2], format).c_str(),
               cell(limit, format).c_str(), cell(100 * limit / us[0], "%.0f%%").c_str(), ratio,
-              cell(j.target, "%g").c_str(), of, cell(j.percent_of_limit, ", and %.0f%%").c_str(), missed ? ", missed" : "",
-              same ? "" : ", OUTPUTS DIFFER");
+              cell(j.target, "%g").c_str(), of, cell(j.percent_of_limit, ", and %.0f%%").c_str(),
+              missed ? ", missed" : "", same ? "" : ", OUTPUTS DIFFER");
   std::fflush(stdout);
 }
 

@@ -112,7 +112,8 @@ struct job {
 /// Whether the command line asks for jobs of this name; asked before their data is made.
 bool wanted(const std::string& name);
 
-/// Prints the job's row. A job against weft itself follows the job whose name is its own up to the last comma.
+/// Prints the job's row. A job against weft itself follows the job whose name is its own up to the last
+/// comma.
 void run(const job& j);
 
 /// Adds a file's jobs to those that main() runs.

@@ -25,7 +25,9 @@ struct group_of {
 
 struct summary_of {
   tpch::columns t;
-  __host__ __device__ summary operator()(u32 i) const { return tpch::q1_summary(t.quantity[i], t.price[i], t.discount[i], t.tax[i]); }
+  __host__ __device__ summary operator()(u32 i) const {
+    return tpch::q1_summary(t.quantity[i], t.price[i], t.discount[i], t.tax[i]);
+  }
 };
 
 struct all_groups {
@@ -68,12 +70,16 @@ struct product {
 struct degree_in {
   const u32 *offsets, *frontier;
   u32 size;
-  __host__ __device__ u32 operator()(u32 i) const { return i < size ? offsets[frontier[i] + 1] - offsets[frontier[i]] : 0; }
+  __host__ __device__ u32 operator()(u32 i) const {
+    return i < size ? offsets[frontier[i] + 1] - offsets[frontier[i]] : 0;
+  }
 };
 
 struct target_of {
   const u32 *offsets, *targets, *frontier;
-  __host__ __device__ u32 operator()(u32 owner, u32 rank) const { return targets[offsets[frontier[owner]] + rank]; }
+  __host__ __device__ u32 operator()(u32 owner, u32 rank) const {
+    return targets[offsets[frontier[owner]] + rank];
+  }
 };
 
 struct first_to_reach {
@@ -89,11 +95,13 @@ peers q1_all_groups_at_once(tpch::columns table, array<summary> groups) {
   auto* out = reinterpret_cast<all_groups*>(groups.begin());
   return {[=] {
             const auto first = thrust::make_transform_iterator(positions, in_own_group{table});
-            const all_groups total = thrust::reduce(policy(), first, first + rows, all_groups{}, cuda::std::plus<>{});
+            const all_groups total =
+                thrust::reduce(policy(), first, first + rows, all_groups{}, cuda::std::plus<>{});
             return check(cudaMemcpyAsync(out, &total, sizeof(total), cudaMemcpyHostToDevice)), finished();
           },
           [=] {
-            WITH_SCRATCH(cub::DeviceReduce::TransformReduce, positions, out, rows, cuda::std::plus<>{}, in_own_group{table}, all_groups{});
+            WITH_SCRATCH(cub::DeviceReduce::TransformReduce, positions, out, rows, cuda::std::plus<>{},
+                         in_own_group{table}, all_groups{});
             return finished();
           }};
 }
@@ -110,10 +118,11 @@ peers q1_by_sorting(tpch::columns table, array<summary> groups) {
             cub::DoubleBuffer<u32> numbers(order.begin(), order.begin() + rows);
             WITH_SCRATCH(cub::DeviceRadixSort::SortPairs, sorted, numbers, rows, 0, 3);
             WITH_SCRATCH(cub::DeviceReduce::ReduceByKey, sorted.Current(), sorted.Alternate(),
-                         thrust::make_transform_iterator(numbers.Current(), summary_of{table}), totals.begin(),
-                         pinned<int>(), cuda::std::plus<>{}, rows);
+                         thrust::make_transform_iterator(numbers.Current(), summary_of{table}),
+                         totals.begin(), pinned<int>(), cuda::std::plus<>{}, rows);
             check(cudaMemsetAsync(groups.begin(), 0, groups.size() * sizeof(summary)));
-            check(cub::DeviceFor::Bulk(count(totals), place_group{sorted.Alternate(), totals.begin(), pinned<int>(), groups.begin()}));
+            check(cub::DeviceFor::Bulk(count(totals), place_group{sorted.Alternate(), totals.begin(),
+                                                                  pinned<int>(), groups.begin()}));
             return finished();
           }};
 }
@@ -121,28 +130,41 @@ peers q1_by_sorting(tpch::columns table, array<summary> groups) {
 peers q6(tpch::columns table) {
   const auto rows = static_cast<int>(table.rows);
   const tpch::q6_revenue revenue{table};
-  return {[=] { return thrust::transform_reduce(policy(), positions, positions + rows, revenue, tpch::decimal{0}, cuda::std::plus<>{}); },
+  return {[=] {
+            return thrust::transform_reduce(policy(), positions, positions + rows, revenue, tpch::decimal{0},
+                                            cuda::std::plus<>{});
+          },
           [=] {
-            WITH_SCRATCH(cub::DeviceReduce::TransformReduce, positions, pinned<tpch::decimal>(), rows, cuda::std::plus<>{}, revenue, tpch::decimal{0});
+            WITH_SCRATCH(cub::DeviceReduce::TransformReduce, positions, pinned<tpch::decimal>(), rows,
+                         cuda::std::plus<>{}, revenue, tpch::decimal{0});
             return awaited(pinned<tpch::decimal>());
           }};
 }
 
 peers coo_to_csr(array<u32> row, array<u32> offsets) {
-  return {[=] { return thrust::lower_bound(policy(), row.begin(), row.end(), positions, positions + offsets.size(), offsets.begin()), finished(); }, {}};
+  return {[=] {
+            return thrust::lower_bound(policy(), row.begin(), row.end(), positions,
+                                       positions + offsets.size(), offsets.begin()),
+                   finished();
+          },
+          {}};
 }
 
-peers spmv(array<u32> row, array<u32> offsets, array<u32> column, array<double> value, array<double> x, array<double> y) {
-  const auto products = thrust::make_transform_iterator(positions, product{column.begin(), value.begin(), x.begin()});
+peers spmv(array<u32> row, array<u32> offsets, array<u32> column, array<double> value, array<double> x,
+           array<double> y) {
+  const auto products =
+      thrust::make_transform_iterator(positions, product{column.begin(), value.begin(), x.begin()});
   const array<u32> rows(y.size());
   const array<double> sums(y.size());
   return {[=] {
-            const auto ends = thrust::reduce_by_key(policy(), row.begin(), row.end(), products, rows.begin(), sums.begin());
+            const auto ends =
+                thrust::reduce_by_key(policy(), row.begin(), row.end(), products, rows.begin(), sums.begin());
             check(cudaMemsetAsync(y.begin(), 0, y.size() * sizeof(double)));
             return thrust::scatter(policy(), sums.begin(), ends.second, rows.begin(), y.begin()), finished();
           },
           [=] {
-            WITH_SCRATCH(cub::DeviceSegmentedReduce::Sum, products, y.begin(), count(y), offsets.begin(), offsets.begin() + 1);
+            WITH_SCRATCH(cub::DeviceSegmentedReduce::Sum, products, y.begin(), count(y), offsets.begin(),
+                         offsets.begin() + 1);
             return finished();
           }};
 }
@@ -158,10 +180,14 @@ peers breadth_first(array<u32> offsets, array<u32> targets, array<u32> depths) {
     u32* frontier = visited.begin();
     u32 levels = 0;
     for (u32 size = 1; size != 0;) {
-      WITH_SCRATCH(cub::DeviceScan::ExclusiveSum, thrust::make_transform_iterator(positions, degree_in{offsets.begin(), frontier, size}), starts.begin(), size + 1);
+      WITH_SCRATCH(cub::DeviceScan::ExclusiveSum,
+                   thrust::make_transform_iterator(positions, degree_in{offsets.begin(), frontier, size}),
+                   starts.begin(), size + 1);
       check(cudaMemcpyAsync(pinned<int>(), starts.begin() + size, sizeof(u32), cudaMemcpyDeviceToHost));
-      const u64 reached = select_expanded(searching, starts.begin(), size, static_cast<int>(awaited(pinned<int>())), owners.begin(),
-                                          target_of{offsets.begin(), targets.begin(), frontier}, first_to_reach{depths.begin(), ++levels}, frontier + size);
+      const u64 reached =
+          select_expanded(searching, starts.begin(), size, static_cast<int>(awaited(pinned<int>())),
+                          owners.begin(), target_of{offsets.begin(), targets.begin(), frontier},
+                          first_to_reach{depths.begin(), ++levels}, frontier + size);
       frontier += std::exchange(size, static_cast<u32>(reached));
     }
     return levels;

@@ -1,4 +1,5 @@
-// The samples' jobs in Thrust and in CUB, each in the fastest spelling found, with scratch allocated beforehand.
+// The samples' jobs in Thrust and in CUB, each in the fastest spelling found, with scratch allocated
+// beforehand.
 #pragma once
 
 #include "../samples/lineitem.hpp"
@@ -14,7 +15,8 @@ peers q6(tpch::columns table);
 
 peers coo_to_csr(array<u32> row, array<u32> offsets);
 /// Thrust reduces the products by row, and CUB by segment.
-peers spmv(array<u32> row, array<u32> offsets, array<u32> column, array<double> value, array<double> x, array<double> y);
+peers spmv(array<u32> row, array<u32> offsets, array<u32> column, array<double> value, array<double> x,
+           array<double> y);
 peers breadth_first(array<u32> offsets, array<u32> targets, array<u32> depths);
 
 }  // namespace bench::peer

@@ -17,8 +17,10 @@ array<T> uploaded(const std::vector<T>& host) {
   return made;
 }
 
-void row(const std::string& name, double bytes, double target, region output, const contender& ours, const peers& others, int percent = 0) {
-  if (wanted(name)) run({name, bytes, target, baseline::faster_peer, output, ours, others.thrust, others.cub, percent});
+void row(const std::string& name, double bytes, double target, region output, const contender& ours,
+         const peers& others, int percent = 0) {
+  if (wanted(name))
+    run({name, bytes, target, baseline::faster_peer, output, ours, others.thrust, others.cub, percent});
 }
 
 void queries() {
@@ -30,7 +32,9 @@ void queries() {
   const auto q1 = [=] { return tpch::q1(weft::gpu, table, groups), 0; };
   row("TPC-H Q6", 28 * rows, 0.98, {}, [=] { return tpch::q6(weft::gpu, table); }, peer::q6(table));
   row("TPC-H Q1", 38 * rows, 2, groups, q1, peer::q1_all_groups_at_once(table, groups), 60);
-  row("TPC-H Q1, in order", 38 * rows, 0, groups, [=] { return tpch::q1(weft::gpu, table, groups, std::plus<>{}), 0; },
+  row(
+      "TPC-H Q1, in order", 38 * rows, 0, groups,
+      [=] { return tpch::q1(weft::gpu, table, groups, std::plus<>{}), 0; },
       peer::q1_all_groups_at_once(table, groups));
   row("TPC-H Q1, peer sorts", 38 * rows, 0, groups, q1, peer::q1_by_sorting(table, groups));
 }
@@ -52,10 +56,15 @@ void sparse_jobs() {
   const auto compress = [=] { return sparse::coo_to_csr(weft::gpu, rows, offsets), 0; };
   row("COO to CSR", 4 * entries + 4 * size, 0, offsets, compress, peer::coo_to_csr(rows, offsets));
   compress();
-  row("SpMV", 12 * entries + 20 * size, 0, y, [=] { return sparse::spmv(weft::gpu, offsets, columns, values, x, y), 0; },
+  row(
+      "SpMV", 12 * entries + 20 * size, 0, y,
+      [=] { return sparse::spmv(weft::gpu, offsets, columns, values, x, y), 0; },
       peer::spmv(rows, offsets, columns, values, x, y));
-  row("breadth-first search", 4 * entries + 12 * size, 0, depths,
-      [=] { return sparse::breadth_first(weft::gpu, {offsets.begin(), columns.begin()}, 0, depths, visited); },
+  row(
+      "breadth-first search", 4 * entries + 12 * size, 0, depths,
+      [=] {
+        return sparse::breadth_first(weft::gpu, {offsets.begin(), columns.begin()}, 0, depths, visited);
+      },
       peer::breadth_first(offsets, columns, depths));
 }
 

@@ -1,5 +1,5 @@
-// bfs [FILE [START]]   searches a graph breadth first from vertex START, counted from 1. Entry (i, j) of the Matrix
-// Market file is an edge from i to j. Without a file, the graph is generated.
+// bfs [FILE [START]]   searches a graph breadth first from vertex START, counted from 1. Entry (i, j) of the
+// Matrix Market file is an edge from i to j. Without a file, the graph is generated.
 #include "csr.hpp"
 #include "matrix_market.hpp"
 
@@ -29,7 +29,8 @@ void search(std::span<char*> arguments) {
     throw std::invalid_argument("a graph's matrix is square and has a vertex, but this one is " +
                                 std::to_string(edges.rows) + " by " + std::to_string(edges.columns));
   }
-  const auto start = static_cast<vertex>(arguments.size() < 2 ? 0 : sample::number_argument(arguments[1], "START", 1, edges.rows) - 1);
+  const auto start = static_cast<vertex>(
+      arguments.size() < 2 ? 0 : sample::number_argument(arguments[1], "START", 1, edges.rows) - 1);
 
   const weft::queue q;
   weft::device_vector<vertex> offsets(std::size_t{edges.rows} + 1);
@@ -38,15 +39,19 @@ void search(std::span<char*> arguments) {
   weft::device_vector<vertex> depths(edges.rows);
   weft::device_vector<vertex> visited(edges.rows);
   const weft::queue_stats before = q.stats();
-  const vertex levels = sparse::breadth_first(weft::device.on(q), {offsets.data(), targets.data()}, start, depths, visited);
+  const vertex levels =
+      sparse::breadth_first(weft::device.on(q), {offsets.data(), targets.data()}, start, depths, visited);
   const std::size_t waits = (q.stats() - before).waits;
 
   std::cout << edges.rows << " vertices, " << edges.row.size() << " edges\n"
-            << edges.rows - weft::count(weft::device, depths, sparse::unreached) << " reached in " << levels << " levels\n"
+            << edges.rows - weft::count(weft::device, depths, sparse::unreached) << " reached in " << levels
+            << " levels\n"
             << "the host waited " << waits << " times\n";
   sample::require_agreement(depths.to_host() == depths_by_loop(edges, start));
 }
 
 }  // namespace
 
-int main(int argc, char** argv) { return sample::run("bfs", "[FILE [START]]", {argv, argv + argc}, 2, search); }
+int main(int argc, char** argv) {
+  return sample::run("bfs", "[FILE [START]]", {argv, argv + argc}, 2, search);
+}

@@ -9,7 +9,8 @@ namespace sparse {
 
 namespace views = weft::views;
 
-/// From the entries' rows, which are sorted, to where each row starts. `offsets` has one more element than rows.
+/// From the entries' rows, which are sorted, to where each row starts. `offsets` has one more element than
+/// rows.
 template <class Policy, class Rows, class Offsets>
 void coo_to_csr(const Policy& policy, const Rows& row, Offsets& offsets) {
   const auto counts = offsets | views::take(offsets.size() - 1);
@@ -19,7 +20,8 @@ void coo_to_csr(const Policy& policy, const Rows& row, Offsets& offsets) {
 
 /// y = A x. The products are never stored, and no long row is left to one block.
 template <class Policy, class Offsets, class Columns, class Values, class X, class Y>
-void spmv(const Policy& policy, const Offsets& offsets, const Columns& column, const Values& value, const X& x, Y& y) {
+void spmv(const Policy& policy, const Offsets& offsets, const Columns& column, const Values& value,
+          const X& x, Y& y) {
   const auto products = views::zip(value, x | views::gather(column)) | views::transform(std::multiplies<>{});
   weft::segmented_reduce(policy, products, offsets, y);
 }
@@ -41,7 +43,8 @@ struct neighbour {
   WEFT_FN index operator()(index v, index rank) const { return g.targets[g.offsets[v] + rank]; }
 };
 
-/// True for exactly one of the edges that first reach a vertex, since a filter's predicate runs once an element.
+/// True for exactly one of the edges that first reach a vertex, since a filter's predicate runs once an
+/// element.
 struct claim {
   index* depths;
   index depth;
@@ -52,8 +55,8 @@ struct claim {
   }
 };
 
-/// Sets each vertex's distance from `start`, and returns the number of levels. The frontiers follow one another in
-/// `visited`, which has room for every vertex. The host waits once a level, at its end.
+/// Sets each vertex's distance from `start`, and returns the number of levels. The frontiers follow one
+/// another in `visited`, which has room for every vertex. The host waits once a level, at its end.
 template <class Policy, class Vertices>
 index breadth_first(const Policy& policy, graph g, index start, Vertices& depths, Vertices& visited) {
   weft::fill(policy, depths, unreached);

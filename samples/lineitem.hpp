@@ -1,5 +1,5 @@
-// Generated rows of TPC-H's lineitem table, with that specification's distributions, and what queries 1 and 6 make
-// of a row. Dates are days since 1992-01-01, and the decimal columns are hundredths in 64 bits.
+// Generated rows of TPC-H's lineitem table, with that specification's distributions, and what queries 1 and 6
+// make of a row. Dates are days since 1992-01-01, and the decimal columns are hundredths in 64 bits.
 #pragma once
 
 #include "random.hpp"
@@ -24,7 +24,9 @@ WEFT_FN inline row generate(std::uint64_t i) {
   const std::uint32_t received = shipped + 1 + random.below(30);
   const decimal quantity = 1 + random.below(50);
   return {static_cast<date>(shipped),
-          received > today ? 'N' : random.below(2) == 0 ? 'R' : 'A',
+          received > today       ? 'N'
+          : random.below(2) == 0 ? 'R'
+                                 : 'A',
           shipped > today ? 'O' : 'F',
           quantity * 100,
           quantity * (90'000 + random.below(120'000)),
@@ -40,7 +42,8 @@ struct columns {
   const decimal *quantity, *price, *discount, *tax;
 };
 
-// Query 1, the pricing summary: totals for each return flag and line status, of what has shipped by 1998-09-02.
+// Query 1, the pricing summary: totals for each return flag and line status, of what has shipped by
+// 1998-09-02.
 
 inline constexpr date q1_last_day = 2436;
 inline constexpr unsigned q1_groups = 6;
@@ -62,7 +65,8 @@ struct summary {
 
 WEFT_FN inline summary q1_summary(decimal quantity, decimal price, decimal discount, decimal tax) {
   const auto u = [](decimal x) { return static_cast<std::uint64_t>(x); };
-  return {u(quantity), u(price), u(price * (100 - discount)), u(price * (100 - discount) * (100 + tax)), u(discount), 1};
+  return {u(quantity), u(price), u(price * (100 - discount)), u(price * (100 - discount) * (100 + tax)),
+          u(discount), 1};
 }
 
 // Query 6, the revenue that small discounts cost on small orders in 1994.
@@ -71,8 +75,8 @@ WEFT_FN inline bool q6_year(date shipped) { return shipped >= 731 && shipped < 1
 WEFT_FN inline bool q6_discount(decimal discount) { return discount >= 5 && discount <= 7; }
 WEFT_FN inline bool q6_quantity(decimal quantity) { return quantity < 2400; }
 
-/// Reads a column only if the row has passed the tests before it, which few do. Without a branch, the loads of
-/// several rows overlap.
+/// Reads a column only if the row has passed the tests before it, which few do. Without a branch, the loads
+/// of several rows overlap.
 struct q6_revenue {
   columns table;
 

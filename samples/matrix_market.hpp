@@ -25,7 +25,8 @@ class field_reader {
     for (char c = 0; fields_[0].empty() && file_.peek() != EOF;) {
       ++line_;
       for (std::size_t length = 0; file_.get(c) && c != '\n'; ++length) {
-        if (c == '\0' || length > 1'000'000) fail("this is not plain text. Unpack it, or save it as ASCII or UTF-8");
+        if (c == '\0' || length > 1'000'000)
+          fail("this is not plain text. Unpack it, or save it as ASCII or UTF-8");
         if (c != '\r') take(c);
         if (c == '\r' && file_.peek() != '\n') break;
       }
@@ -48,7 +49,8 @@ class field_reader {
   }
 
   [[noreturn]] void fail(const std::string& cause) const {
-    throw std::invalid_argument(path_ + ", line " + std::to_string(std::max<std::size_t>(line_, 1)) + ": " + cause);
+    throw std::invalid_argument(path_ + ", line " + std::to_string(std::max<std::size_t>(line_, 1)) + ": " +
+                                cause);
   }
 
  private:
@@ -75,7 +77,9 @@ struct banner {
 inline banner read_banner(field_reader& in) {
   const auto& words = in.next();
   if (words.size() != 5 || words[0] != "%%matrixmarket" || words[1] != "matrix")
-    in.fail("a Matrix Market file starts with a header line such as '%%MatrixMarket matrix coordinate real general'");
+    in.fail(
+        "a Matrix Market file starts with a header line such as '%%MatrixMarket matrix coordinate real "
+        "general'");
   if (words[2] != "coordinate") in.fail("only the coordinate format is read, not '" + words[2] + "'");
   if (words[3] != "real" && words[3] != "double" && words[3] != "integer" && words[3] != "pattern")
     in.fail("only real, integer and pattern matrices are read, not '" + words[3] + "'");
@@ -101,19 +105,24 @@ inline coo read_matrix_market(const std::string& path) {
   std::vector<entry> entries;
   for (index read = 0; read < count; ++read) {
     const std::size_t fields = in.next_data().size();
-    if (fields == 0) in.fail("the file ends after " + std::to_string(read) + " of its " + std::to_string(count) + " entries");
+    if (fields == 0)
+      in.fail("the file ends after " + std::to_string(read) + " of its " + std::to_string(count) +
+              " entries");
     if (fields != (kind.has_values ? 3 : 2))
       in.fail(std::to_string(fields) + " fields, where an entry is a row, a column" +
               (kind.has_values ? " and a value with a decimal point" : " and no value"));
     const entry e{in.number<index>(0, "a row") - 1, in.number<index>(1, "a column") - 1,
                   kind.has_values ? in.number<double>(2, "a value") : 1};
-    if (e.row >= matrix.rows || e.column >= matrix.columns) in.fail("the entry is outside the matrix, whose rows and columns count from 1");
+    if (e.row >= matrix.rows || e.column >= matrix.columns)
+      in.fail("the entry is outside the matrix, whose rows and columns count from 1");
     entries.push_back(e);
     if (kind.mirror != 0 && e.row != e.column) entries.push_back({e.column, e.row, kind.mirror * e.value});
   }
-  if (!in.next_data().empty()) in.fail("there are more entries than the " + std::to_string(count) + " announced");
+  if (!in.next_data().empty())
+    in.fail("there are more entries than the " + std::to_string(count) + " announced");
 
-  std::stable_sort(entries.begin(), entries.end(), [](const entry& a, const entry& b) { return a.row < b.row; });
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const entry& a, const entry& b) { return a.row < b.row; });
   for (const entry& e : entries) {
     matrix.row.push_back(e.row);
     matrix.column.push_back(e.column);

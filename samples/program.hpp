@@ -19,11 +19,12 @@ std::optional<T> parse(std::string_view text) {
   return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
-inline std::size_t number_argument(std::string_view text, const char* meaning, std::size_t least, std::size_t most) {
+inline std::size_t number_argument(std::string_view text, const char* meaning, std::size_t least,
+                                   std::size_t most) {
   const auto value = parse<std::size_t>(text);
   if (value && *value >= least && *value <= most) return *value;
-  throw std::invalid_argument(std::string(meaning) + " must be a whole number from " + std::to_string(least) + " to " +
-                              std::to_string(most) + ", not '" + std::string(text) + "'");
+  throw std::invalid_argument(std::string(meaning) + " must be a whole number from " + std::to_string(least) +
+                              " to " + std::to_string(most) + ", not '" + std::string(text) + "'");
 }
 
 inline void require_agreement(bool agrees) {

@@ -1,4 +1,5 @@
-// spmv [FILE]   compresses a Matrix Market file's rows, or a generated matrix's, and multiplies a vector by it.
+// spmv [FILE]   compresses a Matrix Market file's rows, or a generated matrix's, and multiplies a vector by
+// it.
 #include <cmath>
 #include <numeric>
 
@@ -17,7 +18,8 @@ void multiply(std::span<char*> arguments) {
   std::vector<double> y(a.rows);
   sparse::spmv(weft::device, offsets, a.column, a.value, x, y);
   std::cout << a.rows << " rows, " << a.columns << " columns, " << a.row.size() << " entries\n"
-            << "with x = 1, 2, ..., 7, 1, ..., the elements of A x add up to " << std::accumulate(y.begin(), y.end(), 0.0) << '\n';
+            << "with x = 1, 2, ..., 7, 1, ..., the elements of A x add up to "
+            << std::accumulate(y.begin(), y.end(), 0.0) << '\n';
 
   // A row's sum is grouped otherwise here, so it may differ by its rounding errors.
   bool agrees = true;

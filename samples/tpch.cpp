@@ -8,21 +8,23 @@
 namespace {
 
 void print(const std::vector<tpch::summary>& groups, tpch::decimal revenue) {
-  std::cout << std::fixed << std::setprecision(2)
-            << "flag status sum_qty sum_base_price sum_disc_price sum_charge avg_qty avg_price avg_disc count\n";
+  std::cout
+      << std::fixed << std::setprecision(2)
+      << "flag status sum_qty sum_base_price sum_disc_price sum_charge avg_qty avg_price avg_disc count\n";
   for (unsigned g = 0; g < tpch::q1_groups; ++g) {
     const tpch::summary& s = groups[g];
     if (s.rows == 0) continue;
     const auto rows = static_cast<long double>(s.rows);
-    std::cout << "ANR"[g / 2] << ' ' << "FO"[g % 2] << ' ' << s.quantity / 1e2L << ' ' << s.price / 1e2L << ' '
-              << s.discounted / 1e4L << ' ' << s.charged / 1e6L << ' ' << s.quantity / 1e2L / rows << ' '
-              << s.price / 1e2L / rows << ' ' << s.discount / 1e2L / rows << ' ' << s.rows << '\n';
+    std::cout << "ANR"[g / 2] << ' ' << "FO"[g % 2] << ' ' << s.quantity / 1e2L << ' ' << s.price / 1e2L
+              << ' ' << s.discounted / 1e4L << ' ' << s.charged / 1e6L << ' ' << s.quantity / 1e2L / rows
+              << ' ' << s.price / 1e2L / rows << ' ' << s.discount / 1e2L / rows << ' ' << s.rows << '\n';
   }
   std::cout << "revenue " << revenue / 1e4L << '\n';
 }
 
 void query(std::span<char*> arguments) {
-  const std::size_t rows = arguments.empty() ? 1'000'000 : sample::number_argument(arguments[0], "ROWS", 0, 1 << 29);
+  const std::size_t rows =
+      arguments.empty() ? 1'000'000 : sample::number_argument(arguments[0], "ROWS", 0, 1 << 29);
   const tpch::lineitem lineitem(rows);
   std::vector<tpch::summary> groups(tpch::q1_groups);
   tpch::q1(weft::device, lineitem.table(), groups);
@@ -35,7 +37,8 @@ void query(std::span<char*> arguments) {
     const auto [shipped, flag, status, quantity, price, discount, tax] = tpch::generate(i);
     tpch::summary& group = expected[tpch::q1_group(flag, status)];
     if (shipped <= tpch::q1_last_day) group = group + tpch::q1_summary(quantity, price, discount, tax);
-    if (tpch::q6_year(shipped) && tpch::q6_discount(discount) && tpch::q6_quantity(quantity)) expected_revenue += price * discount;
+    if (tpch::q6_year(shipped) && tpch::q6_discount(discount) && tpch::q6_quantity(quantity))
+      expected_revenue += price * discount;
   }
   sample::require_agreement(groups == expected && revenue == expected_revenue);
 }

@@ -2,6 +2,7 @@
 # builds the rest, and enough of those to show that they compile.
 find_package(GTest REQUIRED)
 option(WEFT_EVERY_ARCHITECTURE "Compile a sample for every NVIDIA architecture, not only a few" OFF)
+set(WEFT_CHAIN_SEED 1 CACHE STRING "Draws the chains of views that chains_test compiles")
 option(WEFT_EMULATE_ROCPRIM "Run the primitives through rocPRIM on the emulator" OFF)
 
 set(backend ${WEFT_CHOSEN_BACKEND})
@@ -46,9 +47,10 @@ if(WEFT_EMULATE_ROCPRIM)
   return()
 endif()
 
-foreach(suite copy transform element host_data text_stats)
+foreach(suite copy transform element host_data text_stats views keyed groups segmented bins async deterministic chains)
   weft_add_test(algorithms/${suite}_test.cpp "${hardware}")
 endforeach()
+target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
 weft_add_test(policies/device_vector_test.cpp "${hardware}")
 weft_add_test(policies/queue_test.cpp "${hardware}")
 weft_add_test(algorithms/cpu_test.cpp "")
@@ -57,6 +59,7 @@ target_compile_definitions(support_test PRIVATE EXPECTED_BACKEND="${backend}")
 
 if(NOT backend STREQUAL "cpu")
   weft_add_test(algorithms/engine_test.cpp "${hardware}")
+  weft_add_test(algorithms/graph_test.cpp "${hardware}")
   weft_add_test(policies/group_test.cpp "${hardware}")
 endif()
 
@@ -88,9 +91,10 @@ if(backend STREQUAL "cuda")
 endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)
+add_test(NAME job_programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/jobs_test.sh $<TARGET_FILE_DIR:bfs>)
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR}
          -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DWEFT_BACKEND=${backend} -DWEFT_EMULATE=${WEFT_EMULATE}
          -DGPU_TARGETS=$<JOIN:${GPU_TARGETS},$<SEMICOLON>>)
-set_tests_properties(text_stats_program install PROPERTIES LABELS "${hardware}")
+set_tests_properties(text_stats_program job_programs install PROPERTIES LABELS "${hardware}")
 
 add_subdirectory(misuse)

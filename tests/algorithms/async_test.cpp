@@ -84,7 +84,8 @@ TEST_F(async, an_expansion_of_any_size_needs_no_wait) {
     std::vector<int> expected;
     for (std::size_t i = 0; i < all.size(); i += 250'007) expected.push_back(all[i]);
     EXPECT_TRUE(same(fetch(sparse.get()), expected));
-    EXPECT_EQ(weft::reduce(later.deterministic(), ranks, 0.1F).get(), weft::reduce(weft::device.deterministic(), ranks, 0.1F));
+    EXPECT_EQ(weft::reduce(later.deterministic(), ranks, 0.1F).get(),
+              weft::reduce(weft::device.deterministic(), ranks, 0.1F));
   }
   const auto bad = put(std::vector{1, 2, -3});
   const auto count = weft::count(later, bad | views::expand(own_size{}) | views::keys, 2);
@@ -108,7 +109,8 @@ TEST_F(async, grouping_algorithms_follow_one_another) {
   const auto scanned_runs = weft::segmented_scan(later, keys, edges, running);
   const auto [values, lengths] = weft::run_length_encode(later, keys, heads, counts);
   const auto again = weft::run_length_decode(later, values, lengths, decoded);
-  const auto composed = weft::reduce_by_index(later, values, views::repeat(affine(2, 3), 50), by_index, affine(1, 0));
+  const auto composed =
+      weft::reduce_by_index(later, values, views::repeat(affine(2, 3), 50), by_index, affine(1, 0));
   EXPECT_EQ((q.stats() - before).waits, 0U);
 
   std::vector<u32> expected(50);
@@ -152,7 +154,8 @@ TEST_F(async, a_result_may_be_read_on_another_queue_and_scratch_is_not_shared_ea
     totals.push_back(weft::reduce(later, second));
   }
   for (std::size_t i = 0; i < totals.size(); ++i)
-    EXPECT_EQ(totals[i].get(), sum(i % 2 == 0 ? scanned(kept(host, is_odd{})) : kept(scanned(host), is_odd{})));
+    EXPECT_EQ(totals[i].get(),
+              sum(i % 2 == 0 ? scanned(kept(host, is_odd{})) : kept(scanned(host), is_odd{})));
 }
 
 /// Counts what is out, over the default queue's memory.
@@ -173,14 +176,22 @@ struct counting_resource {
 
 struct stream_first_resource {
   counting_resource* inner;
-  void* allocate(weft::native_stream s, std::size_t bytes, std::size_t /*alignment*/) const { return inner->allocate(bytes, s); }
-  void deallocate(weft::native_stream s, void* p, std::size_t bytes, std::size_t /*alignment*/) const { inner->deallocate(p, bytes, s); }
+  void* allocate(weft::native_stream s, std::size_t bytes, std::size_t /*alignment*/) const {
+    return inner->allocate(bytes, s);
+  }
+  void deallocate(weft::native_stream s, void* p, std::size_t bytes, std::size_t /*alignment*/) const {
+    inner->deallocate(p, bytes, s);
+  }
 };
 
 struct async_resource {
   counting_resource* inner;
-  void* allocate_async(std::size_t bytes, std::size_t /*alignment*/, weft::native_stream s) const { return inner->allocate(bytes, s); }
-  void deallocate_async(void* p, std::size_t bytes, std::size_t /*alignment*/, weft::native_stream s) const { inner->deallocate(p, bytes, s); }
+  void* allocate_async(std::size_t bytes, std::size_t /*alignment*/, weft::native_stream s) const {
+    return inner->allocate(bytes, s);
+  }
+  void deallocate_async(void* p, std::size_t bytes, std::size_t /*alignment*/, weft::native_stream s) const {
+    inner->deallocate(p, bytes, s);
+  }
 };
 
 TEST_F(async, scratch_and_results_come_from_the_users_resource) {
@@ -195,7 +206,8 @@ TEST_F(async, scratch_and_results_come_from_the_users_resource) {
     {
       const auto stored = weft::store(weft::device.on(own), x | views::scan());
       EXPECT_EQ(resource.bytes_out, host.size() * sizeof(u32));
-      EXPECT_EQ(weft::reduce(later.on(own), stored | views::scan() | views::reverse).get(), sum(scanned(scanned(host))));
+      EXPECT_EQ(weft::reduce(later.on(own), stored | views::scan() | views::reverse).get(),
+                sum(scanned(scanned(host))));
     }
     EXPECT_EQ(resource.bytes_out, 0U);
     EXPECT_EQ(weft::scratch_bytes(), held);

@@ -25,7 +25,8 @@ TYPED_TEST(bins, histogram_of_any_size_and_number_of_bins) {
       std::fill_n(host.begin(), n / 3, 4000);
       const auto x = put(host);
       weft::device_vector<u32> counts(count, 9U);
-      EXPECT_TRUE(same(fetch(weft::histogram(TypeParam{}, x, counts, 100U, 65'636U)), counted<u32>(host, count, 100, 65'636)));
+      EXPECT_TRUE(same(fetch(weft::histogram(TypeParam{}, x, counts, 100U, 65'636U)),
+                       counted<u32>(host, count, 100, 65'636)));
     }
   }
 }
@@ -60,7 +61,8 @@ TYPED_TEST(bins, integer_bins_are_exact_for_every_type_and_range) {
 TYPED_TEST(bins, floats_outside_and_nan_are_not_counted) {
   constexpr double inf = std::numeric_limits<double>::infinity();
   constexpr double most = std::numeric_limits<double>::max();
-  const std::vector<double> x{-0.0, 0.99, 1, 2, std::nextafter(3.0, 0.0), 3, -1e-300, inf, -inf, std::nan("")};
+  const std::vector<double> x{-0.0, 0.99,    1,   2,    std::nextafter(3.0, 0.0),
+                              3,    -1e-300, inf, -inf, std::nan("")};
   std::vector<u16> counts(3);
   weft::histogram(TypeParam{}, x.begin(), x.end(), counts.begin(), counts.end(), 0, 3);
   EXPECT_EQ(counts, (std::vector<u16>{2, 1, 2}));
@@ -71,12 +73,14 @@ TYPED_TEST(bins, floats_outside_and_nan_are_not_counted) {
   weft::histogram(TypeParam{}, x, counts, edges);
   EXPECT_EQ(counts, (std::vector<u16>{4, 0, 3}));
   edges[2] = 0;
-  EXPECT_SAYS(std::invalid_argument, "weft::histogram: an edge falls below the one before it, or is NaN; its position (2)",
+  EXPECT_SAYS(std::invalid_argument,
+              "weft::histogram: an edge falls below the one before it, or is NaN; its position (2)",
               weft::histogram(TypeParam{}, x, counts, edges));
   edges.resize(9);
   EXPECT_SAYS(weft::capacity_error, "needs 8", weft::histogram(TypeParam{}, x, counts, edges));
   EXPECT_SAYS(std::invalid_argument, "lo >= hi", weft::histogram(TypeParam{}, x, counts, 1, 1));
-  EXPECT_SAYS(std::invalid_argument, "lo >= hi", weft::histogram(TypeParam{}, views::iota(0, 5), counts, 2U, -1));
+  EXPECT_SAYS(std::invalid_argument, "lo >= hi",
+              weft::histogram(TypeParam{}, views::iota(0, 5), counts, 2U, -1));
   EXPECT_SAYS(std::invalid_argument, "NaN", weft::histogram(TypeParam{}, x, counts, 0, std::nan("")));
 }
 
@@ -101,7 +105,9 @@ void check_by_index(const Policy& policy, const T& init) {
         total = total + values[i];
       }
       weft::device_vector<T> out(count, values.empty() ? init : values[0]);
-      EXPECT_TRUE(same(fetch(weft::reduce_by_index(policy, indices, values, out, init, std::plus<>{})), expected)) << n << " in " << count;
+      EXPECT_TRUE(
+          same(fetch(weft::reduce_by_index(policy, indices, values, out, init, std::plus<>{})), expected))
+          << n << " in " << count;
     }
   }
 }
@@ -126,8 +132,14 @@ TYPED_TEST(bins, reduce_by_index_takes_a_stream_of_pairs) {
     return all;
   };
   std::vector<affine> out(3, init);
-  weft::reduce_by_index(TypeParam{}, x | views::filter(is_odd{}) | views::transform(by_remainder{}), out, init);
+  weft::reduce_by_index(TypeParam{}, x | views::filter(is_odd{}) | views::transform(by_remainder{}), out,
+                        init);
   EXPECT_TRUE(same(out, expected(kept(host, is_odd{}))));
+  std::vector<u64> sums(3);
+  weft::reduce_by_index(TypeParam{}, x | views::transform(by_remainder{}) | views::keys, x, sums, u64{0},
+                        weft::commutative(std::bit_xor<>{}));
+  for (const u32 v : host) sums[v % 3] ^= v;
+  EXPECT_EQ(sums, std::vector<u64>(3));
   weft::reduce_by_index(TypeParam{}, x | views::scan() | views::transform(by_remainder{}), out, init);
   EXPECT_TRUE(same(out, expected(scanned(host))));
 }
@@ -141,8 +153,10 @@ void check_bad_index(const Policy& policy, const T& init) {
     const std::vector<T> values(indices.size(), init + init);
     weft::device_vector<T> room(count + 1, init);
     EXPECT_SAYS(std::invalid_argument,
-                std::string("weft::reduce_by_index: an index is outside the output; its position (") + (count == 0 ? "0)" : "25000)"),
-                weft::reduce_by_index(policy, indices, values, weft::subrange(room.begin(), room.end() - 1), init, std::plus<>{}));
+                std::string("weft::reduce_by_index: an index is outside the output; its position (") +
+                    (count == 0 ? "0)" : "25000)"),
+                weft::reduce_by_index(policy, indices, values, weft::subrange(room.begin(), room.end() - 1),
+                                      init, std::plus<>{}));
     EXPECT_EQ(fetch(room).back(), init);
   }
 }

@@ -18,10 +18,12 @@ class reference {
  public:
   template <class Starts, class Live>
   reference(const std::vector<float>& values, Starts starts, Live live) : blocks_(1) {
-    for (std::size_t i = 0; i < values.size(); ++i) blocks_[0].push_back({live(i) ? values[i] : -0.0F, starts(i)});
+    for (std::size_t i = 0; i < values.size(); ++i)
+      blocks_[0].push_back({live(i) ? values[i] : -0.0F, starts(i)});
     while (blocks_.back().size() > 1) {
       std::vector<part> above;
-      for (std::size_t i = 1; i < blocks_.back().size(); i += 2) above.push_back(join(blocks_.back()[i - 1], blocks_.back()[i]));
+      for (std::size_t i = 1; i < blocks_.back().size(); i += 2)
+        above.push_back(join(blocks_.back()[i - 1], blocks_.back()[i]));
       blocks_.push_back(above);
     }
   }
@@ -94,9 +96,11 @@ std::vector<u64> digests(const Policy& policy) {
   check({weft::reduce(policy, x, 0.3F)}, {plain.prefix(n, 0.3F)});
   check({weft::fold(policy, x | views::filter(positive{}), 0.0F, add{})}, {filtered.prefix(n, 0)});
   check({weft::transform_reduce(policy, x, y, 0.0F)}, {products.prefix(n, 0)});
-  check(evaluate(policy, x | views::exclusive_scan(0.3F)), mapped(positions(n), [&](u32 i) { return plain.prefix(i, 0.3F); }));
+  check(evaluate(policy, x | views::exclusive_scan(0.3F)),
+        mapped(positions(n), [&](u32 i) { return plain.prefix(i, 0.3F); }));
   check(evaluate(policy, x | views::filter(positive{}) | views::scan()),
-        mapped(kept(positions(n), [&](u32 i) { return x[i] > 0; }), [&](u32 i) { return filtered.prefix(i + 1); }));
+        mapped(kept(positions(n), [&](u32 i) { return x[i] > 0; }),
+               [&](u32 i) { return filtered.prefix(i + 1); }));
 
   const auto running = mapped(positions(n), [&](u32 i) { return runs.prefix(i + 1); });
   const auto run_totals = mapped(ends, [&](u32 end) { return runs.prefix(end); });
@@ -118,7 +122,10 @@ std::vector<u64> digests(const Policy& policy) {
   return found;
 }
 
-const std::vector<u64> expected_digests{14818069238944515745U, 15852639348837306041U, 4506970179649394715U, 13679273950699074621U, 5197180698417257426U, 9666970384280030078U, 10713089267591120703U, 9666970384280030078U, 10713089267591120703U, 11602301882453325180U};
+const std::vector<u64> expected_digests{14818069238944515745U, 15852639348837306041U, 4506970179649394715U,
+                                        13679273950699074621U, 5197180698417257426U,  9666970384280030078U,
+                                        10713089267591120703U, 9666970384280030078U,  10713089267591120703U,
+                                        11602301882453325180U};
 
 TEST(deterministic, the_expected_bits_on_the_device) {
   EXPECT_EQ(digests(weft::device.deterministic()), expected_digests);
@@ -136,8 +143,10 @@ TEST(deterministic, the_expected_bits_on_any_number_of_threads) {
 
 TEST(deterministic, at_every_edge) {
   for (const std::size_t n : edge_sizes()) check_plain(weft::device.deterministic(), n);
-  for (const std::size_t n : {8192U * 32 - 1, 8192U * 32, 8192U * 32 + 1, 8192U * 65}) check_plain(weft::device.deterministic(), n);
-  if (weft::config::backend != weft::backend::emulator) check_plain(weft::device.deterministic(), 8192 * 1057 + 5);
+  for (const std::size_t n : {8192U * 32 - 1, 8192U * 32, 8192U * 32 + 1, 8192U * 65})
+    check_plain(weft::device.deterministic(), n);
+  if (weft::config::backend != weft::backend::emulator)
+    check_plain(weft::device.deterministic(), 8192 * 1057 + 5);
 }
 
 TEST(deterministic, any_type_keeps_its_order_at_any_alignment) {

@@ -69,13 +69,17 @@ TEST(without_waiting, what_would_block_is_refused) {
   std::vector<u32> host(5, 2);
   auto x = put(host);
   int on_host = 3;
-  EXPECT_SAYS(std::invalid_argument, "weft::reduce: host data would have to be staged", weft::reduce(later, host));
+  EXPECT_SAYS(std::invalid_argument, "weft::reduce: host data would have to be staged",
+              weft::reduce(later, host));
   EXPECT_SAYS(std::invalid_argument, "staged", weft::copy(later, x, host));
-  EXPECT_SAYS(std::invalid_argument, "the length is in host memory", weft::reduce(later, x | views::take(&on_host)));
+  EXPECT_SAYS(std::invalid_argument, "the length is in host memory",
+              weft::reduce(later, x | views::take(&on_host)));
   EXPECT_SAYS(std::invalid_argument, "host memory", later.into(&on_host));
   const auto once = x | views::expand(own_size{}) | views::keys;
-  EXPECT_SAYS(std::invalid_argument, "Bound it with views::take", weft::reduce(later, once | views::expand(own_size{}) | views::keys));
-  EXPECT_EQ(weft::reduce(later, once | views::take(100) | views::expand(own_size{}) | views::keys).get(), 40U);
+  EXPECT_SAYS(std::invalid_argument, "Bound it with views::take",
+              weft::reduce(later, once | views::expand(own_size{}) | views::keys));
+  EXPECT_EQ(weft::reduce(later, once | views::take(100) | views::expand(own_size{}) | views::keys).get(),
+            40U);
 }
 
 struct keyed_by_tens {

@@ -29,7 +29,8 @@ TYPED_TEST(grouping, chunk) {
     const auto host = random_values<u32>(n);
     const auto x = put(host);
     for (const std::size_t size : {1U, 77U, 12'000U})
-      check_groups(TypeParam{}, x | views::chunk(size), cut_where(host, [&](std::size_t i) { return i % size == 0; }));
+      check_groups(TypeParam{}, x | views::chunk(size),
+                   cut_where(host, [&](std::size_t i) { return i % size == 0; }));
   }
 }
 
@@ -38,7 +39,8 @@ TYPED_TEST(grouping, chunk_by) {
     for (const u64 mean : run_means) {
       const auto host = random_runs(n, mean);
       const auto x = put(host);
-      check_groups(TypeParam{}, x | views::chunk_by(std::less_equal<>{}), cut_where(host, [&](std::size_t i) { return host[i] < host[i - 1]; }));
+      check_groups(TypeParam{}, x | views::chunk_by(std::less_equal<>{}),
+                   cut_where(host, [&](std::size_t i) { return host[i] < host[i - 1]; }));
     }
   }
 }
@@ -85,13 +87,15 @@ struct first_two {
 TYPED_TEST(grouping, expand_and_join_balance_any_sizes) {
   std::vector<u32> barren(60'000);
   barren[30'000] = 25'000;
-  for (const auto& host : {power_law_sizes(0), power_law_sizes(1), power_law_sizes(5000), barren, std::vector<u32>(9)}) {
+  for (const auto& host :
+       {power_law_sizes(0), power_law_sizes(1), power_law_sizes(5000), barren, std::vector<u32>(9)}) {
     std::vector<weft::tuple<u32, u32>> expected;
     for (u32 i = 0; i < host.size(); ++i) {
       for (u32 rank = 0; rank < host[i]; ++rank) expected.emplace_back(i, rank);
     }
     const auto counts = put(host);
-    const auto expanded = views::iota(0U, static_cast<u32>(host.size())) | views::expand(size_in{counts.data()});
+    const auto expanded =
+        views::iota(0U, static_cast<u32>(host.size())) | views::expand(size_in{counts.data()});
     const auto stored = weft::store(TypeParam{}, expanded);
     EXPECT_TRUE(same(fetch(stored), expected));
     EXPECT_EQ(stored.capacity(), expected.size());
@@ -100,7 +104,9 @@ TYPED_TEST(grouping, expand_and_join_balance_any_sizes) {
     const auto values = random_values<u32>(offsets.back());
     auto heads = cut_at(values, offsets);
     for (auto& group : heads) group.resize(std::min<std::size_t>(group.size(), 2));
-    EXPECT_TRUE(same(evaluate(TypeParam{}, values | views::segments(offsets) | views::transform(first_two{}) | views::join), joined(heads)));
+    EXPECT_TRUE(same(evaluate(TypeParam{}, values | views::segments(offsets) | views::transform(first_two{}) |
+                                               views::join),
+                     joined(heads)));
   }
 }
 
@@ -114,7 +120,8 @@ TYPED_TEST(grouping, expand_checks_its_sizes_and_take_bounds_it) {
   const auto ranks = host | views::expand(own_value{}) | views::values;
   EXPECT_EQ(weft::reduce(TypeParam{}, ranks | views::take(5)), 10);
   host[20'000] = host[45'000] = -1;
-  EXPECT_SAYS(std::invalid_argument, "weft::reduce: a size is negative; its position (20000)", weft::reduce(TypeParam{}, ranks));
+  EXPECT_SAYS(std::invalid_argument, "weft::reduce: a size is negative; its position (20000)",
+              weft::reduce(TypeParam{}, ranks));
   std::fill(host.begin(), host.end(), INT64_MAX);
   EXPECT_SAYS(std::invalid_argument, "add up to more", weft::reduce(TypeParam{}, ranks));
 }

@@ -21,7 +21,9 @@ TYPED_TEST(keyed, reduce_scan_and_unique_at_every_edge) {
     ASSERT_TRUE(same(fetch(heads), firsts(cut_by_key(host_keys, host_keys)))) << n;
     ASSERT_TRUE(same(fetch(sums), totals(runs))) << n;
     ASSERT_TRUE(same(fetch(weft::inclusive_scan_by_key(TypeParam{}, keys, values, a)), scans(runs))) << n;
-    ASSERT_TRUE(same(fetch(weft::unique_copy(TypeParam{}, keys, a)), firsts(cut_by_key(host_keys, host_keys)))) << n;
+    ASSERT_TRUE(
+        same(fetch(weft::unique_copy(TypeParam{}, keys, a)), firsts(cut_by_key(host_keys, host_keys))))
+        << n;
   }
 }
 
@@ -45,9 +47,11 @@ TYPED_TEST(keyed, values_keep_their_order_and_outputs_may_be_the_inputs) {
                      }))));
 
     values = put(host);
-    const auto ends = weft::reduce_by_key(TypeParam{}, keys.begin(), keys.end(), values.begin(), keys.begin(), values.begin());
+    const auto ends = weft::reduce_by_key(TypeParam{}, keys.begin(), keys.end(), values.begin(), keys.begin(),
+                                          values.begin());
     EXPECT_TRUE(same(fetch(weft::subrange(values.begin(), ends.second)), totals(runs)));
-    EXPECT_TRUE(same(fetch(weft::subrange(keys.begin(), ends.first)), firsts(cut_by_key(host_keys, host_keys))));
+    EXPECT_TRUE(
+        same(fetch(weft::subrange(keys.begin(), ends.first)), firsts(cut_by_key(host_keys, host_keys))));
 
     keys = put(host_keys);
     values = put(host);
@@ -78,7 +82,10 @@ TYPED_TEST(keyed, the_predicate_sees_each_pair_of_neighbours_once_and_nothing_el
     auto indices = put(positions(host.size()));
     const same_in_table pred{table.data(), calls.data()};
     const auto heads = firsts(cut_by_key(positions(host.size()), host));
-    EXPECT_TRUE(same(fetch(weft::reduce_by_key(TypeParam{}, indices, indices, weft::discard, indices, pred, weft::minimum{}).second), heads));
+    EXPECT_TRUE(same(fetch(weft::reduce_by_key(TypeParam{}, indices, indices, weft::discard, indices, pred,
+                                               weft::minimum{})
+                               .second),
+                     heads));
     indices = put(positions(host.size()));
     EXPECT_TRUE(same(fetch(weft::unique(TypeParam{}, indices, pred)), heads));
     EXPECT_TRUE(same(fetch(calls), mapped(positions(host.size()), [](u32 i) { return i == 0 ? 0U : 2U; })));
@@ -96,7 +103,8 @@ TYPED_TEST(keyed, a_run_is_named_by_its_first_key) {
   std::vector<int> sums(3);
   weft::reduce_by_key(TypeParam{}, keys, bytes, weft::discard, sums, same_tens{});
   EXPECT_EQ(sums, (std::vector{600, 3, 3}));
-  weft::reduce_by_key(TypeParam{}, keys.begin(), keys.end(), bytes.begin(), std::back_inserter(heads), sums.begin(), same_tens{});
+  weft::reduce_by_key(TypeParam{}, keys.begin(), keys.end(), bytes.begin(), std::back_inserter(heads),
+                      sums.begin(), same_tens{});
   EXPECT_EQ(heads, (std::vector<u32>{11, 25, 30}));
   EXPECT_EQ(sums, (std::vector{600 % 256, 3, 3}));
 }
@@ -105,7 +113,8 @@ TYPED_TEST(keyed, too_small_an_output_is_told_even_if_only_the_last_run_is_over)
   const auto keys = put(std::vector<u32>{1, 1, 2, 3});
   weft::device_vector<u32> out(3, 9U);
   const auto two = out | views::take(2);
-  EXPECT_SAYS(weft::capacity_error, "needs 3", weft::reduce_by_key(TypeParam{}, keys, keys, weft::discard, two));
+  EXPECT_SAYS(weft::capacity_error, "needs 3",
+              weft::reduce_by_key(TypeParam{}, keys, keys, weft::discard, two));
   EXPECT_EQ(fetch(out)[2], 9U);
 }
 
@@ -130,13 +139,17 @@ TYPED_TEST(keyed, views_chain_and_each_closes_its_last_run) {
     const auto keys = random_runs(n, 5);
     const auto values = random_values<u32>(n);
     const auto host = mapped(positions(n), [&](u32 i) { return pair(keys[i], values[i]); });
-    const auto twice = reduced(mapped(kept(reduced(kept(host, odd)), odd), [](pair p) { return coarser{}(weft::get<0>(p), weft::get<1>(p)); }));
+    const auto twice = reduced(mapped(kept(reduced(kept(host, odd)), odd),
+                                      [](pair p) { return coarser{}(weft::get<0>(p), weft::get<1>(p)); }));
     const auto x = put(host);
     const auto once = x | views::filter(odd_value{}) | views::reduce_by_key();
-    const auto chain = once | views::filter(odd_value{}) | views::transform(coarser{}) | views::reduce_by_key(std::plus<>{});
+    const auto chain =
+        once | views::filter(odd_value{}) | views::transform(coarser{}) | views::reduce_by_key(std::plus<>{});
     EXPECT_TRUE(same(evaluate(TypeParam{}, chain), twice));
-    EXPECT_EQ(weft::count_if(TypeParam{}, once, odd_value{}), std::ssize(kept(reduced(kept(host, odd)), odd)));
-    EXPECT_TRUE(same(evaluate(TypeParam{}, x | views::scan_by_key | views::values), scans(cut_by_key(values, keys))));
+    EXPECT_EQ(weft::count_if(TypeParam{}, once, odd_value{}),
+              std::ssize(kept(reduced(kept(host, odd)), odd)));
+    EXPECT_TRUE(
+        same(evaluate(TypeParam{}, x | views::scan_by_key | views::values), scans(cut_by_key(values, keys))));
   }
 }
 
@@ -155,11 +168,13 @@ TYPED_TEST(keyed, run_lengths_there_and_back) {
   const std::vector<char> letters{'a', 'b', 'c'};
   std::vector<int> counts{2, 0, 1};
   std::string text;
-  weft::run_length_decode(TypeParam{}, letters.begin(), letters.end(), counts.begin(), std::back_inserter(text));
+  weft::run_length_decode(TypeParam{}, letters.begin(), letters.end(), counts.begin(),
+                          std::back_inserter(text));
   EXPECT_EQ(text, "aac");
   counts[1] = -1;
   EXPECT_SAYS(std::invalid_argument, "weft::run_length_decode: a size is negative; its position (1)",
-              weft::run_length_decode(TypeParam{}, letters.begin(), letters.end(), counts.begin(), std::back_inserter(text)));
+              weft::run_length_decode(TypeParam{}, letters.begin(), letters.end(), counts.begin(),
+                                      std::back_inserter(text)));
 }
 
 }  // namespace test

@@ -43,7 +43,8 @@ TYPED_TEST(each_view, writable_views_are_outputs) {
 TYPED_TEST(each_view, concat_and_product_take_any_ranges) {
   const auto bytes = put(std::vector<u8>{1, 2, 3});
   const std::list<int> list{-1, -2};
-  EXPECT_EQ(evaluate(TypeParam{}, views::concat(bytes | views::filter(is_odd{}), views::iota(0, 0), list | views::reverse)),
+  EXPECT_EQ(evaluate(TypeParam{}, views::concat(bytes | views::filter(is_odd{}), views::iota(0, 0),
+                                                list | views::reverse)),
             (std::vector{1, 3, -2, -1}));
 
   std::vector<weft::tuple<u8, int, int>> expected;
@@ -52,7 +53,9 @@ TYPED_TEST(each_view, concat_and_product_take_any_ranges) {
       for (const int c : list) expected.emplace_back(static_cast<u8>(a), b, c);
     }
   }
-  EXPECT_TRUE(same(evaluate(TypeParam{}, views::cartesian_product(bytes | views::filter(is_odd{}), views::iota(0, 5), list)), expected));
+  EXPECT_TRUE(same(evaluate(TypeParam{}, views::cartesian_product(bytes | views::filter(is_odd{}),
+                                                                  views::iota(0, 5), list)),
+                   expected));
   EXPECT_TRUE(views::cartesian_product(bytes, views::iota(0, 0)).empty());
   const auto huge = views::iota(u64{0}, u64{1} << 62U);
   EXPECT_SAYS(std::invalid_argument, "more than 2^63", views::cartesian_product(huge, bytes));
@@ -65,14 +68,17 @@ TYPED_TEST(each_view, gather_fuses_a_stream_of_indices_and_checks_them) {
   const auto x = put(host);
   auto indices = put(host_indices);
   const auto gathered = x | views::gather(indices | views::filter(is_odd{}));
-  EXPECT_TRUE(same(evaluate(TypeParam{}, gathered), mapped(kept(host_indices, is_odd{}), [&](int i) { return host[static_cast<u32>(i)]; })));
+  EXPECT_TRUE(same(evaluate(TypeParam{}, gathered),
+                   mapped(kept(host_indices, is_odd{}), [&](int i) { return host[static_cast<u32>(i)]; })));
 
   indices[20'000] = 1001;
-  EXPECT_SAYS(std::invalid_argument, "weft::reduce: an index is past the end of what is gathered from; the index (1001)",
+  EXPECT_SAYS(std::invalid_argument,
+              "weft::reduce: an index is past the end of what is gathered from; the index (1001)",
               weft::reduce(TypeParam{}, gathered));
   indices[20'000] = -3;
   EXPECT_SAYS(std::invalid_argument, "negative; its magnitude (3)", weft::reduce(TypeParam{}, gathered));
-  EXPECT_SAYS(std::invalid_argument, "no elements to gather from", x | views::take(0) | views::gather(indices));
+  EXPECT_SAYS(std::invalid_argument, "no elements to gather from",
+              x | views::take(0) | views::gather(indices));
 }
 
 TYPED_TEST(each_view, take_reads_a_pointer_when_the_pipeline_runs) {
@@ -92,7 +98,8 @@ TYPED_TEST(each_view, differences_keep_positions_and_run_in_place) {
   for (const std::size_t n : few_sizes) {
     auto host = random_values<u32>(n);
     auto x = put(host);
-    EXPECT_EQ((x | views::scan() | views::adjacent_difference() | views::take(50)).size(), std::min<std::size_t>(n, 50));
+    EXPECT_EQ((x | views::scan() | views::adjacent_difference() | views::take(50)).size(),
+              std::min<std::size_t>(n, 50));
     weft::copy(TypeParam{}, x | views::adjacent_difference(std::bit_xor<>{}), x);
     std::adjacent_difference(host.begin(), host.end(), host.begin(), std::bit_xor<>{});
     EXPECT_TRUE(same(fetch(x), host));
@@ -109,10 +116,12 @@ TEST(each_view, lengths_are_checked) {
 }
 
 TEST(each_view, multiples_are_found_without_dividing) {
-  for (const u64 n : {u64{1}, u64{2}, u64{7}, u64{48}, u64{1} << 40U, (u64{1} << 40U) + 9, u64{PTRDIFF_MAX}}) {
+  for (const u64 n :
+       {u64{1}, u64{2}, u64{7}, u64{48}, u64{1} << 40U, (u64{1} << 40U) + 9, u64{PTRDIFF_MAX}}) {
     const weft::detail::numbered_multiple is_multiple(n);
     for (const u64 near : {n, PTRDIFF_MAX / n * n, u64{100}}) {
-      for (u64 i = near - 1; i != near + 100; ++i) ASSERT_EQ(is_multiple(weft::tuple<u64>(i)), i % n == 0) << i << ' ' << n;
+      for (u64 i = near - 1; i != near + 100; ++i)
+        ASSERT_EQ(is_multiple(weft::tuple<u64>(i)), i % n == 0) << i << ' ' << n;
     }
   }
 }

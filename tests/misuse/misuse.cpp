@@ -34,6 +34,15 @@ int main() {
   return weft::reduce(weft::gpu, on_device | std::views::reverse);
 #elif defined(RVALUE_CONTAINER)
   const auto view = std::vector<int>(3) | weft::views::scan();
+#elif defined(EMPTY_GROUP_WITHOUT_INIT)
+  const auto view = host | weft::views::split(0) | weft::views::reduce_each(std::plus<>{});
+#elif defined(SPAN_OF_A_STREAM)
+  const auto view = host | weft::views::scan() | weft::views::chunk(2) |
+                    weft::views::transform([](auto g) { return g.size(); });
+#elif defined(ASYNC_STORE)
+  const auto stored = weft::store(weft::device.async(), on_device);
+#elif defined(ASYNC_CUT)
+  return weft::reduce(weft::gpu.async(), on_device | weft::views::unique | weft::views::reverse).get();
 #elif defined(GPU_WITHOUT_BACKEND)
   return weft::reduce(weft::gpu, host);
 #endif

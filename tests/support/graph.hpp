@@ -48,7 +48,7 @@ class graph {
   static void succeeds(WEFT_NATIVE(Error_t) status) { EXPECT_EQ(status, WEFT_NATIVE(Success)); }
 
   weft::native_stream stream_;
-  WEFT_NATIVE(GraphExec_t) instance_{};
+  WEFT_NATIVE(GraphExec_t) instance_ {};
 };
 #endif
 

@@ -12,7 +12,8 @@ using groups = std::vector<std::vector<T>>;
 inline std::vector<u32> random_runs(std::size_t n, u64 mean, u64 seed = 0) {
   std::mt19937_64 random(n * 37 + mean + seed);
   std::vector<u32> keys(n);
-  for (std::size_t i = 0; i < n; ++i) keys[i] = i == 0 || random() % mean == 0 ? static_cast<u32>(random() % 50) : keys[i - 1];
+  for (std::size_t i = 0; i < n; ++i)
+    keys[i] = i == 0 || random() % mean == 0 ? static_cast<u32>(random() % 50) : keys[i - 1];
   return keys;
 }
 
@@ -38,7 +39,8 @@ groups<T> cut_by_key(const std::vector<T>& values, const std::vector<Key>& keys)
 template <class T>
 groups<T> split_at(const std::vector<T>& values, const T& delimiter) {
   groups<T> result(values.empty() ? 0 : 1);
-  for (const T& x : values) x == delimiter ? static_cast<void>(result.emplace_back()) : result.back().push_back(x);
+  for (const T& x : values)
+    x == delimiter ? static_cast<void>(result.emplace_back()) : result.back().push_back(x);
   return result;
 }
 
@@ -64,7 +66,8 @@ std::vector<std::size_t> sizes(const groups<T>& all) {
 
 template <class T>
 std::vector<T> totals(const groups<T>& all) {
-  return mapped(all, [](const std::vector<T>& g) { return std::accumulate(g.begin() + 1, g.end(), g.front()); });
+  return mapped(all,
+                [](const std::vector<T>& g) { return std::accumulate(g.begin() + 1, g.end(), g.front()); });
 }
 
 template <class T>

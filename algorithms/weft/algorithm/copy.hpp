@@ -23,8 +23,7 @@ WEFT_ANYWHERE auto copy(const Policy& policy, In first, In last, Out out) {
 template <execution_policy Policy, source In, std::integral N, output_for<In> Out>
   requires(!std::is_array_v<std::remove_reference_t<In>> || !std::is_array_v<std::remove_reference_t<Out>>)
 WEFT_ANYWHERE auto copy_n(const Policy& policy, In&& in, N n, Out&& out) {
-  return detail::write_range("copy_n", policy, views::take(in, detail::count_or_none(n)),
-                             out);
+  return detail::write_range("copy_n", policy, views::take(in, detail::count_or_none(n)), out);
 }
 
 template <execution_policy Policy, iterator In, std::integral N, iterator Out>

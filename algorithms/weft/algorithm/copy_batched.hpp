@@ -120,14 +120,15 @@ template <batch_unit Unit, class Policy, class From, class To, class Sizes>
 auto copy_batches(const char* call, const Policy& policy, const From& from, const To& to,
                   const Sizes& sizes) {
   if (from.extent() != to.extent() || from.extent() != sizes.extent()) {
-    throw std::invalid_argument(std::string("weft::") + call + ": there are " + std::to_string(from.extent()) +
-                                " sources, " + std::to_string(to.extent()) + " destinations and " +
-                                std::to_string(sizes.extent()) + " sizes");
+    throw std::invalid_argument(std::string("weft::") + call + ": there are " +
+                                std::to_string(from.extent()) + " sources, " + std::to_string(to.extent()) +
+                                " destinations and " + std::to_string(sizes.extent()) + " sizes");
   }
   if constexpr (!Policy::is_async) {
     if (from.extent() == 0) return;
   }
-  return with_engine(call, policy, [&](auto& engine) { return run_batch<Unit>(call, engine, views::zip(from, to, sizes)); });
+  return with_engine(
+      call, policy, [&](auto& engine) { return run_batch<Unit>(call, engine, views::zip(from, to, sizes)); });
 }
 
 template <class R>
@@ -142,7 +143,7 @@ template <execution_policy Policy, detail::sized_source From, detail::sized_sour
            std::integral<detail::value_t<Sizes>>
 auto copy_batched(const Policy& policy, From&& sources, To&& destinations, Sizes&& sizes) {
   return detail::copy_batches<detail::batch_unit::elements>("copy_batched", policy, views::all(sources),
-                                                     views::all(destinations), views::all(sizes));
+                                                            views::all(destinations), views::all(sizes));
 }
 
 /// Copies `sizes[i]` bytes from the pointer `sources[i]` to the pointer `destinations[i]`, for every i.
@@ -152,7 +153,7 @@ template <execution_policy Policy, detail::sized_source From, detail::sized_sour
            std::convertible_to<detail::value_t<To>, void*> && std::integral<detail::value_t<Sizes>>
 auto memcpy_batched(const Policy& policy, From&& sources, To&& destinations, Sizes&& sizes) {
   return detail::copy_batches<detail::batch_unit::bytes>("memcpy_batched", policy, views::all(sources),
-                                                  views::all(destinations), views::all(sizes));
+                                                         views::all(destinations), views::all(sizes));
 }
 
 }  // namespace weft::inline WEFT_ABI

@@ -8,8 +8,7 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 
 template <class Policy, class View, class Pred>
-WEFT_ANYWHERE auto count_where(const char* call, const Policy& policy, const View& view,
-                                         Pred pred) {
+WEFT_ANYWHERE auto count_where(const char* call, const Policy& policy, const View& view, Pred pred) {
   return run_fold<std::ptrdiff_t>(call, policy, views::transform(view, indicator<Pred>{{}, std::move(pred)}),
                                   0, std::plus<>{});
 }
@@ -19,8 +18,7 @@ WEFT_ANYWHERE auto count_where(const char* call, const Policy& policy, const Vie
 template <execution_policy Policy, source In, class Pred,
           callable<detail::reference_t<In>> Proj = std::identity>
   requires predicate<Pred, detail::projected_t<Proj, In>>
-[[nodiscard]] WEFT_ANYWHERE auto count_if(const Policy& policy, In&& in, Pred pred,
-                                                    Proj proj = {}) {
+[[nodiscard]] WEFT_ANYWHERE auto count_if(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
   return detail::count_where("count_if", policy, views::transform(in, proj), pred);
 }
 

@@ -1,5 +1,6 @@
-// histogram: how many values lie in each bin. A bin includes its lower edge and not its upper one; values outside
-// all bins, NaN among them, are not counted. One pass. The counts replace what the output held, and are returned.
+// histogram: how many values lie in each bin. A bin includes its lower edge and not its upper one; values
+// outside all bins, NaN among them, are not counted. One pass. The counts replace what the output held, and
+// are returned.
 #pragma once
 
 #include <weft/algorithm/binned/even.hpp>
@@ -20,8 +21,9 @@ struct is_bin {
 };
 
 template <class Out>
-using bin_count_t = std::conditional_t<atomic_value<typename Out::value_type> && std::integral<typename Out::value_type>,
-                                       typename Out::value_type, std::uint64_t>;
+using bin_count_t =
+    std::conditional_t<atomic_value<typename Out::value_type> && std::integral<typename Out::value_type>,
+                       typename Out::value_type, std::uint64_t>;
 
 /// How often each number below `bins` is in the view.
 template <class Out, class V>
@@ -34,12 +36,15 @@ auto counts_of(const V& view, std::size_t bins) {
 template <class Out, class V, class Lo, class Hi, class Write>
 auto even_counts(const V& values, std::size_t bins, Lo lo, Hi hi, const Write& write) {
   using T = typename V::value_type;
-  const auto counted_by = [&](auto bin_of) { return write(detail::counts_of<Out>(views::transform(values, bin_of), bins)); };
+  const auto counted_by = [&](auto bin_of) {
+    return write(detail::counts_of<Out>(views::transform(values, bin_of), bins));
+  };
   if constexpr (std::integral<T> && std::integral<Lo> && std::integral<Hi>) {
     const wide_signed width = wide_signed{hi} - lo;
     if (width <= 0) throw_invalid("histogram", "the range is empty: lo >= hi");
     if (width > UINT64_MAX) throw_invalid("histogram", "the range has more than 2^64 - 1 values");
-    constexpr bool surely_narrow = sizeof(Lo) <= 4 && sizeof(Hi) <= 4 && std::is_signed_v<Lo> == std::is_signed_v<Hi>;
+    constexpr bool surely_narrow =
+        sizeof(Lo) <= 4 && sizeof(Hi) <= 4 && std::is_signed_v<Lo> == std::is_signed_v<Hi>;
     if constexpr (!surely_narrow) {
       if (width > wide_signed{1} << 32U) return counted_by(even_integer_bins<T, false>(lo, hi, bins));
     }
@@ -48,7 +53,8 @@ auto even_counts(const V& values, std::size_t bins, Lo lo, Hi hi, const Write& w
     const auto low = static_cast<double>(lo);
     const auto high = static_cast<double>(hi);
     if (low >= high) throw_invalid("histogram", "the range is empty: lo >= hi");
-    if (!std::isfinite(low) || !std::isfinite(high)) throw_invalid("histogram", "lo or hi is infinite or NaN");
+    if (!std::isfinite(low) || !std::isfinite(high))
+      throw_invalid("histogram", "lo or hi is infinite or NaN");
     return counted_by(even_real_bins(low, high, bins));
   }
 }
@@ -80,7 +86,8 @@ struct check_edge : checks_input {
   template <class Check, class Edges>
   WEFT_ANYWHERE bool operator()(Check check, std::size_t i, const Edges& edges) const {
     using edge = typename Edges::value_type;
-    const bool rises = detail::at_most<edge, edge>(edges.at(check.site, i - lesser(i, 1)), edges.at(check.site, i));
+    const bool rises =
+        detail::at_most<edge, edge>(edges.at(check.site, i - lesser(i, 1)), edges.at(check.site, i));
     if (!rises) check.report(fault::edge_falls, i);
     return rises;
   }
@@ -116,21 +123,26 @@ concept number = std::is_arithmetic_v<T>;
 
 /// As many even bins over [lo, hi) as `counts` has elements. For integers the bin is exactly
 /// floor((value - lo) * bins / (hi - lo)). Throws std::invalid_argument unless lo < hi.
-template <execution_policy Policy, source Values, output_of<std::size_t> Counts, detail::number Lo, detail::number Hi>
+template <execution_policy Policy, source Values, output_of<std::size_t> Counts, detail::number Lo,
+          detail::number Hi>
   requires std::is_convertible_v<detail::value_t<Values>, double>
 auto histogram(const Policy& policy, Values&& values, Counts&& counts, Lo lo, Hi hi) {
-  return detail::even_counts<detail::view_t<Counts>>(views::all(values), views::all(counts).extent(), lo, hi,
+  return detail::even_counts<detail::view_t<Counts>>(
+      views::all(values), views::all(counts).extent(), lo, hi,
       [&](const auto& view) { return detail::write_range("histogram", policy, view, counts); });
 }
 
 template <execution_policy Policy, iterator Values, iterator Counts, detail::number Lo, detail::number Hi>
-auto histogram(const Policy& policy, Values first, Values last, Counts first_count, Counts last_count, Lo lo, Hi hi) {
+auto histogram(const Policy& policy, Values first, Values last, Counts first_count, Counts last_count, Lo lo,
+               Hi hi) {
   const std::size_t bins = detail::view_between("histogram", first_count, last_count).extent();
-  return detail::even_counts<detail::iterator_view_t<Counts>>(detail::view_between("histogram", first, last), bins, lo, hi,
+  return detail::even_counts<detail::iterator_view_t<Counts>>(
+      detail::view_between("histogram", first, last), bins, lo, hi,
       [&](const auto& view) { return detail::write_iterator("histogram", policy, view, first_count); });
 }
 
-/// The n bins between n + 1 `edges`. An edge that falls is reported as std::invalid_argument, with its position.
+/// The n bins between n + 1 `edges`. An edge that falls is reported as std::invalid_argument, with its
+/// position.
 template <execution_policy Policy, source Values, output_of<std::size_t> Counts, source Edges>
   requires(detail::view_t<Edges>::traits.dense)
 auto histogram(const Policy& policy, Values&& values, Counts&& counts, Edges&& edges) {
@@ -139,10 +151,14 @@ auto histogram(const Policy& policy, Values&& values, Counts&& counts, Edges&& e
 }
 
 template <execution_policy Policy, iterator Values, iterator Counts, iterator Edges>
-auto histogram(const Policy& policy, Values first, Values last, Counts counts, Edges first_edge, Edges last_edge) {
-  using plan = detail::counts_between<detail::iterator_view_t<Counts>, detail::iterator_view_t<Values>, detail::iterator_view_t<Edges>>;
+auto histogram(const Policy& policy, Values first, Values last, Counts counts, Edges first_edge,
+               Edges last_edge) {
+  using plan = detail::counts_between<detail::iterator_view_t<Counts>, detail::iterator_view_t<Values>,
+                                      detail::iterator_view_t<Edges>>;
   return detail::write_iterator("histogram", policy,
-      plan(detail::view_between("histogram", first, last), detail::view_between("histogram", first_edge, last_edge)), counts);
+                                plan(detail::view_between("histogram", first, last),
+                                     detail::view_between("histogram", first_edge, last_edge)),
+                                counts);
 }
 
 }  // namespace weft::inline WEFT_ABI

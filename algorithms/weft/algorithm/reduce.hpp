@@ -79,7 +79,8 @@ template <execution_policy Policy, source In1, source In2, class Init, class Op 
 template <execution_policy Policy, iterator It, class T, class Op,
           callable<detail::iterator_reference_t<It>> F>
   requires callable<Op, T, T>
-[[nodiscard]] WEFT_ANYWHERE auto transform_reduce(const Policy& policy, It first, It last, T init, Op op, F f) {
+[[nodiscard]] WEFT_ANYWHERE auto transform_reduce(const Policy& policy, It first, It last, T init, Op op,
+                                                  F f) {
   const auto in = detail::view_between("transform_reduce", first, last);
   return detail::run_fold<T>("transform_reduce", policy, views::transform(in, f), std::move(init), op);
 }
@@ -89,7 +90,7 @@ template <
     callable<detail::iterator_reference_t<It1>, detail::iterator_reference_t<It2>> F = std::multiplies<>>
   requires callable<Op, T, T>
 [[nodiscard]] WEFT_ANYWHERE auto transform_reduce(const Policy& policy, It1 first1, It1 last1, It2 first2,
-                                               T init, Op op = {}, F f = {}) {
+                                                  T init, Op op = {}, F f = {}) {
   const auto in = detail::combined("transform_reduce", first1, last1, first2, f);
   return detail::run_fold<T>("transform_reduce", policy, in, std::move(init), op);
 }

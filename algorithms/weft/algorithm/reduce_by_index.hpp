@@ -1,7 +1,8 @@
 // reduce_by_index: totals of values whose keys are unsorted, and are positions in the output.
 //
-// Every element of `out` becomes `init` and then the values that have its index, combined in their order; all of
-// `out` is returned. An index outside it is reported as std::invalid_argument, with its position in the source.
+// Every element of `out` becomes `init` and then the values that have its index, combined in their order; all
+// of `out` is returned. An index outside it is reported as std::invalid_argument, with its position in the
+// source.
 #pragma once
 
 #include <weft/algorithm/binned/plan.hpp>
@@ -42,28 +43,32 @@ auto totals_by_index(const V& pairs, std::size_t bins, Init init, Op op) {
 
 /// Over (index, value) pairs, which a filter may have selected.
 template <execution_policy Policy, source Pairs, source Out, class Init, class Op = std::plus<>>
-  requires detail::indexed_pairs<detail::view_t<Pairs>> && detail::accumulates<Op, Init, detail::mapped_t<detail::view_t<Pairs>>>
+  requires detail::indexed_pairs<detail::view_t<Pairs>> &&
+           detail::accumulates<Op, Init, detail::mapped_t<detail::view_t<Pairs>>>
 auto reduce_by_index(const Policy& policy, Pairs&& pairs, Out&& out, Init init, Op op = {}) {
   using A = detail::accumulator_t<Op, Init, detail::mapped_t<detail::view_t<Pairs>>>;
-  return detail::write_range("reduce_by_index", policy,
-                             detail::totals_by_index<A>(views::all(pairs), views::all(out).extent(), init, op), out);
+  return detail::write_range(
+      "reduce_by_index", policy,
+      detail::totals_by_index<A>(views::all(pairs), views::all(out).extent(), init, op), out);
 }
 
 /// Over as many indices and values as the shorter range has.
 template <execution_policy Policy, detail::integer_source Indices, source Values, source Out,
           class Init = detail::value_t<Values>, class Op = std::plus<>>
   requires detail::accumulates<Op, Init, detail::value_t<Values>>
-auto reduce_by_index(const Policy& policy, Indices&& indices, Values&& values, Out&& out, Init init = Init(), Op op = {}) {
+auto reduce_by_index(const Policy& policy, Indices&& indices, Values&& values, Out&& out, Init init = Init(),
+                     Op op = {}) {
   return weft::reduce_by_index(policy, views::zip(indices, values), out, std::move(init), std::move(op));
 }
 
 template <execution_policy Policy, iterator Indices, iterator Values, iterator Out,
           class Init = detail::iterator_value_t<Values>, class Op = std::plus<>>
-auto reduce_by_index(const Policy& policy, Indices first, Indices last, Values values, Out out_first, Out out_last,
-                     Init init = Init(), Op op = {}) {
+auto reduce_by_index(const Policy& policy, Indices first, Indices last, Values values, Out out_first,
+                     Out out_last, Init init = Init(), Op op = {}) {
   const auto pairs = detail::pairs_between("reduce_by_index", first, last, values);
   const std::size_t bins = detail::view_between("reduce_by_index", out_first, out_last).extent();
-  return detail::write_iterator("reduce_by_index", policy, detail::totals_by_index<Init>(pairs, bins, init, op), out_first);
+  return detail::write_iterator("reduce_by_index", policy,
+                                detail::totals_by_index<Init>(pairs, bins, init, op), out_first);
 }
 
 }  // namespace weft::inline WEFT_ABI

@@ -17,7 +17,7 @@ concept optional_init = sizeof...(Init) <= 1;
 
 template <scan_kind Kind, class Policy, class In, class Out, class Op, class F, class... Init>
 WEFT_ANYWHERE auto scan_iterators(const char* call, const Policy& policy, In first, In last, Out out, Op op,
-                                 F f, Init... init) {
+                                  F f, Init... init) {
   const auto in = views::transform(detail::view_between(call, first, last), f);
   using A = std::tuple_element_t<0, std::tuple<Init..., typename decltype(in)::value_type>>;
   return detail::write_iterator(call, policy, detail::scan_in<A, Kind>(in, op, std::move(init)...), out);
@@ -41,7 +41,8 @@ WEFT_ANYWHERE auto inclusive_scan(const Policy& policy, In&& in, Out&& out, Op o
 
 template <execution_policy Policy, iterator In, iterator Out, class Op = std::plus<>, class... Init>
   requires detail::optional_init<Init...>
-WEFT_ANYWHERE auto inclusive_scan(const Policy& policy, In first, In last, Out out, Op op = {}, Init... init) {
+WEFT_ANYWHERE auto inclusive_scan(const Policy& policy, In first, In last, Out out, Op op = {},
+                                  Init... init) {
   return detail::scan_iterators<detail::scan_kind::inclusive>("inclusive_scan", policy, first, last, out, op,
                                                               std::identity{}, init...);
 }
@@ -83,7 +84,7 @@ template <execution_policy Policy, iterator In, iterator Out, class Op,
           callable<detail::iterator_reference_t<In>> F, class... Init>
   requires detail::optional_init<Init...>
 WEFT_ANYWHERE auto transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Op op, F f,
-                                           Init... init) {
+                                            Init... init) {
   return detail::scan_iterators<detail::scan_kind::inclusive>("transform_inclusive_scan", policy, first, last,
                                                               out, op, f, init...);
 }
@@ -97,8 +98,8 @@ WEFT_ANYWHERE auto transform_exclusive_scan(const Policy& policy, In&& in, Out&&
 
 template <execution_policy Policy, iterator In, iterator Out, class Init, class Op,
           callable<detail::iterator_reference_t<In>> F>
-WEFT_ANYWHERE auto transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Init init, Op op,
-                                           F f) {
+WEFT_ANYWHERE auto transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Init init,
+                                            Op op, F f) {
   return detail::scan_iterators<detail::scan_kind::exclusive>("transform_exclusive_scan", policy, first, last,
                                                               out, op, f, init);
 }

@@ -1,6 +1,6 @@
-// Algorithms over segments: n + 1 offsets give n of them, as for views::segments. Work is shared out by elements and
-// segments alike, so any lengths are quick. A segment's elements keep their order. An offset that falls or lies
-// outside the values is reported as std::invalid_argument, with its position.
+// Algorithms over segments: n + 1 offsets give n of them, as for views::segments. Work is shared out by
+// elements and segments alike, so any lengths are quick. A segment's elements keep their order. An offset
+// that falls or lies outside the values is reported as std::invalid_argument, with its position.
 #pragma once
 
 #include <weft/algorithm/run_length.hpp>
@@ -39,11 +39,14 @@ class offsets_plan : public view_interface<offsets_plan<V, Offset>> {
 
   WEFT_ANYWHERE explicit offsets_plan(V counts) : counts_(std::move(counts)) {}
 
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return lesser(most_elements(counts_) + 1, unknown_extent); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const {
+    return lesser(most_elements(counts_) + 1, unknown_extent);
+  }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     const auto counts = map.stored(counts_);
-    const auto padded = detail::as_long_as(detail::tabulated(counts.extent() + 1, count_at{}, counts), counts, 1);
+    const auto padded =
+        detail::as_long_as(detail::tabulated(counts.extent() + 1, count_at{}, counts), counts, 1);
     const auto sums = detail::scan_in<std::size_t, scan_kind::exclusive>(padded, add_sizes{}, 0U);
     return map(detail::look_up(make_enumerate{}(sums), checked_offset<Offset>{}));
   }
@@ -63,7 +66,8 @@ template <execution_policy Policy, source Values, detail::integer_source Offsets
   requires detail::accumulates<Op, Init, detail::value_t<Values>>
 WEFT_ANYWHERE auto segmented_reduce(const Policy& policy, Values&& values, Offsets&& offsets, Out&& out,
                                     Init init = Init(), Op op = {}) {
-  return detail::write_range("segmented_reduce", policy, views::reduce_each(views::segments(values, offsets), init, op), out);
+  return detail::write_range("segmented_reduce", policy,
+                             views::reduce_each(views::segments(values, offsets), init, op), out);
 }
 
 template <execution_policy Policy, iterator Values, iterator Offsets, iterator Out,
@@ -76,10 +80,13 @@ WEFT_ANYWHERE auto segmented_reduce(const Policy& policy, Values first, Values l
 }
 
 /// Writes, for each element that is in a segment, the total of that segment up to and including it.
-template <execution_policy Policy, source Values, detail::integer_source Offsets, source Out, class Op = std::plus<>>
+template <execution_policy Policy, source Values, detail::integer_source Offsets, source Out,
+          class Op = std::plus<>>
   requires detail::accumulates<Op, detail::value_t<Values>, detail::value_t<Values>>
-WEFT_ANYWHERE auto segmented_scan(const Policy& policy, Values&& values, Offsets&& offsets, Out&& out, Op op = {}) {
-  return detail::write_range("segmented_scan", policy, views::scan_each(views::segments(values, offsets), op), out);
+WEFT_ANYWHERE auto segmented_scan(const Policy& policy, Values&& values, Offsets&& offsets, Out&& out,
+                                  Op op = {}) {
+  return detail::write_range("segmented_scan", policy, views::scan_each(views::segments(values, offsets), op),
+                             out);
 }
 
 template <execution_policy Policy, iterator Values, iterator Offsets, iterator Out, class Op = std::plus<>>
@@ -87,7 +94,8 @@ WEFT_ANYWHERE auto segmented_scan(const Policy& policy, Values first, Values las
                                   Offsets last_offset, Out out, Op op = {}) {
   const auto groups = views::segments(detail::view_between("segmented_scan", first, last),
                                       detail::view_between("segmented_scan", first_offset, last_offset));
-  return detail::write_iterator("segmented_scan", policy, groups.template scans<detail::iterator_value_t<Values>>(op), out);
+  return detail::write_iterator("segmented_scan", policy,
+                                groups.template scans<detail::iterator_value_t<Values>>(op), out);
 }
 
 /// Writes 0 and then the running totals of `counts`: one more element than it has. `offsets` may start where
@@ -100,8 +108,10 @@ WEFT_ANYWHERE auto counts_to_offsets(const Policy& policy, Counts&& counts, Offs
 
 template <execution_policy Policy, iterator Counts, iterator Offsets>
 WEFT_ANYWHERE auto counts_to_offsets(const Policy& policy, Counts first, Counts last, Offsets offsets) {
-  using plan = detail::offsets_plan<detail::iterator_view_t<Counts>, detail::offset_t<detail::iterator_view_t<Offsets>>>;
-  return detail::write_iterator("counts_to_offsets", policy, plan(detail::view_between("counts_to_offsets", first, last)), offsets);
+  using plan = detail::offsets_plan<detail::iterator_view_t<Counts>,
+                                    detail::offset_t<detail::iterator_view_t<Offsets>>>;
+  return detail::write_iterator("counts_to_offsets", policy,
+                                plan(detail::view_between("counts_to_offsets", first, last)), offsets);
 }
 
 }  // namespace weft::inline WEFT_ABI

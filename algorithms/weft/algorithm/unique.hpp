@@ -1,6 +1,6 @@
-// unique and its kin keep the first of each run of neighbours for which `same(previous, element)` holds. One pass,
-// in which `same` runs once on each pair. A range form returns the part that it wrote, which for the forms that work
-// in place is the part kept.
+// unique and its kin keep the first of each run of neighbours for which `same(previous, element)` holds. One
+// pass, in which `same` runs once on each pair. A range form returns the part that it wrote, which for the
+// forms that work in place is the part kept.
 #pragma once
 
 #include <weft/algorithm/transform.hpp>
@@ -32,55 +32,66 @@ template <execution_policy Policy, source In, output_for<In> Out, class Same = s
           callable<detail::reference_t<In>&> Proj = std::identity>
   requires detail::compares<Same, detail::result_t<Proj, detail::reference_t<In>&>>
 WEFT_ANYWHERE auto unique_copy(const Policy& policy, In&& in, Out&& out, Same same = {}, Proj proj = {}) {
-  return detail::write_range("unique_copy", policy, detail::run_heads(views::all(in), same, detail::key_function(proj)), out);
+  return detail::write_range("unique_copy", policy,
+                             detail::run_heads(views::all(in), same, detail::key_function(proj)), out);
 }
 
 template <execution_policy Policy, iterator In, iterator Out,
           detail::compares<detail::iterator_reference_t<In>&> Same = std::equal_to<>>
 WEFT_ANYWHERE auto unique_copy(const Policy& policy, In first, In last, Out out, Same same = {}) {
-  return detail::write_iterator("unique_copy", policy, views::unique(detail::view_between("unique_copy", first, last), same), out);
+  return detail::write_iterator("unique_copy", policy,
+                                views::unique(detail::view_between("unique_copy", first, last), same), out);
 }
 
 template <execution_policy Policy, source R, class Same = std::equal_to<>,
           callable<detail::reference_t<R>&> Proj = std::identity>
   requires output_for<R, R> && detail::compares<Same, detail::result_t<Proj, detail::reference_t<R>&>>
 WEFT_ANYWHERE auto unique(const Policy& policy, R&& range, Same same = {}, Proj proj = {}) {
-  return detail::write_range("unique", policy, detail::run_heads(views::all(range), same, detail::key_function(proj)), range);
+  return detail::write_range("unique", policy,
+                             detail::run_heads(views::all(range), same, detail::key_function(proj)), range);
 }
 
-template <execution_policy Policy, iterator It, detail::compares<detail::iterator_reference_t<It>&> Same = std::equal_to<>>
+template <execution_policy Policy, iterator It,
+          detail::compares<detail::iterator_reference_t<It>&> Same = std::equal_to<>>
 WEFT_ANYWHERE auto unique(const Policy& policy, It first, It last, Same same = {}) {
-  return detail::write_iterator("unique", policy, views::unique(detail::view_between("unique", first, last), same), first);
+  return detail::write_iterator("unique", policy,
+                                views::unique(detail::view_between("unique", first, last), same), first);
 }
 
 /// Keeps the first key of each run, and its value.
-template <execution_policy Policy, source Keys, source Values, output_for<Keys> KeysOut, output_for<Values> ValuesOut,
-          detail::compares<detail::reference_t<Keys>&> Same = std::equal_to<>>
+template <execution_policy Policy, source Keys, source Values, output_for<Keys> KeysOut,
+          output_for<Values> ValuesOut, detail::compares<detail::reference_t<Keys>&> Same = std::equal_to<>>
 WEFT_ANYWHERE auto unique_by_key_copy(const Policy& policy, Keys&& keys, Values&& values, KeysOut&& keys_out,
                                       ValuesOut&& values_out, Same same = {}) {
-  return detail::write_ranges("unique_by_key_copy", policy, detail::run_heads(views::zip(keys, values), same, detail::member<0>{}),
+  return detail::write_ranges("unique_by_key_copy", policy,
+                              detail::run_heads(views::zip(keys, values), same, detail::member<0>{}),
                               keys_out, values_out);
 }
 
 template <execution_policy Policy, iterator Keys, iterator Values, iterator KeysOut, iterator ValuesOut,
           detail::compares<detail::iterator_reference_t<Keys>&> Same = std::equal_to<>>
-WEFT_ANYWHERE auto unique_by_key_copy(const Policy& policy, Keys first, Keys last, Values values, KeysOut keys_out,
-                                      ValuesOut values_out, Same same = {}) {
+WEFT_ANYWHERE auto unique_by_key_copy(const Policy& policy, Keys first, Keys last, Values values,
+                                      KeysOut keys_out, ValuesOut values_out, Same same = {}) {
   const auto pairs = detail::pairs_between("unique_by_key_copy", first, last, values);
-  return detail::write_iterators("unique_by_key_copy", policy, detail::run_heads(pairs, same, detail::member<0>{}), keys_out, values_out);
+  return detail::write_iterators("unique_by_key_copy", policy,
+                                 detail::run_heads(pairs, same, detail::member<0>{}), keys_out, values_out);
 }
 
-template <execution_policy Policy, source Keys, source Values, detail::compares<detail::reference_t<Keys>&> Same = std::equal_to<>>
+template <execution_policy Policy, source Keys, source Values,
+          detail::compares<detail::reference_t<Keys>&> Same = std::equal_to<>>
   requires output_for<Keys, Keys> && output_for<Values, Values>
 WEFT_ANYWHERE auto unique_by_key(const Policy& policy, Keys&& keys, Values&& values, Same same = {}) {
-  return detail::write_ranges("unique_by_key", policy, detail::run_heads(views::zip(keys, values), same, detail::member<0>{}), keys, values);
+  return detail::write_ranges("unique_by_key", policy,
+                              detail::run_heads(views::zip(keys, values), same, detail::member<0>{}), keys,
+                              values);
 }
 
 template <execution_policy Policy, iterator Keys, iterator Values,
           detail::compares<detail::iterator_reference_t<Keys>&> Same = std::equal_to<>>
 WEFT_ANYWHERE auto unique_by_key(const Policy& policy, Keys first, Keys last, Values values, Same same = {}) {
   const auto pairs = detail::pairs_between("unique_by_key", first, last, values);
-  return detail::write_iterators("unique_by_key", policy, detail::run_heads(pairs, same, detail::member<0>{}), first, values);
+  return detail::write_iterators("unique_by_key", policy, detail::run_heads(pairs, same, detail::member<0>{}),
+                                 first, values);
 }
 
 }  // namespace weft::inline WEFT_ABI

@@ -5,8 +5,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Reports: the host will not work the value out by itself, so it is put even for an empty input. Into is the type
-/// of the target of .into(), or void.
+/// Reports: the host will not work the value out by itself, so it is put even for an empty input. Into is the
+/// type of the target of .into(), or void.
 template <class T, bool Reports = false, class Into = void>
 struct result_cell {
   static constexpr bool reports = Reports;

@@ -30,7 +30,8 @@ class cpu_engine {
       return view.extent();
     } else {
       const auto source = resolve(view);
-      const std::size_t count = write_resolved(source, resolve(out.slice(0, lesser(out.extent(), most_elements(source)))));
+      const std::size_t count =
+          write_resolved(source, resolve(out.slice(0, lesser(out.extent(), most_elements(source)))));
       require_room(call_, count, out.extent());
       return count;
     }
@@ -42,12 +43,14 @@ class cpu_engine {
     const accumulator<A, Op> sum(op);
     auto total = sum.holding(init);
     if constexpr (Deterministic && accumulator<A, Op>::rounds) {
-      visit(detail::scan_in<A, scan_kind::total>(source, op, init), [&total](A all) { total.emplace(std::move(all)); });
+      visit(detail::scan_in<A, scan_kind::total>(source, op, init),
+            [&total](A all) { total.emplace(std::move(all)); });
     } else {
       if constexpr (threaded<decltype(source)>) {
         if (tiles_of(source).worth_threads()) return *fold_tiles(source, sum, std::move(total));
       }
-      in_order<purpose::read>(source, [&](auto&& x) { sum.absorb(on_host{}, total, std::forward<decltype(x)>(x)); });
+      in_order<purpose::read>(source,
+                              [&](auto&& x) { sum.absorb(on_host{}, total, std::forward<decltype(x)>(x)); });
     }
     return std::move(*total);
   }
@@ -68,7 +71,8 @@ class cpu_engine {
     const auto source = resolve(view);
     if constexpr (Parallel && std::is_default_constructible_v<T> && std::is_move_assignable_v<T> &&
                   !std::same_as<T, bool>) {
-      std::vector<T, Allocator> larger(out.size() < most_elements(source) ? most_elements(source) : 0, out.get_allocator());
+      std::vector<T, Allocator> larger(out.size() < most_elements(source) ? most_elements(source) : 0,
+                                       out.get_allocator());
       auto& room = larger.empty() ? out : larger;
       room.resize(write_resolved(source, span_view<T, space::host>(room.data(), room.size())));
       if (&room != &out) out.swap(room);
@@ -107,7 +111,8 @@ class cpu_engine {
 
   template <class V>
   WEFT_ANYWHERE auto stored(const V& view) const {
-    if constexpr (config::device_pass) hardware::stop(call_, "a pipeline with a cut cannot run inside a kernel");
+    if constexpr (config::device_pass)
+      hardware::stop(call_, "a pipeline with a cut cannot run inside a kernel");
     return cut(view);
   }
 
@@ -171,7 +176,8 @@ class cpu_engine {
     });
   }
 
-  /// Whether threads that each take whole jobs of these sizes would all be kept busy, or one thread is enough.
+  /// Whether threads that each take whole jobs of these sizes would all be kept busy, or one thread is
+  /// enough.
   template <class Sizes>
   bool shares_evenly(const Sizes& sizes, std::size_t total) const {
     const std::size_t shares = 4 * static_cast<std::size_t>(cpu_threads());
@@ -276,8 +282,8 @@ class cpu_engine {
             kept.clear();
             elements(
                 [&](std::size_t /*slot*/, auto&& x) { kept.emplace_back(std::forward<decltype(x)>(x)); });
-            const std::size_t first =
-                tiles.in_turn(written, tile, [&](std::size_t& n) { return std::exchange(n, n + kept.size()); });
+            const std::size_t first = tiles.in_turn(
+                written, tile, [&](std::size_t& n) { return std::exchange(n, n + kept.size()); });
             const std::size_t fitting = lesser(kept.size(), out.extent() - lesser(first, out.extent()));
             for (std::size_t i = 0; i < fitting; ++i)
               assign<value>(out, first + i, value(std::move(kept[i])));

@@ -27,7 +27,8 @@ class cpu_tiles {
   /// The tiles of a deterministic pass are blocks of its tree.
   static std::size_t slots_for(std::size_t extent, bool by_tree) {
     const std::size_t share = round_up(extent / (4 * static_cast<std::size_t>(cpu_threads())), 64);
-    return by_tree ? tuning::cpu_tile_least : std::clamp(share, tuning::cpu_tile_least, tuning::cpu_tile_most);
+    return by_tree ? tuning::cpu_tile_least
+                   : std::clamp(share, tuning::cpu_tile_least, tuning::cpu_tile_most);
   }
 
   [[nodiscard]] std::size_t count() const { return ceil_div(extent_, slots_); }
@@ -88,7 +89,8 @@ class cpu_tiles {
     return found;
   }
   template <class Links, class Carry>
-  static std::pair<Carry, Carry> extend(prefix_tree<Carry, 63>& tree, std::size_t id, const Links& links, const Carry& own) {
+  static std::pair<Carry, Carry> extend(prefix_tree<Carry, 63>& tree, std::size_t id, const Links& links,
+                                        const Carry& own) {
     if (id == 0) tree.begin(links.seed());
     const Carry before = tree.prefix();
     tree.add(id, own, links);
@@ -109,8 +111,8 @@ class cpu_tiles {
       for (std::size_t i = 0; i < slots; ++i) cursor.probe(summing, i);
       const auto links = chain_at<level.value, on_host>(cursor);
       const auto own = links.total();
-      const auto [before, after] =
-          in_turn(std::get<level.value>(batons), id, [&](auto& earlier) { return extend(earlier, id, links, own); });
+      const auto [before, after] = in_turn(std::get<level.value>(batons), id,
+                                           [&](auto& earlier) { return extend(earlier, id, links, own); });
       links.settle(before, after);
     });
     sink(id, [&](auto f) {
@@ -120,7 +122,8 @@ class cpu_tiles {
         cursor.push(last, i, [&](auto&& x) { f(tile.first() + i, std::forward<decltype(x)>(x)); });
       }
       if constexpr (View::traits.flushes) {
-        if (id + 1 == count()) cursor.push(last, past_end{}, [&](auto&& x) { f(extent_, std::forward<decltype(x)>(x)); });
+        if (id + 1 == count())
+          cursor.push(last, past_end{}, [&](auto&& x) { f(extent_, std::forward<decltype(x)>(x)); });
       }
     });
   }

@@ -128,7 +128,9 @@ class device_tile {
   }
 
   /// Where this warp's run starts in its block's tile.
-  WEFT_DEVICE_INLINE static unsigned warp_offset() { return static_cast<unsigned>(warp().id()) * Shape::warp_slots; }
+  WEFT_DEVICE_INLINE static unsigned warp_offset() {
+    return static_cast<unsigned>(warp().id()) * Shape::warp_slots;
+  }
   WEFT_DEVICE_INLINE static unsigned lane_offset() { return Shape::striped ? lane() : lane() * Shape::items; }
 
   WEFT_DEVICE_INLINE static auto block() { return weft::block<Shape::threads>{}; }
@@ -192,7 +194,8 @@ class device_tile {
     walk(each, [](unsigned) {});
   }
 
-  /// Calls `next(element)` for each element of this thread's slots, and for those that follow the last slot of all.
+  /// Calls `next(element)` for each element of this thread's slots, and for those that follow the last slot
+  /// of all.
   template <class Cursor, class Sweep, class Next>
   WEFT_DEVICE_INLINE void push_all(Cursor& cursor, Sweep s, const Next& next) const {
     walk([&](unsigned slot) { cursor.push(s, slot, next); });

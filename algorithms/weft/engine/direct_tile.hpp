@@ -50,8 +50,8 @@ class direct_leaf {
   std::size_t first_;
 };
 
-/// MaskSlots is 0 for a tile that is swept only once. TreeLevels is 0 unless the pass is deterministic; a thread
-/// then has 2^(TreeLevels - 1) slots.
+/// MaskSlots is 0 for a tile that is swept only once. TreeLevels is 0 unless the pass is deterministic; a
+/// thread then has 2^(TreeLevels - 1) slots.
 template <std::size_t MaskSlots = 0, int TreeLevels = 0>
 struct direct_tile {
   static constexpr int tree_levels = TreeLevels;

@@ -1,5 +1,5 @@
-// Makes the expansions in a view quick over one warp's run. The warp searches once, together, and sets a bit where
-// each owner starts; a position then finds its owner by counting bits.
+// Makes the expansions in a view quick over one warp's run. The warp searches once, together, and sets a bit
+// where each owner starts; a position then finds its owner by counting bits.
 #pragma once
 
 #include <weft/views/expansion.hpp>
@@ -22,10 +22,14 @@ class focused : public view_interface<focused<V>> {
   using columns = typename V::columns;
   static constexpr view_traits traits = V::traits;
 
-  /// For the `count` elements from `first`, at least one. `bits` has a word for each 32 of the most that there can be.
+  /// For the `count` elements from `first`, at least one. `bits` has a word for each 32 of the most that
+  /// there can be.
   template <class Warp, std::size_t Words>
-  WEFT_DEVICE_INLINE focused(Warp w, const V& view, std::size_t first, unsigned count, start_bits (&bits)[Words])
-      : view_(view), bits_(bits), first_(first), owner_(last_that(w, view.owner_count(), [&](std::size_t k) { return view.start(k) <= view.position(first); })) {
+  WEFT_DEVICE_INLINE focused(Warp w, const V& view, std::size_t first, unsigned count,
+                             start_bits (&bits)[Words])
+      : view_(view), bits_(bits), first_(first), owner_(last_that(w, view.owner_count(), [&](std::size_t k) {
+          return view.start(k) <= view.position(first);
+        })) {
     const auto lane = static_cast<unsigned>(w.thread_id());
     for (unsigned k = lane; k < Words; k += Warp::size) bits[k].here = 0;
     w.sync();
@@ -39,7 +43,8 @@ class focused : public view_interface<focused<V>> {
       }
       WEFT_UNROLL
       for (const std::size_t slot : slots) {
-        if (slot < count) atomics::fetch(&bits[slot / 32].here, std::bit_or<>{}, 1U << slot % 32, memory_scope::device);
+        if (slot < count)
+          atomics::fetch(&bits[slot / 32].here, std::bit_or<>{}, 1U << slot % 32, memory_scope::device);
       }
       if (weft::warp_ballot(w, slots[batch - 1] >= count) != 0) break;
     }
@@ -60,7 +65,8 @@ class focused : public view_interface<focused<V>> {
   WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
     const auto slot = static_cast<unsigned>(i - first_);
     const start_bits word = bits_[slot / 32];
-    return view_.ranked(site, owner_ + (word.before + static_cast<unsigned>(count_bits(word.here << (31 - slot % 32)))), i);
+    return view_.ranked(
+        site, owner_ + (word.before + static_cast<unsigned>(count_bits(word.here << (31 - slot % 32)))), i);
   }
 
  private:
@@ -73,7 +79,8 @@ class focused : public view_interface<focused<V>> {
 template <class Tile, int Most>
 struct focus_on {
   struct storage {
-    start_bits bits[std::size_t{Most}][Tile::shape::threads / config::warp_size][Tile::shape::warp_slots / 32];
+    start_bits bits[std::size_t{Most}][Tile::shape::threads / config::warp_size]
+                   [Tile::shape::warp_slots / 32];
   };
 
   const Tile& tile;

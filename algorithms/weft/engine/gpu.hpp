@@ -29,7 +29,8 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
 
   template <class Policy>
   explicit gpu_engine(const Policy& policy)
-      : passes(state_of(policy), Waits ? nullptr : std::make_shared<pending_call>(call_scope::name(), queue_of(policy)),
+      : passes(state_of(policy),
+               Waits ? nullptr : std::make_shared<pending_call>(call_scope::name(), queue_of(policy)),
                target_of(policy)),
         into_(target_of(policy)) {}
 
@@ -39,7 +40,8 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     using value = typename View::value_type;
     if constexpr (self_writing<View>) {
       const bool fits = view.extent() <= out.extent();
-      if (fits && view.extent() != 0) view.write_to(static_cast<passes&>(*this), target<value>(out, view.extent()));
+      if (fits && view.extent() != 0)
+        view.write_to(static_cast<passes&>(*this), target<value>(out, view.extent()));
       return wrote(view.extent(), fits || Waits ? out.extent() : 0);
     } else {
       const auto source = resolve(view);
@@ -70,7 +72,8 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     const auto source = resolve(view);
     const cell_type result{work().template result<A>(), into_};
     if constexpr ((Deterministic && accumulator<A, Op>::rounds) || decltype(source)::traits.unbounded) {
-      this->launch(detail::scan_in<A, scan_kind::total>(source, op, init), total_sink<A, cell_type>{{{}, init, result}});
+      this->launch(detail::scan_in<A, scan_kind::total>(source, op, init),
+                   total_sink<A, cell_type>{{{}, init, result}});
     } else {
       this->launch(source, fold_sink<A, Op, cell_type>{{{}, init, result}, accumulator<A, Op>(op)});
     }
@@ -111,15 +114,17 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
         });
       });
     } else if constexpr (foreign<Out>) {  // the host does the assignments
-      return device_span<Value>(this->staged().template reach_through_host<Value>(out, out.extent(), intent::overwrite),
-                                out.extent());
+      return device_span<Value>(
+          this->staged().template reach_through_host<Value>(out, out.extent(), intent::overwrite),
+          out.extent());
     } else {
       return resolve(out, replaces_bytes<Out, Value> ? intent::overwrite : intent::update);
     }
   }
 
   length_cell<Into> length_for(std::size_t most, std::size_t room) {
-    return {{work().template result<std::size_t>(), into_}, room, most > room ? work().faults() : fault_line{}};
+    return {
+        {work().template result<std::size_t>(), into_}, room, most > room ? work().faults() : fault_line{}};
   }
 
   deferred<std::size_t> deferred_length(const length_cell<Into>& length, std::size_t most) {
@@ -133,7 +138,8 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     if constexpr (Waits) {
       if (count > room) work().wait();  // bad input, if that is the cause, is told first
       require_room(call_scope::name(), count, room);
-      if constexpr (!std::is_void_v<Into>) work().once(put_length<length_cell<Into>>{length_for(count, room), count});
+      if constexpr (!std::is_void_v<Into>)
+        work().once(put_length<length_cell<Into>>{length_for(count, room), count});
       finish(count);
       return count;
     } else {

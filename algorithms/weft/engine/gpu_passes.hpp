@@ -1,4 +1,5 @@
-// The passes of one GPU call: it stages host data, makes the cuts, and launches kernels for the views that ask.
+// The passes of one GPU call: it stages host data, makes the cuts, and launches kernels for the views that
+// ask.
 #pragma once
 
 #include <weft/engine/read_sinks.hpp>
@@ -51,7 +52,8 @@ struct length_at {
   fault_line faults;
 
   WEFT_DEVICE_INLINE std::size_t operator()() const {
-    if (is_negative(*address)) faults.report(on_device{}, fault::length_negative, 0 - static_cast<std::size_t>(*address));
+    if (is_negative(*address))
+      faults.report(on_device{}, fault::length_negative, 0 - static_cast<std::size_t>(*address));
     return count_or_none(*address);
   }
 };
@@ -97,8 +99,9 @@ class gpu_passes {
     const auto source = resolve(view);
     using source_type = decltype(source);
     if (!Waits && most_elements(source) == unknown_extent) {
-      workspace::refuse("what views::expand yields would have to be stored, which waits for its size. Bound it with "
-                        "views::take, or leave out .async()");
+      workspace::refuse(
+          "what views::expand yields would have to be stored, which waits for its size. Bound it with "
+          "views::take, or leave out .async()");
     }
     const device_span<value> room(work_.scratch<value>(most_elements(source)), most_elements(source));
     if constexpr (source_type::traits.dense) {
@@ -252,9 +255,10 @@ class gpu_passes {
     }
     template <class V>
     auto indexed(const V& view) const {
-      static_assert(!decltype(stored(view))::traits.late,
-                    "weft: this pipeline needs the length of a filtered or deferred range on the host, which waits. "
-                    "Copy that range by a call of its own and get() it, or leave out .async()");
+      static_assert(
+          !decltype(stored(view))::traits.late,
+          "weft: this pipeline needs the length of a filtered or deferred range on the host, which waits. "
+          "Copy that range by a call of its own and get() it, or leave out .async()");
       return stored(view);
     }
   };

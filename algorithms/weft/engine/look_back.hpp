@@ -9,8 +9,8 @@ namespace weft::inline WEFT_ABI::detail {
 /// The total of `seed` and all tiles before `tile`, whose own is `own`. Called by one whole warp of each
 /// tile. A default-constructed T is the total of nothing. `forgets`: `own` is its own prefix already.
 template <class Warp, class Board, class T, class Join>
-WEFT_DEVICE_INLINE T look_back(Warp w, const Board& board, unsigned offset, std::size_t tile,
-                               const T& seed, const T& own, const Join& join, bool forgets = false) {
+WEFT_DEVICE_INLINE T look_back(Warp w, const Board& board, unsigned offset, std::size_t tile, const T& seed,
+                               const T& own, const Join& join, bool forgets = false) {
   const bool posts = w.thread_id() == 0 && tile + 1 < board.tiles();
   T before = tile == 0 ? seed : T{};
   if (posts && (tile != 0 || forgets)) board.post(tile, offset, forgets ? posted::prefix : posted::own, own);

@@ -16,13 +16,16 @@ struct joiner {
   static constexpr bool harmless = accumulator<A, Op>::harmless;
 
   const accumulator<A, Op>* sum;
-  WEFT_DEVICE_INLINE carry operator()(const carry& a, const carry& b) const { return sum->join(on_device{}, a, b); }
+  WEFT_DEVICE_INLINE carry operator()(const carry& a, const carry& b) const {
+    return sum->join(on_device{}, a, b);
+  }
 };
 
 template <class A, class Cell>
 struct scalar_sink : sink_base {
   template <class View>
-  static constexpr tuning::tile_plan plan = View::traits.in_memory || View::traits.depth > 0 ? tuning::folding : tuning::computing;
+  static constexpr tuning::tile_plan plan =
+      View::traits.in_memory || View::traits.depth > 0 ? tuning::folding : tuning::computing;
   static constexpr bool reports = Cell::reports;
 
   A init;
@@ -45,7 +48,8 @@ struct fold_sink : scalar_sink<A, Cell> {
   WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const tile_board& board,
                                   unsigned offset) const {
     carry mine{};
-    tile.push_all(cursor, last, [&](auto&& x) { sum.absorb(on_device{}, mine, std::forward<decltype(x)>(x)); });
+    tile.push_all(cursor, last,
+                  [&](auto&& x) { sum.absorb(on_device{}, mine, std::forward<decltype(x)>(x)); });
     const joiner<A, Op> join{&sum};
     carry total = reduce_threads(tile.block(), mine, join, all_valid{});
     if (tile.warp().id() != 0) return;
@@ -55,8 +59,8 @@ struct fold_sink : scalar_sink<A, Cell> {
   }
 };
 
-/// Takes the one element of a scan that yields only its total. That is the fold of a deterministic pass, and of one
-/// with more tiles than its board.
+/// Takes the one element of a scan that yields only its total. That is the fold of a deterministic pass, and
+/// of one with more tiles than its board.
 template <class A, class Cell>
 struct total_sink : scalar_sink<A, Cell> {
   static constexpr bool last_tile_only = true;
@@ -80,7 +84,8 @@ struct visit_sink : sink_base {
   template <class Sweep, class Tile, class Cursor, class Board>
   WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const Board& /*board*/,
                                   unsigned /*offset*/) const {
-    tile.push_all(cursor, last, [&](auto&& x) { detail::invoke(on_device{}, *f, std::forward<decltype(x)>(x)); });
+    tile.push_all(cursor, last,
+                  [&](auto&& x) { detail::invoke(on_device{}, *f, std::forward<decltype(x)>(x)); });
   }
 };
 

@@ -149,33 +149,39 @@ WEFT_ANYWHERE auto end_from(It first, const Count& count) {
 /// The range form of a write: returns the part of `out` written.
 template <class Policy, class View, class Out>
 WEFT_ANYWHERE auto write_range(const char* call, const Policy& policy, const View& view, Out& out) {
-  return detail::part_from<View>(detail::begin_of(out), detail::run_copy(call, policy, view, views::all(out)));
+  return detail::part_from<View>(detail::begin_of(out),
+                                 detail::run_copy(call, policy, view, views::all(out)));
 }
 
 /// The iterator form of a write.
 template <class Policy, class View, class It>
 WEFT_ANYWHERE auto write_iterator(const char* call, const Policy& policy, const View& view, It out) {
-  return detail::end_from<View>(out, detail::run_copy(call, policy, view, detail::view_at(out, unknown_extent)));
+  return detail::end_from<View>(out,
+                                detail::run_copy(call, policy, view, detail::view_at(out, unknown_extent)));
 }
 
 /// The same two, for a view of pairs and an output for each member.
 template <class Policy, class View, class First, class Second>
-WEFT_ANYWHERE auto write_ranges(const char* call, const Policy& policy, const View& view, First& first, Second& second) {
+WEFT_ANYWHERE auto write_ranges(const char* call, const Policy& policy, const View& view, First& first,
+                                Second& second) {
   const auto count = detail::run_copy(call, policy, view, views::zip(first, second));
   return std::make_pair(detail::part_from<View>(detail::begin_of(first), count),
                         detail::part_from<View>(detail::begin_of(second), count));
 }
 
 template <class Policy, class View, class First, class Second>
-WEFT_ANYWHERE auto write_iterators(const char* call, const Policy& policy, const View& view, First first, Second second) {
+WEFT_ANYWHERE auto write_iterators(const char* call, const Policy& policy, const View& view, First first,
+                                   Second second) {
   const auto count = detail::run_copy(
-      call, policy, view, views::zip(detail::view_at(first, unknown_extent), detail::view_at(second, unknown_extent)));
+      call, policy, view,
+      views::zip(detail::view_at(first, unknown_extent), detail::view_at(second, unknown_extent)));
   return std::make_pair(detail::end_from<View>(first, count), detail::end_from<View>(second, count));
 }
 
 /// `init` and the view's elements, combined in order in the type A.
 template <class A, class Policy, class View, class Init, class Op>
-WEFT_ANYWHERE auto run_fold(const char* call, const Policy& policy, const View& view, Init&& init, const Op& op) {
+WEFT_ANYWHERE auto run_fold(const char* call, const Policy& policy, const View& view, Init&& init,
+                            const Op& op) {
   A first = static_cast<A>(std::forward<Init>(init));
   if constexpr (!reporting<Policy>) {
     if (is_surely_empty(view)) return first;

@@ -14,9 +14,9 @@ struct tile_start {
   std::size_t element, segment;
 };
 
-/// Finds where each tile starts, on a path that merges the elements with the segments' ends, and on which every
-/// `tile_segments` segments take up as much as a tile. Whatever the offsets are, the tiles' segments do not overlap
-/// and leave none out, since a bisection from fixed ends never moves back as its goal grows.
+/// Finds where each tile starts, on a path that merges the elements with the segments' ends, and on which
+/// every `tile_segments` segments take up as much as a tile. Whatever the offsets are, the tiles' segments do
+/// not overlap and leave none out, since a bisection from fixed ends never moves back as its goal grows.
 template <class Offsets>
 struct cut_pass {
   Offsets offsets;
@@ -74,23 +74,27 @@ struct segment_pass {
   const tile_start* starts;
   tile_board board;
 
-  static void launch(workspace& work, const Values& values, const Offsets& offsets, const Out& out, const A& init,
-                     const accumulator<A, Op>& sum) {
+  static void launch(workspace& work, const Values& values, const Offsets& offsets, const Out& out,
+                     const A& init, const accumulator<A, Op>& sum) {
     const std::size_t tiles = greater(ceil_div(values.extent(), shape::tile_slots), 1) +
                               (segment_count(offsets) - 1) / tuning::tile_segments;
     auto* starts = work.scratch<tile_start>(tiles + 1);
     work.stream().template launch<tuning::visit_threads>(
         {ceil_div(tiles + 1, tuning::visit_threads), tuning::visit_threads},
         cut_pass<Offsets>{offsets, values.extent(), shape::tile_slots, tiles, starts});
-    const tile_board board(work, tiles, round_up(std::size_t{board_words<carry>}, tuning::look_back_state_words));
+    const tile_board board(work, tiles,
+                           round_up(std::size_t{board_words<carry>}, tuning::look_back_state_words));
     work.stream().template launch<shape::threads, shape::min_blocks>(
-        {tiles, shape::threads}, segment_pass{values, offsets, {{}, out}, init, sum, work.faults(), starts, board});
+        {tiles, shape::threads},
+        segment_pass{values, offsets, {{}, out}, init, sum, work.faults(), starts, board});
   }
 
   struct join_groups {
     static constexpr bool harmless = accumulator<A, Op>::harmless;
     const accumulator<A, Op>* sum;
-    WEFT_DEVICE_INLINE carry operator()(const carry& a, const carry& b) const { return a.then(on_device{}, *sum, b); }
+    WEFT_DEVICE_INLINE carry operator()(const carry& a, const carry& b) const {
+      return a.then(on_device{}, *sum, b);
+    }
   };
 
   WEFT_DEVICE_INLINE void operator()() const {
@@ -105,10 +109,13 @@ struct segment_pass {
 
     std::uint8_t* own_ends = ends() + b.thread_id() * static_cast<int>(shape::items);
     WEFT_UNROLL
-    for (unsigned g = 0; g < shape::groups; ++g) registers<std::uint8_t, shape::group>().store(own_ends + g * shape::group);
+    for (unsigned g = 0; g < shape::groups; ++g)
+      registers<std::uint8_t, shape::group>().store(own_ends + g * shape::group);
     b.sync();
     const bounds range{first.segment, last.segment};
-    const auto last_slot = [&](const bounds& own) { return own.last > own.first ? own.last - 1 - first.element : count; };
+    const auto last_slot = [&](const bounds& own) {
+      return own.last > own.first ? own.last - 1 - first.element : count;
+    };
     std::size_t bad = SIZE_MAX;
     each_segment(range, [&](std::size_t s, const bounds& own) {
       if (own.first > own.last || own.last > values.extent()) bad = lesser(bad, s);
@@ -121,10 +128,12 @@ struct segment_pass {
     const carry before = total_within(tile, cursor, own_ends);
     each_segment(range, [&](std::size_t s, const bounds& own) {
       typename accumulator<A, Op>::carry total{};
-      if (last_slot(own) < count) total.emplace(tile_type::template output_at<A>(static_cast<unsigned>(last_slot(own))));
+      if (last_slot(own) < count)
+        total.emplace(tile_type::template output_at<A>(static_cast<unsigned>(last_slot(own))));
       // Only the first segment can have begun earlier, and it is the first thread's.
       if (own.first < first.element) detail::overwrite(total, sum.join(on_device{}, before.total, total));
-      sink.write_one(s, static_cast<typename write_sink<Out, A>::element>(sum.after(on_device{}, init, total)));
+      sink.write_one(s,
+                     static_cast<typename write_sink<Out, A>::element>(sum.after(on_device{}, init, total)));
     });
   }
 
@@ -132,9 +141,12 @@ struct segment_pass {
   struct end_marks {
     alignas(16) std::uint8_t of_slot[shape::tile_slots];
   };
-  WEFT_DEVICE_INLINE static std::uint8_t* ends() { return tile_type::block().template shared<end_marks>().of_slot; }
+  WEFT_DEVICE_INLINE static std::uint8_t* ends() {
+    return tile_type::block().template shared<end_marks>().of_slot;
+  }
 
-  // Calls `f(segment, its offsets, unchecked)` for this thread's share. A batch is loaded before any of it is used.
+  // Calls `f(segment, its offsets, unchecked)` for this thread's share. A batch is loaded before any of it is
+  // used.
   template <class F>
   WEFT_DEVICE_INLINE void each_segment(const bounds& range, const F& f) const {
     constexpr unsigned batch = tuning::segment_batch;
@@ -143,18 +155,22 @@ struct segment_pass {
     for (; s + (batch - 1) * shape::threads < range.last; s += batch * shape::threads) {
       typename Offsets::value_type loaded[batch][2];
       WEFT_UNROLL
-      for (unsigned i = 0; i < 2 * batch; ++i) loaded[i / 2][i % 2] = offsets.at(on_device{}, s + (i / 2 * shape::threads + i % 2));
+      for (unsigned i = 0; i < 2 * batch; ++i)
+        loaded[i / 2][i % 2] = offsets.at(on_device{}, s + (i / 2 * shape::threads + i % 2));
       WEFT_UNROLL
-      for (unsigned i = 0; i < batch; ++i) f(s + i * shape::threads, bounds{widened(loaded[i][0]), widened(loaded[i][1])});
+      for (unsigned i = 0; i < batch; ++i)
+        f(s + i * shape::threads, bounds{widened(loaded[i][0]), widened(loaded[i][1])});
     }
     WEFT_UNROLL_BY(1)
-    for (; s < range.last; s += shape::threads) f(s, bounds{widened(offsets.at(on_device{}, s)), widened(offsets.at(on_device{}, s + 1))});
+    for (; s < range.last; s += shape::threads)
+      f(s, bounds{widened(offsets.at(on_device{}, s)), widened(offsets.at(on_device{}, s + 1))});
   }
 
-  // Leaves at each segment's last slot the total of its part in this tile. Returns, in the first thread, what is open
-  // before the tile.
+  // Leaves at each segment's last slot the total of its part in this tile. Returns, in the first thread, what
+  // is open before the tile.
   template <class Cursor>
-  WEFT_DEVICE_INLINE carry total_within(const tile_type& tile, Cursor& cursor, const std::uint8_t* own_ends) const {
+  WEFT_DEVICE_INLINE carry total_within(const tile_type& tile, Cursor& cursor,
+                                        const std::uint8_t* own_ends) const {
     constexpr sweep<on_device, 0, purpose::read> only;
     A* totals = reinterpret_cast<A*>(tile.output_column()) + tile.lane_offset();
     registers<std::uint8_t, shape::group> marks;
@@ -164,7 +180,8 @@ struct segment_pass {
     tile.walk(
         [&](unsigned slot) {
           if (slot % shape::group == 0) marks.load(own_ends + slot);
-          cursor.push(only, slot, [&](auto&& x) { sum.absorb(on_device{}, own.total, std::forward<decltype(x)>(x)); });
+          cursor.push(only, slot,
+                      [&](auto&& x) { sum.absorb(on_device{}, own.total, std::forward<decltype(x)>(x)); });
           group.set(slot % shape::group, *own.total);
           if (marks.get(slot % shape::group) == 0) return;
           detail::overwrite(own.total, {});
@@ -187,7 +204,8 @@ struct segment_pass {
     b.sync();
     const auto window = b.template warp<tuning::look_back_window>();
     if (window.id() != 0) return {};
-    return look_back(window, board, 0, tile.id(), carry{}, threads.aggregate, join, threads.aggregate.flags != 0);
+    return look_back(window, board, 0, tile.id(), carry{}, threads.aggregate, join,
+                     threads.aggregate.flags != 0);
   }
 };
 

@@ -20,8 +20,9 @@ enum class posted : std::uint32_t {
   prefix,  // the total of all tiles up to and including this one
 };
 
-/// Ring: each block takes tile after tile, however many there turn out to be. They go round the board in laps of
-/// half its size, and a lap starts only when the last is done, so no state is replaced while it may be read.
+/// Ring: each block takes tile after tile, however many there turn out to be. They go round the board in laps
+/// of half its size, and a lap starts only when the last is done, so no state is replaced while it may be
+/// read.
 template <bool Ring>
 class basic_board {
  public:
@@ -141,7 +142,9 @@ class basic_board {
   static constexpr std::uint32_t last_epoch = (1U << 30U) - 1;
 
   // The first line holds the ticket, and the count of the tiles that are done.
-  WEFT_DEVICE_INLINE auto retired() const { return atomic_ref<std::uint64_t, memory_order::acq_rel>(words_[1]); }
+  WEFT_DEVICE_INLINE auto retired() const {
+    return atomic_ref<std::uint64_t, memory_order::acq_rel>(words_[1]);
+  }
 
   WEFT_DEVICE_INLINE std::uint64_t* at(std::size_t tile, unsigned offset) const {
     if constexpr (Ring) tile &= (std::size_t{2} << lap_bits_) - 1;

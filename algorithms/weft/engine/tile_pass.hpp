@@ -4,16 +4,32 @@
 #include <weft/block/scan.hpp>
 #include <weft/engine/device_tile.hpp>
 #include <weft/engine/look_back.hpp>
+#include <weft/engine/nearest.hpp>
 #include <weft/engine/tree_scan.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
+
+/// Where a level's carry lies in a tile's state; the sink's follows the last. One level is polled while
+/// another is posted, so they are kept apart.
+template <class View>
+constexpr unsigned level_offset(int wanted) {
+  unsigned words = 0;
+  each_level<View>([&](auto level) {
+    if (level.value < wanted) words += board_words<carry_t<View, level.value>>;
+    if (level.value + 1 < View::traits.depth) words = round_up(words, tuning::look_back_state_words);
+  });
+  return words;
+}
 
 template <class View, class Sink, bool OneColumn, bool Tree>
 struct tile_pass {
   using shape = tile_shape<View, Sink, OneColumn, Tree>;
   using tile_type = device_tile<shape>;
   static constexpr bool loops = View::traits.unbounded || Sink::loops;
-  static constexpr unsigned tile_words = carry_words<View, Sink>();
+
+  template <int Level>
+  static constexpr unsigned offset = level_offset<View>(Level);
+  static constexpr unsigned tile_words = offset<View::traits.depth> + Sink::carry_words;
 
   View view;
   Sink sink;
@@ -23,11 +39,12 @@ struct tile_pass {
     const std::size_t tiles = greater(ceil_div(view.extent(), shape::tile_slots), 1);
     // A state that many tiles poll is kept apart from its neighbours. One that is read once is packed, since
     // every line written back interrupts the stream of reads.
-    const std::size_t words = round_up(tile_words * (Tree ? tree_heights(tiles) : 1),
+    const std::size_t words = round_up(tile_words * (Tree ? tree_heights(tiles) : std::size_t{1}),
                                        View::traits.depth > 0 ? tuning::look_back_state_words : 2);
     std::size_t blocks = tiles;
     if constexpr (loops) {
-      blocks = lesser(tiles, static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks);
+      blocks =
+          lesser(tiles, static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks);
     }
     const tile_pass pass{view, sink, basic_board<loops>(work, tiles, words)};
     work.stream().template launch<shape::threads, shape::min_blocks>({blocks, shape::threads}, pass);
@@ -56,41 +73,45 @@ struct tile_pass {
     if (tile.block().thread_id() == 0) known.prefetch(id);
     cursor_t<View, tile_type> cursor(view, tile);
     tile.await_columns();
-    const unsigned posted_words = settle<0>(known, tile, cursor, 0);
+    settle<0>(known, tile, cursor);
     constexpr sweep<on_device, View::traits.depth, Sink::purpose_of_sweep> last;
     cursor.begin(last);
-    sink.consume(last, tile, cursor, known, posted_words);
+    sink.consume(last, tile, cursor, known, offset<View::traits.depth>);
   }
 
   // The scan's barrier comes between the whole tile's loads and its first post, so a later tile, which writes
   // only after it has read that post, never overwrites input that is still to be loaded.
   template <int Level, class Cursor>
-  WEFT_DEVICE_INLINE unsigned settle(const basic_board<loops>& known, const tile_type& tile, Cursor& cursor,
-                                     unsigned offset) const {
-    if constexpr (Level == View::traits.depth) {
-      return offset;
-    } else {
+  WEFT_DEVICE_INLINE void settle(const basic_board<loops>& known, const tile_type& tile,
+                                 Cursor& cursor) const {
+    if constexpr (Level < View::traits.depth) {
       constexpr sweep<on_device, Level, purpose::carry> summing;
       cursor.begin(summing);
       tile.walk([&](unsigned slot) { cursor.probe(summing, slot); });
       const auto links = chain_at<Level, on_device>(cursor);
       using carry = typename decltype(links)::carry;
       if constexpr (Tree) {
-        const bool wanted = !Sink::last_tile_only || Level + 1 < View::traits.depth || tile.id() + 1 == known.tiles();
-        const auto found =
-            tree_scan(tile.block(), known, offset, tile_words, tile.id(), links.seed(), links.total(), links, wanted);
+        const bool wanted =
+            !Sink::last_tile_only || Level + 1 < View::traits.depth || tile.id() + 1 == known.tiles();
+        const auto found = tree_scan(tile.block(), known, offset<Level>, tile_words, tile.id(), links.seed(),
+                                     links.total(), links, wanted);
         links.settle(found.before, found.after);
       } else {
-        std::array<carry, 1> mine{links.total()};
-        weft::block_exclusive_scan(tile.block(), mine, links, [&](const carry& own) {
+        const auto earlier_tiles = [&](const carry& own) {
           const auto window = tile.block().template warp<tuning::look_back_window>();
-          return window.id() != 0
-                     ? own
-                     : detail::look_back(window, known, offset, tile.id(), links.seed(), own, links, links.forgets(own));
-        });
-        links.settle(mine[0]);
+          if (window.id() != 0) return own;
+          return detail::look_back(window, known, offset<Level>, tile.id(), links.seed(), own, links,
+                                   links.forgets(own));
+        };
+        if constexpr (decltype(links)::replaces) {
+          links.settle(nearest_before(tile.block(), links.total(), links, earlier_tiles));
+        } else {
+          std::array<carry, 1> mine{links.total()};
+          weft::block_exclusive_scan(tile.block(), mine, links, earlier_tiles);
+          links.settle(mine[0]);
+        }
       }
-      return settle<Level + 1>(known, tile, cursor, offset + board_words<carry>);
+      settle<Level + 1>(known, tile, cursor);
     }
   }
 };

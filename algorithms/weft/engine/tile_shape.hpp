@@ -66,7 +66,13 @@ constexpr unsigned carry_words() {
   return words;
 }
 
-/// The gap after each thread's run of a column, where that run alone would be an even number of 16-byte words.
+/// The parts of `extent` slots that `parts` warps take, in order; each is a multiple of `unit`.
+WEFT_DEVICE_INLINE std::size_t part_size(std::size_t extent, std::size_t parts, std::size_t unit) {
+  return round_up(ceil_div(extent, parts), unit);
+}
+
+/// The gap after each thread's run of a column, where that run alone would be an even number of 16-byte
+/// words.
 template <class T>
 constexpr std::size_t gap_after(std::size_t items) {
   return items * sizeof(T) % 32 == 0 && alignof(T) <= 16 ? 16 : 0;
@@ -125,13 +131,17 @@ class tile_shape {
   static constexpr std::size_t tree_items(std::size_t slots = 1) {
     return slots < tuning::tree_items && gapped_run(2 * slots) <= room ? tree_items(2 * slots) : slots;
   }
-  static constexpr std::size_t fitting = Tree ? tree_items() : lesser(greater(budget / slot_bytes, 1), View::traits.searches > 0 ? tuning::searching_items : SIZE_MAX);
+  static constexpr std::size_t fitting =
+      Tree ? tree_items()
+           : lesser(greater(budget / slot_bytes, 1),
+                    View::traits.searches > 0 ? tuning::searching_items : SIZE_MAX);
 
  public:
   /// False where a slot is too large for shared memory: each thread then holds one element itself.
   static constexpr bool staged = (Tree ? gapped_run(1) : slot_bytes) <= room;
-  static constexpr unsigned group =
-      striped ? 1 : std::bit_floor(static_cast<unsigned>(greater(lesser(16 / std::bit_ceil(all.widest), fitting), 1)));
+  static constexpr unsigned group = striped ? 1
+                                            : std::bit_floor(static_cast<unsigned>(greater(
+                                                  lesser(16 / std::bit_ceil(all.widest), fitting), 1)));
   static constexpr unsigned groups = Tree || striped ? fitting / group : (fitting / group - 1) / 2 * 2 + 1;
   static constexpr unsigned items = group * groups;
   static constexpr int tree_levels = Tree ? static_cast<int>(std::bit_width(items)) : 0;
@@ -140,7 +150,8 @@ class tile_shape {
   static constexpr std::size_t prefetch_slots =
       round_up(plan.prefetch_bytes / greater(in.bytes, 1), tile_slots);
 
-  /// A mask or a tree must be indexed by constants to stay in registers. Otherwise long or heavy sweeps stay loops.
+  /// A mask or a tree must be indexed by constants to stay in registers. Otherwise long or heavy sweeps stay
+  /// loops.
   static constexpr bool indexed = View::traits.masked || Tree;
   static constexpr unsigned unroll = carried <= 64 && (indexed || items <= 48) ? groups : 1;
   static constexpr unsigned partial_unroll = indexed ? unroll : 1;
@@ -156,7 +167,8 @@ class tile_shape {
 
   /// The spare 16 bytes let a misaligned column keep its skew while it is copied.
   template <class T>
-  static constexpr std::size_t column_bytes = round_up(warp_slots * sizeof(T) + config::warp_size * gap<T> + 16, alignment);
+  static constexpr std::size_t column_bytes =
+      round_up(warp_slots * sizeof(T) + config::warp_size * gap<T> + 16, alignment);
 
  private:
   template <class... T>

@@ -1,4 +1,5 @@
-// The prefixes of a deterministic pass across lanes, warps and tiles, each grouped as views/prefix_tree.hpp says.
+// The prefixes of a deterministic pass across lanes, warps and tiles, each grouped as views/prefix_tree.hpp
+// says.
 #pragma once
 
 #include <weft/engine/tile_board.hpp>
@@ -17,7 +18,8 @@ WEFT_DEVICE_INLINE T blocks_of_lanes(Warp w, T value, const Join& join) {
   return value;
 }
 
-/// From those blocks, the prefix through each lane. The last lane's is right only if no larger block ends there.
+/// From those blocks, the prefix through each lane. The last lane's is right only if no larger block ends
+/// there.
 template <class Warp, class T, class Join>
 WEFT_DEVICE_INLINE T prefixes_of_lanes(Warp w, T value, const T& before, const Join& join) {
   const int count = w.thread_id() + 1;
@@ -35,21 +37,23 @@ struct prefixes {
   T before, after;
 };
 
-/// Tiles form a tree of 32 branches. Each posts the total of the largest node that it completes, and reads the
-/// elder siblings of its ancestors. A node's post is at its number, and at `offset` plus `depth_words` a height.
+/// Tiles form a tree of 32 branches. Each posts the total of the largest node that it completes, and reads
+/// the elder siblings of its ancestors. A node's post is at its number, and at `offset` plus `depth_words` a
+/// height.
 template <class Board, class T, class Join>
 class tile_tree {
  public:
   static constexpr int lanes = 32;
 
   template <class Warp>
-  WEFT_DEVICE_INLINE tile_tree(Warp w, const Board& board, unsigned offset, unsigned depth_words, std::size_t tile,
-                               const T& own, const Join& join)
+  WEFT_DEVICE_INLINE tile_tree(Warp w, const Board& board, unsigned offset, unsigned depth_words,
+                               std::size_t tile, const T& own, const Join& join)
       : board_(board), join_(join), offset_(offset), depth_words_(depth_words), tile_(tile), total_(own) {
     for (; digit(height_) == lanes - 1; ++height_) {
       detail::overwrite(total_, weft::warp_broadcast(w, siblings(w, height_), lanes - 1));
     }
-    if (w.thread_id() == 0 && tile + 1 < board.tiles()) board.post(node(height_), at(height_), posted::own, total_);
+    if (w.thread_id() == 0 && tile + 1 < board.tiles())
+      board.post(node(height_), at(height_), posted::own, total_);
   }
 
   template <class Warp>
@@ -66,14 +70,18 @@ class tile_tree {
  private:
   WEFT_DEVICE_INLINE std::size_t node(int height) const { return tile_ >> 5 * height; }
   WEFT_DEVICE_INLINE int digit(int height) const { return static_cast<int>(node(height) % lanes); }
-  WEFT_DEVICE_INLINE unsigned at(int height) const { return offset_ + static_cast<unsigned>(height) * depth_words_; }
+  WEFT_DEVICE_INLINE unsigned at(int height) const {
+    return offset_ + static_cast<unsigned>(height) * depth_words_;
+  }
 
   // The blocks of an ancestor's elder siblings, and of the ancestor too if its total is the one in hand.
   template <class Warp>
   WEFT_DEVICE_INLINE T siblings(Warp w, int height) const {
     const int behind = digit(height) - w.thread_id();
-    const T value = behind > 0 ? board_.template await<T>(node(height) - static_cast<std::size_t>(behind), at(height))
-                    : behind == 0 && height == height_ ? total_ : T{};
+    const T value =
+        behind > 0 ? board_.template await<T>(node(height) - static_cast<std::size_t>(behind), at(height))
+        : behind == 0 && height == height_ ? total_
+                                           : T{};
     return blocks_of_lanes(w, value, join_);
   }
 
@@ -93,7 +101,8 @@ inline std::size_t tree_heights(std::size_t tiles) {
 /// The prefixes before and through this thread's `own`. If they are not `wanted`, the tile only posts.
 template <class Block, class Board, class T, class Join>
 WEFT_DEVICE_INLINE prefixes<T> tree_scan(Block b, const Board& board, unsigned offset, unsigned depth_words,
-                                         std::size_t tile, const T& seed, const T& own, const Join& join, bool wanted) {
+                                         std::size_t tile, const T& seed, const T& own, const Join& join,
+                                         bool wanted) {
   constexpr int warps = warps_in<Block>;
   auto& totals = b.template shared<std::array<words<T>, warps>, prefixes<T>>();
   auto& edges = b.template shared<std::array<words<T>, warps + 1>, prefixes<T>>();

@@ -19,14 +19,14 @@ struct tile_plan {
 inline constexpr tile_plan carrying{256, 176, 5, 2'700'000};    // scan
 inline constexpr tile_plan compacting{256, 176, 4, 3'600'000};  // copy_if; holds its tile in registers too
 inline constexpr tile_plan folding{256, 176, 5, 2'700'000};     // reduce
-inline constexpr tile_plan computing{256, 80, 6, 0};  // TPC-H Q6: a fold whose loads are its function's own
+inline constexpr tile_plan computing{256, 176, 4, 0};  // TPC-H Q6: a fold whose loads are its function's own
 inline constexpr tile_plan mapping{256, 48, 1, 1'800'000};      // transform
 inline constexpr tile_plan segmenting{256, 144, 5, 2'700'000};  // segmented_reduce
-inline constexpr tile_plan binning{256, 112, 5, 0};  // histogram; its tiles wait for nothing
-inline constexpr tile_plan tabling{64, 176, 8, 0};  // TPC-H Q1
+inline constexpr tile_plan binning{256, 112, 5, 0};             // histogram; its tiles wait for nothing
+inline constexpr tile_plan tabling{64, 176, 8, 0};              // TPC-H Q1
 
-/// Blocks for each multiprocessor, where a block takes tile after tile (histogram); and tiles for each in a lap of
-/// the board (expand, without waiting).
+/// Blocks for each multiprocessor, where a block takes tile after tile (histogram); and tiles for each in a
+/// lap of the board (expand, without waiting).
 inline constexpr std::size_t looping_blocks = 20;
 inline constexpr std::size_t lap_tiles = 64;
 
@@ -41,8 +41,8 @@ inline constexpr std::size_t tile_segments = 65536;
 /// The segments whose offsets a thread loads at once (the same).
 inline constexpr unsigned segment_batch = 7;
 
-/// reduce_by_index: the most bytes in a warp's own table of totals, in a lane's, and in all warps' together; the fewest elements
-/// worth a table; and the most tables for each multiprocessor (TPC-H Q1).
+/// reduce_by_index: the most bytes in a warp's own table of totals, in a lane's, and in all warps' together;
+/// the fewest elements worth a table; and the most tables for each multiprocessor (TPC-H Q1).
 inline constexpr std::size_t table_bytes = 16384;
 inline constexpr std::size_t lane_table_bytes = 512;
 inline constexpr std::size_t all_tables_bytes = std::size_t{32} << 20U;
@@ -58,8 +58,8 @@ inline constexpr int look_back_window = 16;
 /// (scan, zip, transform, reduce).
 inline constexpr unsigned look_back_nanoseconds = 1000;
 inline constexpr std::size_t look_back_eager_tiles = 64;
-/// The 64-bit words that a polled state is padded to (scan, zip, transform, reduce).
-inline constexpr std::size_t look_back_state_words = 8;
+/// The 64-bit words that a polled state is padded to (scan, zip, transform, reduce; reduce_by_key).
+inline constexpr unsigned look_back_state_words = 8;
 
 /// A slot of more bytes than this skips shared memory, and a thread takes only one.
 inline constexpr std::size_t max_slot_bytes = 176;

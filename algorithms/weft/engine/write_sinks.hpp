@@ -94,9 +94,11 @@ struct dense_sink : write_sink<Out, Value> {
     if constexpr (write_sink<Out, Value>::as_bytes) {
       auto* to = reinterpret_cast<std::byte*>(this->out.data() + tile.warp_first());
       if (tile.warp_valid() == shape::warp_slots && misalignment(to) == 0)
-        return warp_flush_with_gaps<shape::items * sizeof(element)>(tile.warp(), to, reinterpret_cast<std::byte*>(run));
+        return warp_flush_with_gaps<shape::items * sizeof(element)>(tile.warp(), to,
+                                                                    reinterpret_cast<std::byte*>(run));
     }
-    tile.stripe(tile.warp_valid(), [&](unsigned k) { this->write_one(tile.warp_first() + k, *shape::place(run, k)); });
+    tile.stripe(tile.warp_valid(),
+                [&](unsigned k) { this->write_one(tile.warp_first() + k, *shape::place(run, k)); });
   }
 };
 
@@ -135,7 +137,8 @@ struct compact_sink : write_sink<Out, Value> {
     using shape = typename Tile::shape;
     const std::size_t room = this->out.extent();
     const std::size_t end = cursor.before() + cursor.total();
-    if (!shape::flushes && tile.id() + 1 == board.tiles() && tile.block().thread_id() == shape::threads - 1) length.put(end);
+    if (!shape::flushes && tile.id() + 1 == board.tiles() && tile.block().thread_id() == shape::threads - 1)
+      length.put(end);
 
     if constexpr (shape::staged) {
       tile.warp().sync();  // every lane has taken its input out of the room that the output takes
@@ -160,7 +163,8 @@ struct compact_sink : write_sink<Out, Value> {
  private:
   // Writes a slot's elements one by one, and returns the position after them.
   template <class Sweep, class Slot, class Cursor>
-  WEFT_DEVICE_INLINE std::size_t write_from(std::size_t position, Sweep last, Slot slot, Cursor& cursor) const {
+  WEFT_DEVICE_INLINE std::size_t write_from(std::size_t position, Sweep last, Slot slot,
+                                            Cursor& cursor) const {
     cursor.push(last, slot, [&](auto&& x) {
       if (position < this->out.extent()) this->write_one(position, static_cast<element>(x));
       ++position;

@@ -12,7 +12,8 @@ struct since_previous : composite {
   Op op;
 
   template <class Site, class Before, class X, class T = owned_t<X>>
-  WEFT_ANYWHERE auto operator()(Site site, const tuple<Before, X>& pair) -> owned_t<result_t<Op, const T&, const T&>> {
+  WEFT_ANYWHERE auto operator()(Site site, const tuple<Before, X>& pair)
+      -> owned_t<result_t<Op, const T&, const T&>> {
     const auto& before = weft::get<0>(pair);
     const T& now = weft::get<1>(pair);
     if (!before) return static_cast<owned_t<result_t<Op, const T&, const T&>>>(now);

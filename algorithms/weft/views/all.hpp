@@ -173,7 +173,8 @@ struct bound_step : std::conditional_t<std::derived_from<Make, per_group>, per_g
 
   template <class V>
   WEFT_ANYWHERE auto operator()(const V& view) const {
-    return with_indices<sizeof...(Argument)>([&](auto... i) { return Make{}(view, *weft::get<i.value>(arguments)...); });
+    return with_indices<sizeof...(Argument)>(
+        [&](auto... i) { return Make{}(view, *weft::get<i.value>(arguments)...); });
   }
 };
 

@@ -83,10 +83,12 @@ WEFT_ANYWHERE auto keyed_totals(const V& pairs, Same same, Op op) {
   using key = owned_t<std::tuple_element_t<0, typename V::value_type>>;
   if constexpr (exact<key> && operator_of<Same, std::equal_to, key>) {
     using stage = keyed_stage<key, A, Op, Yield>;
-    return stage::over(detail::changes_of(pairs, same, member<0>{}), stage{typename stage::totals(std::move(op))});
+    return stage::over(detail::changes_of(pairs, same, member<0>{}),
+                       stage{typename stage::totals(std::move(op))});
   } else {
     return detail::per_group_in<tuple<key, A>, Yield>(
-        detail::marked_at_changes(pairs, std::move(same), member<0>{}, as_keyed<A>{}), on_values<Op>{{}, std::move(op)});
+        detail::marked_at_changes(pairs, std::move(same), member<0>{}, as_keyed<A>{}),
+        on_values<Op>{{}, std::move(op)});
   }
 }
 
@@ -95,7 +97,8 @@ struct make_keyed : over_sources {
   template <keyed V, class Op = std::plus<>>
     requires accumulates<Op, mapped_t<V>, mapped_t<V>>
   WEFT_ANYWHERE auto operator()(const V& pairs, Op op = {}) const {
-    return detail::keyed_totals<accumulator_t<Op, mapped_t<V>, mapped_t<V>>, Yield>(pairs, std::equal_to<>{}, std::move(op));
+    return detail::keyed_totals<accumulator_t<Op, mapped_t<V>, mapped_t<V>>, Yield>(pairs, std::equal_to<>{},
+                                                                                    std::move(op));
   }
 };
 
@@ -103,8 +106,8 @@ struct make_keyed : over_sources {
 
 namespace views {
 
-/// (key, total) for each run of equal keys. `op`, plus by default, combines a run's values in order, in the type
-/// of `op(value, value)`.
+/// (key, total) for each run of equal keys. `op`, plus by default, combines a run's values in order, in the
+/// type of `op(value, value)`.
 WEFT_CONSTANT detail::flexible_adaptor<detail::make_keyed<detail::group_yield::totals>> reduce_by_key{};
 
 /// The same for each element: (key, the total of its run up to and including it).

@@ -63,7 +63,8 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
         stage_->emit(s, running_, std::forward<decltype(x)>(x), extend, next);
       };
       if constexpr (!std::same_as<Slot, past_end> || V::traits.flushes) take(s, slot, emit);
-      if constexpr (std::same_as<Slot, past_end> && Stage::flushes) stage_->flush(s, running_, static_cast<const base&>(*this), next);
+      if constexpr (std::same_as<Slot, past_end> && Stage::flushes)
+        stage_->flush(s, running_, static_cast<const base&>(*this), next);
     }
 
     template <class Sweep, class Slot>
@@ -112,7 +113,8 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
       }
     }
 
-    /// The carry of everything before this thread's slots; and of everything through them, which only a tree needs.
+    /// The carry of everything before this thread's slots; and of everything through them, which only a tree
+    /// needs.
     WEFT_ANYWHERE void settle(const carry& before, [[maybe_unused]] const carry& after) {
       detail::overwrite(before_, before);
       if constexpr (by_tree) tree_.end_with(after);
@@ -148,7 +150,8 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
         using at = std::conditional_t<by_tree, unfused<site>, site>;
         base::push(s, slot, [&](auto&& x) {
           f(std::forward<decltype(x)>(x), [&](auto&& operand) {
-            if constexpr (!Stage::counts) stage_->absorb(at{}, running_, std::forward<decltype(operand)>(operand));
+            if constexpr (!Stage::counts)
+              stage_->absorb(at{}, running_, std::forward<decltype(operand)>(operand));
           });
         });
       }
@@ -171,9 +174,11 @@ struct stage_base {
   static constexpr bool counts = false;    // the carry is the number of elements, which the mask gives
   static constexpr bool harmless = false;  // join may be called on anything, in any order
   static constexpr bool rounds = false;    // see view_traits, also for the next two
-  static constexpr bool flushes = false;   // then flush(s, carry, source cursor, next) follows the last element
+  static constexpr bool flushes =
+      false;  // then flush(s, carry, source cursor, next) follows the last element
   static constexpr int surplus = 0;
-  static constexpr bool selects = false;  // it emits only where the predicate before it held
+  static constexpr bool replaces = false;  // every carry but that of no elements forgets
+  static constexpr bool selects = false;   // it emits only where the predicate before it held
 
   /// Whether joining anything in front of this carry leaves it as it is.
   template <class Carry>

@@ -14,7 +14,8 @@ struct by_digits {
 
  private:
   template <class Site, std::size_t... I, class... Table>
-  static WEFT_ANYWHERE auto choose(Site site, std::size_t i, std::index_sequence<I...> /*all*/, const Table&... table) {
+  static WEFT_ANYWHERE auto choose(Site site, std::size_t i, std::index_sequence<I...> /*all*/,
+                                   const Table&... table) {
     std::size_t digits[] = {table.extent()...};
     WEFT_UNROLL
     for (std::size_t k = sizeof...(Table) - 1; k > 0; --k) {

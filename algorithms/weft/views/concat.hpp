@@ -14,7 +14,8 @@ using concat_reference_t =
 
 struct in_turn {
   template <class Site, class First, class... Rest>
-  WEFT_ANYWHERE concat_reference_t<First, Rest...> operator()(Site site, std::size_t i, const First& first, const Rest&... rest) const {
+  WEFT_ANYWHERE concat_reference_t<First, Rest...> operator()(Site site, std::size_t i, const First& first,
+                                                              const Rest&... rest) const {
     return pick<concat_reference_t<First, Rest...>>(site, i, first, rest...);
   }
 
@@ -42,8 +43,8 @@ struct make_concat {
 
 namespace views {
 
-/// The ranges' elements in turn, in their common type. Writable if all have the same writable elements. A range
-/// that cannot be indexed is stored first.
+/// The ranges' elements in turn, in their common type. Writable if all have the same writable elements. A
+/// range that cannot be indexed is stored first.
 template <source... R>
   requires requires { typename std::common_type_t<detail::value_t<R>...>; }
 WEFT_ANYWHERE auto concat(R&&... ranges) {

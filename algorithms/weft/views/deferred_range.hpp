@@ -6,8 +6,8 @@
 
 namespace weft::inline WEFT_ABI {
 
-/// A source for later calls, whose length stays on the device. Sized: the host knew the length all along, so it
-/// serves even where a length is needed beforehand. Copies share the one call.
+/// A source for later calls, whose length stays on the device. Sized: the host knew the length all along, so
+/// it serves even where a length is needed beforehand. Copies share the one call.
 template <class It, bool Sized = false>
 class deferred_range : public detail::view_tag {
   using part = decltype(detail::view_at(std::declval<It>(), 0));
@@ -16,7 +16,8 @@ class deferred_range : public detail::view_tag {
   using value_type = typename part::value_type;
   using reference = typename part::reference;
   using columns = detail::type_list<>;
-  static constexpr detail::view_traits traits = detail::planned_traits<part>(Sized).reading({.deferred = true});
+  static constexpr detail::view_traits traits =
+      detail::planned_traits<part>(Sized).reading({.deferred = true});
 
   deferred_range() = default;
   deferred_range(It first, deferred<std::size_t> length) : first_(first), length_(std::move(length)) {}

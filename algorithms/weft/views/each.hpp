@@ -13,15 +13,18 @@ struct after_grouping : per_group {
 
 template <class G>
 constexpr void require_groups() {
-  static_assert(grouping<G>, "weft: reduce_each and scan_each follow a grouping view: chunk, chunk_by, split or segments");
+  static_assert(grouping<G>,
+                "weft: reduce_each and scan_each follow a grouping view: chunk, chunk_by, split or segments");
 }
 
 struct make_reduce_each : after_grouping {
   template <class G, class Init, class Op>
   WEFT_ANYWHERE auto operator()(const G& groups, Init init, Op op) const {
     require_groups<G>();
-    static_assert(accumulates<Op, Init, typename G::element>, "weft: reduce_each cannot call op(init, element)");
-    return groups.template totals<accumulator_t<Op, Init, typename G::element>>(std::move(op), std::move(init));
+    static_assert(accumulates<Op, Init, typename G::element>,
+                  "weft: reduce_each cannot call op(init, element)");
+    return groups.template totals<accumulator_t<Op, Init, typename G::element>>(std::move(op),
+                                                                                std::move(init));
   }
 
   template <class G, class Only = std::plus<>>
@@ -90,8 +93,8 @@ struct make_join : per_group {
 
 namespace views {
 
-/// `reduce_each([init,] op)`: each group's elements combined in order, after `init`, which an empty group yields.
-/// `op` is plus by default.
+/// `reduce_each([init,] op)`: each group's elements combined in order, after `init`, which an empty group
+/// yields. `op` is plus by default.
 WEFT_CONSTANT detail::flexible_adaptor<detail::make_reduce_each> reduce_each{};
 
 /// `scan_each([op])`: for each element, the total of its group up to and including it.

@@ -89,8 +89,10 @@ class expand_plan : public view_interface<expand_plan<V, SizeOf>> {
     auto& engine = map.engine();
     constexpr bool late = !std::remove_reference_t<decltype(engine)>::waits;
     auto total = engine.template cell<std::size_t>();
-    const auto sized = detail::look_up(numbered(engine.resolve(base_)), measure<SizeOf, element>{{}, {}, *size_of_});
-    auto owners = engine.stored(start_stage<decltype(total)>::over(views::filter(sized, owns_some{}), {{}, total, engine.faults()}));
+    const auto sized =
+        detail::look_up(numbered(engine.resolve(base_)), measure<SizeOf, element>{{}, {}, *size_of_});
+    auto owners = engine.stored(
+        start_stage<decltype(total)>::over(views::filter(sized, owns_some{}), {{}, total, engine.faults()}));
     if constexpr (late) {
       return expansion<decltype(owners), rank, true>(owners, 0, unknown_extent, total.data());
     } else {
@@ -120,8 +122,8 @@ concept size_function = callable<SizeOf, const T&> && std::integral<owned_t<resu
 
 namespace views {
 
-/// (element, rank) for each rank below `size_of(element)`, the rank in the type of that size. `size_of` must be
-/// pure. A negative size is reported as std::invalid_argument by the call that meets it.
+/// (element, rank) for each rank below `size_of(element)`, the rank in the type of that size. `size_of` must
+/// be pure. A negative size is reported as std::invalid_argument by the call that meets it.
 template <source R, detail::size_function<detail::value_t<R>> SizeOf>
 WEFT_ANYWHERE auto expand(R&& range, SizeOf size_of) {
   detail::require_visible_result<SizeOf>();

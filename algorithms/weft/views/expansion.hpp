@@ -1,5 +1,5 @@
-// The source that an expansion becomes. Each position finds its owner by a search, so that work is shared out by
-// position whatever the sizes are.
+// The source that an expansion becomes. Each position finds its owner by a search, so that work is shared out
+// by position whatever the sizes are.
 #pragma once
 
 #include <weft/views/offsets.hpp>
@@ -28,7 +28,8 @@ class expansion : public view_interface<expansion<Owners, Rank, Late>> {
   using columns = type_list<value_type>;
   static constexpr view_traits traits{.leaf = true, .searches = 1, .late = Late, .unbounded = Late};
 
-  WEFT_ANYWHERE expansion(Owners owners, std::size_t first, std::size_t size, const std::size_t* total = nullptr)
+  WEFT_ANYWHERE expansion(Owners owners, std::size_t first, std::size_t size,
+                          const std::size_t* total = nullptr)
       : owners_(std::move(owners)), first_(first), size_(size), total_(total) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
@@ -53,7 +54,9 @@ class expansion : public view_interface<expansion<Owners, Rank, Late>> {
   }
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t owner_count() const { return live_extent(owners_); }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t start(std::size_t k) const { return owners_.at(on_host{}, k).start; }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t start(std::size_t k) const {
+    return owners_.at(on_host{}, k).start;
+  }
   [[nodiscard]] WEFT_ANYWHERE std::size_t position(std::size_t i) const { return first_ + i; }
 
   /// Element i, whose owner is known to be number k.

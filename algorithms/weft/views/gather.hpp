@@ -11,7 +11,8 @@ struct at_index : checks_input {
   WEFT_ANYWHERE typename Table::reference operator()(Check check, I index, const Table& table) const {
     auto i = static_cast<std::size_t>(+index);
     if (i >= table.extent()) {
-      is_negative(index) ? check.report(fault::index_negative, 0 - i) : check.report(fault::index_outside_source, i);
+      is_negative(index) ? check.report(fault::index_negative, 0 - i)
+                         : check.report(fault::index_outside_source, i);
       i = 0;
     }
     return table.at(check.site, i);
@@ -42,14 +43,17 @@ namespace views {
 /// std::invalid_argument by the call that meets it.
 template <source R, detail::integer_source Indices>
 WEFT_ANYWHERE auto gather(R&& range, Indices&& indices) {
-  return detail::over_indexed(detail::make_gather<decltype(views::all(std::forward<Indices>(indices)))>{views::all(std::forward<Indices>(indices))},
-                              views::all(std::forward<R>(range)));
+  return detail::over_indexed(
+      detail::make_gather<decltype(views::all(std::forward<Indices>(indices)))>{
+          views::all(std::forward<Indices>(indices))},
+      views::all(std::forward<R>(range)));
 }
 
 template <detail::integer_source Indices>
 WEFT_ANYWHERE auto gather(Indices&& indices) {
-  return detail::adaptor(
-      [at = views::all(std::forward<Indices>(indices))](const auto& view) { return views::gather(view, at); });
+  return detail::adaptor([at = views::all(std::forward<Indices>(indices))](const auto& view) {
+    return views::gather(view, at);
+  });
 }
 
 }  // namespace views

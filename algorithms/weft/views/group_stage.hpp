@@ -1,4 +1,5 @@
-// The totals of groups of consecutive elements. Its input is (breaks, element): a group ends before that element.
+// The totals of groups of consecutive elements. Its input is (breaks, element): a group ends before that
+// element.
 #pragma once
 
 #include <weft/views/accumulator.hpp>
@@ -45,7 +46,8 @@ class group_stage : public stage_base<group_stage<A, Op, Yield, Delimited, Init.
   static constexpr bool flushes = selects;
   static constexpr int surplus = selects && Delimited ? 1 : 0;
 
-  WEFT_ANYWHERE explicit group_stage(Op op, Init... init) : sum_(std::move(op)), init_(tuple<Init...>(std::move(init)...)) {}
+  WEFT_ANYWHERE explicit group_stage(Op op, Init... init)
+      : sum_(std::move(op)), init_(tuple<Init...>(std::move(init)...)) {}
 
   static WEFT_ANYWHERE carry seed() { return {}; }
   static WEFT_ANYWHERE bool forgets(const carry& group) { return (group.flags & carry::broke) != 0; }

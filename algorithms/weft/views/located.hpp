@@ -31,7 +31,8 @@ class located_view : public view_interface<located_view<V>> {
     using base = cursor_t<V, Tile>;
 
    public:
-    WEFT_ANYWHERE cursor(const located_view& view, Tile& tile) : base(view.base_, tile), view_(&view.base_), first_(tile.first()) {}
+    WEFT_ANYWHERE cursor(const located_view& view, Tile& tile)
+        : base(view.base_, tile), view_(&view.base_), first_(tile.first()) {}
 
     template <class Sweep, class Slot, class Next>
     WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {

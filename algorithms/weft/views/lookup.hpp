@@ -38,7 +38,8 @@ struct with_tables : composite {
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     return with_indices<sizeof...(Table)>([&](auto... i) {
-      with_tables<F, decltype(map(weft::get<i.value>(tables)))...> rebuilt{{}, f, {map(weft::get<i.value>(tables))...}};
+      with_tables<F, decltype(map(weft::get<i.value>(tables)))...> rebuilt{
+          {}, f, {map(weft::get<i.value>(tables))...}};
       if constexpr (checks) rebuilt.faults = map.engine().faults();
       return rebuilt;
     });
@@ -85,9 +86,11 @@ class after_cuts : public view_interface<after_cuts<Make, V...>> {
   using value_type = typename model::value_type;
   using reference = value_type;
   using columns = type_list<>;
-  static constexpr view_traits traits = planned_traits<model, V...>((V::traits.dense && ...) && model::traits.dense);
+  static constexpr view_traits traits =
+      planned_traits<model, V...>((V::traits.dense && ...) && model::traits.dense);
 
-  WEFT_ANYWHERE explicit after_cuts(Make make, V... views) : make_(std::move(make)), views_(std::move(views)...) {}
+  WEFT_ANYWHERE explicit after_cuts(Make make, V... views)
+      : make_(std::move(make)), views_(std::move(views)...) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const {
     if constexpr (traits.dense) {
@@ -104,7 +107,8 @@ class after_cuts : public view_interface<after_cuts<Make, V...>> {
  private:
   template <class Prepare>
   WEFT_ANYWHERE auto made(const Prepare& prepare) const {
-    return with_indices<sizeof...(V)>([&](auto... i) { return (*make_)(prepare(weft::get<i.value>(views_))...); });
+    return with_indices<sizeof...(V)>(
+        [&](auto... i) { return (*make_)(prepare(weft::get<i.value>(views_))...); });
   }
 
   box<Make> make_;

@@ -9,7 +9,9 @@ namespace weft::inline WEFT_ABI::detail {
 inline constexpr std::size_t too_many = std::size_t{PTRDIFF_MAX} + 1;
 
 struct add_sizes {
-  WEFT_ANYWHERE std::size_t operator()(std::size_t a, std::size_t b) const { return a + lesser(b, too_many - a); }
+  WEFT_ANYWHERE std::size_t operator()(std::size_t a, std::size_t b) const {
+    return a + lesser(b, too_many - a);
+  }
 };
 
 /// The size at `position`, or 0 if it is negative, which is reported.
@@ -40,7 +42,10 @@ WEFT_ANYWHERE bounds segment_at(Check check, const Offsets& offsets, std::size_t
   const bool first_is_bad = found.first > size;
   const bool negative = is_negative(first_is_bad ? first : last);
   const bool past = first_is_bad || found.last > size;
-  check.report(negative ? fault::offset_negative : past ? fault::offset_past_end : fault::offset_falls, first_is_bad ? s : s + 1);
+  check.report(negative ? fault::offset_negative
+               : past   ? fault::offset_past_end
+                        : fault::offset_falls,
+               first_is_bad ? s : s + 1);
   return {0, 0};
 }
 

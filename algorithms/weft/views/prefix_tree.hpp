@@ -1,7 +1,7 @@
 // The one grouping of a deterministic prefix, met an operand at a time.
 //
-// Positions form aligned blocks of 2^k, each the join of its halves. A prefix folds its largest such blocks from
-// the left, after the seed: seven operands are ((seed + ((a + b) + (c + d))) + (e + f)) + g.
+// Positions form aligned blocks of 2^k, each the join of its halves. A prefix folds its largest such blocks
+// from the left, after the seed: seven operands are ((seed + ((a + b) + (c + d))) + (e + f)) + g.
 #pragma once
 
 #include <weft/support/meta.hpp>
@@ -52,7 +52,9 @@ class prefix_tree {
   static constexpr int unroll = Levels < 8 ? 8 : 1;
 
   // Given that blocks of all smaller sizes end here: no larger one does.
-  static WEFT_ANYWHERE bool ends_block(std::size_t position, int k) { return k == Levels || (position >> k & 1U) == 0; }
+  static WEFT_ANYWHERE bool ends_block(std::size_t position, int k) {
+    return k == Levels || (position >> k & 1U) == 0;
+  }
 
   Carry blocks_[Levels + 1]{};    // the latest whole block of 2^k
   Carry prefixes_[Levels + 1]{};  // up to the latest multiple of 2^k

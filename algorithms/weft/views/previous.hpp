@@ -15,6 +15,8 @@ struct previous_stage : stage_base<previous_stage<Key, KeyOf>> {
   template <class R>
   using reference = tuple<carry, member_reference_t<R>>;
 
+  static constexpr bool replaces = true;
+
   box<KeyOf> key_of;
 
   static WEFT_ANYWHERE carry seed() { return {}; }
@@ -59,7 +61,8 @@ struct key_changes : composite {
   WEFT_ANYWHERE bool operator()(Site site, Pair& x) {
     const auto& before = weft::get<0>(x);
     if (!before) return First::value;
-    return !static_cast<bool>(detail::invoke(site, same, *before, detail::invoke(site, key_of, weft::get<1>(x))));
+    return !static_cast<bool>(
+        detail::invoke(site, same, *before, detail::invoke(site, key_of, weft::get<1>(x))));
   }
 };
 

@@ -28,13 +28,15 @@ struct keep_mark : composite {
 /// (whether `same(previous key, key)` fails, (previous key, element))
 template <class V, class Same, class KeyOf>
 WEFT_ANYWHERE auto changes_of(const V& view, Same same, KeyOf key_of) {
-  return detail::marked_by(detail::with_previous(view, key_of), key_changes<Same, KeyOf, std::false_type>{{}, std::move(same), key_of});
+  return detail::marked_by(detail::with_previous(view, key_of),
+                           key_changes<Same, KeyOf, std::false_type>{{}, std::move(same), key_of});
 }
 
 /// (the same mark, member_of(element))
 template <class V, class Same, class KeyOf, class MemberOf>
 WEFT_ANYWHERE auto marked_at_changes(const V& view, Same same, KeyOf key_of, MemberOf member_of) {
-  return views::transform(detail::changes_of(view, std::move(same), std::move(key_of)), keep_mark<MemberOf>{{}, std::move(member_of)});
+  return views::transform(detail::changes_of(view, std::move(same), std::move(key_of)),
+                          keep_mark<MemberOf>{{}, std::move(member_of)});
 }
 
 template <class V>
@@ -87,7 +89,8 @@ class marked_groups : public groups_tag {
 
   template <class A, class Op, class... Init>
   WEFT_ANYWHERE auto totals(Op op, Init... init) const {
-    return detail::per_group_in<A, group_yield::totals, Delimited>(marked_, std::move(op), std::move(init)...);
+    return detail::per_group_in<A, group_yield::totals, Delimited>(marked_, std::move(op),
+                                                                   std::move(init)...);
   }
 
   template <class A, class Op>
@@ -101,8 +104,8 @@ class marked_groups : public groups_tag {
   }
 
   [[nodiscard]] WEFT_ANYWHERE auto sizes() const {
-    return detail::per_group_in<std::size_t, group_yield::totals, Delimited>(views::transform(marked_, marked_one{}),
-                                                                             std::plus<>{});
+    return detail::per_group_in<std::size_t, group_yield::totals, Delimited>(
+        views::transform(marked_, marked_one{}), std::plus<>{});
   }
 
   [[nodiscard]] WEFT_ANYWHERE auto joined() const {
@@ -115,7 +118,8 @@ class marked_groups : public groups_tag {
 
   [[nodiscard]] WEFT_ANYWHERE auto spans() const {
     require_contiguous<V>();
-    return detail::look_up(views::scan(views::transform(sizes(), place_of{}), then_place<Delimited>{}), span_at{}, base_);
+    return detail::look_up(views::scan(views::transform(sizes(), place_of{}), then_place<Delimited>{}),
+                           span_at{}, base_);
   }
 
  private:

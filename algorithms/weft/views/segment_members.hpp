@@ -42,7 +42,9 @@ struct from_first {
 template <class Engine, class V, class Offsets, class Marks>
 auto covered_part(Engine& engine, const V& view, const Offsets& offsets, const Marks& marks) {
   const auto whole = engine.template cell<bounds>();
-  engine.visit(detail::tabulated(segment_count(offsets), note_segment{{}, view.extent()}, offsets, marks, whole), ignore{});
+  engine.visit(
+      detail::tabulated(segment_count(offsets), note_segment{{}, view.extent()}, offsets, marks, whole),
+      ignore{});
   if constexpr (Engine::waits) {
     const bounds part = engine.value_in(whole);
     return view.slice(part.first, part.size());
@@ -72,7 +74,9 @@ class members_plan : public view_interface<members_plan<V, Offsets, A, Op...>> {
   WEFT_ANYWHERE members_plan(V values, Offsets offsets, Op... op)
       : values_(std::move(values)), offsets_(std::move(offsets)), op_(tuple<Op...>(std::move(op)...)) {}
 
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return segment_count(offsets_) == 0 ? 0 : unknown_extent; }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const {
+    return segment_count(offsets_) == 0 ? 0 : unknown_extent;
+  }
 
   template <class Map>
   auto rebuild(Map& map) const {

@@ -23,7 +23,8 @@ struct total_by_loop : checks_input {
   WEFT_ANYWHERE A operator()(Check check, std::size_t s, const Offsets& offsets, const Values& values) const {
     const bounds own = detail::segment_at(check, offsets, s, values.extent());
     auto total = sum.holding(init);
-    for (std::size_t i = own.first; i < own.last; ++i) sum.absorb(check.site, total, values.at(check.site, i));
+    for (std::size_t i = own.first; i < own.last; ++i)
+      sum.absorb(check.site, total, values.at(check.site, i));
     return std::move(*total);
   }
 };
@@ -55,7 +56,10 @@ class totals_plan : public view_interface<totals_plan<V, Offsets, A, Op>> {
   static constexpr bool writes_itself = true;
 
   WEFT_ANYWHERE totals_plan(V values, Offsets offsets, A init, Op op)
-      : values_(std::move(values)), offsets_(std::move(offsets)), init_(std::move(init)), op_(std::move(op)) {}
+      : values_(std::move(values)),
+        offsets_(std::move(offsets)),
+        init_(std::move(init)),
+        op_(std::move(op)) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return segment_count(offsets_); }
 

@@ -37,17 +37,21 @@ class segment_groups : public groups_tag {
   using element = typename V::value_type;
   static constexpr bool may_be_empty = true;
 
-  WEFT_ANYWHERE segment_groups(V values, Offsets offsets) : values_(std::move(values)), offsets_(std::move(offsets)) {}
+  WEFT_ANYWHERE segment_groups(V values, Offsets offsets)
+      : values_(std::move(values)), offsets_(std::move(offsets)) {}
 
   template <class A, class Op, class Init>
   WEFT_ANYWHERE auto totals(Op op, Init init) const {
-    return detail::over_indexed(make_totals<A, Op>{static_cast<A>(std::move(init)), std::move(op)}, values_, offsets_);
+    return detail::over_indexed(make_totals<A, Op>{static_cast<A>(std::move(init)), std::move(op)}, values_,
+                                offsets_);
   }
   template <class A, class Op>
   WEFT_ANYWHERE members_plan<V, Offsets, A, Op> scans(Op op) const {
     return {values_, offsets_, std::move(op)};
   }
-  [[nodiscard]] WEFT_ANYWHERE auto sizes() const { return detail::over_indexed(make_segment_sizes{}, values_, offsets_); }
+  [[nodiscard]] WEFT_ANYWHERE auto sizes() const {
+    return detail::over_indexed(make_segment_sizes{}, values_, offsets_);
+  }
   [[nodiscard]] WEFT_ANYWHERE members_plan<V, Offsets, element> joined() const { return {values_, offsets_}; }
   [[nodiscard]] WEFT_ANYWHERE auto spans() const {
     require_contiguous<V>();
@@ -63,8 +67,8 @@ class segment_groups : public groups_tag {
 
 namespace views {
 
-/// n groups from n + 1 offsets: group i is the elements from offsets[i] up to offsets[i + 1]. An offset that falls
-/// or lies outside the range is reported as std::invalid_argument by the call that meets it.
+/// n groups from n + 1 offsets: group i is the elements from offsets[i] up to offsets[i + 1]. An offset that
+/// falls or lies outside the range is reported as std::invalid_argument by the call that meets it.
 template <source R, detail::integer_source Offsets>
 WEFT_ANYWHERE auto segments(R&& range, Offsets&& offsets) {
   auto base = views::all(std::forward<R>(range));
@@ -74,8 +78,9 @@ WEFT_ANYWHERE auto segments(R&& range, Offsets&& offsets) {
 
 template <detail::integer_source Offsets>
 WEFT_ANYWHERE auto segments(Offsets&& offsets) {
-  return detail::adaptor(
-      [ends = views::all(std::forward<Offsets>(offsets))](const auto& view) { return views::segments(view, ends); });
+  return detail::adaptor([ends = views::all(std::forward<Offsets>(offsets))](const auto& view) {
+    return views::segments(view, ends);
+  });
 }
 
 }  // namespace views

@@ -105,8 +105,9 @@ WEFT_ANYWHERE auto drop(R&& range, detail::length n) {
 
 template <std::integral N>
 WEFT_ANYWHERE auto drop(N n) {
-  return detail::adaptor(
-      [count = detail::length(n).checked("views::drop")](const auto& view) { return views::drop(view, count); });
+  return detail::adaptor([count = detail::length(n).checked("views::drop")](const auto& view) {
+    return views::drop(view, count);
+  });
 }
 
 }  // namespace views

@@ -26,9 +26,10 @@ class transform_view : public view_interface<transform_view<V, F>> {
 
  public:
   using value_type = owned_t<result>;
-  using reference = std::conditional_t<keeps_references<F> || (std::is_lvalue_reference_v<result> &&
-                                           std::is_lvalue_reference_v<typename V::reference>),
-                                       result, value_type>;
+  using reference =
+      std::conditional_t<keeps_references<F> || (std::is_lvalue_reference_v<result> &&
+                                                 std::is_lvalue_reference_v<typename V::reference>),
+                         result, value_type>;
   using columns = std::conditional_t<loaded, type_list<value_type>, typename V::columns>;
   using function_type = F;
   static constexpr view_traits traits = [] {
@@ -54,7 +55,8 @@ class transform_view : public view_interface<transform_view<V, F>> {
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     if constexpr (reads_tables<F> && requires { map.engine(); }) {
-      return transform_view<decltype(map(base_)), decltype((*f_).rebuild(map))>{map(base_), (*f_).rebuild(map)};
+      return transform_view<decltype(map(base_)), decltype((*f_).rebuild(map))>{map(base_),
+                                                                                (*f_).rebuild(map)};
     } else {
       return transform_view<decltype(map(base_)), F>(map(base_), *f_);
     }

@@ -10,8 +10,9 @@ namespace detail {
 
 template <class V, class Same, class KeyOf>
 WEFT_ANYWHERE auto run_heads(const V& view, Same same, KeyOf key_of) {
-  return detail::seconds(views::filter(detail::with_previous(view, key_of),
-                                       key_changes<Same, KeyOf, std::true_type>{{}, std::move(same), key_of}));
+  return detail::seconds(
+      views::filter(detail::with_previous(view, key_of),
+                    key_changes<Same, KeyOf, std::true_type>{{}, std::move(same), key_of}));
 }
 
 struct make_unique : over_sources {
@@ -25,8 +26,8 @@ struct make_unique : over_sources {
 
 namespace views {
 
-/// Drops each element that equals the one before it; as `unique(same)`, each for which `same(previous, element)`
-/// holds. `same` runs once on each pair of neighbours.
+/// Drops each element that equals the one before it; as `unique(same)`, each for which `same(previous,
+/// element)` holds. `same` runs once on each pair of neighbours.
 WEFT_CONSTANT detail::flexible_adaptor<detail::make_unique> unique{};
 
 }  // namespace views

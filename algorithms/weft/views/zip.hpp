@@ -73,8 +73,14 @@ class zip_view : public view_interface<zip_view<V...>> {
                                       .on_device = (V::traits.on_device || ...),
                                       .on_host = (V::traits.on_host && ...),
                                       .concurrent = (V::traits.concurrent && ...),
- .forks = ((V::traits.depth > 0 || V::traits.forks) || ...), .masked = (V::traits.masked || ...), .rounds = (V::traits.rounds || ...), .searches = (V::traits.searches + ...),
- .deferred = (V::traits.deferred || ...), .planned = (V::traits.planned || ...), .late = (V::traits.late || ...), .unbounded = (V::traits.unbounded || ...)};
+                                      .forks = ((V::traits.depth > 0 || V::traits.forks) || ...),
+                                      .masked = (V::traits.masked || ...),
+                                      .rounds = (V::traits.rounds || ...),
+                                      .searches = (V::traits.searches + ...),
+                                      .deferred = (V::traits.deferred || ...),
+                                      .planned = (V::traits.planned || ...),
+                                      .late = (V::traits.late || ...),
+                                      .unbounded = (V::traits.unbounded || ...)};
 
   WEFT_ANYWHERE explicit zip_view(V... bases) : bases_(std::move(bases)...) {
     across([&](const auto&... base) { ((extent_ = lesser(extent_, most_elements(base))), ...); });

@@ -119,8 +119,8 @@ concept commutes = has_identity<Op, T> || instance_of<Op, commuting>;
 
 }  // namespace detail
 
-/// An algorithm's operator, with the promise that its operands may come in any order. reduce_by_index over few
-/// elements is then faster.
+/// An algorithm's operator, with the promise that its operands may come in any order. reduce_by_index over
+/// few elements is then faster.
 template <std::copy_constructible Op>
 WEFT_ANYWHERE detail::commuting<Op> commutative(Op op) {
   detail::require_visible_result<Op>();

@@ -80,7 +80,8 @@ template <unsigned LaneBytes, class Warp>
 WEFT_DEVICE_INLINE void warp_fetch_with_gaps(Warp w, std::byte* to, const std::byte* from) {
   constexpr unsigned quads = LaneBytes / 16 * Warp::size;
   share_out<quads>(w, quads, [&](unsigned k) {
-    hardware::copy_to_shared(reinterpret_cast<quad*>(to) + k + k / (LaneBytes / 16), reinterpret_cast<const quad*>(from) + k);
+    hardware::copy_to_shared(reinterpret_cast<quad*>(to) + k + k / (LaneBytes / 16),
+                             reinterpret_cast<const quad*>(from) + k);
   });
 }
 

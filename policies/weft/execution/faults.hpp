@@ -31,18 +31,30 @@ enum class fault {
 
 WEFT_ANYWHERE const char* text_of(fault kind) {
   switch (kind) {
-    case fault::offset_negative: return "an offset is negative; its position";
-    case fault::offset_falls: return "an offset falls below the one before it; its position";
-    case fault::offset_past_end: return "an offset passes the end of the values; its position";
-    case fault::offset_too_large: return "the sizes add up to more than an offset can hold; its position";
-    case fault::size_negative: return "a size is negative; its position";
-    case fault::sizes_too_large: return "the sizes add up to more than a range can hold; at least";
-    case fault::index_outside_output: return "an index is outside the output; its position";
-    case fault::index_outside_source: return "an index is past the end of what is gathered from; the index";
-    case fault::index_negative: return "an index is negative; its magnitude";
-    case fault::edge_falls: return "an edge falls below the one before it, or is NaN; its position";
-    case fault::length_negative: return "the length is negative; its magnitude";
-    default: return "the output is too small; the elements that it needs";
+    case fault::offset_negative:
+      return "an offset is negative; its position";
+    case fault::offset_falls:
+      return "an offset falls below the one before it; its position";
+    case fault::offset_past_end:
+      return "an offset passes the end of the values; its position";
+    case fault::offset_too_large:
+      return "the sizes add up to more than an offset can hold; its position";
+    case fault::size_negative:
+      return "a size is negative; its position";
+    case fault::sizes_too_large:
+      return "the sizes add up to more than a range can hold; at least";
+    case fault::index_outside_output:
+      return "an index is outside the output; its position";
+    case fault::index_outside_source:
+      return "an index is past the end of what is gathered from; the index";
+    case fault::index_negative:
+      return "an index is negative; its magnitude";
+    case fault::edge_falls:
+      return "an edge falls below the one before it, or is NaN; its position";
+    case fault::length_negative:
+      return "the length is negative; its magnitude";
+    default:
+      return "the output is too small; the elements that it needs";
   }
 }
 
@@ -74,7 +86,8 @@ class fault_word {
     const auto kind = static_cast<fault>(word >> 8U & 0xFU);
     const std::uint64_t number = word >> 12U & most;
     if (kind != fault::output_too_small) throw_invalid(call.c_str(), text_of(kind), number);
-    throw capacity_error("weft::" + call + ": " + text_of(kind) + " (" + std::to_string(number) + ")", number);
+    throw capacity_error("weft::" + call + ": " + text_of(kind) + " (" + std::to_string(number) + ")",
+                         number);
   }
 
  private:

@@ -84,7 +84,8 @@ class resource_of final : public any_resource {
 template <class R>
 std::unique_ptr<any_resource> erase_resource(R&& resource) {
   if constexpr (std::is_pointer_v<std::remove_reference_t<R>>) {
-    if (resource == nullptr) throw std::invalid_argument("weft::queue: the memory resource is a null pointer");
+    if (resource == nullptr)
+      throw std::invalid_argument("weft::queue: the memory resource is a null pointer");
     return detail::erase_resource(*resource);
   } else {
     return std::make_unique<resource_of<R>>(std::forward<R>(resource));

@@ -42,7 +42,9 @@ class policy {
   }
 
   /// Reductions and scans group their operands by one fixed tree, so floats get the same bits everywhere.
-  [[nodiscard]] WEFT_ANYWHERE policy<Where, true, Async, Into> deterministic() const { return {queue_, into_}; }
+  [[nodiscard]] WEFT_ANYWHERE policy<Where, true, Async, Into> deterministic() const {
+    return {queue_, into_};
+  }
 
   /// Calls do not wait for the GPU, and return a weft::deferred or a weft::deferred_range.
   [[nodiscard]] policy<Where, Deterministic, true, Into> async() const { return {queue_, into_}; }
@@ -53,9 +55,10 @@ class policy {
   [[nodiscard]] policy<Where, Deterministic, Async, T> into(T* target) const {
     if (target == nullptr) throw std::invalid_argument("weft: the target of .into() is a null pointer");
     if ((runtime::locate(target) == (Where == processor::gpu ? memory_kind::host : memory_kind::device))) {
-      throw std::invalid_argument(Where == processor::gpu
-                                      ? "weft: the target of .into() is host memory, which a GPU cannot write"
-                                      : "weft: the target of .into() is device memory, which the CPU cannot write");
+      throw std::invalid_argument(
+          Where == processor::gpu
+              ? "weft: the target of .into() is host memory, which a GPU cannot write"
+              : "weft: the target of .into() is device memory, which the CPU cannot write");
     }
     return {queue_, target};
   }

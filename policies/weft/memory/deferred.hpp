@@ -13,7 +13,9 @@ class pending_call {
  public:
   explicit pending_call(const char* name) : name_(name) {}
   pending_call(const char* name, const queue& on)
-      : order(on), records(std::make_shared<lease_list>(per_device<scratch_pool>(state_of(on).device))), name_(name) {}
+      : order(on),
+        records(std::make_shared<lease_list>(per_device<scratch_pool>(state_of(on).device))),
+        name_(name) {}
   pending_call(const pending_call&) = delete;
   pending_call& operator=(const pending_call&) = delete;
 

@@ -24,7 +24,8 @@ namespace detail {
 /// An empty vector on the model's queue, or else on `own`. Its room may be used at once on `own`, or without
 /// one on any stream.
 template <class T>
-device_vector<T> empty_like(const device_vector<T>& model, std::size_t capacity, const std::optional<queue>& own) {
+device_vector<T> empty_like(const device_vector<T>& model, std::size_t capacity,
+                            const std::optional<queue>& own) {
   const auto& order = model.buffer_.order() ? model.buffer_.order() : own;
   device_vector<T> fresh;
   fresh.buffer_ = device_buffer<T>(capacity, order);
@@ -149,7 +150,8 @@ class device_vector {
 
  private:
   template <class U>
-  friend device_vector<U> detail::empty_like(const device_vector<U>& model, std::size_t capacity, const std::optional<queue>& own);
+  friend device_vector<U> detail::empty_like(const device_vector<U>& model, std::size_t capacity,
+                                             const std::optional<queue>& own);
 
   void settle() const {
     if (buffer_.order()) buffer_.order()->wait();

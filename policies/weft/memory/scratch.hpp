@@ -1,5 +1,5 @@
-// Each device's pool of scratch memory. A call leases blocks, and gives them back when it returns. If it has not
-// waited, they carry its fence, and until that is reached only the same stream may take them.
+// Each device's pool of scratch memory. A call leases blocks, and gives them back when it returns. If it has
+// not waited, they carry its fence, and until that is reached only the same stream may take them.
 #pragma once
 
 #include <algorithm>
@@ -45,8 +45,8 @@ class scratch_pool {
  public:
   explicit scratch_pool(int device) : device_(device) {}
 
-  /// Moves the smallest idle block that is large enough, or a new one, to the back of `leased`. An earlier call
-  /// on the asker's own stream may still be using it.
+  /// Moves the smallest idle block that is large enough, or a new one, to the back of `leased`. An earlier
+  /// call on the asker's own stream may still be using it.
   scratch_block& lease(scratch_use use, std::size_t bytes, stream_state& asker, call_kind kind,
                        std::list<scratch_block>& leased) {
     const std::scoped_lock lock(mutex_);

@@ -18,8 +18,9 @@ class staging {
 
   ~staging() {
     try {
-      if (!host_buffers_.empty()) work_.wait();  // in case an exception is passing, and a copy still reads one
-    } catch (...) {  // NOLINT(bugprone-empty-catch): the exception under way tells the cause
+      if (!host_buffers_.empty())
+        work_.wait();  // in case an exception is passing, and a copy still reads one
+    } catch (...) {    // NOLINT(bugprone-empty-catch): the exception under way tells the cause
     }
   }
 

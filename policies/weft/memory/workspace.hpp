@@ -1,5 +1,5 @@
-// What one GPU call holds while it runs: its stream, its scratch, its fault word, and the deferred results that
-// it reads.
+// What one GPU call holds while it runs: its stream, its scratch, its fault word, and the deferred results
+// that it reads.
 #pragma once
 
 #include <weft/memory/deferred.hpp>
@@ -24,7 +24,8 @@ class workspace {
         kind_(runtime::capturing(state.stream) ? call_kind::captured
               : pending_                       ? call_kind::returns_early
                                                : call_kind::waits) {
-    if (kind_ == call_kind::captured && !pending_) refuse("a call that waits cannot be captured. Add .async()");
+    if (kind_ == call_kind::captured && !pending_)
+      refuse("a call that waits cannot be captured. Add .async()");
   }
   workspace(const workspace&) = delete;
   workspace& operator=(const workspace&) = delete;
@@ -40,7 +41,9 @@ class workspace {
     for (const auto& [p, bytes] : from_resource_) state_.deallocate(p, bytes);
   }
 
-  [[noreturn]] static void refuse(const char* cause) { throw std::invalid_argument(call_scope::describe(cause)); }
+  [[noreturn]] static void refuse(const char* cause) {
+    throw std::invalid_argument(call_scope::describe(cause));
+  }
 
   [[nodiscard]] bool waits() const { return kind_ == call_kind::waits; }
   [[nodiscard]] const device_properties& properties() const { return properties_of(state_.device); }
@@ -82,8 +85,8 @@ class workspace {
   [[nodiscard]] bool keeps_tile_states() const { return kind_ != call_kind::captured && !state_.resource; }
 
   scratch_block& lease(scratch_use use, std::size_t bytes) {
-    scratch_block& block =
-        leased_.pool.lease(use, bytes, state_, kind_, use == scratch_use::record ? *pending_->records : leased_);
+    scratch_block& block = leased_.pool.lease(use, bytes, state_, kind_,
+                                              use == scratch_use::record ? *pending_->records : leased_);
     // The same handle may be another stream by now, or another thread's own.
     for (const auto& f : block.busy_until) runtime::order_after(stream().stream, f->end.native);
     block.busy_until.clear();
@@ -120,7 +123,8 @@ class workspace {
   }
 
   fault_line faults() {
-    if (faults_.word == nullptr) runtime::set_bytes(open_faults(), 0xFF, sizeof(std::uint64_t), stream().stream);
+    if (faults_.word == nullptr)
+      runtime::set_bytes(open_faults(), 0xFF, sizeof(std::uint64_t), stream().stream);
     return faults_;
   }
 
@@ -130,7 +134,8 @@ class workspace {
     if (!input->order) return input->settle();
     if (std::find(inputs_.begin(), inputs_.end(), input) != inputs_.end()) return;
     inputs_.push_back(input);
-    if (input->done && kind_ != call_kind::captured) runtime::order_after(stream().stream, input->done->end.native);
+    if (input->done && kind_ != call_kind::captured)
+      runtime::order_after(stream().stream, input->done->end.native);
     if (input->fault == nullptr) return;
     if (faults_.word == nullptr) {
       runtime::copy(open_faults(), input->fault, sizeof(std::uint64_t), stream().stream);

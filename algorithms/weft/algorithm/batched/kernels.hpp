@@ -110,7 +110,9 @@ struct large_buffers_pass {
     const std::uint64_t count = *large.counter;
     for (std::uint64_t chunk = b.id() * warps + static_cast<std::size_t>(w.id());
          chunk < large_list::chunks_in(count); chunk += blocks * warps) {
-      const large_buffer found = large.entries[last_that(w, static_cast<unsigned>(large_list::buffers_in(count)), [&](unsigned k) { return large.entries[k].first_chunk <= chunk; })];
+      const large_buffer found =
+          large.entries[last_that(w, static_cast<unsigned>(large_list::buffers_in(count)),
+                                  [&](unsigned k) { return large.entries[k].first_chunk <= chunk; })];
       const auto mover = batch.mover(on_device{}, found.index);
       const std::size_t offset = (chunk - found.first_chunk) * mover.chunk;
       mover.copy_chunk(lane, offset, static_cast<unsigned>(lesser(mover.size - offset, mover.chunk)));
@@ -124,8 +126,7 @@ void copy_batch(workspace& work, const Batch& batch, std::size_t count) {
   const large_list large{work.scratch<std::uint64_t>(1),
                          work.scratch<large_buffer>(lesser(count, large_list::max_buffers))};
   stream_state& stream = work.stream();
-  const std::size_t blocks =
-      static_cast<std::size_t>(work.properties().compute_units) * tuning::batch_blocks;
+  const std::size_t blocks = static_cast<std::size_t>(work.properties().compute_units) * tuning::batch_blocks;
   for (std::size_t first = 0; first < count; first += large_list::max_buffers) {
     const std::size_t end = lesser(first + large_list::max_buffers, count);
     runtime::set_bytes(large.counter, 0, sizeof(std::uint64_t), stream.stream);

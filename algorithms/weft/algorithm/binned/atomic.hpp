@@ -1,6 +1,6 @@
-// A GPU sink that adds (bin, value) pairs to their bins by atomic operations, in any order. A block gathers its
-// share in shared memory first: all the bins if they fit, and otherwise those that it meets first, which the
-// popular ones will be among.
+// A GPU sink that adds (bin, value) pairs to their bins by atomic operations, in any order. A block gathers
+// its share in shared memory first: all the bins if they fit, and otherwise those that it meets first, which
+// the popular ones will be among.
 #pragma once
 
 #include <weft/engine/device_tile.hpp>
@@ -75,7 +75,9 @@ struct atomic_sink : sink_base {
   WEFT_DEVICE_INLINE static Local* local() {
     return reinterpret_cast<Local*>(&hardware::shared<chunk<own_bytes>, atomic_sink>());
   }
-  WEFT_DEVICE_INLINE static std::uint32_t* owners() { return reinterpret_cast<std::uint32_t*>(local() + places); }
+  WEFT_DEVICE_INLINE static std::uint32_t* owners() {
+    return reinterpret_cast<std::uint32_t*>(local() + places);
+  }
   WEFT_DEVICE_INLINE static auto bits_of(Local x) {
     return std::bit_cast<std::conditional_t<sizeof(Local) == 4, std::uint32_t, std::uint64_t>>(x);
   }

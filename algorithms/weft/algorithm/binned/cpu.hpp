@@ -1,5 +1,5 @@
-// Totals of (bin, value) pairs on the CPU, in order. Each thread takes a part of the pairs into a table of its own,
-// as far as those tables are smaller than the input.
+// Totals of (bin, value) pairs on the CPU, in order. Each thread takes a part of the pairs into a table of
+// its own, as far as those tables are smaller than the input.
 #pragma once
 
 #include <weft/engine/cpu.hpp>
@@ -19,7 +19,8 @@ void total_on_cpu(const Engine& engine, const View& view, const Out& out, const 
   std::size_t parts = 1;
   constexpr bool in_parts = Engine::parallel && View::traits.concurrent && View::traits.depth == 0;
   if constexpr (in_parts) {
-    parts = std::clamp<std::size_t>(view.extent() / greater(bins, tuning::cpu_tile_most), 1, static_cast<std::size_t>(cpu_threads()));
+    parts = std::clamp<std::size_t>(view.extent() / greater(bins, tuning::cpu_tile_most), 1,
+                                    static_cast<std::size_t>(cpu_threads()));
   }
   const std::size_t stride = bins + (parts > 1 ? 64 / sizeof(carry) + 1 : 0);  // no line is in two tables
   std::vector<carry> tables(parts * stride);

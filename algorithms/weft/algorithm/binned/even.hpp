@@ -10,13 +10,14 @@ namespace weft::inline WEFT_ABI::detail {
 __extension__ using wide_signed = __int128;
 __extension__ using wide_unsigned = unsigned __int128;
 
-/// floor((x - lo) * bins / (hi - lo)) exactly, by multiplying with bins / (hi - lo) in fixed point. Rounded up at
-/// twice the bits of hi - lo, that is off by less than the distance from any quotient to the next integer.
-/// Narrow: hi - lo is at most 2^32.
+/// floor((x - lo) * bins / (hi - lo)) exactly, by multiplying with bins / (hi - lo) in fixed point. Rounded
+/// up at twice the bits of hi - lo, that is off by less than the distance from any quotient to the next
+/// integer. Narrow: hi - lo is at most 2^32.
 template <std::integral T, bool Narrow>
 class even_integer_bins {
  public:
-  even_integer_bins(wide_signed lo, wide_signed hi, std::size_t bins) : bins_(bins), lo_(static_cast<offset>(lo)) {
+  even_integer_bins(wide_signed lo, wide_signed hi, std::size_t bins)
+      : bins_(bins), lo_(static_cast<offset>(lo)) {
     const wide_signed first = greater<wide_signed>(lo, std::numeric_limits<T>::lowest());
     const wide_signed last = lesser<wide_signed>(hi - 1, std::numeric_limits<T>::max());
     if (first <= last) {
@@ -35,9 +36,11 @@ class even_integer_bins {
 
   WEFT_ANYWHERE std::size_t operator()(T x) const {
     const offset from_lo = static_cast<offset>(x) - lo_;
-    const auto low_part = static_cast<std::uint64_t>(wide_unsigned{static_cast<std::uint64_t>(fraction_)} * from_lo >> 64U);
+    const auto low_part =
+        static_cast<std::uint64_t>(wide_unsigned{static_cast<std::uint64_t>(fraction_)} * from_lo >> 64U);
     std::uint64_t part = low_part;
-    if constexpr (!Narrow) part = static_cast<std::uint64_t>(((fraction_ >> 64U) * from_lo + low_part) >> 64U);
+    if constexpr (!Narrow)
+      part = static_cast<std::uint64_t>(((fraction_ >> 64U) * from_lo + low_part) >> 64U);
     return x >= first_ && x <= last_ ? whole_ * from_lo + part : bins_;
   }
 
@@ -61,7 +64,8 @@ class even_real_bins {
   WEFT_ANYWHERE std::size_t operator()(T value) const {
     const auto x = static_cast<double>(value);
     if (!(x >= lo_ && x < hi_)) return bins_;
-    const double bin = (x * scale_ - lo_ * scale_) * static_cast<double>(bins_) / (hi_ * scale_ - lo_ * scale_);
+    const double bin =
+        (x * scale_ - lo_ * scale_) * static_cast<double>(bins_) / (hi_ * scale_ - lo_ * scale_);
     return lesser(static_cast<std::size_t>(bin), bins_ - 1);
   }
 

@@ -62,7 +62,8 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
       require_device_element<A>();
       require_device_callable<Op>();
       if constexpr (has_tables<decltype(pairs)>) {
-        if (fits_tables<A, Op>(bins_)) return detail::total_in_tables(engine.work(), uncarried(engine, pairs), out, *init_, *op_);
+        if (fits_tables<A, Op>(bins_))
+          return detail::total_in_tables(engine.work(), uncarried(engine, pairs), out, *init_, *op_);
       }
       if constexpr (atomic_operator<A, Op>) {
         by_atomics(engine, pairs, out);
@@ -76,8 +77,9 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
   // With an atomic operator, a view that carries is better not stored.
   template <class Pairs>
   static constexpr bool has_tables =
-      sizeof(A) <= 128 && (Pairs::traits.depth == 0 ? tile_shape<Pairs, table_room>::staged
-                                                    : !atomic_operator<A, Op> && sizeof(typename Pairs::value_type) <= 64);
+      sizeof(A) <= 128 &&
+      (Pairs::traits.depth == 0 ? tile_shape<Pairs, table_room>::staged
+                                : !atomic_operator<A, Op> && sizeof(typename Pairs::value_type) <= 64);
 
   template <class Engine, class Pairs>
   static auto uncarried(Engine& engine, const Pairs& pairs) {
@@ -100,7 +102,8 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
       } else if constexpr (!counts) {
         engine.write(repeat_view<A>(*init_, bins_), out);
       }
-      engine.launch(pairs, atomic_sink<A, Op, std::conditional_t<counts, std::uint32_t, A>>{{}, out.data(), bins_});
+      engine.launch(pairs,
+                    atomic_sink<A, Op, std::conditional_t<counts, std::uint32_t, A>>{{}, out.data(), bins_});
     }
   }
 
@@ -117,7 +120,8 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
     } else {
       std::vector<typename decltype(converted)::value_type> stored;
       engine.store(converted, stored);
-      std::stable_sort(stored.begin(), stored.end(), [](const auto& a, const auto& b) { return weft::get<0>(a) < weft::get<0>(b); });
+      std::stable_sort(stored.begin(), stored.end(),
+                       [](const auto& a, const auto& b) { return weft::get<0>(a) < weft::get<0>(b); });
       finish(views::all(stored));
     }
   }

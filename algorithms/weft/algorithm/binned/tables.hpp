@@ -1,11 +1,11 @@
-// Totals of (bin, value) pairs on the GPU, in order, for few bins and any operator. Each warp takes a part of the
-// pairs into a table of its own, and a second kernel combines the tables.
+// Totals of (bin, value) pairs on the GPU, in order, for few bins and any operator. Each warp takes a part of
+// the pairs into a table of its own, and a second kernel combines the tables.
 #pragma once
 
-#include <weft/algorithm/sort/peers.hpp>
 #include <weft/engine/read_sinks.hpp>
 #include <weft/engine/write_sinks.hpp>
 #include <weft/views/offsets.hpp>
+#include <weft/warp/peers.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -15,7 +15,8 @@ struct table_room : sink_base {
   static constexpr bool striped = true;
 };
 
-/// Over a view without carries. InLanes: the order does not matter, so each lane has a table too, in shared memory.
+/// Over a view without carries. InLanes: the order does not matter, so each lane has a table too, in shared
+/// memory.
 template <class View, class A, class Op, bool InLanes>
 struct table_pass {
   using shape = tile_shape<View, table_room>;
@@ -32,11 +33,13 @@ struct table_pass {
     const auto w = tile_type::warp();
     // The host counts warps of 32, so a wider warp takes several parts.
     constexpr std::size_t parts_each = config::warp_size / 32;
-    const std::size_t part = tile_type::block().id() * (shape::threads / 32) + static_cast<std::size_t>(w.id()) * parts_each;
+    const std::size_t part =
+        tile_type::block().id() * (shape::threads / 32) + static_cast<std::size_t>(w.id()) * parts_each;
     if (part >= parts) return;
     carry* table = tables + part * bins;
     const std::size_t own = lesser(parts_each, parts - part);
-    for (std::size_t k = tile_type::lane(); k < own * bins; k += config::warp_size) std::construct_at(table + k);
+    for (std::size_t k = tile_type::lane(); k < own * bins; k += config::warp_size)
+      std::construct_at(table + k);
     w.sync();
 
     const std::size_t extent = live_extent(view);
@@ -50,7 +53,8 @@ struct table_pass {
   }
 
  private:
-  // Calls `f(push)` on all lanes for each row of slots. `push(next)` calls `next` on this lane's pair, if it has one.
+  // Calls `f(push)` on all lanes for each row of slots. `push(next)` calls `next` on this lane's pair, if it
+  // has one.
   template <class F>
   WEFT_DEVICE_INLINE void each_row(const bounds& slots, const F& f) const {
     for (std::size_t first = slots.first; first < slots.last; first += shape::warp_slots) {
@@ -61,7 +65,8 @@ struct table_pass {
       WEFT_UNROLL_BY(InLanes ? 4 : 1)
       for (unsigned row = 0; row < shape::warp_slots; row += config::warp_size) {
         f([&](const auto& next) {
-          if (row + tile.lane() < tile.warp_valid()) cursor.push(sweep<on_device, only_level, purpose::read>{}, row, next);
+          if (row + tile.lane() < tile.warp_valid())
+            cursor.push(sweep<on_device, only_level, purpose::read>{}, row, next);
         });
       }
     }
@@ -72,7 +77,10 @@ struct table_pass {
     carry* own = reinterpret_cast<carry*>(hardware::requested_shared()) + tile_type::block().thread_id();
     for (unsigned bin = 0; bin < bins; ++bin) std::construct_at(own + bin * shape::threads);
     each_row(slots, [&](const auto& push) {
-      push([&](const auto& x) { sum.absorb(on_device{}, own[static_cast<unsigned>(weft::get<0>(x)) * shape::threads], weft::get<1>(x)); });
+      push([&](const auto& x) {
+        sum.absorb(on_device{}, own[static_cast<unsigned>(weft::get<0>(x)) * shape::threads],
+                   weft::get<1>(x));
+      });
     });
     for (unsigned bin = 0; bin < bins; ++bin) {
       const carry total = weft::warp_reduce(w, own[bin * shape::threads], joiner<A, Op>{&sum});
@@ -94,21 +102,22 @@ struct table_pass {
     });
   }
 
-  // The lanes of one bin form a list. Each takes in its successor's total and then skips it, until the first has all.
+  // The lanes of one bin form a list. Each takes in its successor's total and then skips it, until the first
+  // has all.
   template <class Warp>
   WEFT_DEVICE_INLINE void add_row(Warp w, carry* table, unsigned bin, int bits, words<A> value) const {
     const bool live = bin != bins;
     const lane_mask peers = peers_of(w, live, bin, bits);
-    const unsigned rank = count_lanes(peers & lanes_below(w));
-    lane_mask later = live ? peers & ~lanes_below(w) << 1U : 0;
-    for (unsigned span = 1; weft::warp_ballot(w, later != 0) != 0; span *= 2) {
-      const bool stays = rank % (2 * span) == 0;
-      const words<A> next = weft::warp_shuffle(w, value, later != 0 ? highest_bit(later & (0 - later)) : 0);
-      if (stays && later != 0) value = words<A>::of(sum.after(on_device{}, value.value(), sum.holding(next.value())));
-      const lane_mask staying = weft::warp_ballot(w, stays);
-      later = stays ? later & staying : 0;
+    const lane_mask later = live ? peers & ~lanes_below(w) << 1U : 0;
+    for (int next = later != 0 ? highest_bit(later & (0 - later)) : -1;
+         weft::warp_ballot(w, next >= 0) != 0;) {
+      const words<A> rest = weft::warp_shuffle(w, value, next);
+      const int after_next = weft::warp_shuffle(w, next, next);
+      if (next < 0) continue;
+      value = words<A>::of(sum.after(on_device{}, value.value(), sum.holding(rest.value())));
+      next = after_next;
     }
-    if (live && rank == 0) sum.absorb(on_device{}, table[bin], value.value());
+    if (live && (peers & lanes_below(w)) == 0) sum.absorb(on_device{}, table[bin], value.value());
     w.sync();
   }
 };
@@ -136,7 +145,8 @@ struct table_merge {
       detail::overwrite(mine, join(mine, tables[part * bins + b.id()]));
     const carry total = reduce_threads(b, mine, join, all_valid{});
     if (b.thread_id() != 0) return;
-    sink.write_one(b.id(), static_cast<typename write_sink<Out, A>::element>(sum.after(on_device{}, init, total)));
+    sink.write_one(b.id(),
+                   static_cast<typename write_sink<Out, A>::element>(sum.after(on_device{}, init, total)));
   }
 };
 
@@ -151,9 +161,10 @@ void total_in_tables(workspace& work, const View& view, const Out& out, const A&
   using merge = table_merge<Out, A, Op>;
   using carry = typename merge::carry;
   const std::size_t bins = out.extent();
-  const std::size_t parts = std::min({ceil_div(greater(view.extent(), 1), tuning::table_least_slots),
-                                      static_cast<std::size_t>(work.properties().compute_units) * tuning::tables_per_unit,
-                                      tuning::all_tables_bytes / (bins * sizeof(carry))});
+  const std::size_t parts =
+      std::min({ceil_div(greater(view.extent(), 1), tuning::table_least_slots),
+                static_cast<std::size_t>(work.properties().compute_units) * tuning::tables_per_unit,
+                tuning::all_tables_bytes / (bins * sizeof(carry))});
   auto* tables = work.scratch<carry>(parts * bins);
   const accumulator<A, Op> sum(op);
   const auto launch = [&](auto in_lanes, std::size_t shared_bytes) {
@@ -166,7 +177,8 @@ void total_in_tables(workspace& work, const View& view, const Out& out, const A&
     if (in_lanes) launch(std::true_type{}, bins * sizeof(carry) * shape::threads);
   }
   if (!in_lanes) launch(std::false_type{}, 0);
-  work.stream().template launch<merge::threads>({bins, merge::threads}, merge{{{}, out}, init, sum, tables, parts, bins});
+  work.stream().template launch<merge::threads>({bins, merge::threads},
+                                                merge{{{}, out}, init, sum, tables, parts, bins});
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -1,8 +1,8 @@
 // A stable sort of (bin, value) pairs by bin on the GPU, a byte of the bin at a time.
 #pragma once
 
-#include <weft/algorithm/sort/peers.hpp>
 #include <weft/engine/gpu_passes.hpp>
+#include <weft/warp/peers.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -24,7 +24,8 @@ struct digit_pass {
     if (w.id() != 0) return;
     const auto lane = static_cast<unsigned>(w.thread_id());
     auto& next = b.template shared<std::array<std::size_t, digits>>();
-    for (unsigned d = lane; d < digits; d += config::warp_size) next[d] = Moves ? places[d * parts + b.id()] : 0;
+    for (unsigned d = lane; d < digits; d += config::warp_size)
+      next[d] = Moves ? places[d * parts + b.id()] : 0;
     w.sync();
 
     const std::size_t extent = live_extent(from);
@@ -33,7 +34,8 @@ struct digit_pass {
     for (std::size_t row = b.id() * size; row < end; row += config::warp_size) {
       const bool live = row + lane < end;
       const typename Pairs::value_type pair = from.at(on_device{}, live ? row + lane : row);
-      const auto digit = static_cast<unsigned>(static_cast<std::size_t>(weft::get<0>(pair)) >> shift) % digits;
+      const auto digit =
+          static_cast<unsigned>(static_cast<std::size_t>(weft::get<0>(pair)) >> shift) % digits;
       const lane_mask peers = peers_of(w, live, digit, 8);
       const unsigned rank = count_lanes(peers & lanes_below(w));
       if (Moves && live) std::construct_at(to + next[digit] + rank, pair);
@@ -41,7 +43,8 @@ struct digit_pass {
       if (live && rank == 0) next[digit] += count_lanes(peers);
       w.sync();
     }
-    for (unsigned d = lane; !Moves && d < digits; d += config::warp_size) places[d * parts + b.id()] = next[d];
+    for (unsigned d = lane; !Moves && d < digits; d += config::warp_size)
+      places[d * parts + b.id()] = next[d];
   }
 };
 
@@ -51,19 +54,26 @@ auto sorted_by_bin(Engine& engine, const View& view, std::size_t bins) {
   using pair = typename View::value_type;
   const auto first = engine.stored(view);
   const std::size_t extent = first.extent();
-  const std::size_t parts = lesser(ceil_div(extent, tuning::table_least_slots),
-                                   static_cast<std::size_t>(engine.work().properties().compute_units) * tuning::sorting_parts);
-  const device_span<std::size_t> places(engine.work().template scratch<std::size_t>(256 * parts), 256 * parts);
+  const std::size_t parts =
+      lesser(ceil_div(extent, tuning::table_least_slots),
+             static_cast<std::size_t>(engine.work().properties().compute_units) * tuning::sorting_parts);
+  const device_span<std::size_t> places(engine.work().template scratch<std::size_t>(256 * parts),
+                                        256 * parts);
   pair* from = extent == 0 ? nullptr : &first.at(on_host{}, 0);
   pair* to = engine.work().template scratch<pair>(extent);
-  const auto pairs_at = [&](pair* data) { return detail::as_long_as(device_span<pair>(data, extent), first); };
-  for (int shift = 0; extent != 0 && shift < 64 && (bins - 1) >> shift != 0; shift += 8, std::swap(from, to)) {
+  const auto pairs_at = [&](pair* data) {
+    return detail::as_long_as(device_span<pair>(data, extent), first);
+  };
+  for (int shift = 0; extent != 0 && shift < 64 && (bins - 1) >> shift != 0;
+       shift += 8, std::swap(from, to)) {
     using pairs = decltype(pairs_at(from));
     constexpr int threads = digit_pass<pairs, true>::threads;
     stream_state& stream = engine.work().stream();
-    stream.launch<threads>({parts, threads}, digit_pass<pairs, false>{pairs_at(from), to, places.data(), parts, shift});
+    stream.launch<threads>({parts, threads},
+                           digit_pass<pairs, false>{pairs_at(from), to, places.data(), parts, shift});
     engine.write(views::exclusive_scan(places, std::size_t{0}), places);
-    stream.launch<threads>({parts, threads}, digit_pass<pairs, true>{pairs_at(from), to, places.data(), parts, shift});
+    stream.launch<threads>({parts, threads},
+                           digit_pass<pairs, true>{pairs_at(from), to, places.data(), parts, shift});
   }
   return pairs_at(from);
 }

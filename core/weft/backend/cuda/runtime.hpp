@@ -41,7 +41,8 @@ inline cudaError_t attach_to_graph(cudaStream_t s, std::shared_ptr<const void>* 
   cudaGraph_t graph{};
   cudaUserObject_t object{};
   cudaError_t status = cudaStreamGetCaptureInfo(s, &state, nullptr, &graph);
-  if (status == cudaSuccess) status = cudaUserObjectCreate(&object, held, release, 1, cudaUserObjectNoDestructorSync);
+  if (status == cudaSuccess)
+    status = cudaUserObjectCreate(&object, held, release, 1, cudaUserObjectNoDestructorSync);
   if (status == cudaSuccess) return cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove);
   release(held);
   return status;

@@ -42,7 +42,8 @@ class stream : public std::enable_shared_from_this<stream> {
   }
 
   void wait(const bool* stop = nullptr) {
-    if (capture != nullptr && stop == nullptr) throw device_error(call_scope::describe("a wait during graph capture"));
+    if (capture != nullptr && stop == nullptr)
+      throw device_error(call_scope::describe("a wait during graph capture"));
     drain(stop);
     if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
   }
@@ -126,7 +127,9 @@ inline void wait(stream s) { emulator::locked_device()->resolve(s).wait(); }
 
 inline bool capturing(stream s) { return s != nullptr && s->capture != nullptr; }
 struct beside_capture {};
-inline void keep_with_graph(stream s, std::shared_ptr<const void> held) { s->capture->held.push_back(std::move(held)); }
+inline void keep_with_graph(stream s, std::shared_ptr<const void> held) {
+  s->capture->held.push_back(std::move(held));
+}
 
 using marker = std::shared_ptr<emulator::marker>;
 

@@ -34,7 +34,9 @@ inline hipError_t allocate_pinned(void** p, std::size_t bytes) {
 inline hipError_t free_pinned(void* p) { return hipHostFree(p); }
 
 /// HIP 5.2 cannot tell when a graph is destroyed, so what it holds is never released.
-inline hipError_t attach_to_graph(hipStream_t /*s*/, std::shared_ptr<const void>* /*held*/) { return hipSuccess; }
+inline hipError_t attach_to_graph(hipStream_t /*s*/, std::shared_ptr<const void>* /*held*/) {
+  return hipSuccess;
+}
 
 /// Before HIP 6 this fails for ordinary host memory, which the caller then takes it for.
 inline hipError_t query_pointer(const void* p, memory_kind& kind) {

@@ -19,17 +19,13 @@ WEFT_DEVICE_INLINE lane_mask peers_of(Warp w, bool live, unsigned key, int bits)
 
 WEFT_DEVICE_INLINE unsigned count_lanes(lane_mask lanes) {
   const std::uint64_t wide = lanes;
-  return static_cast<unsigned>(count_bits(static_cast<std::uint32_t>(wide)) + count_bits(static_cast<std::uint32_t>(wide >> 32U)));
+  return static_cast<unsigned>(count_bits(static_cast<std::uint32_t>(wide)) +
+                               count_bits(static_cast<std::uint32_t>(wide >> 32U)));
 }
 
 template <class Warp>
 WEFT_DEVICE_INLINE lane_mask lanes_below(Warp w) {
   return (lane_mask{1} << w.thread_id()) - 1;
-}
-
-/// The parts of `extent` slots that `parts` warps take, in order; each is a multiple of `unit`.
-WEFT_DEVICE_INLINE std::size_t part_size(std::size_t extent, std::size_t parts, std::size_t unit) {
-  return round_up(ceil_div(extent, parts), unit);
 }
 
 }  // namespace weft::inline WEFT_ABI::detail
