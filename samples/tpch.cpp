@@ -14,12 +14,13 @@ void print(const std::vector<tpch::summary>& groups, tpch::decimal revenue) {
   for (unsigned g = 0; g < tpch::q1_groups; ++g) {
     const tpch::summary& s = groups[g];
     if (s.rows == 0) continue;
-    const auto rows = static_cast<long double>(s.rows);
-    std::cout << "ANR"[g / 2] << ' ' << "FO"[g % 2] << ' ' << s.quantity / 1e2L << ' ' << s.price / 1e2L
-              << ' ' << s.discounted / 1e4L << ' ' << s.charged / 1e6L << ' ' << s.quantity / 1e2L / rows
-              << ' ' << s.price / 1e2L / rows << ' ' << s.discount / 1e2L / rows << ' ' << s.rows << '\n';
+    const double rows = real(s.rows);
+    std::cout << "ANR"[g / 2] << ' ' << "FO"[g % 2] << ' ' << real(s.quantity) / 1e2 << ' '
+              << real(s.price) / 1e2 << ' ' << real(s.discounted) / 1e4 << ' ' << real(s.charged) / 1e6 << ' '
+              << real(s.quantity) / 1e2 / rows << ' ' << real(s.price) / 1e2 / rows << ' '
+              << real(s.discount) / 1e2 / rows << ' ' << s.rows << '\n';
   }
-  std::cout << "revenue " << revenue / 1e4L << '\n';
+  std::cout << "revenue " << real(revenue) / 1e4 << '\n';
 }
 
 void query(std::span<char*> arguments) {

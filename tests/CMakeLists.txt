@@ -47,13 +47,17 @@ if(WEFT_EMULATE_ROCPRIM)
   return()
 endif()
 
-foreach(suite copy transform element host_data text_stats views keyed groups segmented bins async deterministic chains)
+foreach(suite copy transform element host_data text_stats views keyed groups segmented bins async deterministic chains
+              group_element)
   weft_add_test(algorithms/${suite}_test.cpp "${hardware}")
 endforeach()
 target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
 weft_add_test(policies/device_vector_test.cpp "${hardware}")
 weft_add_test(policies/queue_test.cpp "${hardware}")
 weft_add_test(algorithms/cpu_test.cpp "")
+if(backend STREQUAL "cpu")
+  target_compile_options(cpu_test PRIVATE -g)
+endif()
 weft_add_test(core/support_test.cpp "")
 target_compile_definitions(support_test PRIVATE EXPECTED_BACKEND="${backend}")
 

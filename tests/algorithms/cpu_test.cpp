@@ -2,7 +2,7 @@
 #include <memory>
 #include <string>
 
-#include "../support/data.hpp"
+#include "../support/runs.hpp"
 
 namespace test {
 
@@ -26,6 +26,37 @@ TYPED_TEST(on_the_cpu, strings) {
   weft::copy(TypeParam{}, views::zip(a, b), views::zip(b, a));
   EXPECT_TRUE(same(b, words));
   EXPECT_EQ(weft::count(TypeParam{}, a, "b"), 9001);
+}
+
+TYPED_TEST(on_the_cpu, groups_of_strings) {
+  const auto keys =
+      mapped(random_runs(9001, 4), [](u32 x) { return "a rather long key " + std::to_string(x); });
+  const auto words =
+      mapped(positions(keys.size()), [](u32 x) { return std::to_string(x) + " and some more letters"; });
+  const auto runs = cut_by_key(words, keys);
+  EXPECT_TRUE(same(weft::store(TypeParam{}, views::zip(keys, words) | views::reduce_by_key | views::values),
+                   totals(runs)));
+  EXPECT_TRUE(same(weft::store(TypeParam{}, runs | views::join), words));
+  const auto offsets = offsets_of(mapped(runs, [](const auto& run) { return static_cast<u32>(run.size()); }));
+  EXPECT_TRUE(
+      same(weft::store(TypeParam{}, words | views::segments(offsets) | views::reduce_each(std::string(">"))),
+           totals(runs, std::string(">"))));
+
+  auto heads = keys;
+  heads.erase(weft::unique(TypeParam{}, heads.begin(), heads.end()), heads.end());
+  EXPECT_TRUE(same(heads, firsts(cut_by_key(keys, keys))));
+  std::vector<std::string> all(1);
+  weft::reduce_by_index(TypeParam{}, views::repeat(0, words.size()), words, all);
+  EXPECT_EQ(all[0], std::accumulate(words.begin(), words.end(), std::string()));
+}
+
+// The cpu build compiles this file with debug information, which must not double with each view.
+TEST(seq, a_long_pipeline) {
+  const auto keyed = [](u32 x) { return std::pair(x / 10, x); };
+  const auto step = views::filter(is_odd{}) | views::unique | views::transform(keyed) | views::reduce_by_key |
+                    views::values;
+  EXPECT_EQ(weft::store(weft::seq, views::iota(0U, 30U) | step | step | views::take(2)),
+            (std::vector<u32>{25, 75}));
 }
 
 TYPED_TEST(on_the_cpu, move_only_elements) {

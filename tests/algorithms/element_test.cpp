@@ -5,27 +5,6 @@ namespace test {
 
 POLICY_SUITE(elements);
 
-/// Has no default constructor, and cannot be assigned.
-template <std::size_t Bytes, std::size_t Alignment = 1>
-struct alignas(Alignment) blob {
-  u8 byte[Bytes];
-
-  WEFT_FN explicit blob(u64 seed) {
-    for (std::size_t i = 0; i < Bytes; ++i) byte[i] = static_cast<u8>(seed + i * 3);
-  }
-  blob(const blob&) = default;
-  blob& operator=(const blob&) = delete;
-
-  // Associative, but not commutative: the last byte is the right operand's.
-  WEFT_FN blob operator+(const blob& other) const {
-    blob sum = other;
-    for (std::size_t i = 0; i + 1 < Bytes; ++i) sum.byte[i] = static_cast<u8>(byte[i] + other.byte[i]);
-    return sum;
-  }
-  WEFT_FN int operator%(int divisor) const { return byte[0] % divisor; }
-  bool operator==(const blob&) const = default;
-};
-
 template <class T, class Policy>
 void check_element(std::size_t most) {
   for (const std::size_t n : {std::size_t{1}, std::size_t{257}, most}) {

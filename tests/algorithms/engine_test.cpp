@@ -116,9 +116,9 @@ std::vector<affine> fold_rows_inside_a_kernel(const std::vector<affine>& rows, s
   const auto fold_row = [=] WEFT_FN(std::size_t row) {
     const weft::subrange cells(first_row + row * width, first_row + (row + 1) * width);
     weft::inclusive_scan(weft::seq, cells.begin(), cells.end(), cells.begin());
-    const auto odd =
-        static_cast<u32>(weft::count_if(weft::seq, views::iota(0U, 9U) | views::scan(), is_odd{}));
-    return weft::fold(weft::seq, cells, affine(1, odd));
+    const auto odd = static_cast<u32>(weft::count_if(
+        weft::seq, views::iota(0U, 9U) | views::chunk(1) | views::reduce_each | views::scan(), is_odd{}));
+    return weft::fold(weft::seq.deterministic(), cells | views::reverse | views::reverse, affine(1, odd));
   };
   weft::device_vector<affine> out(rows.size() / width, affine(0));
   weft::transform(weft::gpu, views::iota(std::size_t{0}, out.size()), out, fold_row);
@@ -141,9 +141,11 @@ void check_edges_are_tested() {
   using span = device_span<T>;
   using scan = decltype(std::declval<span>() | views::scan(std::plus<T>{}));
   using filtered = decltype(offset_stage::over(std::declval<span>() | views::filter(is_odd{}), {}));
-  for (const std::size_t slots : {tile_shape<scan, dense_sink<span, T>, false>::items,
-                                  tile_shape<filtered, compact_sink<span, T>, false>::items,
-                                  tile_shape<span, fold_sink<T, std::plus<>>, false>::items}) {
+  for (const std::size_t slots : {tile_shape<scan, dense_sink<span, T, no_cell>>::items,
+                                  tile_shape<filtered, compact_sink<span, T, no_cell>>::items,
+                                  tile_shape<span, fold_sink<T, std::plus<>, result_cell<T>>>::items,
+                                  tile_shape<span, segment_room<T, std::plus<>>>::items,
+                                  tile_shape<scan, dense_sink<span, T, no_cell>, false, true>::items}) {
     EXPECT_EQ(std::count(thread_slots.begin(), thread_slots.end(), slots), 1)
         << slots << " is missing from thread_slots";
   }

@@ -39,6 +39,28 @@ TEST(huge, every_sink) {
   EXPECT_EQ(weft::reduce(weft::gpu, bytes, u64{0}), 0U);
 }
 
+struct high_word {
+  WEFT_FN u32 operator()(u64 i) const { return static_cast<u32>(i >> 32U); }
+};
+
+TEST(huge, groups_bins_and_expansion) {
+  const auto keys = views::iota(u64{0}, huge) | views::transform(high_word{});
+  const std::vector<u64> expected{huge - 5, 5};
+  std::vector<u64> found(2);
+  const auto take = [&] { return std::exchange(found, std::vector<u64>(2)); };
+  weft::run_length_encode(weft::gpu, keys, weft::discard, found);
+  EXPECT_EQ(take(), expected);
+  weft::histogram(weft::gpu, keys, found, 0U, 2U);
+  EXPECT_EQ(take(), expected);
+  weft::reduce_by_index(weft::gpu, keys, views::repeat(u64{1}, huge), found);
+  EXPECT_EQ(take(), expected);
+  const std::vector<u64> offsets{0, huge - 5, huge};
+  weft::segmented_reduce(weft::gpu, views::repeat(u64{1}, huge), offsets, found);
+  EXPECT_EQ(take(), expected);
+  EXPECT_EQ(weft::count(weft::gpu, expected | views::expand(std::identity{}) | views::values, u64{4}), 2);
+  EXPECT_EQ(weft::reduce(weft::gpu.deterministic(), views::repeat(1.0, huge)), static_cast<double>(huge));
+}
+
 TEST(huge, one_buffer_of_a_batch) {
   const auto from = weft::store(weft::gpu, views::iota(u64{0}, huge + 3) | views::transform(low_byte{}));
   weft::device_vector<u8> to(huge);

@@ -128,6 +128,31 @@ struct affine {
   WEFT_FN bool operator==(const affine& other) const { return a == other.a && b == other.b; }
 };
 
+/// Has no default constructor, and cannot be assigned.
+template <std::size_t Bytes, std::size_t Alignment = 1>
+struct alignas(Alignment) blob {
+  u8 byte[Bytes];
+
+  WEFT_FN explicit blob(u64 seed) {
+    for (std::size_t i = 0; i < Bytes; ++i) byte[i] = static_cast<u8>(seed + i * 3);
+  }
+  blob(const blob&) = default;
+  blob& operator=(const blob&) = delete;
+
+  // Associative, but not commutative: the last byte is the right operand's.
+  WEFT_FN blob operator+(const blob& other) const {
+    blob sum = other;
+    for (std::size_t i = 0; i + 1 < Bytes; ++i) sum.byte[i] = static_cast<u8>(byte[i] + other.byte[i]);
+    return sum;
+  }
+  WEFT_FN int operator%(int divisor) const { return byte[0] % divisor; }
+  WEFT_FN bool operator==(const blob& other) const {
+    bool equal = true;
+    for (std::size_t i = 0; i < Bytes; ++i) equal = equal && byte[i] == other.byte[i];
+    return equal;
+  }
+};
+
 /// The positions from `first` up to `last`.
 struct interval {
   u32 first, last;

@@ -128,11 +128,11 @@ class tile_shape {
   }
 
   // Twice as many do not fit.
-  static constexpr std::size_t tree_items(std::size_t slots = 1) {
+  static constexpr std::size_t tree_items(std::size_t slots) {
     return slots < tuning::tree_items && gapped_run(2 * slots) <= room ? tree_items(2 * slots) : slots;
   }
   static constexpr std::size_t fitting =
-      Tree ? tree_items()
+      Tree ? tree_items(1)
            : lesser(greater(budget / slot_bytes, 1),
                     View::traits.searches > 0 ? tuning::searching_items : SIZE_MAX);
 

@@ -11,10 +11,14 @@
 // stage_base lists what else a stage may say of itself.
 #pragma once
 
+#include <weft/views/accumulator.hpp>
 #include <weft/views/prefix_tree.hpp>
 #include <weft/views/view.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
+
+/// Stands for `next` in the sweep that only sums a stage's carry.
+struct absorbing {};
 
 template <class V, class Stage>
 class carry_view : public view_interface<carry_view<V, Stage>> {
@@ -59,10 +63,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
 
     template <class Sweep, class Slot, class Next>
     WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
-      const auto emit = [&](auto&& x, auto extend) {
-        stage_->emit(s, running_, std::forward<decltype(x)>(x), extend, next);
-      };
-      if constexpr (!std::same_as<Slot, past_end> || V::traits.flushes) take(s, slot, emit);
+      if constexpr (!std::same_as<Slot, past_end> || V::traits.flushes) take(s, slot, next);
       if constexpr (std::same_as<Slot, past_end> && Stage::flushes)
         stage_->flush(s, running_, static_cast<const base&>(*this), next);
     }
@@ -70,7 +71,8 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
     template <class Sweep, class Slot>
     WEFT_ANYWHERE void probe(Sweep s, Slot slot) {
       if constexpr (Sweep::level == level && !Stage::counts) {
-        take(s, slot, [](auto&& x, auto extend) { extend(std::forward<decltype(x)>(x)); });
+        absorbing only;
+        take(s, slot, only);
       } else {
         base::probe(s, slot);
       }
@@ -122,44 +124,58 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
     [[nodiscard]] WEFT_ANYWHERE const carry& before() const { return before_; }
     [[nodiscard]] WEFT_ANYWHERE const carry& running() const { return running_; }
 
-   private:
-    // Calls `f(x, extend)` if the slot holds an element.
-    template <class Sweep, class Slot, class F>
-    WEFT_ANYWHERE void take(Sweep s, Slot slot, const F& f) {
-      using site = typename Sweep::site;
-      if constexpr (by_tree && !std::same_as<Slot, past_end>) {
-        const auto step = [&](const carry& own) {
-          const auto join = [&](const carry& a, const carry& b) { return stage_->join(site{}, a, b); };
-          tree_.add(slot, own, join);
-          if constexpr (Sweep::level != level) {
-            tree_.advance(slot, join);
-            detail::overwrite(running_, tree_.prefix());
-          }
-        };
-        bool live = false;
-        base::push(s, slot, [&](auto&& x) {
-          live = true;
-          f(std::forward<decltype(x)>(x), [&](auto&& operand) {
-            carry own{};
-            stage_->absorb(unfused<site>{}, own, std::forward<decltype(operand)>(operand));
-            step(own);
-          });
-        });
-        if (!live) step(carry{});
+    template <class Sweep, class Slot, class X, class Next>
+    WEFT_ANYWHERE void receive(Sweep s, Slot slot, X&& x, Next& next) {
+      const auto extend = [&](auto&& operand) { absorb(s, slot, std::forward<decltype(operand)>(operand)); };
+      if constexpr (std::same_as<Next, absorbing>) {
+        extend(std::forward<X>(x));
       } else {
-        using at = std::conditional_t<by_tree, unfused<site>, site>;
-        base::push(s, slot, [&](auto&& x) {
-          f(std::forward<decltype(x)>(x), [&](auto&& operand) {
-            if constexpr (!Stage::counts)
-              stage_->absorb(at{}, running_, std::forward<decltype(operand)>(operand));
-          });
-        });
+        stage_->emit(s, running_, std::forward<X>(x), extend, next);
+      }
+    }
+
+   private:
+    template <class Slot>
+    static constexpr bool in_tree = by_tree && !std::same_as<Slot, past_end>;
+
+    template <class Sweep, class Slot, class Next>
+    WEFT_ANYWHERE void take(Sweep s, Slot slot, Next& next) {
+      if constexpr (by_tree) stepped_ = false;
+      base::push(s, slot, detail::received_by(this, s, slot, next));
+      if constexpr (in_tree<Slot>) {
+        if (!stepped_) step(s, slot, carry{});
+      }
+    }
+
+    template <class Sweep, class Slot, class X>
+    WEFT_ANYWHERE void absorb([[maybe_unused]] Sweep s, [[maybe_unused]] Slot slot, [[maybe_unused]] X&& x) {
+      using site = std::conditional_t<by_tree, unfused<typename Sweep::site>, typename Sweep::site>;
+      if constexpr (in_tree<Slot>) {
+        carry own{};
+        stage_->absorb(site{}, own, std::forward<X>(x));
+        step(s, slot, own);
+      } else if constexpr (!Stage::counts) {
+        stage_->absorb(site{}, running_, std::forward<X>(x));
+      }
+    }
+
+    template <class Sweep>
+    WEFT_ANYWHERE void step(Sweep /*s*/, std::size_t slot, const carry& own) {
+      const auto join = [&](const carry& a, const carry& b) {
+        return stage_->join(typename Sweep::site{}, a, b);
+      };
+      tree_.add(slot, own, join);
+      stepped_ = true;
+      if constexpr (Sweep::level != level) {
+        tree_.advance(slot, join);
+        detail::overwrite(running_, tree_.prefix());
       }
     }
 
     const Stage* stage_;
     carry before_{}, running_{};
     std::conditional_t<by_tree, prefix_tree<carry, Tile::tree_levels - 1>, type_list<>> tree_;
+    bool stepped_ = false;  // the tree has this slot
   };
 
  private:

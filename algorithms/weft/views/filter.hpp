@@ -7,28 +7,36 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 
 /// Asks a predicate in the first sweep that knows the elements, and remembers the answers for later ones.
-template <class V, class Pred, class Tile>
+/// It Drops the elements that fail, or else puts the answer in front of each.
+template <class V, class Pred, class Tile, bool Drops>
 class asking_cursor : public cursor_t<V, Tile> {
   using base = cursor_t<V, Tile>;
 
  public:
   WEFT_ANYWHERE asking_cursor(const V& view, Pred& pred, Tile& tile) : base(view, tile), pred_(&pred) {}
 
-  /// Calls `next(answer, element)`.
   template <class Sweep, class Slot, class Next>
-  WEFT_ANYWHERE void ask(Sweep s, Slot slot, Next&& next) {
+  WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
+    base::push(s, slot, detail::received_by(this, s, slot, next));
+  }
+
+  template <class Sweep, class Slot, class X, class Next>
+  WEFT_ANYWHERE void receive(Sweep /*s*/, [[maybe_unused]] Slot slot, X&& x, Next& next) {
     constexpr bool in_tile = !std::same_as<Slot, past_end>;
-    base::push(s, slot, [&](auto&& x) {
-      if constexpr (in_tile && Sweep::level > V::traits.depth) {
-        next(answers_.test(slot), std::forward<decltype(x)>(x));
-      } else {
-        const bool answer = static_cast<bool>(detail::invoke(typename Sweep::site{}, *pred_, x));
-        if constexpr (in_tile && !Sweep::last) {
-          if (answer) answers_.set(slot);
-        }
-        next(answer, std::forward<decltype(x)>(x));
+    bool answer = false;
+    if constexpr (in_tile && Sweep::level > V::traits.depth) {
+      answer = answers_.test(slot);
+    } else {
+      answer = static_cast<bool>(detail::invoke(typename Sweep::site{}, *pred_, x));
+      if constexpr (in_tile && !Sweep::last) {
+        if (answer) answers_.set(slot);
       }
-    });
+    }
+    if constexpr (!Drops) {
+      next(tuple<bool, carried_t<Sweep, X>>(answer, std::forward<X>(x)));
+    } else if (answer) {
+      next(std::forward<X>(x));
+    }
   }
 
   template <class Sweep, class Slot>
@@ -36,7 +44,7 @@ class asking_cursor : public cursor_t<V, Tile> {
     if constexpr (Sweep::level < V::traits.depth) {
       base::probe(s, slot);
     } else if constexpr (Sweep::level == V::traits.depth) {
-      ask(s, slot, [](bool, auto&&) {});
+      push(s, slot, ignore{});
     }
   }
 
@@ -72,16 +80,9 @@ class filter_view : public view_interface<filter_view<V, Pred>> {
   }
 
   template <class Tile>
-  struct cursor : asking_cursor<V, Pred, Tile> {
+  struct cursor : asking_cursor<V, Pred, Tile, true> {
     WEFT_ANYWHERE cursor(const filter_view& view, Tile& tile)
-        : asking_cursor<V, Pred, Tile>(view.base_, *view.pred_, tile) {}
-
-    template <class Sweep, class Slot, class Next>
-    WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
-      this->ask(s, slot, [&](bool kept, auto&& x) {
-        if (kept) next(std::forward<decltype(x)>(x));
-      });
-    }
+        : asking_cursor<V, Pred, Tile, true>(view.base_, *view.pred_, tile) {}
 
     [[nodiscard]] WEFT_ANYWHERE const typename Tile::mask& mask() const { return this->answers(); }
   };

@@ -36,9 +36,11 @@ class located_view : public view_interface<located_view<V>> {
 
     template <class Sweep, class Slot, class Next>
     WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
-      base::push(s, slot, [&](auto&& x) {
-        next(tuple<std::size_t, carried_t<Sweep, decltype(x)>>(position(slot), std::forward<decltype(x)>(x)));
-      });
+      base::push(s, slot, detail::received_by(this, s, slot, next));
+    }
+    template <class Sweep, class Slot, class X, class Next>
+    WEFT_ANYWHERE void receive(Sweep /*s*/, Slot slot, X&& x, Next& next) const {
+      next(tuple<std::size_t, carried_t<Sweep, X>>(position(slot), std::forward<X>(x)));
     }
 
    private:

@@ -29,16 +29,9 @@ class mark_view : public view_interface<mark_view<V, Pred>> {
   }
 
   template <class Tile>
-  struct cursor : asking_cursor<V, Pred, Tile> {
+  struct cursor : asking_cursor<V, Pred, Tile, false> {
     WEFT_ANYWHERE cursor(const mark_view& view, Tile& tile)
-        : asking_cursor<V, Pred, Tile>(view.base_, *view.pred_, tile) {}
-
-    template <class Sweep, class Slot, class Next>
-    WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
-      this->ask(s, slot, [&](bool answer, auto&& x) {
-        next(tuple<bool, carried_t<Sweep, decltype(x)>>(answer, std::forward<decltype(x)>(x)));
-      });
-    }
+        : asking_cursor<V, Pred, Tile, false>(view.base_, *view.pred_, tile) {}
   };
 
  private:

@@ -23,11 +23,6 @@ struct note_segment : checks_input {
   }
 };
 
-struct ignore {
-  template <class X>
-  WEFT_ANYWHERE void operator()(const X& /*x*/) const {}
-};
-
 struct from_first {
   const bounds* whole;
 

@@ -71,9 +71,11 @@ class transform_view : public view_interface<transform_view<V, F>> {
 
     template <class Sweep, class Slot, class Next>
     WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
-      base::push(s, slot, [&](auto&& x) {
-        next(detail::invoke(typename Sweep::site{}, *f_, std::forward<decltype(x)>(x)));
-      });
+      base::push(s, slot, detail::received_by(this, s, slot, next));
+    }
+    template <class Sweep, class Slot, class X, class Next>
+    WEFT_ANYWHERE void receive(Sweep /*s*/, Slot /*slot*/, X&& x, Next& next) {
+      next(detail::invoke(typename Sweep::site{}, *f_, std::forward<X>(x)));
     }
 
    private:

@@ -119,6 +119,31 @@ struct cursor_of<V, Tile> {
 template <class V, class Tile>
 using cursor_t = typename cursor_of<V, Tile>::type;
 
+/// What a cursor gives its source as `next`: it calls `cursor.receive(sweep, slot, element, next)`. A
+/// lambda's name would spell Next twice, so debug information would double with every view in a pipeline.
+template <class Cursor, class Sweep, class Slot, class Next>
+struct receiver {
+  Cursor* cursor;
+  Slot slot;
+  Next& next;
+
+  template <class X>
+  WEFT_ANYWHERE void operator()(X&& x) const {
+    cursor->receive(Sweep{}, slot, std::forward<X>(x), next);
+  }
+};
+
+template <class Cursor, class Sweep, class Slot, class Next>
+WEFT_ANYWHERE receiver<Cursor, Sweep, Slot, Next> received_by(Cursor* cursor, Sweep /*s*/, Slot slot,
+                                                              Next& next) {
+  return {cursor, slot, next};
+}
+
+struct ignore {
+  template <class X>
+  WEFT_ANYWHERE void operator()(const X& /*x*/) const {}
+};
+
 /// How an argument of type X travels inside a tuple: small values are copied, so that an output may overwrite
 /// the place they came from.
 template <class Sweep, class X>

@@ -8,15 +8,36 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// The cursors of a zip's branches, each of which yields one element a slot.
+template <class X, class Next>
+struct after_member {
+  X&& x;
+  Next& next;
+
+  template <class... Later>
+  WEFT_ANYWHERE void operator()(Later&&... later) const {
+    next(std::forward<X>(x), std::forward<Later>(later)...);
+  }
+};
+
+template <class Sweep, class Next>
+struct as_one_tuple {
+  Next& next;
+
+  template <class... X>
+  WEFT_ANYWHERE void operator()(X&&... x) const {
+    next(tuple<carried_t<Sweep, X>...>(std::forward<X>(x)...));
+  }
+};
+
+/// The cursors of a zip's branches, each of which yields one element a slot. `next` is given them all.
 template <class... Cursor>
 struct branches {
   template <class Views, class Tile, class Index>
   WEFT_ANYWHERE branches(const Views& /*views*/, Tile& /*tile*/, Index /*index*/) {}
 
-  template <class Sweep, class Slot, class Next, class... X>
-  WEFT_ANYWHERE void push(Sweep /*s*/, Slot /*slot*/, Next&& next, X&&... x) {
-    next(tuple<carried_t<Sweep, X>...>(std::forward<X>(x)...));
+  template <class Sweep, class Slot, class Next>
+  WEFT_ANYWHERE void push(Sweep /*s*/, Slot /*slot*/, Next&& next) {
+    next();
   }
   template <class Sweep, class Slot>
   WEFT_ANYWHERE void probe(Sweep /*s*/, Slot /*slot*/) {}
@@ -38,11 +59,13 @@ struct branches<First, Rest...> {
                          std::integral_constant<std::size_t, I> /*index*/ = {})
       : first(weft::get<I>(views), tile), rest(views, tile, constant<I + 1>{}) {}
 
-  template <class Sweep, class Slot, class Next, class... X>
-  WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next, X&&... earlier) {
-    first.push(s, slot, [&](auto&& x) {
-      rest.push(s, slot, next, std::forward<X>(earlier)..., std::forward<decltype(x)>(x));
-    });
+  template <class Sweep, class Slot, class Next>
+  WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
+    first.push(s, slot, detail::received_by(this, s, slot, next));
+  }
+  template <class Sweep, class Slot, class X, class Next>
+  WEFT_ANYWHERE void receive(Sweep s, Slot slot, X&& x, Next& next) {
+    rest.push(s, slot, after_member<X, Next>{std::forward<X>(x), next});
   }
   template <class Sweep, class Slot>
   WEFT_ANYWHERE void probe(Sweep s, Slot slot) {
@@ -110,6 +133,11 @@ class zip_view : public view_interface<zip_view<V...>> {
   struct cursor : branches<cursor_t<V, Tile>...> {
     WEFT_ANYWHERE cursor(const zip_view& view, Tile& tile)
         : branches<cursor_t<V, Tile>...>(view.bases_, tile) {}
+
+    template <class Sweep, class Slot, class Next>
+    WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
+      branches<cursor_t<V, Tile>...>::push(s, slot, as_one_tuple<Sweep, Next>{next});
+    }
   };
 
   /// `f(branch...)`
