@@ -8,6 +8,7 @@
 namespace {
 
 void print(const std::vector<tpch::summary>& groups, tpch::decimal revenue) {
+  const auto real = [](auto number) { return static_cast<double>(number); };
   std::cout
       << std::fixed << std::setprecision(2)
       << "flag status sum_qty sum_base_price sum_disc_price sum_charge avg_qty avg_price avg_disc count\n";

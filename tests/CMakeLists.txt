@@ -1,5 +1,5 @@
-# The same sources run on every back end. A test labelled `gpu` needs the hardware. nvcc is slow, so its target `cross_section`
-# builds the rest, and enough of those to show that they compile.
+# The same sources run on every back end. A test labelled `gpu` needs the hardware. The GPU compilers are slow, so their target
+# `cross_section` builds the rest, and enough of those to show that they compile.
 find_package(GTest REQUIRED)
 option(WEFT_EVERY_ARCHITECTURE "Compile a sample for every NVIDIA architecture, not only a few" OFF)
 set(WEFT_CHAIN_SEED 1 CACHE STRING "Draws the chains of views that chains_test compiles")
@@ -91,7 +91,13 @@ if(backend STREQUAL "cuda")
     set_target_properties(architectures PROPERTIES CUDA_ARCHITECTURES "75;80;120")
   endif()
   add_custom_target(cross_section DEPENDS
-    no_gpu_test cpu_test support_test engine_test queue_test sort_test text_stats tour architectures)
+    no_gpu_test cpu_test support_test engine_test queue_test sort_test async_test text_stats tour architectures)
+endif()
+
+if(backend STREQUAL "hip")
+  add_custom_target(cross_section DEPENDS
+    no_gpu_test cpu_test support_test engine_test queue_test sort_test collective_test block_test group_test
+    copy_batched_test async_test text_stats tour tpch)
 endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)

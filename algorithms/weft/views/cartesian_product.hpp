@@ -32,8 +32,11 @@ struct make_product {
   template <class... V>
   WEFT_ANYWHERE auto operator()(const V&... view) const {
     std::size_t size = ((view.extent() != 0) && ...) ? 1 : 0;
-    if (size != 0 && !((size <= PTRDIFF_MAX / view.extent() && (size *= view.extent()) != 0) && ...))
-      refuse_argument("views::cartesian_product", "there are more than 2^63 - 1 elements");
+    for (const std::size_t factor : {view.extent()...}) {
+      if (size != 0 && size > PTRDIFF_MAX / factor)
+        refuse_argument("views::cartesian_product", "there are more than 2^63 - 1 elements");
+      size *= factor;
+    }
     return detail::tabulated(size, by_digits{}, view...);
   }
 };

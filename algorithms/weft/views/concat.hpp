@@ -33,8 +33,10 @@ struct make_concat {
   template <class... V>
   WEFT_ANYWHERE auto operator()(const V&... view) const {
     std::size_t size = 0;
-    if (!((size += view.extent(), size <= PTRDIFF_MAX) && ...))
-      refuse_argument("views::concat", "there are more than 2^63 - 1 elements");
+    for (const std::size_t more : {view.extent()...}) {
+      size += more;
+      if (size > PTRDIFF_MAX) refuse_argument("views::concat", "there are more than 2^63 - 1 elements");
+    }
     return detail::tabulated(size, in_turn{}, view...);
   }
 };

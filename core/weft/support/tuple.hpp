@@ -25,10 +25,10 @@ struct tuple_member<I, T&> {
   WEFT_ANYWHERE tuple_member(T& target) : value(target) {}
   tuple_member(const tuple_member&) = default;
   ~tuple_member() = default;
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,modernize-use-equals-default): assigns through
-  WEFT_ANYWHERE tuple_member& operator=(const tuple_member& other)
-    requires std::is_copy_assignable_v<T>
-  {
+  // No assignment if T has none. Clang 15 can crash on a requires-clause here.
+  using assigned = std::conditional_t<std::is_copy_assignable_v<T>, tuple_member, tuple_member<I, T*>>;
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,modernize-use-equals-default,misc-unconventional-assign-operator)
+  WEFT_ANYWHERE tuple_member& operator=(const assigned& other) {
     value = other.value;
     return *this;
   }

@@ -8,9 +8,7 @@
 
 #include <weft/execution/memory_resource.hpp>
 
-namespace weft::inline WEFT_ABI {
-
-namespace detail {
+namespace weft::inline WEFT_ABI::detail {
 
 /// Makes a device current for the length of a scope.
 class device_scope {
@@ -118,5 +116,4 @@ class stream_state {
 /// The current device's default stream.
 inline stream_state& default_stream() { return per_device<stream_state>(runtime::current_device()); }
 
-}  // namespace detail
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::detail

@@ -131,8 +131,8 @@ class workspace {
   /// Orders this call, which does not wait, after one whose result it reads, and takes on that one's fault.
   template <class Kernel = inherit_fault>  // so that only a file that calls this compiles it
   void depend_on(const std::shared_ptr<const pending_call>& input) {
-    if (!input->order) return input->settle();
-    if (std::find(inputs_.begin(), inputs_.end(), input) != inputs_.end()) return;
+    if (!input->order) input->settle();
+    if (!input->order || std::find(inputs_.begin(), inputs_.end(), input) != inputs_.end()) return;
     inputs_.push_back(input);
     if (input->done && kind_ != call_kind::captured)
       runtime::order_after(stream().stream, input->done->end.native);

@@ -18,8 +18,8 @@ class even_integer_bins {
  public:
   even_integer_bins(wide_signed lo, wide_signed hi, std::size_t bins)
       : bins_(bins), lo_(static_cast<offset>(lo)) {
-    const wide_signed first = greater<wide_signed>(lo, std::numeric_limits<T>::lowest());
-    const wide_signed last = lesser<wide_signed>(hi - 1, std::numeric_limits<T>::max());
+    const auto first = greater<wide_signed>(lo, std::numeric_limits<T>::lowest());
+    const auto last = lesser<wide_signed>(hi - 1, std::numeric_limits<T>::max());
     if (first <= last) {
       first_ = static_cast<T>(first);
       last_ = static_cast<T>(last);
@@ -63,7 +63,8 @@ class even_real_bins {
   template <class T>
   WEFT_ANYWHERE std::size_t operator()(T value) const {
     const auto x = static_cast<double>(value);
-    if (!(x >= lo_ && x < hi_)) return bins_;
+    const bool inside = x >= lo_ && x < hi_;
+    if (!inside) return bins_;
     const double bin =
         (x * scale_ - lo_ * scale_) * static_cast<double>(bins_) / (hi_ * scale_ - lo_ * scale_);
     return lesser(static_cast<std::size_t>(bin), bins_ - 1);

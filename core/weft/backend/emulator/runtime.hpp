@@ -15,7 +15,7 @@ namespace weft::inline WEFT_ABI::detail {
 namespace emulator {
 
 struct graph {
-  std::vector<std::function<void()>> tasks;
+  std::deque<std::function<void()>> tasks;
   std::vector<std::shared_ptr<const void>> held;
 };
 
@@ -24,8 +24,7 @@ class stream : public std::enable_shared_from_this<stream> {
   graph* capture = nullptr;  // takes the work instead, while it is set
 
   void enqueue(std::function<void()> task) {
-    if (capture != nullptr) return capture->tasks.push_back(std::move(task));
-    tasks_.push_back(std::move(task));
+    (capture != nullptr ? capture->tasks : tasks_).push_back(std::move(task));
   }
 
   /// Runs what is enqueued, until `*stop` if that is given. A task's failure is kept for the next wait().
