@@ -112,7 +112,7 @@ STEP(20, x | views::transform(remainder{k}) | views::split(0U) | views::reduce_e
      totals(split_at(mapped(x, remainder{k}), 0U), k), );
 STEP(21, views::zip(x, views::iota(0U, 30'000U)) | views::transform(mixed{}),
      by_position(part(x, 0, 30'000).size(), [&](u32 i) { return mixed{}(x[i], i); }),
-     BY_RANGE_V3(ranges::views::zip_with(mixed{}, x, ranges::views::iota(0, 30'000))));
+     BY_RANGE_V3(ranges::views::zip_with(mixed{}, x, ranges::views::iota(0U)) | ranges::views::take(30'000)));
 STEP(22, views::iota(k, k + 50) | views::gather(x | views::transform(remainder{50})),
      mapped(x, [&](u32 v) { return k + v % 50; }), );
 STEP(23, views::cartesian_product(x, views::iota(0U, 2U)) | views::transform(mixed{}),

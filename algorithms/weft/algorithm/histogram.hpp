@@ -12,12 +12,16 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 
 struct counted_once {
-  WEFT_ANYWHERE tuple<std::size_t, one> operator()(std::size_t bin) const { return {bin, one{}}; }
+  template <class Bin>
+  WEFT_ANYWHERE tuple<Bin, one> operator()(Bin bin) const {
+    return {bin, one{}};
+  }
 };
 
+template <class Bin>
 struct is_bin {
-  std::size_t bins;
-  WEFT_ANYWHERE bool operator()(std::size_t bin) const { return bin < bins; }
+  Bin bins;
+  WEFT_ANYWHERE bool operator()(Bin bin) const { return bin < bins; }
 };
 
 template <class Out>
@@ -26,16 +30,18 @@ using bin_count_t =
                        typename Out::value_type, std::uint64_t>;
 
 /// How often each number below `bins` is in the view.
-template <class Out, class V>
-auto counts_of(const V& view, std::size_t bins) {
-  auto pairs = views::transform(views::filter(view, is_bin{bins}), counted_once{});
+template <class Out, class V, class Bin>
+auto counts_of(const V& view, Bin bins) {
+  auto pairs = views::transform(views::filter(view, is_bin<Bin>{bins}), counted_once{});
   return bins_plan<decltype(pairs), bin_count_t<Out>, std::plus<>>(pairs, bins, 0, {});
 }
 
 /// Returns `write(the view of the counts)`.
 template <class Out, class V, class Lo, class Hi, class Write>
-auto even_counts(const V& values, std::size_t bins, Lo lo, Hi hi, const Write& write) {
+auto even_counts(const V& values, std::size_t count, Lo lo, Hi hi, const Write& write) {
   using T = typename V::value_type;
+  if (count > UINT32_MAX) throw_invalid("histogram", "there are more than 2^32 - 1 even bins", count);
+  const auto bins = static_cast<std::uint32_t>(count);
   const auto counted_by = [&](auto bin_of) {
     return write(detail::counts_of<Out>(views::transform(values, bin_of), bins));
   };

@@ -16,7 +16,7 @@ __extension__ using wide_unsigned = unsigned __int128;
 template <std::integral T, bool Narrow>
 class even_integer_bins {
  public:
-  even_integer_bins(wide_signed lo, wide_signed hi, std::size_t bins)
+  even_integer_bins(wide_signed lo, wide_signed hi, std::uint32_t bins)
       : bins_(bins), lo_(static_cast<offset>(lo)) {
     const auto first = greater<wide_signed>(lo, std::numeric_limits<T>::lowest());
     const auto last = lesser<wide_signed>(hi - 1, std::numeric_limits<T>::max());
@@ -25,7 +25,7 @@ class even_integer_bins {
       last_ = static_cast<T>(last);
     }
     const auto width = static_cast<wide_unsigned>(hi - lo);
-    whole_ = static_cast<std::uint64_t>(bins / width);
+    whole_ = static_cast<std::uint32_t>(bins / width);
     wide_unsigned left = bins % width;
     for (int word = 0; word < (Narrow ? 1 : 2); ++word) {
       fraction_ = fraction_ << 64U | (left << 64U) / width;
@@ -34,46 +34,47 @@ class even_integer_bins {
     fraction_ += left != 0 ? 1 : 0;
   }
 
-  WEFT_ANYWHERE std::size_t operator()(T x) const {
+  WEFT_ANYWHERE std::uint32_t operator()(T x) const {
+    using product = std::conditional_t<Narrow, std::uint64_t, wide_unsigned>;
+    constexpr unsigned bits = 8 * sizeof(offset);
     const offset from_lo = static_cast<offset>(x) - lo_;
-    const auto low_part =
-        static_cast<std::uint64_t>(wide_unsigned{static_cast<std::uint64_t>(fraction_)} * from_lo >> 64U);
-    std::uint64_t part = low_part;
-    if constexpr (!Narrow)
-      part = static_cast<std::uint64_t>(((fraction_ >> 64U) * from_lo + low_part) >> 64U);
-    return x >= first_ && x <= last_ ? whole_ * from_lo + part : bins_;
+    const product low = product{static_cast<offset>(fraction_)} * from_lo;
+    const product high = product{static_cast<offset>(fraction_ >> bits)} * from_lo + (low >> bits);
+    return x >= first_ && x <= last_
+               ? static_cast<std::uint32_t>(whole_ * from_lo + static_cast<offset>(high >> bits))
+               : bins_;
   }
 
  private:
   using offset = std::conditional_t<Narrow, std::uint32_t, std::uint64_t>;
 
-  std::size_t bins_;
+  std::uint32_t bins_;
   offset lo_;
   T first_ = 1, last_ = 0;  // the values of T that are inside: none, at first
-  std::uint64_t whole_ = 0;
+  std::uint32_t whole_ = 0;
   wide_unsigned fraction_ = 0;
 };
 
 /// In double precision, dividing last, so that a value on an edge that is representable starts its bin.
 class even_real_bins {
  public:
-  even_real_bins(double lo, double hi, std::size_t bins)
+  even_real_bins(double lo, double hi, std::uint32_t bins)
       : lo_(lo), hi_(hi), scale_(std::isfinite((hi - lo) * 0x1p64) ? 1 : 0x1p-66), bins_(bins) {}
 
   template <class T>
-  WEFT_ANYWHERE std::size_t operator()(T value) const {
+  WEFT_ANYWHERE std::uint32_t operator()(T value) const {
     const auto x = static_cast<double>(value);
     const bool inside = x >= lo_ && x < hi_;
     if (!inside) return bins_;
     const double bin =
         (x * scale_ - lo_ * scale_) * static_cast<double>(bins_) / (hi_ * scale_ - lo_ * scale_);
-    return lesser(static_cast<std::size_t>(bin), bins_ - 1);
+    return lesser(static_cast<std::uint32_t>(bin), bins_ - 1);
   }
 
  private:
   double lo_, hi_;
   double scale_;  // a power of two that keeps the widest ranges finite
-  std::size_t bins_;
+  std::uint32_t bins_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -2,6 +2,7 @@
 // the pairs into a table of its own, and a second kernel combines the tables.
 #pragma once
 
+#include <weft/algorithm/binned/atomic.hpp>
 #include <weft/engine/read_sinks.hpp>
 #include <weft/engine/write_sinks.hpp>
 #include <weft/views/offsets.hpp>
@@ -150,9 +151,11 @@ struct table_merge {
   }
 };
 
+/// An atomic operator needs no order, and is quicker than a warp's table.
 template <class A, class Op>
 bool fits_tables(std::size_t bins) {
-  return bins <= tuning::table_bytes / sizeof(typename accumulator<A, Op>::carry);
+  const std::size_t room = atomic_operator<A, Op> ? tuning::lane_table_bytes : tuning::table_bytes;
+  return bins <= room / sizeof(typename accumulator<A, Op>::carry);
 }
 
 template <class View, class Out, class A, class Op>
@@ -176,7 +179,9 @@ void total_in_tables(workspace& work, const View& view, const Out& out, const A&
   if constexpr (commutes<Op, A>) {
     if (in_lanes) launch(std::true_type{}, bins * sizeof(carry) * shape::threads);
   }
-  if (!in_lanes) launch(std::false_type{}, 0);
+  if constexpr (!atomic_operator<A, Op>) {
+    if (!in_lanes) launch(std::false_type{}, 0);
+  }
   work.stream().template launch<merge::threads>({bins, merge::threads},
                                                 merge{{{}, out}, init, sum, tables, parts, bins});
 }
