@@ -4,6 +4,8 @@
 #include <cctype>
 #include <cerrno>
 #include <fstream>
+#include <iterator>
+#include <sstream>
 #include <string>
 #include <system_error>
 
@@ -21,18 +23,15 @@ class field_reader {
 
   /// The next line that has a field, or none at the end.
   const std::vector<std::string>& next() {
-    fields_.assign(1, {});
-    for (char c = 0; fields_[0].empty() && file_.peek() != EOF;) {
-      ++line_;
-      for (std::size_t length = 0; file_.get(c) && c != '\n'; ++length) {
-        if (c == '\0' || length > 1'000'000)
-          fail("this is not plain text. Unpack it, or save it as ASCII or UTF-8");
-        if (c != '\r') take(c);
-        if (c == '\r' && file_.peek() != '\n') break;
-      }
+    fields_.clear();
+    for (std::string text; fields_.empty() && std::getline(file_, text);) {
+      if (++line_ == 1 && text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+      for (char& c : text)
+        c = c == ',' || c == ';' ? ' ' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+      std::istringstream words(text);
+      fields_.assign(std::istream_iterator<std::string>(words), {});
     }
     if (file_.bad()) throw std::system_error(errno, std::generic_category(), "cannot read " + path_);
-    if (fields_.back().empty()) fields_.pop_back();
     return fields_;
   }
 
@@ -54,15 +53,6 @@ class field_reader {
   }
 
  private:
-  void take(char c) {
-    if (c != ' ' && c != '\t' && c != ',' && c != ';') {
-      fields_.back() += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    } else if (!fields_.back().empty()) {
-      fields_.emplace_back();
-    }
-    if (line_ == 1 && fields_[0] == "\xEF\xBB\xBF") fields_[0].clear();
-  }
-
   std::string path_;
   std::ifstream file_;
   std::size_t line_ = 0;
@@ -78,7 +68,9 @@ inline banner read_banner(field_reader& in) {
   const auto& words = in.next();
   if (words.size() != 5 || words[0] != "%%matrixmarket" || words[1] != "matrix")
     in.fail(
-        "a Matrix Market file starts with a header line such as '%%MatrixMarket matrix coordinate real "
+        "a Matrix Market file is uncompressed ASCII text with LF or CRLF line ends, and starts with a header "
+        "line such as "
+        "'%%MatrixMarket matrix coordinate real "
         "general'");
   if (words[2] != "coordinate") in.fail("only the coordinate format is read, not '" + words[2] + "'");
   if (words[3] != "real" && words[3] != "double" && words[3] != "integer" && words[3] != "pattern")

@@ -57,6 +57,7 @@ weft_add_test(policies/queue_test.cpp "${hardware}")
 weft_add_test(algorithms/cpu_test.cpp "")
 if(backend STREQUAL "cpu")
   target_compile_options(cpu_test PRIVATE -g)
+  target_compile_options(deterministic_test PRIVATE -O2 -march=native)  # so that there are multiplies to fuse
 endif()
 weft_add_test(core/support_test.cpp "")
 target_compile_definitions(support_test PRIVATE EXPECTED_BACKEND="${backend}")
@@ -101,7 +102,7 @@ if(backend STREQUAL "hip")
 endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)
-add_test(NAME job_programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/jobs_test.sh $<TARGET_FILE_DIR:bfs>)
+add_test(NAME job_programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/jobs_test.sh $<TARGET_FILE_DIR:bfs> ${backend})
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR}
          -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DWEFT_BACKEND=${backend} -DWEFT_EMULATE=${WEFT_EMULATE}
          -DGPU_TARGETS=$<JOIN:${GPU_TARGETS},$<SEMICOLON>>)

@@ -95,7 +95,8 @@ std::vector<u64> digests(const Policy& policy) {
   };
   check({weft::reduce(policy, x, 0.3F)}, {plain.prefix(n, 0.3F)});
   check({weft::fold(policy, x | views::filter(positive{}), 0.0F, add{})}, {filtered.prefix(n, 0)});
-  check({weft::transform_reduce(policy, x, y, 0.0F)}, {products.prefix(n, 0)});
+  check(evaluate(policy, views::zip(x, y) | views::transform(std::multiplies<>{}) | views::scan(add{})),
+        mapped(positions(n), [&](u32 i) { return products.prefix(i + 1); }));
   check(evaluate(policy, x | views::exclusive_scan(0.3F)),
         mapped(positions(n), [&](u32 i) { return plain.prefix(i, 0.3F); }));
   check(evaluate(policy, x | views::filter(positive{}) | views::scan()),
@@ -122,7 +123,7 @@ std::vector<u64> digests(const Policy& policy) {
   return found;
 }
 
-const std::vector<u64> expected_digests{14818069238944515745U, 15852639348837306041U, 4506970179649394715U,
+const std::vector<u64> expected_digests{14818069238944515745U, 15852639348837306041U, 12825283751294330554U,
                                         13679273950699074621U, 5197180698417257426U,  9666970384280030078U,
                                         10713089267591120703U, 9666970384280030078U,  10713089267591120703U,
                                         11602301882453325180U};

@@ -14,29 +14,6 @@ namespace weft::inline WEFT_ABI::detail {
 template <class T>
 using device_span = span_view<T, space::device>;
 
-/// Finds out whether all of a view's columns start at one address, as in zip(x | scan(), x).
-struct column_comparison {
-  const void* start = nullptr;
-  bool same = true;
-
-  template <class V>
-  V operator()(const V& view) {
-    if constexpr (is_span<V>) {
-      same = same && (start == nullptr || start == view.data());
-      start = view.data();
-    } else if constexpr (V::traits.leaf) {
-      same = same && std::same_as<typename V::columns, type_list<>>;
-    } else {
-      view.rebuild(*this);
-    }
-    return view;
-  }
-  template <class V>
-  V dense(const V& view) {
-    return (*this)(view);
-  }
-};
-
 template <class T>
 constexpr void require_device_element() {
   static_assert(
@@ -197,14 +174,8 @@ class gpu_passes {
   /// Takes a resolved view through a sink.
   template <class View, class Sink>
   void launch(const View& view, const Sink& sink) {
-    constexpr bool tree = Deterministic && View::traits.rounds;
-    if (view.extent() == 0 && !Sink::reports) return;
-    if constexpr (View::traits.forks && first_column<typename View::columns>::all_alike) {
-      column_comparison columns;
-      columns(view);
-      if (columns.same) return tile_pass<View, Sink, true, tree>::launch(work_, view, sink);
-    }
-    tile_pass<View, Sink, false, tree>::launch(work_, view, sink);
+    if (view.extent() != 0 || Sink::reports)
+      launch_tiles<Deterministic && View::traits.rounds>(work_, view, sink);
   }
 
  protected:

@@ -123,6 +123,8 @@ WEFT_ANYWHERE auto run_copy(const char* call, const Policy& policy, const View& 
   if constexpr (!reporting<Policy>) {
     if (is_surely_empty(view)) return std::size_t{0};
   }
+  if constexpr (View::traits.dense && !Policy::is_async)
+    require_room(call, view.extent(), out.extent());  // before any work
   return detail::with_engine(call, policy, [&](auto& engine) { return engine.copy(view, out); });
 }
 

@@ -116,4 +116,38 @@ struct tile_pass {
   }
 };
 
+/// Finds out whether all of a view's columns start at one address, as in zip(x | scan(), x).
+struct column_comparison {
+  const void* start = nullptr;
+  bool same = true;
+
+  template <class V>
+  V operator()(const V& view) {
+    if constexpr (is_span<V>) {
+      same = same && (start == nullptr || start == view.data());
+      start = view.data();
+    } else if constexpr (V::traits.leaf) {
+      same = same && std::same_as<typename V::columns, type_list<>>;
+    } else {
+      view.rebuild(*this);
+    }
+    return view;
+  }
+  template <class V>
+  V dense(const V& view) {
+    return (*this)(view);
+  }
+};
+
+/// Takes a resolved view through a sink, loading its columns once if they are all the same memory.
+template <bool Tree, class View, class Sink>
+void launch_tiles(workspace& work, const View& view, const Sink& sink) {
+  if constexpr (View::traits.forks && first_column<typename View::columns>::all_alike) {
+    column_comparison columns;
+    columns(view);
+    if (columns.same) return tile_pass<View, Sink, true, Tree>::launch(work, view, sink);
+  }
+  tile_pass<View, Sink, false, Tree>::launch(work, view, sink);
+}
+
 }  // namespace weft::inline WEFT_ABI::detail

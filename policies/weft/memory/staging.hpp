@@ -70,6 +70,7 @@ class staging {
 
   /// Copies back what the call changed, which is the first `written` elements of an output.
   void write_back(std::size_t written) {
+    if (!write_backs_.empty() && work_.may_fault()) work_.wait();  // bad input leaves host data as it was
     for (const auto& step : write_backs_) step(written);
   }
 

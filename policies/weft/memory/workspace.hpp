@@ -122,6 +122,7 @@ class workspace {
     return *value;
   }
 
+  [[nodiscard]] bool may_fault() const { return faults_.word != nullptr; }
   fault_line faults() {
     if (faults_.word == nullptr)
       runtime::set_bytes(open_faults(), 0xFF, sizeof(std::uint64_t), stream().stream);
