@@ -2,6 +2,7 @@
 # `cross_section` builds the rest, and enough of those to show that they compile.
 find_package(GTest REQUIRED)
 option(WEFT_EVERY_ARCHITECTURE "Compile a sample for every NVIDIA architecture, not only a few" OFF)
+option(WEFT_EVERY_SUITE "Repeat the suites that are slowest to compile at the second warp width" ON)
 set(WEFT_CHAIN_SEED 1 CACHE STRING "Draws the chains of views that chains_test compiles")
 option(WEFT_EMULATE_ROCPRIM "Run the primitives through rocPRIM on the emulator" OFF)
 
@@ -47,11 +48,14 @@ if(WEFT_EMULATE_ROCPRIM)
   return()
 endif()
 
-foreach(suite copy transform element host_data text_stats views keyed groups segmented bins async deterministic chains
-              group_element)
+foreach(suite copy transform element host_data text_stats views keyed groups segmented bins async deterministic)
   weft_add_test(algorithms/${suite}_test.cpp "${hardware}")
 endforeach()
-target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
+if(WEFT_EVERY_SUITE OR NOT (backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64))
+  weft_add_test(algorithms/group_element_test.cpp "${hardware}")
+  weft_add_test(algorithms/chains_test.cpp "${hardware}")
+  target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
+endif()
 weft_add_test(policies/device_vector_test.cpp "${hardware}")
 weft_add_test(policies/queue_test.cpp "${hardware}")
 weft_add_test(algorithms/cpu_test.cpp "")

@@ -5,6 +5,17 @@ namespace test {
 
 POLICY_SUITE(group_elements);
 
+/// Too large for a slot in shared memory.
+struct alignas(64) wide {
+  affine first, last;
+  u64 unused[22]{};
+
+  WEFT_FN wide(affine a, affine b) : first(a), last(b) {}
+  WEFT_FN explicit wide(u64 seed) : wide(affine(seed), affine(seed + 1)) {}
+  WEFT_FN wide operator+(const wide& then) const { return {first + then.first, then.last}; }
+  WEFT_FN bool operator==(const wide& other) const { return first == other.first && last == other.last; }
+};
+
 struct twice {
   template <class T>
   WEFT_FN int operator()(const T& /*x*/) const {
@@ -25,7 +36,7 @@ void check_element(std::size_t n) {
     return mapped(all, [](const auto& g) { return scanned(g).back(); });
   };
   EXPECT_TRUE(
-      same(evaluate(Policy{}, views::zip(keys, x) | views::reduce_by_key | views::values), totals_of(runs)));
+      same(fetch(weft::reduce_by_key(Policy{}, keys, x, weft::discard, out).second), totals_of(runs)));
   EXPECT_TRUE(same(evaluate(Policy{}.deterministic(), x | views::scan()), scanned(host)));
   EXPECT_TRUE(same(evaluate(Policy{}, x | views::expand(twice{}) | views::keys | views::stride(2)), host));
 
@@ -37,6 +48,6 @@ void check_element(std::size_t n) {
 }
 
 TYPED_TEST(group_elements, three_bytes) { check_element<blob<3>, TypeParam>(40'001); }
-TYPED_TEST(group_elements, aligned_to_256) { check_element<blob<5, 256>, TypeParam>(2100); }
+TYPED_TEST(group_elements, one_a_thread) { check_element<wide, TypeParam>(2100); }
 
 }  // namespace test

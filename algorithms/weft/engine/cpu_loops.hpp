@@ -90,13 +90,13 @@ class cpu_loops {
   static WEFT_ANYWHERE void assign(const Out& out, std::size_t position, X&& x) {
     using element = typename Out::value_type;
     if constexpr (instance_of<X, tuple>) {
-      out.at(on_host{}, position) = Value(std::forward<X>(x));
+      detail::assign_to(out.at(on_host{}, position), Value(std::forward<X>(x)));
     } else if constexpr (is_span<Out> && std::is_arithmetic_v<element> && std::is_arithmetic_v<Value>) {
       out.at(on_host{}, position) = static_cast<element>(x);
     } else if constexpr (is_span<Out> && std::same_as<element, Value> && !std::is_move_assignable_v<Value>) {
       detail::overwrite(out.at(on_host{}, position), std::forward<X>(x));
     } else {
-      out.at(on_host{}, position) = std::forward<X>(x);
+      detail::assign_to(out.at(on_host{}, position), std::forward<X>(x));
     }
   }
 

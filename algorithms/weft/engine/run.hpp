@@ -10,12 +10,12 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 
 template <class Out, class Value>
-concept writable_with = Out::traits.indexable &&
-                        (std::is_assignable_v<typename Out::reference, Value> ||
-                         (std::same_as<typename Out::reference, Value&> && device_element<Value>)) &&
-                        (std::is_reference_v<typename Out::reference> ||
-                         !std::same_as<typename Out::reference, typename Out::value_type> ||
-                         std::is_assignable_v<const typename Out::reference, Value>);
+concept writable_with =
+    Out::traits.indexable &&
+    (std::is_assignable_v<typename Out::reference, Value> || replaceable<typename Out::reference, Value>) &&
+    (std::is_reference_v<typename Out::reference> ||
+     !std::same_as<typename Out::reference, typename Out::value_type> ||
+     std::is_assignable_v<const typename Out::reference, Value>);
 
 }  // namespace detail
 

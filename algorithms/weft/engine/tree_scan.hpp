@@ -10,7 +10,7 @@ namespace weft::inline WEFT_ABI::detail {
 /// Leaves in each lane the largest aligned block that ends with it.
 template <class Warp, class T, class Join>
 WEFT_DEVICE_INLINE T blocks_of_lanes(Warp w, T value, const Join& join) {
-  WEFT_UNROLL
+  WEFT_UNROLL_BY(sizeof(T) <= 32 ? 8 : 1)
   for (int half = 1; half < Warp::size; half *= 2) {
     const T left = weft::warp_shuffle(w, value, w.thread_id() - half);
     if ((w.thread_id() + 1) % (2 * half) == 0) detail::overwrite(value, join(left, value));
@@ -24,7 +24,7 @@ template <class Warp, class T, class Join>
 WEFT_DEVICE_INLINE T prefixes_of_lanes(Warp w, T value, const T& before, const Join& join) {
   const int count = w.thread_id() + 1;
   if ((count & (count - 1)) == 0) detail::overwrite(value, join(before, value));
-  WEFT_UNROLL
+  WEFT_UNROLL_BY(sizeof(T) <= 32 ? 8 : 1)
   for (int size = Warp::size / 4; size >= 1; size /= 2) {
     const T left = weft::warp_shuffle(w, value, w.thread_id() - size);
     if (count > size && count % (2 * size) == size) detail::overwrite(value, join(left, value));

@@ -27,7 +27,7 @@ struct write_sink : sink_base {
     if constexpr (as_bytes) {
       std::construct_at(out.data() + position, x);
     } else {
-      out.at(on_device{}, position) = x;
+      detail::assign_to(out.at(on_device{}, position), x);
     }
   }
 

@@ -77,6 +77,20 @@ WEFT_ANYWHERE void overwrite(T& target, std::type_identity_t<T> value) {
   }
 }
 
+/// Target refers to a device element of the type Value, which need have no assignment to be written.
+template <class Target, class Value>
+concept replaceable =
+    std::same_as<Target, std::remove_cvref_t<Value>&> && device_element<std::remove_cvref_t<Value>>;
+
+template <class Target, class Value>
+WEFT_ANYWHERE void assign_to(Target&& target, Value&& value) {
+  if constexpr (replaceable<Target, Value> && !std::is_assignable_v<Target, Value>) {
+    detail::overwrite(target, value);
+  } else {
+    std::forward<Target>(target) = std::forward<Value>(value);
+  }
+}
+
 /// Holds a T and is assignable even where T is not. The T is mutable, because a callable's call operator
 /// need not be const.
 template <class T>

@@ -73,7 +73,8 @@ class tuple : public detail::tuple_members<std::index_sequence_for<T...>, T...> 
   WEFT_ANYWHERE tuple(const tuple<U...>& other) : tuple(other, indices{}, std::in_place) {}
 
   template <class... U>
-    requires(sizeof...(U) == sizeof...(T) && (std::is_assignable_v<T&, const U&> && ...))
+    requires(sizeof...(U) == sizeof...(T) &&
+             ((std::is_assignable_v<T&, const U&> || detail::replaceable<T, U>) && ...))
   WEFT_ANYWHERE tuple& operator=(const tuple<U...>& other) {
     assign(other, indices{});
     return *this;
@@ -97,7 +98,7 @@ class tuple : public detail::tuple_members<std::index_sequence_for<T...>, T...> 
 
   template <class Other, std::size_t... I>
   WEFT_ANYWHERE void assign(const Other& other, std::index_sequence<I...> /*all*/) {
-    (static_cast<void>(weft::get<I>(*this) = weft::get<I>(other)), ...);
+    (detail::assign_to(weft::get<I>(*this), weft::get<I>(other)), ...);
   }
 
   template <class Tuple, std::size_t... I>

@@ -20,12 +20,10 @@ struct assign_total : composite {
   WEFT_ANYWHERE void operator()(Site site, const tuple<Bin, A>& x) const {
     auto&& target = out.at(site, static_cast<std::size_t>(weft::get<0>(x)));
     const A total = sum.after(site, init, sum.holding(weft::get<1>(x)));
-    if constexpr (std::same_as<decltype(target), A&>) {
-      detail::overwrite(target, total);
-    } else if constexpr (std::is_arithmetic_v<typename Out::value_type>) {
+    if constexpr (std::is_arithmetic_v<typename Out::value_type>) {
       target = static_cast<typename Out::value_type>(total);
     } else {
-      target = total;
+      detail::assign_to(target, total);
     }
   }
 };
