@@ -16,6 +16,7 @@ template <class Out, class Value>
 inline constexpr bool reads_target = is_span<Out> && !replaces_bytes<Out, Value>;
 template <class... V, class... T>
   requires(sizeof...(V) == sizeof...(T))
+// NOLINTNEXTLINE(misc-redundant-expression): two branches may be alike
 inline constexpr bool reads_target<zip_view<V...>, tuple<T...>> = (reads_target<V, T> || ...);
 
 /// Into is the type of the target of .into(), or void.

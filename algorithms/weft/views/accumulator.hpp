@@ -28,7 +28,7 @@ struct unfused : Site {};
 template <class A>
 inline constexpr bool exact = std::is_integral_v<A> || std::is_enum_v<A> || std::is_pointer_v<A>;
 template <class... A>
-inline constexpr bool exact<tuple<A...>> = (exact<A> && ...);
+inline constexpr bool exact<tuple<A...>> = (exact<A> && ...);  // NOLINT(misc-redundant-expression)
 
 /// An optional that is never empty: it starts at a true identity, which saves a flag and a test an element.
 template <class A, class Op>

@@ -41,7 +41,7 @@ struct previous_stage : stage_base<previous_stage<Key, KeyOf>> {
 struct itself {
   template <class X>
   WEFT_ANYWHERE X& operator()(X& x) const {
-    return x;
+    return x;  // NOLINT(bugprone-return-const-ref-from-parameter): never given a temporary
   }
 };
 

@@ -65,7 +65,7 @@ class totals_plan : public view_interface<totals_plan<V, Offsets, A, Op>> {
 
   template <class Map>
   auto rebuild(Map& map) const {
-    const auto out = map.engine().room_for(extent(), *init_);
+    auto out = map.engine().room_for(extent(), *init_);
     if (extent() != 0) write_to(map.engine(), out);
     return out;
   }
