@@ -22,8 +22,8 @@ using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 
 /// The slots that a GPU thread may take. engine_test checks that the engine's choices are among them.
-inline constexpr std::array<std::size_t, 15> thread_slots{1,  3,  4,  10, 12, 14, 16, 20,
-                                                          22, 28, 32, 44, 48, 80, 176};
+inline constexpr std::array<std::size_t, 16> thread_slots{1,  3,  4,  8,  10, 12, 14, 16,
+                                                          20, 22, 28, 32, 44, 48, 80, 176};
 
 /// Each side of every thread, warp and tile edge up to `most`, on a GPU and on the CPU.
 inline std::vector<std::size_t> edge_sizes(std::size_t most = 25'000) {
