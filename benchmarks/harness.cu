@@ -37,7 +37,8 @@ void evict_cache() {
   checksum_kernel<<<1024, 256>>>(other.begin(), other.size(), unused.begin());
 }
 
-double time_once(const contender& c, bool cold) {
+double time_once(const contender& c, bool cold, const std::function<void()>& refill) {
+  if (refill) refill();
   if (cold) evict_cache();
   check(cudaDeviceSynchronize());
   const auto start = std::chrono::steady_clock::now();
@@ -47,14 +48,15 @@ double time_once(const contender& c, bool cold) {
 
 /// The median microseconds of each contender, 0 for an absent one. They take turns, so drift touches all
 /// alike.
-std::vector<double> medians(const std::vector<contender>& contenders, bool large) {
+std::vector<double> medians(const std::vector<contender>& contenders, bool large,
+                            const std::function<void()>& refill = {}) {
   const int rounds = large ? 21 : 1001;
   std::vector<std::vector<double>> times(contenders.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
       if (round >= 5 && times[i][0] > 20'000 && times[i][4] > 20'000)
         continue;  // five tell enough of one so slow
-      times[i].push_back(contenders[i] ? time_once(contenders[i], large) : 0);
+      times[i].push_back(contenders[i] ? time_once(contenders[i], large, refill) : 0);
     }
   }
   std::vector<double> result;
@@ -66,8 +68,10 @@ std::vector<double> medians(const std::vector<contender>& contenders, bool large
 }
 
 /// The contender's result and a checksum of its whole output, which holds junk beforehand.
-std::pair<u64, u64> outcome(const contender& c, region output) {
+std::pair<u64, u64> outcome(const contender& c, const job& j) {
+  const region output = j.output;
   if (output.bytes != 0) check(cudaMemset(output.data, 0xA5, output.bytes));
+  if (j.refill) j.refill();
   const u64 result = c();
   const array<unsigned long long> sum(1);
   check(cudaMemset(sum.begin(), 0, sizeof(u64)));
@@ -119,19 +123,19 @@ bool wanted(const std::string& name) {
 suite::suite(void (*jobs)()) { suites().push_back(jobs); }
 
 region peer_scratch() {
-  static const array<u8> scratch(std::size_t{1} << 30U);
+  static const array<u8> scratch(std::size_t{5} << 30U);
   return scratch;
 }
 
 void run(const job& j) {
   static std::map<std::string, double> weft_times;
-  const auto ours = outcome(j.weft, j.output);
+  const auto ours = outcome(j.weft, j);
   bool same = true;
-  for (const contender& peer : {j.thrust, j.cub}) same = same && (!peer || outcome(peer, j.output) == ours);
+  for (const contender& peer : {j.thrust, j.cub}) same = same && (!peer || outcome(peer, j) == ours);
   outputs_differ = outputs_differ || !same;
 
   const bool large = j.bytes > 1e7;
-  const auto us = medians({j.weft, j.thrust, j.cub}, large);
+  const auto us = medians({j.weft, j.thrust, j.cub}, large, j.refill);
   weft_times[j.name] = us[0];
   const double faster = us[1] > 0 && us[2] > 0 ? std::min(us[1], us[2]) : us[1] + us[2];
   const double base = j.against == baseline::faster_peer ? faster

@@ -106,7 +106,8 @@ struct job {
   baseline against = baseline::faster_peer;
   region output = {};
   contender weft, thrust = {}, cub = {};
-  int percent_of_limit = 0;  // a second target, if there is one
+  int percent_of_limit = 0;           // a second target, if there is one
+  std::function<void()> refill = {};  // for a job in place: restores its input before each run, untimed
 };
 
 /// Whether the command line asks for jobs of this name; asked before their data is made.
