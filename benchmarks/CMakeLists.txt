@@ -2,4 +2,5 @@ if(NOT WEFT_CHOSEN_BACKEND STREQUAL "cuda")
   message(FATAL_ERROR "The benchmarks run beside Thrust and CUB, so they need WEFT_BACKEND=cuda")
 endif()
 weft_add_program(weft_benchmarks
-  harness.cu engine.cu engine_peers.cu groups.cu group_peers.cu jobs.cu job_peers.cu kernels.cu batched.cu)
+  harness.cu engine.cu engine_peers.cu groups.cu group_peers.cu jobs.cu job_peers.cu kernels.cu batched.cu
+  sorts.cu sorted_ranges.cu sort_peers.cu)

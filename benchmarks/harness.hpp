@@ -62,6 +62,12 @@ class array {
   [[nodiscard]] T* begin() const { return data_; }
   [[nodiscard]] T* end() const { return data_ + size_; }
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] array part(std::size_t first, std::size_t count) const {
+    array shared = *this;
+    shared.data_ += first;
+    shared.size_ = count;
+    return shared;
+  }
 
  private:
   std::shared_ptr<void> owner_;
@@ -116,6 +122,9 @@ bool wanted(const std::string& name);
 /// Prints the job's row. A job against weft itself follows the job whose name is its own up to the last
 /// comma.
 void run(const job& j);
+
+/// Whether the contender is being run for its output, and not timed.
+bool checking();
 
 /// Adds a file's jobs to those that main() runs.
 struct suite {

@@ -4,6 +4,8 @@
 #include <weft/config/annotations.hpp>
 
 WEFT_ALLOW_HOST_CALLS_BEGIN
+#include <weft/algorithm/argsort.hpp>
+#include <weft/algorithm/binary_search.hpp>
 #include <weft/algorithm/by_key.hpp>
 #include <weft/algorithm/copy.hpp>
 #include <weft/algorithm/copy_batched.hpp>
@@ -11,12 +13,18 @@ WEFT_ALLOW_HOST_CALLS_BEGIN
 #include <weft/algorithm/fill.hpp>
 #include <weft/algorithm/for_each.hpp>
 #include <weft/algorithm/histogram.hpp>
+#include <weft/algorithm/merge.hpp>
+#include <weft/algorithm/partial_sort.hpp>
 #include <weft/algorithm/reduce.hpp>
 #include <weft/algorithm/reduce_by_index.hpp>
 #include <weft/algorithm/run_length.hpp>
 #include <weft/algorithm/scan.hpp>
 #include <weft/algorithm/segmented.hpp>
+#include <weft/algorithm/segmented_sort.hpp>
+#include <weft/algorithm/set_operations.hpp>
+#include <weft/algorithm/sort.hpp>
 #include <weft/algorithm/store.hpp>
+#include <weft/algorithm/top_k.hpp>
 #include <weft/algorithm/transform.hpp>
 #include <weft/algorithm/unique.hpp>
 #include <weft/block/adjacent.hpp>

@@ -27,8 +27,13 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
       return view.extent();
     } else {
       const auto source = resolve(view);
-      const std::size_t count =
-          this->write_resolved(source, resolve(out.slice(0, lesser(out.extent(), most_elements(source)))));
+      const auto room = resolve(out.slice(0, lesser(out.extent(), most_elements(source))));
+      std::size_t count = 0;
+      if constexpr (self_counting<View>) {
+        count = source.write(*this, room);
+      } else {
+        count = this->write_resolved(source, room);
+      }
       require_room(call_, count, out.extent());
       return count;
     }
@@ -42,6 +47,14 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
   template <class View, class F>
   WEFT_ANYWHERE void for_each(const View& view, const F& f) const {
     this->visit_resolved(resolve(view), f);
+  }
+
+  /// Lets `change(engine, the resolved view)` work on the view in place. Counts: returns its size.
+  template <bool Counts, class View, class Change>
+  WEFT_ANYWHERE auto update(const View& view, const Change& change) const {
+    const auto data = resolve(view);
+    change(*this, data);
+    if constexpr (Counts) return data.extent();
   }
 
   /// Makes `out`, which the view may read, hold exactly the view's elements.

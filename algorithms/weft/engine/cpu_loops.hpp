@@ -73,19 +73,8 @@ class cpu_loops {
     });
   }
 
- private:
-  template <class... V>
-  static constexpr bool threaded = Parallel && (V::traits.concurrent && ...);
-
-  template <class V>
-  static constexpr bool by_tree = Deterministic && V::traits.rounds;
-
-  template <class V>
-  static cpu_tiles tiles_of(const V& view) {
-    return {view.extent(), cpu_tiles::slots_for(view.extent(), by_tree<V>)};
-  }
-
-  // A tuple of references is copied first, since the output may be the place it refers to.
+  /// Writes one element. A tuple of references is copied first, since the output may be the place it refers
+  /// to.
   template <class Value, class Out, class X>
   static WEFT_ANYWHERE void assign(const Out& out, std::size_t position, X&& x) {
     using element = typename Out::value_type;
@@ -98,6 +87,18 @@ class cpu_loops {
     } else {
       detail::assign_to(out.at(on_host{}, position), std::forward<X>(x));
     }
+  }
+
+ private:
+  template <class... V>
+  static constexpr bool threaded = Parallel && (V::traits.concurrent && ...);
+
+  template <class V>
+  static constexpr bool by_tree = Deterministic && V::traits.rounds;
+
+  template <class V>
+  static cpu_tiles tiles_of(const V& view) {
+    return {view.extent(), cpu_tiles::slots_for(view.extent(), by_tree<V>)};
   }
 
   template <class View, class Out>

@@ -93,6 +93,18 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     return finish();
   }
 
+  /// Lets `change(passes, the resolved view)` work on the view in place. Counts: returns its size.
+  template <bool Counts, class View, class Change>
+  auto update(const View& view, const Change& change) {
+    const auto data = resolve(view, intent::update);
+    change(static_cast<passes&>(*this), data);
+    if constexpr (Counts) {
+      return wrote(data.extent(), data.extent());
+    } else {
+      return finish();
+    }
+  }
+
   /// Ends a call that has no result. `written` elements of a staged output are copied back.
   auto finish([[maybe_unused]] std::size_t written = 0) {
     if constexpr (Waits) {

@@ -150,6 +150,16 @@ class gpu_passes {
     write(resolve(view), out, no_cell{});
   }
 
+  /// Writes as much of a resolved view as `out` has room for, waits, and returns its length.
+  template <class View, class Out>
+  std::size_t write_and_count(const View& source, const Out& out) {
+    if (source.extent() == 0) return 0;
+    auto* count = work_.result<std::size_t>();
+    write(source, out, result_cell<std::size_t>{count});
+    work_.wait();
+    return *count;
+  }
+
   template <class View, class F>
   void visit(const View& view, const F& f, intent mode = intent::read) {
     auto source = resolve(view, mode);
@@ -182,20 +192,13 @@ class gpu_passes {
   template <class View, class Out, class Cell>
   void write(const View& source, const Out& out, const Cell& length) {
     using value = typename View::value_type;
-    if constexpr (View::traits.dense) {
+    if constexpr (self_counting<View>) {
+      source.launch(work_, out, length);
+    } else if constexpr (View::traits.dense) {
       launch(source, dense_sink<Out, value, Cell>{{{}, out}, length});
     } else {
       launch(offset_stage::over(source, {}), compact_sink<Out, value, Cell>{{{}, out}, length});
     }
-  }
-
-  template <class View, class Out>
-  std::size_t write_and_count(const View& source, const Out& out) {
-    if (source.extent() == 0) return 0;
-    auto* count = work_.result<std::size_t>();
-    write(source, out, result_cell<std::size_t>{count});
-    work_.wait();
-    return *count;
   }
 
   staging& staged() { return staged_; }

@@ -49,8 +49,26 @@ inline constexpr std::size_t all_tables_bytes = std::size_t{32} << 20U;
 inline constexpr std::size_t table_least_slots = 1024;
 inline constexpr std::size_t tables_per_unit = 96;
 
-/// The parts, for each multiprocessor, that reduce_by_index sorts in: one for each warp that fits.
-inline constexpr std::size_t sorting_parts = 32;
+/// A sort's tile: its threads, the shared memory and the most records of each, and the blocks that a
+/// multiprocessor holds at once (sort u32, sort_by_key).
+inline constexpr unsigned sort_threads = 512;
+inline constexpr std::size_t sort_thread_bytes = 120;
+inline constexpr std::size_t sort_items = 27;
+inline constexpr int sort_blocks = 2;
+/// Larger records stay where they are while their positions are sorted, which then cost under 5% of them.
+inline constexpr std::size_t sort_record_bytes = 88;
+/// A tile is merge sorted if its records share their bins with more than this many others, on average (Zipf).
+inline constexpr unsigned sort_crowding = 32;
+
+/// merge and the set operations: the blocks on a multiprocessor, and how many tiles ahead each asks L2 for.
+inline constexpr int merge_blocks = 5;
+inline constexpr std::size_t merge_prefetch_tiles = 128;
+
+/// top_k sorts all of a smaller input, since its sample would cost more launches than it saves.
+inline constexpr std::size_t top_k_sampled_size = std::size_t{1} << 16U;
+
+/// The most bytes of a haystack that are packed together for a search's first steps (lower_bounds).
+inline constexpr std::size_t search_guide_bytes = std::size_t{8} << 20U;
 
 /// The tiles that a look-back polls at once (copy_if, 1% kept). More only add traffic.
 inline constexpr int look_back_window = 16;

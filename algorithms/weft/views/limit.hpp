@@ -53,6 +53,8 @@ class limit_view : public view_interface<limit_view<V, Length>> {
     return limit_view<decltype(map(base_)), Length>(map(base_), length_);
   }
 
+  [[nodiscard]] WEFT_ANYWHERE const V& unlimited() const { return base_; }
+
   template <class Tile>
   struct cursor : cursor_t<V, Tile> {
     WEFT_ANYWHERE cursor(const limit_view& view, Tile& tile) : cursor_t<V, Tile>(view.base_, tile) {}
@@ -69,6 +71,16 @@ WEFT_ANYWHERE auto limited(const V& view, const Length& length) {
     return view.slice(0, lesser(view.extent(), length()));
   } else {
     return limit_view<V, Length>(view, length);
+  }
+}
+
+/// All the room of stored elements, of which only a kernel may know how many there are.
+template <class V>
+WEFT_ANYWHERE auto within(const V& stored) {
+  if constexpr (V::traits.late) {
+    return stored.unlimited();
+  } else {
+    return stored;
   }
 }
 

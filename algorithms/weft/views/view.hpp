@@ -83,6 +83,11 @@ concept sliceable = V::traits.indexable && !V::traits.late;
 template <class V>
 concept self_writing = requires { requires V::writes_itself; };
 
+/// A view with passes of its own once it is rebuilt: `launch(work, out, length cell)` on a GPU, and
+/// `write(engine, out)`, which returns the length, on the CPU. Both write only as far as `out` has room.
+template <class V>
+concept self_counting = requires { requires V::counts_itself; };
+
 /// The slot after the last. Only a cursor whose view flushes is given it.
 struct past_end {};
 

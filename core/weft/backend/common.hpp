@@ -106,6 +106,7 @@ struct launch_shape {
   std::size_t blocks;
   int threads;
   std::size_t shared_bytes = 0;  // beyond what the kernel declares
+  bool opts_in = false;          // ... which is more than a kernel gets unasked, and the same at every launch
 };
 
 }  // namespace detail

@@ -5,7 +5,7 @@
 #include <weft/algorithm/binned/cpu.hpp>
 #include <weft/algorithm/binned/tables.hpp>
 #include <weft/algorithm/callables.hpp>
-#include <weft/algorithm/sort/by_bin.hpp>
+#include <weft/algorithm/sort/run.hpp>
 #include <weft/views/by_key.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -107,21 +107,11 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
 
   template <class Engine, class Pairs, class Out>
   void by_sorting(Engine& engine, const Pairs& pairs, const Out& out) const {
-    const auto converted = views::transform(pairs, as_keyed<A>{});
-    const auto finish = [&](const auto& sorted) {
-      engine.write(repeat_view<A>(*init_, bins_), out);
-      engine.visit(detail::keyed_totals<A, group_yield::totals>(sorted, std::equal_to<>{}, *op_),
-                   assign_total<Out, A, Op>{{}, out, accumulator<A, Op>(*op_), *init_});
-    };
-    if constexpr (Engine::on_gpu) {
-      finish(detail::sorted_by_bin(engine, converted, bins_));
-    } else {
-      std::vector<typename decltype(converted)::value_type> stored;
-      engine.store(converted, stored);
-      std::stable_sort(stored.begin(), stored.end(),
-                       [](const auto& a, const auto& b) { return weft::get<0>(a) < weft::get<0>(b); });
-      finish(views::all(stored));
-    }
+    const auto sorted = detail::sortable_copy(engine, views::transform(pairs, as_keyed<A>{}));
+    detail::sort_resolved<true>(engine, sorted, detail::order_by_key(std::less<>{}));
+    engine.write(repeat_view<A>(*init_, bins_), out);
+    engine.visit(detail::keyed_totals<A, group_yield::totals>(sorted, std::equal_to<>{}, *op_),
+                 assign_total<Out, A, Op>{{}, out, accumulator<A, Op>(*op_), *init_});
   }
 
   V pairs_;

@@ -1,0 +1,162 @@
+// lower_bounds, upper_bounds and binary_searches: for each needle, its position in a sorted haystack, or
+// whether it is there. The output may start where the needles do.
+#pragma once
+
+#include <weft/algorithm/merge/plan.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+enum class bisection { lower, upper, present };
+
+/// Looks first in the guide, which has the last element of each `stride` of the haystack, as far as it goes.
+template <bisection Kind, class Order>
+struct needle_search {
+  using result = std::conditional_t<Kind == bisection::present, bool, std::size_t>;
+
+  Order order;
+  std::size_t stride;
+
+  template <class Site, class Needle, class Haystack, class Guide>
+  WEFT_ANYWHERE result operator()(Site site, Needle&& needle, const Haystack& haystack,
+                                  const Guide& guide) const {
+    const auto passed = [&](const auto& table, std::size_t first, auto count) {
+      return first + detail::bisect(decltype(count){0}, count, [&](std::size_t i) {
+               auto&& x = table.at(site, first + i);
+               return Kind == bisection::upper ? !order.after(site, x, needle) : order(site, x, needle);
+             });
+    };
+    const std::size_t size = live_extent(haystack);
+    const std::size_t first = passed(guide, 0, static_cast<unsigned>(guide.extent())) * stride;
+    const std::size_t left = lesser(size - first, stride - 1);
+    const std::size_t found = left >> 32U == 0 ? passed(haystack, first, static_cast<unsigned>(left))
+                                               : passed(haystack, first, left);
+    if constexpr (Kind == bisection::present) {
+      return found < size && !order.after(site, haystack.at(site, found), needle);
+    } else {
+      return found;
+    }
+  }
+};
+
+struct last_of_stride {
+  std::size_t stride;
+
+  template <class Site, class Table>
+  WEFT_ANYWHERE typename Table::value_type operator()(Site site, std::size_t i, const Table& table) const {
+    return table.at(site, (i + 1) * stride - 1);
+  }
+};
+
+template <bisection Kind, class Haystack, class Needles, class Order>
+class search_plan : public view_interface<search_plan<Kind, Haystack, Needles, Order>> {
+  using search = needle_search<Kind, Order>;
+
+ public:
+  using value_type = typename search::result;
+  using reference = value_type;
+  using columns = type_list<>;
+  using function_type = Order;
+  static constexpr view_traits traits = planned_traits<Haystack, Needles>(Needles::traits.dense);
+
+  WEFT_ANYWHERE search_plan(Haystack haystack, Needles needles, Order order)
+      : haystack_(std::move(haystack)), needles_(std::move(needles)), order_(std::move(order)) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return most_elements(needles_); }
+
+  template <class Map>
+  WEFT_ANYWHERE auto rebuild(Map& map) const {
+    const auto haystack = map.stored(haystack_);
+    if constexpr (std::remove_reference_t<decltype(map.engine())>::on_gpu) {
+      // A search's early steps use one element of each cache line. Packed together, they stay in L2.
+      const std::size_t bytes = haystack.extent() * sizeof(typename Haystack::value_type);
+      const std::size_t stride = std::bit_ceil(greater(bytes / tuning::search_guide_bytes, 16));
+      const bool guided = !decltype(haystack)::traits.late && bytes > tuning::search_guide_bytes &&
+                          extent() >= haystack.extent() / stride / 4;
+      const auto guide = map.engine().stored(
+          detail::tabulated(guided ? haystack.extent() / stride : 0, last_of_stride{stride}, haystack));
+      return detail::look_up(map(needles_), search{order_, guided ? stride : unknown_extent}, haystack,
+                             guide);
+    } else {
+      return detail::look_up(map(needles_), search{order_, unknown_extent}, haystack, haystack.slice(0, 0));
+    }
+  }
+
+ private:
+  Haystack haystack_;
+  Needles needles_;
+  Order order_;
+};
+
+template <bisection Kind, class Haystack, class Needles, class Comp, class ProjH = std::identity,
+          class ProjN = std::identity>
+WEFT_ANYWHERE auto bisected(const Haystack& haystack, const Needles& needles, Comp comp,
+                            ProjH proj_haystack = {}, ProjN proj_needles = {}) {
+  using order = ordering<Comp, ProjH, ProjN>;
+  return search_plan<Kind, Haystack, Needles, order>(
+      haystack, needles, order(std::move(comp), std::move(proj_haystack), std::move(proj_needles)));
+}
+
+}  // namespace detail
+
+template <execution_policy Policy, source Haystack, source Needles, output_of<std::size_t> Out,
+          class Comp = std::less<>, class ProjH = std::identity, class ProjN = std::identity>
+  requires detail::orders_ranges<Comp, Haystack, Needles, ProjH, ProjN>
+WEFT_ANYWHERE auto lower_bounds(const Policy& policy, Haystack&& haystack, Needles&& needles, Out&& out,
+                                Comp comp = {}, ProjH proj_haystack = {}, ProjN proj_needles = {}) {
+  const auto found = detail::bisected<detail::bisection::lower>(views::all(haystack), views::all(needles),
+                                                                comp, proj_haystack, proj_needles);
+  return detail::write_range("lower_bounds", policy, found, out);
+}
+
+template <execution_policy Policy, iterator Haystack, iterator Needles, iterator Out,
+          detail::orders_iterators<Haystack, Needles> Comp = std::less<>>
+WEFT_ANYWHERE auto lower_bounds(const Policy& policy, Haystack first, Haystack last, Needles first_needle,
+                                Needles last_needle, Out out, Comp comp = {}) {
+  const auto found = detail::bisected<detail::bisection::lower>(
+      detail::view_between("lower_bounds", first, last),
+      detail::view_between("lower_bounds", first_needle, last_needle), comp);
+  return detail::write_iterator("lower_bounds", policy, found, out);
+}
+
+template <execution_policy Policy, source Haystack, source Needles, output_of<std::size_t> Out,
+          class Comp = std::less<>, class ProjH = std::identity, class ProjN = std::identity>
+  requires detail::orders_ranges<Comp, Haystack, Needles, ProjH, ProjN>
+WEFT_ANYWHERE auto upper_bounds(const Policy& policy, Haystack&& haystack, Needles&& needles, Out&& out,
+                                Comp comp = {}, ProjH proj_haystack = {}, ProjN proj_needles = {}) {
+  const auto found = detail::bisected<detail::bisection::upper>(views::all(haystack), views::all(needles),
+                                                                comp, proj_haystack, proj_needles);
+  return detail::write_range("upper_bounds", policy, found, out);
+}
+
+template <execution_policy Policy, iterator Haystack, iterator Needles, iterator Out,
+          detail::orders_iterators<Haystack, Needles> Comp = std::less<>>
+WEFT_ANYWHERE auto upper_bounds(const Policy& policy, Haystack first, Haystack last, Needles first_needle,
+                                Needles last_needle, Out out, Comp comp = {}) {
+  const auto found = detail::bisected<detail::bisection::upper>(
+      detail::view_between("upper_bounds", first, last),
+      detail::view_between("upper_bounds", first_needle, last_needle), comp);
+  return detail::write_iterator("upper_bounds", policy, found, out);
+}
+
+template <execution_policy Policy, source Haystack, source Needles, output_of<bool> Out,
+          class Comp = std::less<>, class ProjH = std::identity, class ProjN = std::identity>
+  requires detail::orders_ranges<Comp, Haystack, Needles, ProjH, ProjN>
+WEFT_ANYWHERE auto binary_searches(const Policy& policy, Haystack&& haystack, Needles&& needles, Out&& out,
+                                   Comp comp = {}, ProjH proj_haystack = {}, ProjN proj_needles = {}) {
+  const auto found = detail::bisected<detail::bisection::present>(views::all(haystack), views::all(needles),
+                                                                  comp, proj_haystack, proj_needles);
+  return detail::write_range("binary_searches", policy, found, out);
+}
+
+template <execution_policy Policy, iterator Haystack, iterator Needles, iterator Out,
+          detail::orders_iterators<Haystack, Needles> Comp = std::less<>>
+WEFT_ANYWHERE auto binary_searches(const Policy& policy, Haystack first, Haystack last, Needles first_needle,
+                                   Needles last_needle, Out out, Comp comp = {}) {
+  const auto found = detail::bisected<detail::bisection::present>(
+      detail::view_between("binary_searches", first, last),
+      detail::view_between("binary_searches", first_needle, last_needle), comp);
+  return detail::write_iterator("binary_searches", policy, found, out);
+}
+
+}  // namespace weft::inline WEFT_ABI

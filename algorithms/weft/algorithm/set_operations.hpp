@@ -1,0 +1,236 @@
+// The set operations and includes, on sorted ranges with repeats: the k-th of equal elements in one range is
+// matched with the k-th in the other, and of such a pair the first range's is written. A by-key form compares
+// keys, and writes each with its value. An output overlaps no input.
+#pragma once
+
+#include <weft/algorithm/merge/plan.hpp>
+#include <weft/views/discard.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+inline constexpr set_rule union_rule{true, true, true};
+inline constexpr set_rule intersection_rule{false, false, true};
+inline constexpr set_rule difference_rule{true, false, false};
+inline constexpr set_rule symmetric_rule{true, true, false};
+
+/// Whether a set operation yields nothing.
+template <class Policy, class Plan>
+WEFT_ANYWHERE auto yields_nothing(const char* call, const Policy& policy, const Plan& plan) {
+  if constexpr (!reporting<Policy>) {
+    if (is_surely_empty(plan)) return true;
+  }
+  return detail::with_engine(call, policy, [&]<class Engine>(Engine& engine) {
+    const auto resolved = engine.resolve(plan);
+    const discard_view nowhere(0);
+    if constexpr (Engine::on_gpu) {
+      const auto count = engine.room_for(1, std::size_t{0});
+      resolved.launch(engine.work(), nowhere, result_cell<std::size_t, true>{count.data()});
+      return engine.fold(views::transform(count, equals<std::size_t>{0}), true, std::logical_and<>{});
+    } else {
+      return resolved.write(engine, nowhere) == 0;
+    }
+  });
+}
+
+}  // namespace detail
+
+/// Whether every element of `b` has a match in `a`.
+template <execution_policy Policy, source A, source B, class Comp = std::less<>, class ProjA = std::identity,
+          class ProjB = std::identity>
+  requires detail::orders_ranges<Comp, A, B, ProjA, ProjB>
+[[nodiscard]] WEFT_ANYWHERE auto includes(const Policy& policy, A&& a, B&& b, Comp comp = {},
+                                          ProjA proj_a = {}, ProjB proj_b = {}) {
+  return detail::yields_nothing(
+      "includes", policy,
+      detail::merged<detail::difference_rule>(views::all(b), views::all(a), comp, proj_b, proj_a));
+}
+
+template <execution_policy Policy, iterator A, iterator B, detail::orders_iterators<A, B> Comp = std::less<>>
+[[nodiscard]] WEFT_ANYWHERE auto includes(const Policy& policy, A first_a, A last_a, B first_b, B last_b,
+                                          Comp comp = {}) {
+  return weft::includes(policy, detail::view_between("includes", first_a, last_a),
+                        detail::view_between("includes", first_b, last_b), comp);
+}
+
+template <execution_policy Policy, source A, source B, source Out, class Comp = std::less<>,
+          class ProjA = std::identity, class ProjB = std::identity>
+  requires detail::orders_ranges<Comp, A, B, ProjA, ProjB> && output_for<Out, A>
+WEFT_ANYWHERE auto set_union(const Policy& policy, A&& a, B&& b, Out&& out, Comp comp = {}, ProjA proj_a = {},
+                             ProjB proj_b = {}) {
+  return detail::write_range(
+      "set_union", policy,
+      detail::merged<detail::union_rule>(views::all(a), views::all(b), comp, proj_a, proj_b), out);
+}
+
+template <execution_policy Policy, iterator A, iterator B, iterator Out,
+          detail::orders_iterators<A, B> Comp = std::less<>>
+WEFT_ANYWHERE auto set_union(const Policy& policy, A first_a, A last_a, B first_b, B last_b, Out out,
+                             Comp comp = {}) {
+  return detail::write_iterator(
+      "set_union", policy,
+      detail::merged<detail::union_rule>(detail::view_between("set_union", first_a, last_a),
+                                         detail::view_between("set_union", first_b, last_b), comp),
+      out);
+}
+
+template <execution_policy Policy, source KeysA, source KeysB, source ValuesA, source ValuesB,
+          output_for<KeysA> KeysOut, output_for<ValuesA> ValuesOut,
+          detail::orders_ranges<KeysA, KeysB> Comp = std::less<>>
+WEFT_ANYWHERE auto set_union_by_key(const Policy& policy, KeysA&& keys_a, KeysB&& keys_b, ValuesA&& values_a,
+                                    ValuesB&& values_b, KeysOut&& keys_out, ValuesOut&& values_out,
+                                    Comp comp = {}) {
+  constexpr const char* call = "set_union_by_key";
+  const auto pairs = detail::merged_pairs<detail::union_rule>(detail::keyed_by(call, keys_a, values_a),
+                                                              detail::keyed_by(call, keys_b, values_b), comp);
+  return detail::write_ranges(call, policy, pairs, keys_out, values_out);
+}
+
+template <execution_policy Policy, iterator KeysA, iterator KeysB, iterator ValuesA, iterator ValuesB,
+          iterator KeysOut, iterator ValuesOut, detail::orders_iterators<KeysA, KeysB> Comp = std::less<>>
+WEFT_ANYWHERE auto set_union_by_key(const Policy& policy, KeysA first_a, KeysA last_a, KeysB first_b,
+                                    KeysB last_b, ValuesA values_a, ValuesB values_b, KeysOut keys_out,
+                                    ValuesOut values_out, Comp comp = {}) {
+  constexpr const char* call = "set_union_by_key";
+  const auto pairs =
+      detail::merged_pairs<detail::union_rule>(detail::pairs_between(call, first_a, last_a, values_a),
+                                               detail::pairs_between(call, first_b, last_b, values_b), comp);
+  return detail::write_iterators(call, policy, pairs, keys_out, values_out);
+}
+
+template <execution_policy Policy, source A, source B, source Out, class Comp = std::less<>,
+          class ProjA = std::identity, class ProjB = std::identity>
+  requires detail::orders_ranges<Comp, A, B, ProjA, ProjB> && output_for<Out, A>
+WEFT_ANYWHERE auto set_intersection(const Policy& policy, A&& a, B&& b, Out&& out, Comp comp = {},
+                                    ProjA proj_a = {}, ProjB proj_b = {}) {
+  return detail::write_range(
+      "set_intersection", policy,
+      detail::merged<detail::intersection_rule>(views::all(a), views::all(b), comp, proj_a, proj_b), out);
+}
+
+template <execution_policy Policy, iterator A, iterator B, iterator Out,
+          detail::orders_iterators<A, B> Comp = std::less<>>
+WEFT_ANYWHERE auto set_intersection(const Policy& policy, A first_a, A last_a, B first_b, B last_b, Out out,
+                                    Comp comp = {}) {
+  return detail::write_iterator("set_intersection", policy,
+                                detail::merged<detail::intersection_rule>(
+                                    detail::view_between("set_intersection", first_a, last_a),
+                                    detail::view_between("set_intersection", first_b, last_b), comp),
+                                out);
+}
+
+template <execution_policy Policy, source KeysA, source KeysB, source ValuesA, output_for<KeysA> KeysOut,
+          output_for<ValuesA> ValuesOut, detail::orders_ranges<KeysA, KeysB> Comp = std::less<>>
+WEFT_ANYWHERE auto set_intersection_by_key(const Policy& policy, KeysA&& keys_a, KeysB&& keys_b,
+                                           ValuesA&& values_a, KeysOut&& keys_out, ValuesOut&& values_out,
+                                           Comp comp = {}) {
+  constexpr const char* call = "set_intersection_by_key";
+  const auto pairs = detail::merged_pairs<detail::intersection_rule>(detail::keyed_by(call, keys_a, values_a),
+                                                                     views::zip(keys_b), comp);
+  return detail::write_ranges(call, policy, pairs, keys_out, values_out);
+}
+
+template <execution_policy Policy, iterator KeysA, iterator KeysB, iterator ValuesA, iterator KeysOut,
+          iterator ValuesOut, detail::orders_iterators<KeysA, KeysB> Comp = std::less<>>
+WEFT_ANYWHERE auto set_intersection_by_key(const Policy& policy, KeysA first_a, KeysA last_a, KeysB first_b,
+                                           KeysB last_b, ValuesA values_a, KeysOut keys_out,
+                                           ValuesOut values_out, Comp comp = {}) {
+  constexpr const char* call = "set_intersection_by_key";
+  const auto pairs = detail::merged_pairs<detail::intersection_rule>(
+      detail::pairs_between(call, first_a, last_a, values_a),
+      views::zip(detail::view_between(call, first_b, last_b)), comp);
+  return detail::write_iterators(call, policy, pairs, keys_out, values_out);
+}
+
+template <execution_policy Policy, source A, source B, source Out, class Comp = std::less<>,
+          class ProjA = std::identity, class ProjB = std::identity>
+  requires detail::orders_ranges<Comp, A, B, ProjA, ProjB> && output_for<Out, A>
+WEFT_ANYWHERE auto set_difference(const Policy& policy, A&& a, B&& b, Out&& out, Comp comp = {},
+                                  ProjA proj_a = {}, ProjB proj_b = {}) {
+  return detail::write_range(
+      "set_difference", policy,
+      detail::merged<detail::difference_rule>(views::all(a), views::all(b), comp, proj_a, proj_b), out);
+}
+
+template <execution_policy Policy, iterator A, iterator B, iterator Out,
+          detail::orders_iterators<A, B> Comp = std::less<>>
+WEFT_ANYWHERE auto set_difference(const Policy& policy, A first_a, A last_a, B first_b, B last_b, Out out,
+                                  Comp comp = {}) {
+  return detail::write_iterator(
+      "set_difference", policy,
+      detail::merged<detail::difference_rule>(detail::view_between("set_difference", first_a, last_a),
+                                              detail::view_between("set_difference", first_b, last_b), comp),
+      out);
+}
+
+template <execution_policy Policy, source KeysA, source KeysB, source ValuesA, source ValuesB,
+          output_for<KeysA> KeysOut, output_for<ValuesA> ValuesOut,
+          detail::orders_ranges<KeysA, KeysB> Comp = std::less<>>
+WEFT_ANYWHERE auto set_difference_by_key(const Policy& policy, KeysA&& keys_a, KeysB&& keys_b,
+                                         ValuesA&& values_a, ValuesB&& values_b, KeysOut&& keys_out,
+                                         ValuesOut&& values_out, Comp comp = {}) {
+  constexpr const char* call = "set_difference_by_key";
+  const auto pairs = detail::merged_pairs<detail::difference_rule>(
+      detail::keyed_by(call, keys_a, values_a), detail::keyed_by(call, keys_b, values_b), comp);
+  return detail::write_ranges(call, policy, pairs, keys_out, values_out);
+}
+
+template <execution_policy Policy, iterator KeysA, iterator KeysB, iterator ValuesA, iterator ValuesB,
+          iterator KeysOut, iterator ValuesOut, detail::orders_iterators<KeysA, KeysB> Comp = std::less<>>
+WEFT_ANYWHERE auto set_difference_by_key(const Policy& policy, KeysA first_a, KeysA last_a, KeysB first_b,
+                                         KeysB last_b, ValuesA values_a, ValuesB values_b, KeysOut keys_out,
+                                         ValuesOut values_out, Comp comp = {}) {
+  constexpr const char* call = "set_difference_by_key";
+  const auto pairs = detail::merged_pairs<detail::difference_rule>(
+      detail::pairs_between(call, first_a, last_a, values_a),
+      detail::pairs_between(call, first_b, last_b, values_b), comp);
+  return detail::write_iterators(call, policy, pairs, keys_out, values_out);
+}
+
+template <execution_policy Policy, source A, source B, source Out, class Comp = std::less<>,
+          class ProjA = std::identity, class ProjB = std::identity>
+  requires detail::orders_ranges<Comp, A, B, ProjA, ProjB> && output_for<Out, A>
+WEFT_ANYWHERE auto set_symmetric_difference(const Policy& policy, A&& a, B&& b, Out&& out, Comp comp = {},
+                                            ProjA proj_a = {}, ProjB proj_b = {}) {
+  return detail::write_range(
+      "set_symmetric_difference", policy,
+      detail::merged<detail::symmetric_rule>(views::all(a), views::all(b), comp, proj_a, proj_b), out);
+}
+
+template <execution_policy Policy, iterator A, iterator B, iterator Out,
+          detail::orders_iterators<A, B> Comp = std::less<>>
+WEFT_ANYWHERE auto set_symmetric_difference(const Policy& policy, A first_a, A last_a, B first_b, B last_b,
+                                            Out out, Comp comp = {}) {
+  return detail::write_iterator("set_symmetric_difference", policy,
+                                detail::merged<detail::symmetric_rule>(
+                                    detail::view_between("set_symmetric_difference", first_a, last_a),
+                                    detail::view_between("set_symmetric_difference", first_b, last_b), comp),
+                                out);
+}
+
+template <execution_policy Policy, source KeysA, source KeysB, source ValuesA, source ValuesB,
+          output_for<KeysA> KeysOut, output_for<ValuesA> ValuesOut,
+          detail::orders_ranges<KeysA, KeysB> Comp = std::less<>>
+WEFT_ANYWHERE auto set_symmetric_difference_by_key(const Policy& policy, KeysA&& keys_a, KeysB&& keys_b,
+                                                   ValuesA&& values_a, ValuesB&& values_b, KeysOut&& keys_out,
+                                                   ValuesOut&& values_out, Comp comp = {}) {
+  constexpr const char* call = "set_symmetric_difference_by_key";
+  const auto pairs = detail::merged_pairs<detail::symmetric_rule>(
+      detail::keyed_by(call, keys_a, values_a), detail::keyed_by(call, keys_b, values_b), comp);
+  return detail::write_ranges(call, policy, pairs, keys_out, values_out);
+}
+
+template <execution_policy Policy, iterator KeysA, iterator KeysB, iterator ValuesA, iterator ValuesB,
+          iterator KeysOut, iterator ValuesOut, detail::orders_iterators<KeysA, KeysB> Comp = std::less<>>
+WEFT_ANYWHERE auto set_symmetric_difference_by_key(const Policy& policy, KeysA first_a, KeysA last_a,
+                                                   KeysB first_b, KeysB last_b, ValuesA values_a,
+                                                   ValuesB values_b, KeysOut keys_out, ValuesOut values_out,
+                                                   Comp comp = {}) {
+  constexpr const char* call = "set_symmetric_difference_by_key";
+  const auto pairs = detail::merged_pairs<detail::symmetric_rule>(
+      detail::pairs_between(call, first_a, last_a, values_a),
+      detail::pairs_between(call, first_b, last_b, values_b), comp);
+  return detail::write_iterators(call, policy, pairs, keys_out, values_out);
+}
+
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,110 @@
+// A key as an unsigned number, its code, that rises as `<` orders the keys.
+#pragma once
+
+#include <weft/config/floats.hpp>
+#include <weft/support/invoke.hpp>
+#include <weft/support/words.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class T>
+concept binary_float = infinity_bits<T> != 0;
+
+/// An enumeration may have comparisons of its own, which its number knows nothing of.
+template <class T>
+concept plain_enum = std::is_enum_v<T> && !requires(T x) { operator<(x, x); } &&
+                     !requires(T x) { operator>(x, x); } && !requires(T x) { operator<=>(x, x); };
+
+template <class T>
+concept coded_number = std::integral<T> || binary_float<T> || plain_enum<T>;
+
+/// The bits in the code of a Key; 0 if it has none.
+template <class Key>
+inline constexpr int code_bits = 0;
+template <coded_number Key>
+inline constexpr int code_bits<Key> = 8 * sizeof(Key);
+template <class... T>
+inline constexpr int code_bits<tuple<T...>> =
+    ((code_bits<std::remove_cvref_t<T>> != 0) && ...) ? (0 + ... + code_bits<std::remove_cvref_t<T>>) : 0;
+template <class... T>
+inline constexpr int code_bits<std::tuple<T...>> = code_bits<tuple<T...>>;
+template <class A, class B>
+inline constexpr int code_bits<std::pair<A, B>> = code_bits<tuple<A, B>>;
+template <class T, std::size_t N>
+inline constexpr int code_bits<std::array<T, N>> = N <= 16 ? static_cast<int>(N) * code_bits<T> : 0;
+
+template <class Key>
+using code_t = std::conditional_t<(code_bits<Key> > 32), std::uint64_t, std::uint32_t>;
+
+/// What a code makes of the floats that `<` does not tell apart.
+enum class float_ties {
+  by_bits,    // -0.0 before +0.0, and a NaN beyond the infinity of its sign: the code gives the key back
+  zeros,      // the zeros are equal
+  nans_last,  // so are all NaNs, which are greatest
+};
+
+/// For a number of at most 64 bits.
+template <class T>
+struct number_code {
+  using bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, word_for<sizeof(T)>>;
+  using code = code_t<T>;
+  using number =
+      typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
+  static constexpr code ones = std::numeric_limits<bits>::max();
+  static constexpr code sign = binary_float<T> || std::is_signed_v<number> ? ones - ones / 2 : 0;
+
+  template <float_ties Ties>
+  static WEFT_ANYWHERE code of(const T& x) {
+    bits raw = 0;
+    WEFT_COPY_BYTES(&raw, static_cast<const void*>(&x), sizeof(T));
+    if constexpr (binary_float<T>) {
+      if (Ties == float_ties::nans_last && (raw & ~sign) > infinity_bits<T>) return ones;
+      if (Ties != float_ties::by_bits && raw == sign) return sign;
+    }
+    return raw ^ (binary_float<T> && (raw & sign) != 0 ? +ones : +sign);
+  }
+
+  static WEFT_ANYWHERE T key(code c) {
+    const auto raw = static_cast<bits>(c ^ (binary_float<T> && (c & sign) == 0 ? +ones : +sign));
+    uninitialized_slot<T> slot;
+    WEFT_COPY_BYTES(static_cast<void*>(&slot), &raw, sizeof(T));
+    return slot.value;
+  }
+};
+
+/// Adds the part of `key` that falls in `code`. Its bits end `top` bits above the code's lowest.
+template <float_ties Ties, class Code, class Key>
+WEFT_ANYWHERE void add_to_code(Code& code, int& top, const Key& key) {
+  if constexpr (!coded_number<Key>) {
+    with_indices<std::tuple_size_v<Key>>(
+        [&](auto... i) { (detail::add_to_code<Ties>(code, top, get<i.value>(key)), ...); });
+  } else if constexpr (sizeof(Key) > 8) {
+    using high = std::conditional_t<(Key(-1) < Key(0)), std::int64_t, std::uint64_t>;
+    detail::add_to_code<Ties>(code, top, static_cast<high>(key >> 64));
+    detail::add_to_code<Ties>(code, top, static_cast<std::uint64_t>(key));
+  } else {
+    const Code part = number_code<Key>::template of<Ties>(key);
+    top -= code_bits<Key>;
+    if (top >= 0 && top < 64) code |= part << top;
+    if (top < 0 && top > -code_bits<Key>) code |= part >> -top;
+  }
+}
+
+/// A code of more than 64 bits comes in words, of which the least significant is 0.
+template <class Key>
+inline constexpr int code_words = ceil_div(code_bits<Key>, 64);
+
+template <float_ties Ties, class Key>
+WEFT_ANYWHERE code_t<Key> code_of(const Key& key, int word = 0) {
+  code_t<Key> code = 0;
+  int top = code_bits<Key> - (code_words<Key> > 1 ? 64 * word : 0);
+  detail::add_to_code<Ties>(code, top, key);
+  return code;
+}
+
+template <class Code>
+WEFT_ANYWHERE Code low_bits(int count) {
+  return count >= int{8 * sizeof(Code)} ? ~Code{0} : (Code{1} << count) - 1;
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

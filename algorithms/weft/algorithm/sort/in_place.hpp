@@ -1,0 +1,134 @@
+// Sorting steps for one thread that need no memory, so that a kernel can take them too. All are guarded by
+// positions alone: no answer of the comparator's can lead them out of range.
+#pragma once
+
+#include <weft/algorithm/merge/path.hpp>
+#include <weft/views/offsets.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// Moves an element out of what a view's at() gives.
+template <class Value, class Reference>
+WEFT_ANYWHERE Value moved_out(Reference&& r) {
+  if constexpr (instance_of<Reference, tuple> && !std::is_lvalue_reference_v<Reference>) {
+    return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
+      return Value(detail::moved_out<std::tuple_element_t<i.value, Value>>(
+          static_cast<std::tuple_element_t<i.value, Reference>>(weft::get<i.value>(r)))...);
+    });
+  } else {
+    return Value(std::move(r));  // NOLINT(bugprone-move-forwarding-reference): moving is the point
+  }
+}
+
+template <class Reference, class Value>
+WEFT_ANYWHERE void move_into(Reference&& r, Value& value) {
+  if constexpr (instance_of<Reference, tuple> && !std::is_lvalue_reference_v<Reference>) {
+    with_indices<std::tuple_size_v<Value>>([&](auto... i) {
+      (detail::move_into(static_cast<std::tuple_element_t<i.value, Reference>>(weft::get<i.value>(r)),
+                         weft::get<i.value>(value)),
+       ...);
+    });
+  } else {
+    detail::assign_to(std::forward<Reference>(r), std::move(value));
+  }
+}
+
+/// A view whose elements can be taken out and put back.
+template <class View>
+struct movable_records {
+  using value = typename View::value_type;
+
+  View view;
+
+  WEFT_ANYWHERE decltype(auto) operator[](std::size_t i) const { return view.at(on_host{}, i); }
+  WEFT_ANYWHERE value take(std::size_t i) const { return detail::moved_out<value>((*this)[i]); }
+  WEFT_ANYWHERE void put(std::size_t i, value&& x) const { detail::move_into((*this)[i], x); }
+};
+
+template <class Records, class Order>
+struct in_place_steps {
+  Records records;
+  Order order;
+
+  WEFT_ANYWHERE bool less(std::size_t i, std::size_t j) const {
+    return order(on_host{}, records[i], records[j]);
+  }
+
+  WEFT_ANYWHERE void swap(std::size_t i, std::size_t j) const {
+    if (i == j) return;
+    auto held = records.take(i);
+    records.put(i, records.take(j));
+    records.put(j, std::move(held));
+  }
+
+  WEFT_ANYWHERE void insertion_sort(bounds part) const {
+    for (std::size_t i = part.first + 1; i < part.last; ++i) {
+      std::size_t place = i;
+      while (place != part.first && less(i, place - 1)) --place;
+      if (place == i) continue;
+      auto held = records.take(i);
+      for (std::size_t j = i; j != place; --j) records.put(j, records.take(j - 1));
+      records.put(place, std::move(held));
+    }
+  }
+
+  /// Swaps the first run's end with the second's start, which leaves two smaller merges.
+  WEFT_ANYWHERE void merge(bounds part, std::size_t middle) const {
+    struct job {
+      std::size_t first, middle, last;
+    } waiting[64];  // the smaller goes first, so they halve
+    waiting[0] = {part.first, middle, part.last};
+    for (int count = 1; count != 0;) {
+      const job j = waiting[--count];
+      const std::size_t left = j.middle - j.first;
+      const std::size_t moved =
+          detail::merge_path<std::size_t>({left, j.last - j.middle}, left, [&](std::size_t a, std::size_t b) {
+            return less(j.middle + b, j.first + a);
+          }).b;
+      if (moved == 0) continue;
+      for (std::size_t k = 0; k < moved; ++k) swap(j.middle - moved + k, j.middle + k);
+      const int lower = left < j.last - j.middle ? 1 : 0;
+      waiting[count + lower] = {j.first, j.middle - moved, j.middle};
+      waiting[count + 1 - lower] = {j.middle, j.middle + moved, j.last};
+      count += 2;
+    }
+  }
+
+  /// Stable, in n log^2 n steps.
+  WEFT_ANYWHERE void sort(bounds part) const {
+    for (std::size_t i = part.first; i < part.last; i += short_run)
+      insertion_sort({i, lesser(i + short_run, part.last)});
+    for (std::size_t run = short_run; run < part.size(); run *= 2) {
+      for (std::size_t i = part.first; i + run < part.last; i += 2 * run)
+        merge({i, lesser(i + 2 * run, part.last)}, i + run);
+    }
+  }
+
+  /// Partitions, to return a part around `wanted` that holds the records which belong there.
+  WEFT_ANYWHERE bounds narrow(bounds part, bounds wanted) const {
+    std::uint64_t random = part.size();
+    for (std::size_t budget = 16 * part.size();
+         part.size() > 2 * wanted.size() + short_run && part.size() <= budget;) {
+      budget -= part.size();
+      random = random * 0x5851'F42D'4C95'7F2DU + 1;
+      swap(part.first, part.first + (random >> 16U) % part.size());
+      bounds equal{part.first, part.first + 1};  // grows over the records equal to that pivot
+      for (std::size_t end = part.last; equal.last < end;) {
+        if (less(equal.last, equal.first)) {
+          swap(equal.first++, equal.last++);
+        } else if (less(equal.first, equal.last)) {
+          swap(equal.last, --end);
+        } else {
+          ++equal.last;
+        }
+      }
+      if (equal.first <= wanted.first) part.first = equal.last;
+      if (equal.last >= wanted.last) part.last = equal.first;
+    }
+    return {part.first, greater(part.first, part.last)};
+  }
+
+  static constexpr std::size_t short_run = 16;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,189 @@
+// A comparator and a projection as one order, and the codes that follow it where there are any.
+#pragma once
+
+#include <weft/algorithm/sort/codes.hpp>
+#include <weft/backend/arguments.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+struct nans_last_t {
+  template <class A, class B>
+    requires requires(const A& a, const B& b) { a < b; }
+  WEFT_ANYWHERE bool operator()(const A& a, const B& b) const {
+    if constexpr (detail::tuple_like<A> && detail::tuple_like<B>) {
+      return detail::with_indices<std::tuple_size_v<A>>([&](auto... i) {
+        bool less = false;
+        static_cast<void>((((less = (*this)(get<i.value>(a), get<i.value>(b))) ||
+                            (*this)(get<i.value>(b), get<i.value>(a))) ||
+                           ...));
+        return less;
+      });
+    } else {
+      return a < b || (is_nan(b) && !is_nan(a));
+    }
+  }
+
+ private:
+  template <class T>
+  static WEFT_ANYWHERE bool is_nan([[maybe_unused]] const T& x) {
+    if constexpr (detail::binary_float<T>) {
+      return detail::code_of<detail::float_ties::nans_last>(x) == detail::number_code<T>::ones;
+    } else if constexpr (std::floating_point<T>) {
+      return x != x;  // NOLINT(misc-redundant-expression)
+    } else {
+      return false;
+    }
+  }
+};
+
+/// As `<`, but NaNs of either sign are equal, and greater than every number; in the members of a tuple too.
+WEFT_CONSTANT nans_last_t nans_last{};
+
+/// Compares only the bits from `lo` up to `hi` of a key of at most 64 bits. Those of a signed or
+/// floating-point key are first changed so that, taken whole, they would compare as `<` does.
+class radix_bits {
+ public:
+  WEFT_ANYWHERE radix_bits(int lo, int hi) {
+    if (lo < 0 || hi < lo || hi > 64) detail::refuse_argument("radix_bits", "it needs 0 <= lo <= hi <= 64");
+    shift_ = lo % 64;
+    mask_ = detail::low_bits<std::uint64_t>(hi - lo);
+  }
+
+  template <class Key>
+    requires(detail::code_words<Key> == 1)
+  WEFT_ANYWHERE bool operator()(const Key& a, const Key& b) const {
+    constexpr auto ties = detail::float_ties::zeros;
+    return bits_of(*this, detail::code_of<ties>(a)) < bits_of(*this, detail::code_of<ties>(b));
+  }
+
+  friend WEFT_ANYWHERE std::uint64_t bits_of(const radix_bits& which, std::uint64_t code) {
+    return code >> which.shift_ & which.mask_;
+  }
+
+ private:
+  int shift_ = 0;
+  std::uint64_t mask_ = 0;
+};
+
+namespace detail {
+
+/// Comp can compare a Key with an Other, either way round.
+template <class Comp, class Key, class Other = Key>
+concept orders = predicate<Comp, Key, Other> && predicate<Comp, Other, Key>;
+
+/// `comp(b, a)`
+template <class Comp>
+struct flipped : composite {
+  Comp comp;
+
+  template <class Site, class A, class B>
+  WEFT_ANYWHERE bool operator()(Site site, A&& a, B&& b) {
+    return static_cast<bool>(detail::invoke(site, comp, std::forward<B>(b), std::forward<A>(a)));
+  }
+};
+
+/// `comp(left(a), right(b))`
+template <class Comp, class Left, class Right = Left>
+class ordering : public composite {
+ public:
+  WEFT_ANYWHERE ordering(Comp comp, Left left, Right right)
+      : comp_(std::move(comp)), left_(std::move(left)), right_(std::move(right)) {
+    require_visible_result<Left>();
+    require_visible_result<Right>();
+  }
+  WEFT_ANYWHERE ordering(Comp comp, const Left& both) : ordering(std::move(comp), both, both) {}
+
+  template <class Site, class A, class B>
+  WEFT_ANYWHERE bool operator()(Site site, A&& a, B&& b) const {
+    return static_cast<bool>(
+        detail::invoke(site, *comp_, detail::invoke(site, *left_, a), detail::invoke(site, *right_, b)));
+  }
+  /// `comp(right(b), left(a))`
+  template <class Site, class A, class B>
+  WEFT_ANYWHERE bool after(Site site, A&& a, B&& b) const {
+    return static_cast<bool>(
+        detail::invoke(site, *comp_, detail::invoke(site, *right_, b), detail::invoke(site, *left_, a)));
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE Comp& comparator() const { return *comp_; }
+  [[nodiscard]] WEFT_ANYWHERE Left& projection() const { return *left_; }
+
+ private:
+  box<Comp> comp_;
+  box<Left> left_;
+  box<Right> right_;
+};
+
+/// The projection of a (key, value) pair's key.
+template <class Proj>
+struct key_of_pair : composite {
+  Proj proj;
+
+  template <class Site, class Pair>
+  WEFT_ANYWHERE decltype(auto) operator()(Site site, Pair&& pair) {
+    return detail::invoke(site, proj, weft::get<0>(pair));
+  }
+};
+
+/// 1 if Comp orders keys as their codes rise, -1 if as they fall, and otherwise 0.
+template <class Comp, class Key>
+inline constexpr int code_direction =
+    operator_of<Comp, std::less, Key> || std::same_as<Comp, std::ranges::less> ||
+            std::same_as<Comp, nans_last_t> || std::same_as<Comp, radix_bits>
+        ? 1
+        : -int{operator_of<Comp, std::greater, Key> || std::same_as<Comp, std::ranges::greater>};
+template <class Comp, class Key>
+inline constexpr int code_direction<flipped<Comp>, Key> = -code_direction<Comp, Key>;
+
+template <class Comp>
+WEFT_ANYWHERE const Comp& unflipped(const Comp& comp) {
+  return comp;  // NOLINT(bugprone-return-const-ref-from-parameter): never given a temporary
+}
+template <class Comp>
+WEFT_ANYWHERE const Comp& unflipped(const flipped<Comp>& comp) {
+  return comp.comp;
+}
+
+/// Gives each Record a code that rises in an order.
+template <class Record, class Comp, class Proj, bool Stable>
+struct radix_coder {
+  using key = owned_t<result_t<Proj, Record&>>;
+  using code = code_t<key>;
+  using plain_comp = std::remove_cvref_t<decltype(detail::unflipped(std::declval<Comp>()))>;
+
+  static constexpr bool exists = code_bits<key> != 0 && code_direction<Comp, key> != 0;
+  static constexpr int words = code_words<key>;
+  static constexpr int bits = lesser(code_bits<key>, 64);
+  static constexpr bool partial = std::same_as<plain_comp, radix_bits>;
+  static constexpr float_ties ties = std::same_as<plain_comp, nans_last_t>     ? float_ties::nans_last
+                                     : Stable || partial || !coded_number<key> ? float_ties::zeros
+                                                                               : float_ties::by_bits;
+  /// The code is all that there is to a record.
+  static constexpr bool decodes = std::same_as<Proj, std::identity> && coded_number<key> && words == 1 &&
+                                  !partial && (!binary_float<key> || ties == float_ties::by_bits);
+  /// Records with equal codes must keep their order, and could be seen not to.
+  static constexpr bool stable = (Stable || words > 1) && !decodes;
+
+  ordering<Comp, Proj> order;
+  int word = 0;
+
+  template <class Site, class X>
+  WEFT_ANYWHERE code operator()(Site site, X&& x) const {
+    const code whole = detail::code_of<ties>(detail::invoke(site, order.projection(), x), word);
+    if constexpr (partial) {
+      return directed(static_cast<code>(bits_of(detail::unflipped(order.comparator()), whole)));
+    } else {
+      return directed(whole);
+    }
+  }
+
+  static WEFT_ANYWHERE key record(code c) { return number_code<key>::key(directed(c)); }
+
+ private:
+  static WEFT_ANYWHERE code directed(code c) {
+    return code_direction<Comp, key> < 0 ? c ^ low_bits<code>(bits) : c;
+  }
+};
+
+}  // namespace detail
+}  // namespace weft::inline WEFT_ABI

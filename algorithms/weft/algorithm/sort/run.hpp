@@ -1,0 +1,160 @@
+// What every sort comes down to, under any policy.
+#pragma once
+
+#include <weft/algorithm/sort/cpu.hpp>
+#include <weft/algorithm/sort/gpu.hpp>
+#include <weft/engine/run.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class V>
+inline constexpr bool sortable_view = writable_with<V, typename V::value_type>;
+template <class... V>
+inline constexpr bool sortable_view<zip_view<V...>> = (sortable_view<V> && ...);
+template <class It, bool Sized>
+inline constexpr bool sortable_view<deferred_range<It, Sized>> = sortable_view<iterator_view_t<It>>;
+template <class It, class Owner>
+inline constexpr bool sortable_view<foreign_view<It, Owner>> =
+    jumps<It> && writable_with<foreign_view<It, Owner>, typename foreign_view<It, Owner>::value_type>;
+
+/// R is writable and has random access, and Comp orders its elements as Proj gives them.
+template <class R, class Comp, class Proj = std::identity>
+concept sortable = source<R> && sortable_view<view_t<R>> && orders<Comp, result_t<Proj, reference_t<R>&>>;
+
+template <class It, class Comp>
+concept sortable_from = iterator<It> && sortable<iterator_view_t<It>, Comp>;
+
+WEFT_ANYWHERE bounds all_positions() { return {0, unknown_extent}; }
+
+template <bool Stable, class Engine, class Data, class Comp, class Proj, class Parts>
+void sort_on_cpu(const Engine& engine,
+                 const in_place_steps<movable_records<Data>, ordering<Comp, Proj>>& steps, const Parts& parts,
+                 bounds wanted) {
+  const cpu_sorter<Stable, Engine, Data, Comp, Proj> sorter(engine, steps);
+  const std::size_t size = steps.records.view.extent();
+  if constexpr (std::same_as<Parts, meeting_runs>) {
+    sorter.merge_at(parts.middle);
+  } else if constexpr (segmenting<Parts>) {
+    // A thread takes the short segments that start in its share of the positions; all share each long one.
+    const auto start = [&](std::size_t s) { return static_cast<std::size_t>(+parts.at(on_host{}, s)); };
+    const std::size_t shares = Parts::traits.concurrent ? sorter.parts_for(size) : 1;
+    const std::size_t share = ceil_div(size, shares);
+    std::vector<bounds> long_ones(shares);
+    detail::each_part(engine, shares, [&](std::size_t p) {
+      const std::size_t count = segment_count(parts);
+      std::size_t s =
+          detail::bisect(std::size_t{0}, count, [&](std::size_t k) { return start(k) < p * share; });
+      for (; s < count && start(s) < (p + 1) * share; ++s) {
+        const bounds segment{start(s), start(s + 1)};
+        if (segment.size() > share) long_ones[p] = segment;
+        if (segment.size() <= share) sorter.sort(segment, 1);
+      }
+    });
+    for (const bounds segment : long_ones) sorter.sort(segment, sorter.parts_for(segment.size()));
+  } else {
+    const bounds part = steps.narrow({0, size}, {wanted.first, lesser(wanted.last, size)});
+    sorter.sort(part, sorter.parts_for(part.size()));
+  }
+}
+
+/// Sorts a resolved view, at least so far that the positions `wanted` have their records. `parts` is
+/// unsegmented, meeting_runs, or resolved offsets that have been checked.
+template <bool Stable, class Engine, class Data, class Order, class Parts = unsegmented>
+WEFT_ANYWHERE void sort_resolved(Engine& engine, const Data& data, const Order& order,
+                                 const Parts& parts = {}, bounds wanted = all_positions()) {
+  if (data.extent() < 2) return;
+  if constexpr (Engine::on_gpu) {
+    detail::sort_on_gpu<Stable || Engine::deterministic>(engine, data, order, parts, wanted);
+  } else {
+    const in_place_steps<movable_records<Data>, Order> steps{{data}, order};
+    if (!config::device_pass)
+      return detail::sort_on_cpu < Stable || Engine::deterministic > (engine, steps, parts, wanted);
+    if constexpr (std::same_as<Parts, meeting_runs>) {
+      steps.merge({0, data.extent()}, parts.middle);
+    } else if constexpr (segmenting<Parts>) {
+      for (std::size_t s = 0; s < segment_count(parts); ++s)
+        steps.sort(segment_at(checker<on_host>{{}, engine.faults()}, parts, s, data.extent()));
+    } else {
+      steps.sort({0, data.extent()});
+    }
+  }
+}
+
+struct checked_segment : checks_input {
+  template <class Check, class Offsets, class Data>
+  WEFT_ANYWHERE std::size_t operator()(Check check, std::size_t s, const Offsets& offsets,
+                                       const Data& data) const {
+    return s + 1 < live_extent(offsets) ? detail::segment_at(check, offsets, s, live_extent(data)).size() : 0;
+  }
+};
+
+/// Sorts the view, or each of its segments. Counts: returns its size, as run_copy does; else nothing.
+template <bool Stable, bool Counts, class Policy, class View, class Order, class Parts = unsegmented>
+WEFT_ANYWHERE auto run_sort(const char* call, const Policy& policy, const View& view, const Order& order,
+                            const Parts& parts = {}, bounds wanted = all_positions()) {
+  if constexpr (!reporting<Policy> && !pipeline<Parts>) {
+    if (is_surely_empty(view)) return std::conditional_t<Counts, std::size_t, void>();
+  }
+  return detail::with_engine(call, policy, [&](auto& whole) {
+    return whole.template update<Counts>(view, [&](auto& engine, const auto& data) {
+      if constexpr (pipeline<Parts>) {
+        const auto offsets = engine.indexable(parts);
+        if (segment_count(offsets) == 0) return;
+        engine.visit(detail::tabulated(segment_count(offsets), checked_segment{}, offsets, data), ignore{});
+        detail::sort_resolved<Stable>(engine, data, order, offsets);
+      } else if (wanted.size() != 0) {
+        detail::sort_resolved<Stable>(engine, data, order, parts, wanted);
+      }
+    });
+  });
+}
+
+/// The range form: `view` is made of the ranges, and the part of each that it covers is returned.
+template <bool Stable, class Policy, class View, class Order, class Parts, class... R>
+WEFT_ANYWHERE auto sort_ranges(const char* call, const Policy& policy, const View& view, const Order& order,
+                               const Parts& parts, bounds wanted, R&... ranges) {
+  if constexpr (View::traits.deferred) {
+    return detail::run_sort<Stable, false>(call, policy, view, order, parts, wanted);
+  } else {
+    const auto count = detail::run_sort<Stable, true>(call, policy, view, order, parts, wanted);
+    if constexpr (sizeof...(R) == 1) {
+      return detail::part_from<View>(detail::begin_of(ranges...), count);
+    } else {
+      return std::make_pair(detail::part_from<View>(detail::begin_of(ranges), count)...);
+    }
+  }
+}
+
+/// How far `it` is from `first`, the start of the view.
+template <class It, class View>
+WEFT_ANYWHERE std::size_t position_within(const char* call, const It& first, const It& it, const View& view) {
+  const std::ptrdiff_t position = detail::distance_between(first, it);
+  if (static_cast<std::size_t>(position) > view.extent())
+    refuse_argument(call, "the iterator is outside the range; its position", position);
+  return static_cast<std::size_t>(position);
+}
+
+template <class Comp, class Proj = std::identity>
+WEFT_ANYWHERE ordering<Comp, Proj> order_by(Comp comp, Proj proj = {}) {
+  return {std::move(comp), std::move(proj)};
+}
+
+template <class Comp, class Proj = std::identity>
+WEFT_ANYWHERE ordering<Comp, key_of_pair<Proj>> order_by_key(Comp comp, Proj proj = {}) {
+  require_visible_result<Proj>();
+  return {std::move(comp), {{}, std::move(proj)}};
+}
+
+/// A copy of a view's elements in scratch, which can be sorted.
+template <class Engine, class View>
+auto sortable_copy(Engine& engine, const View& view) {
+  if constexpr (Engine::on_gpu) {
+    return engine.stored(view);
+  } else {
+    const auto elements = std::make_shared<std::vector<typename View::value_type>>();
+    engine.store(view, *elements);
+    return foreign_view(elements->begin(), elements->size(), elements);
+  }
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,138 @@
+// What the sorts' kernels share: the tile that one block holds, and the second copy of the data.
+#pragma once
+
+#include <weft/engine/gpu_passes.hpp>
+#include <weft/views/zip.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// Each record takes Extra bytes of shared memory besides its own.
+template <class Record, std::size_t Extra>
+struct sort_shape {
+  using record = Record;
+  static constexpr unsigned threads = tuning::sort_threads;
+  static constexpr auto fitting =
+      static_cast<unsigned>(lesser(tuning::sort_thread_bytes / (sizeof(Record) + Extra), tuning::sort_items));
+  // Odd: no bank conflicts between threads that each take a run.
+  static constexpr unsigned items = sizeof(Record) <= 16 ? (fitting - 1) | 1U : fitting;
+  static constexpr unsigned size = threads * items;
+  static constexpr int min_blocks = sizeof(Record) <= 32 ? tuning::sort_blocks : 1;
+};
+
+WEFT_DEVICE_INLINE unsigned own_thread() { return static_cast<unsigned>(hardware::thread_index()); }
+
+/// The Room that launch_sorter() asked for.
+template <class Room>
+WEFT_DEVICE_INLINE Room& sorter_room() {
+  return *reinterpret_cast<Room*>(hardware::requested_shared());
+}
+
+template <class Shape, class Kernel>
+void launch_sorter(workspace& work, std::size_t blocks, const Kernel& kernel) {
+  constexpr std::size_t bytes = sizeof(typename Kernel::room);
+  static_assert(bytes <= 63 * 1024, "weft: a sort's tile must fit every GPU");
+  work.stream().template launch<Shape::threads, Shape::min_blocks>(
+      {.blocks = blocks, .threads = Shape::threads, .shared_bytes = bytes, .opts_in = bytes > 40 * 1024},
+      kernel);
+}
+
+/// Calls `f(item, position)` for each of this thread's items whose position, `first + item * Step`, is below
+/// `size`. A full tile skips those tests.
+template <unsigned Items, unsigned Step, class F>
+WEFT_DEVICE_INLINE void each_slot(unsigned first, unsigned size, const F& f) {
+  if (first + (Items - 1) * Step < size) {
+    WEFT_UNROLL
+    for (unsigned i = 0; i < Items; ++i) f(i, first + i * Step);
+  } else {
+    WEFT_UNROLL
+    for (unsigned i = 0; i + 1 < Items; ++i) {
+      if (first + i * Step < size) f(i, first + i * Step);
+    }
+  }
+}
+
+/// The bytes of one element of a view, without the padding that a zip's tuple has.
+template <class View>
+inline constexpr std::size_t stored_bytes = sizeof(typename View::value_type);
+template <class... V>
+inline constexpr std::size_t stored_bytes<zip_view<V...>> = (stored_bytes<V> + ...);
+
+/// Lays out a column from `next` on for each branch of a zip, or for the whole of any other view.
+template <class View>
+auto spare_columns(const View& view, std::size_t size, std::uintptr_t& next) {
+  if constexpr (instance_of<View, zip_view>) {
+    return view.across([&](const auto&... branch) {
+      return zip_view<decltype(detail::spare_columns(branch, size, next))...>{
+          detail::spare_columns(branch, size, next)...};
+    });
+  } else {
+    using value = typename View::value_type;
+    const std::uintptr_t start = round_up(next, greater(alignof(value), allocation_alignment));
+    next = start + bytes_for<value>(size);
+    return device_span<value>(reinterpret_cast<value*>(start), size);  // NOLINT(performance-no-int-to-ptr)
+  }
+}
+
+/// Scratch that spare_like() can make one copy of the view's elements in.
+template <class View>
+std::uintptr_t spare_room(workspace& work, const View& view) {
+  std::uintptr_t bytes = 1;
+  detail::spare_columns(view, view.extent(), bytes);
+  return reinterpret_cast<std::uintptr_t>(work.scratch<std::byte>(bytes));
+}
+
+template <class View>
+auto spare_like(const View& view, std::uintptr_t room) {
+  return detail::spare_columns(view, view.extent(), room);
+}
+
+/// A sort moves records to and fro between the two.
+template <class Data, class Spare>
+struct sort_buffers {
+  Data data;
+  Spare spare;
+
+  /// `f(the buffer named, the other)`
+  template <class F>
+  WEFT_ANYWHERE void from(bool in_spare, const F& f) const {
+    if constexpr (std::same_as<Data, Spare>) {
+      f(in_spare ? Data(spare) : Data(data), in_spare ? Data(data) : Data(spare));
+    } else if (in_spare) {
+      f(spare, data);
+    } else {
+      f(data, spare);
+    }
+  }
+};
+
+template <class View>
+WEFT_DEVICE_INLINE typename View::value_type record_at(const View& view, std::size_t i) {
+  return view.at(on_device{}, i);
+}
+
+template <class View, class Record>
+WEFT_DEVICE_INLINE void put_record(const View& view, std::size_t i, const Record& record) {
+  if constexpr (replaces_bytes<View, Record>) {
+    std::construct_at(view.data() + i, static_cast<typename View::value_type>(record));
+  } else {
+    detail::assign_to(view.at(on_device{}, i), record);
+  }
+}
+
+/// Asks L2 for `count` elements from `first` on, as far as they lie in plain columns. For one thread.
+template <class View>
+WEFT_DEVICE_INLINE void prefetch_records([[maybe_unused]] const View& view,
+                                         [[maybe_unused]] std::size_t first,
+                                         [[maybe_unused]] unsigned count) {
+  if constexpr (instance_of<View, zip_view>) {
+    view.across([&](const auto&... branch) { (detail::prefetch_records(branch, first, count), ...); });
+  } else if constexpr (is_span<View>) {
+    const auto* start = reinterpret_cast<const std::byte*>(view.data() + first);
+    const unsigned skipped = (16 - misalignment(start)) % 16;
+    const unsigned bytes = count * unsigned{sizeof(typename View::value_type)};
+    if (bytes >= skipped + 16)
+      hardware::prefetch_run(reinterpret_cast<const quad*>(start + skipped), (bytes - skipped) / 16);
+  }
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,171 @@
+// top_k and partial_sort_copy: as many elements as the output holds, or all if there are fewer, from the
+// start of a stable sort. The k-th best of a sample is no better than the k-th best of all, so one pass keeps
+// the few that reach it, and only those are sorted.
+#pragma once
+
+#include <cmath>
+
+#include <weft/algorithm/sort/run.hpp>
+#include <weft/views/elements.hpp>
+#include <weft/views/enumerate.hpp>
+#include <weft/views/filter.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+struct sampled_element {
+  std::size_t stride;
+
+  template <class Site, class Table>
+  WEFT_ANYWHERE tuple<typename Table::value_type, std::size_t> operator()(Site site, std::size_t k,
+                                                                          const Table& table) const {
+    const std::size_t position = sampled_position(k, stride);
+    return {table.at(site, position), position};
+  }
+};
+
+/// Whether a (position, element) comes no later in a stable sort than the one (element, position) of `bar`.
+template <class Bar, class Comp, class Proj>
+struct reaches_bar : composite {
+  Bar bar;
+  ordering<Comp, Proj> order;
+
+  template <class Site, class Numbered>
+  WEFT_ANYWHERE bool operator()(Site site, Numbered& x) const {
+    auto&& last = bar.at(site, 0);
+    if (less(site, weft::get<0>(last), weft::get<1>(x))) return false;
+    return static_cast<std::size_t>(weft::get<0>(x)) <= weft::get<1>(last) ||
+           less(site, weft::get<1>(x), weft::get<0>(last));
+  }
+
+ private:
+  // By codes where the sorts go by them, so that all agree about NaNs.
+  template <class Site, class A, class B>
+  WEFT_ANYWHERE bool less(Site site, A& a, B& b) const {
+    using coder = radix_coder<owned_t<A>, Comp, Proj, true>;
+    if constexpr (coder::exists && coder::words == 1) {
+      return coder{order}(site, a) < coder{order}(site, b);
+    } else {
+      return order(site, a, b);
+    }
+  }
+};
+
+template <class In, class Comp, class Proj>
+class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj>> {
+ public:
+  using value_type = typename In::value_type;
+  using reference = value_type;
+  using columns = type_list<>;
+  static constexpr view_traits traits = planned_traits<In>(In::traits.dense);
+
+  first_sorted_plan(In in, std::size_t count, ordering<Comp, Proj> order)
+      : in_(std::move(in)), count_(count), order_(std::move(order)) {}
+
+  [[nodiscard]] std::size_t extent() const { return lesser(most_elements(in_), count_); }
+
+  template <class Map>
+  auto rebuild(Map& map) const {
+    auto& engine = map.engine();
+    const auto in = map.stored(in_);
+    if constexpr (!decltype(in)::traits.late) {
+      // A sample of the geometric mean of both sizes leaves about as many candidates.
+      const auto stride =
+          static_cast<std::size_t>(std::sqrt(static_cast<double>(in.extent() / greater(count_, 16))));
+      if (count_ == 0) return detail::sortable_copy(engine, in.slice(0, 0));
+      if (stride >= 4 && in.extent() >= tuning::top_k_sampled_size) {
+        if (const auto few = from_candidates(engine, in, stride)) return *few;
+      }
+    }
+    const auto all = detail::sortable_copy(engine, in);
+    detail::sort_resolved<true>(engine, all, order_, unsegmented{}, wanted(engine));
+    return detail::limited(all, known_length{count_});
+  }
+
+ private:
+  // The CPU would get to fewer positions by partitions, which are not stable.
+  template <class Engine>
+  bounds wanted(const Engine& /*engine*/) const {
+    return Engine::on_gpu ? bounds{0, count_} : all_positions();
+  }
+
+  // Nothing if the sample was misleading, or the comparator contradicts itself.
+  template <class Engine, class Resolved>
+  auto from_candidates(Engine& engine, const Resolved& in, std::size_t stride) const {
+    using result = std::optional<decltype(detail::sortable_copy(engine, in))>;
+    const auto sample =
+        detail::sortable_copy(engine, detail::tabulated(in.extent() / stride, sampled_element{stride}, in));
+    detail::sort_resolved<true>(engine, sample,
+                                detail::order_by_key(order_.comparator(), order_.projection()), unsegmented{},
+                                wanted(engine));
+    auto bar = sample.slice(count_ - 1, 1);
+    const auto candidates = detail::seconds(
+        views::filter(make_enumerate{}(in), reaches_bar<decltype(bar), Comp, Proj>{{}, bar, order_}));
+    const auto first_sorted = [&](const auto& kept) {
+      detail::sort_resolved<true>(engine, kept, order_, unsegmented{}, wanted(engine));
+      return kept.extent() < count_ ? result() : result(detail::within(kept).slice(0, count_));
+    };
+    if constexpr (Engine::on_gpu && Engine::waits) {
+      const std::size_t most = lesser((4 * count_ + 32) * stride, in.extent());
+      const device_span<value_type> room(engine.work().template scratch<value_type>(most), most);
+      const std::size_t found = engine.write_and_count(candidates, room);
+      return first_sorted(room.slice(0, found <= most ? found : 0));
+    } else {
+      return first_sorted(detail::sortable_copy(engine, candidates));
+    }
+  }
+
+  In in_;
+  std::size_t count_;
+  ordering<Comp, Proj> order_;
+};
+
+template <class In, class Comp, class Proj>
+first_sorted_plan<In, Comp, Proj> first_sorted(const In& in, std::size_t count, Comp comp, Proj proj) {
+  return {in, count, {std::move(comp), std::move(proj)}};
+}
+
+}  // namespace detail
+
+/// The greatest, best first, and of equal ones the earlier.
+template <execution_policy Policy, source In, output_for<In> Out, class Comp = std::less<>,
+          class Proj = std::identity>
+  requires detail::orders<Comp, detail::result_t<Proj, detail::value_t<In>&>>
+auto top_k(const Policy& policy, In&& in, Out&& out, Comp comp = {}, Proj proj = {}) {
+  return detail::write_range(
+      "top_k", policy,
+      detail::first_sorted(views::all(in), views::all(out).extent(), detail::flipped<Comp>{{}, comp}, proj),
+      out);
+}
+
+template <execution_policy Policy, iterator In, iterator Out,
+          detail::orders<detail::iterator_value_t<In>&> Comp = std::less<>>
+auto top_k(const Policy& policy, In first, In last, Out out_first, Out out_last, Comp comp = {}) {
+  constexpr const char* call = "top_k";
+  const std::size_t count = detail::view_between(call, out_first, out_last).extent();
+  return detail::write_iterator(call, policy,
+                                detail::first_sorted(detail::view_between(call, first, last), count,
+                                                     detail::flipped<Comp>{{}, comp}, std::identity{}),
+                                out_first);
+}
+
+/// The least, in order, and of equal ones the earlier.
+template <execution_policy Policy, source In, output_for<In> Out, class Comp = std::less<>,
+          class Proj = std::identity>
+  requires detail::orders<Comp, detail::result_t<Proj, detail::value_t<In>&>>
+auto partial_sort_copy(const Policy& policy, In&& in, Out&& out, Comp comp = {}, Proj proj = {}) {
+  return detail::write_range("partial_sort_copy", policy,
+                             detail::first_sorted(views::all(in), views::all(out).extent(), comp, proj), out);
+}
+
+template <execution_policy Policy, iterator In, iterator Out,
+          detail::orders<detail::iterator_value_t<In>&> Comp = std::less<>>
+auto partial_sort_copy(const Policy& policy, In first, In last, Out out_first, Out out_last, Comp comp = {}) {
+  constexpr const char* call = "partial_sort_copy";
+  const std::size_t count = detail::view_between(call, out_first, out_last).extent();
+  return detail::write_iterator(
+      call, policy,
+      detail::first_sorted(detail::view_between(call, first, last), count, comp, std::identity{}), out_first);
+}
+
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,31 @@
+// Searches among positions for where a test stops holding. Whatever it answers, they stay in range and end.
+#pragma once
+
+#include <weft/support/meta.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// The first position from `low` up to `high` of which `holds` is false, or `high`.
+template <std::unsigned_integral Size, class Holds>
+WEFT_ANYWHERE Size bisect(Size low, std::type_identity_t<Size> high, const Holds& holds) {
+  while (low < high) {
+    const Size middle = low + (high - low) / 2;
+    if (holds(middle)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+/// The same from 0, in time that grows with the logarithm of the answer.
+template <std::unsigned_integral Size, class Holds>
+WEFT_ANYWHERE Size gallop(Size count, const Holds& holds) {
+  Size low = 0;
+  Size probe = 0;
+  for (; probe < count && holds(probe); probe = 2 * probe + 1) low = probe + 1;
+  return detail::bisect(low, lesser(probe, count), holds);
+}
+
+}  // namespace weft::inline WEFT_ABI::detail
