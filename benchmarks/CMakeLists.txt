@@ -3,4 +3,4 @@ if(NOT WEFT_CHOSEN_BACKEND STREQUAL "cuda")
 endif()
 weft_add_program(weft_benchmarks
   harness.cu engine.cu engine_peers.cu groups.cu group_peers.cu jobs.cu job_peers.cu kernels.cu batched.cu
-  sorts.cu sorted_ranges.cu sort_peers.cu)
+  sorts.cu sorted_ranges.cu sort_peers.cu standard.cu standard_peers.cu)

@@ -23,6 +23,7 @@ WEFT_ALLOW_HOST_CALLS_BEGIN
 #include <weft/algorithm/segmented_sort.hpp>
 #include <weft/algorithm/set_operations.hpp>
 #include <weft/algorithm/sort.hpp>
+#include <weft/algorithm/standard.hpp>
 #include <weft/algorithm/store.hpp>
 #include <weft/algorithm/top_k.hpp>
 #include <weft/algorithm/transform.hpp>

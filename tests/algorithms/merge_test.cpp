@@ -7,7 +7,8 @@ POLICY_SUITE(merges);
 
 using numbers = std::vector<u32>;
 
-/// Calls `check(a, b)` on pairs of sorted ranges, from no repeats to little else. Their low bits tell them apart.
+/// Calls `check(a, b)` on pairs of sorted ranges, from no repeats to little else. Their low bits tell them
+/// apart.
 template <class Check>
 void each_pair(const Check& check) {
   const auto made = [](std::size_t n, u64 distinct, u32 mark) {
@@ -69,7 +70,8 @@ TYPED_TEST(merges, by_key) {
   std::string v(8, ' ');
   const auto text = [](const auto& parts) {
     std::string all;
-    for (std::size_t i = 0; i < parts.first.size(); ++i) all += std::to_string(parts.first[i]) + parts.second[i];
+    for (std::size_t i = 0; i < parts.first.size(); ++i)
+      all += std::to_string(parts.first[i]) + parts.second[i];
     return all;
   };
   const TypeParam policy;
@@ -78,7 +80,8 @@ TYPED_TEST(merges, by_key) {
   EXPECT_EQ(text(weft::set_intersection_by_key(policy, a, b, of_a, k, v)), "1a4d");
   EXPECT_EQ(text(weft::set_difference_by_key(policy, a, b, of_a, of_b, k, v)), "1b2c");
   EXPECT_EQ(text(weft::set_symmetric_difference_by_key(policy, a, b, of_a, of_b, k, v)), "1b2c3x4z");
-  const auto ends = weft::set_intersection_by_key(policy, a.begin(), a.end(), b.begin(), b.end(), of_a.begin(), k.begin(), v.begin());
+  const auto ends = weft::set_intersection_by_key(policy, a.begin(), a.end(), b.begin(), b.end(),
+                                                  of_a.begin(), k.begin(), v.begin());
   EXPECT_EQ(ends, std::pair(k.begin() + 2, v.begin() + 2));
 }
 
@@ -120,7 +123,8 @@ TYPED_TEST(merges, small_outputs_and_unsorted_inputs) {
 
   const auto same_ones = put(numbers(9000, 1));
   const weft::subrange last(out.end() - 2, out.end() - 1);
-  EXPECT_SAYS(weft::capacity_error, "needs 9000", weft::set_union(TypeParam{}, same_ones, same_ones, last, by_upper_bits{}));
+  EXPECT_SAYS(weft::capacity_error, "needs 9000",
+              weft::set_union(TypeParam{}, same_ones, same_ones, last, by_upper_bits{}));
   EXPECT_EQ(fetch(out).back(), 7777U);
   const u32* none = nullptr;
   EXPECT_EQ(weft::merge(TypeParam{}, none, none, none, none, out.begin(), by_upper_bits{}), out.begin());
@@ -141,20 +145,24 @@ TYPED_TEST(merges, without_waiting) {
 
 TYPED_TEST(merges, many_needles) {
   // The last is large enough for a guide.
-  for (const std::size_t n : {0U, 1U, 2U, 1000U, 2'100'003U}) {
+  for (const std::size_t n : {0U, 1U, 2U, 1000U, 5003U}) {
     numbers haystack = positions(n);
     for (u32& x : haystack) x = x / 3 * 2 + 1;
-    auto needles = random_values<u32>(n > 1000 ? 40'000 : 500, n + 3);
+    auto needles = random_values<u32>(n > 1000 ? 270'000 : 500, n + 3);
     needles.push_back(static_cast<u32>(n / 3 * 2 + 1));
     const auto h = put(haystack);
     auto x = put(needles);
     const auto at = [&](auto it) { return static_cast<u32>(it - haystack.begin()); };
     weft::device_vector<u32> out(x.size());
-    EXPECT_TRUE(same(fetch(weft::upper_bounds(TypeParam{}, h, x, out)), mapped(needles, [&](u32 v) { return at(std::ranges::upper_bound(haystack, v)); })));
+    EXPECT_TRUE(same(fetch(weft::upper_bounds(TypeParam{}, h, x, out)),
+                     mapped(needles, [&](u32 v) { return at(std::ranges::upper_bound(haystack, v)); })));
     weft::binary_searches(TypeParam{}, h.begin(), h.end(), x.begin(), x.end(), out.begin());
-    EXPECT_TRUE(same(fetch(out), mapped(needles, [&](u32 v) { return std::ranges::binary_search(haystack, v) ? 1U : 0U; })));
+    EXPECT_TRUE(same(fetch(out), mapped(needles, [&](u32 v) {
+                       return std::ranges::binary_search(haystack, v) ? 1U : 0U;
+                     })));
     weft::lower_bounds(TypeParam{}, h, x, x);
-    EXPECT_TRUE(same(fetch(x), mapped(needles, [&](u32 v) { return at(std::ranges::lower_bound(haystack, v)); })));
+    EXPECT_TRUE(
+        same(fetch(x), mapped(needles, [&](u32 v) { return at(std::ranges::lower_bound(haystack, v)); })));
   }
 }
 

@@ -91,7 +91,8 @@ std::vector<u32> offsets_from(std::size_t first, std::size_t last, u64 seed, dou
   std::mt19937_64 random(seed);
   std::vector<u32> offsets{static_cast<u32>(first)};
   while (offsets.back() < last) {
-    const auto length = static_cast<std::size_t>(std::pow(longest + 1, std::generate_canonical<double, 53>(random))) - 1;
+    const auto length =
+        static_cast<std::size_t>(std::pow(longest + 1, std::generate_canonical<double, 53>(random))) - 1;
     offsets.push_back(static_cast<u32>(std::min(offsets.back() + length, last)));
   }
   return offsets;
@@ -123,7 +124,8 @@ TYPED_TEST(sorts, segments_of_any_lengths) {
       x = put(host);
       auto values = put(positions(n));
       weft::segmented_sort_by_key(TypeParam{}, x, values, ends);
-      ASSERT_TRUE(same(fetch(values), each_in_order(positions(n), offsets, [&](u32 a, u32 b) { return host[a] < host[b]; })));
+      ASSERT_TRUE(same(fetch(values), each_in_order(positions(n), offsets,
+                                                    [&](u32 a, u32 b) { return host[a] < host[b]; })));
     }
   }
 }
@@ -135,10 +137,14 @@ TYPED_TEST(sorts, bad_input_changes_nothing) {
   const auto beyond = put<u32>({0, 9, 20'001});
   const std::vector<u32> one_value(1);
   auto few = put(one_value);
-  EXPECT_SAYS(std::invalid_argument, "segmented_sort: an offset falls below the one before it; its position (3)", weft::segmented_sort(TypeParam{}, x, falling));
-  EXPECT_SAYS(std::invalid_argument, "passes the end", weft::segmented_sort(TypeParam{}, x, beyond, by_upper_bits{}));
+  EXPECT_SAYS(std::invalid_argument,
+              "segmented_sort: an offset falls below the one before it; its position (3)",
+              weft::segmented_sort(TypeParam{}, x, falling));
+  EXPECT_SAYS(std::invalid_argument, "passes the end",
+              weft::segmented_sort(TypeParam{}, x, beyond, by_upper_bits{}));
   EXPECT_SAYS(std::invalid_argument, "fewer values than keys", weft::sort_by_key(TypeParam{}, x, few));
-  EXPECT_SAYS(std::invalid_argument, "outside the range", weft::nth_element(TypeParam{}, x.begin(), x.end(), x.begin() + 1));
+  EXPECT_SAYS(std::invalid_argument, "outside the range",
+              weft::nth_element(TypeParam{}, x.begin(), x.end(), x.begin() + 1));
   EXPECT_SAYS(std::invalid_argument, "0 <= lo <= hi <= 64", weft::radix_bits(9, 8));
   EXPECT_TRUE(same(fetch(x), host));
 }
@@ -174,9 +180,11 @@ TYPED_TEST(sorts, top_k_gives_ties_to_the_earlier) {
       for (const std::size_t k : {0U, 1U, 100U}) {
         const auto first = [&](std::vector<u32> all) { return all.resize(std::min(k, n)), all; };
         weft::device_vector<u32> out(k);
-        ASSERT_TRUE(same(fetch(weft::top_k(TypeParam{}, x, out, by_upper_bits{})), first(in_order(host, greater_bits))));
+        ASSERT_TRUE(same(fetch(weft::top_k(TypeParam{}, x, out, by_upper_bits{})),
+                         first(in_order(host, greater_bits))));
         ASSERT_TRUE(same(fetch(weft::partial_sort_copy(TypeParam{}, x, out)), first(in_order(host))));
-        ASSERT_TRUE(same(fetch(weft::partial_sort_copy(TypeParam{}.async(), x, out).get()), first(in_order(host))));
+        ASSERT_TRUE(
+            same(fetch(weft::partial_sort_copy(TypeParam{}.async(), x, out).get()), first(in_order(host))));
       }
     }
   }

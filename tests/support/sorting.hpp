@@ -9,8 +9,8 @@ namespace test {
 
 enum class keys {
   uniform,
-  narrow,   // constant high bits
-  few,      // far apart
+  narrow,  // constant high bits
+  few,     // far apart
   zipf,
   hashed_zipf,
   equal,
@@ -22,16 +22,27 @@ enum class keys {
   nested,  // a cluster inside a cluster, at every scale
 };
 
-inline constexpr std::array every_shape{keys::uniform,       keys::narrow,  keys::few,    keys::zipf,
-                                        keys::hashed_zipf,   keys::equal,   keys::all_but_one_equal, keys::sorted,
-                                        keys::nearly_sorted, keys::falling, keys::falling_with_ties, keys::nested};
+inline constexpr std::array every_shape{keys::uniform,
+                                        keys::narrow,
+                                        keys::few,
+                                        keys::zipf,
+                                        keys::hashed_zipf,
+                                        keys::equal,
+                                        keys::all_but_one_equal,
+                                        keys::sorted,
+                                        keys::nearly_sorted,
+                                        keys::falling,
+                                        keys::falling_with_ties,
+                                        keys::nested};
 
 template <class T>
 std::vector<T> shaped(keys shape, std::size_t n, u64 seed = 0) {
   std::mt19937_64 random(n * 31 + seed);
   const auto hashed = [](u64 x) { return (x + 1) * 0x9E37'79B9'7F4A'7C15U >> 7U; };
   const auto key = [&](std::size_t i) -> u64 {
-    const auto rank = [&] { return static_cast<u64>(std::pow(1e9, std::generate_canonical<double, 53>(random) / 2) ); };
+    const auto rank = [&] {
+      return static_cast<u64>(std::pow(1e9, std::generate_canonical<double, 53>(random) / 2));
+    };
     switch (shape) {
       case keys::narrow:
         return 0x5500'0000 + random() % 200;

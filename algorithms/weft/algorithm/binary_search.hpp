@@ -71,8 +71,8 @@ class search_plan : public view_interface<search_plan<Kind, Haystack, Needles, O
       // A search's early steps use one element of each cache line. Packed together, they stay in L2.
       const std::size_t bytes = haystack.extent() * sizeof(typename Haystack::value_type);
       const std::size_t stride = std::bit_ceil(greater(bytes / tuning::search_guide_bytes, 16));
-      const bool guided = !decltype(haystack)::traits.late && bytes > tuning::search_guide_bytes &&
-                          extent() >= haystack.extent() / stride / 4;
+      const bool guided = !decltype(haystack)::traits.late && haystack.extent() >= 16 * stride &&
+                          extent() >= greater(haystack.extent() / stride / 4, tuning::search_guided_needles);
       const auto guide = map.engine().stored(
           detail::tabulated(guided ? haystack.extent() / stride : 0, last_of_stride{stride}, haystack));
       return detail::look_up(map(needles_), search{order_, guided ? stride : unknown_extent}, haystack,

@@ -55,10 +55,15 @@ inline constexpr unsigned sort_threads = 512;
 inline constexpr std::size_t sort_thread_bytes = 120;
 inline constexpr std::size_t sort_items = 27;
 inline constexpr int sort_blocks = 2;
+/// The same for the radix sort's count, and how far ahead a split asks L2 for its input.
+inline constexpr int count_blocks = 3;
+inline constexpr std::size_t split_prefetch_bytes = 3'000'000;
 /// Larger records stay where they are while their positions are sorted, which then cost under 5% of them.
 inline constexpr std::size_t sort_record_bytes = 88;
-/// A tile is merge sorted if its records share their bins with more than this many others, on average (Zipf).
-inline constexpr unsigned sort_crowding = 32;
+/// A task's bins are crowded if a record shares its own with more than this many others, on average: where
+/// records are ranked, and where bare codes are swapped (Zipf, hashed).
+inline constexpr unsigned rank_crowding = 32;
+inline constexpr unsigned tidy_crowding = 4;
 
 /// merge and the set operations: the blocks on a multiprocessor, and how many tiles ahead each asks L2 for.
 inline constexpr int merge_blocks = 5;
@@ -69,6 +74,8 @@ inline constexpr std::size_t top_k_sampled_size = std::size_t{1} << 16U;
 
 /// The most bytes of a haystack that are packed together for a search's first steps (lower_bounds).
 inline constexpr std::size_t search_guide_bytes = std::size_t{8} << 20U;
+/// The fewest needles that pay for that launch (the same).
+inline constexpr std::size_t search_guided_needles = std::size_t{1} << 18U;
 
 /// The tiles that a look-back polls at once (copy_if, 1% kept). More only add traffic.
 inline constexpr int look_back_window = 16;

@@ -10,11 +10,9 @@ template <std::unsigned_integral Size, class Holds>
 WEFT_ANYWHERE Size bisect(Size low, std::type_identity_t<Size> high, const Holds& holds) {
   while (low < high) {
     const Size middle = low + (high - low) / 2;
-    if (holds(middle)) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
+    const bool passed = holds(middle);
+    low = passed ? middle + 1 : low;
+    high = passed ? high : middle;
   }
   return low;
 }

@@ -14,8 +14,22 @@ struct merge_cut {
 /// The cut after `count` elements of the stable merge. `b_first(i, j)`: b[j] is less than a[i].
 template <class Size, class BFirst>
 WEFT_ANYWHERE merge_cut<Size> merge_path(merge_cut<Size> sizes, Size count, const BFirst& b_first) {
-  const Size a = detail::bisect(count - lesser(count, sizes.b), lesser(count, sizes.a),
-                                [&](Size i) { return !b_first(i, count - 1 - i); });
+  Size low = count - lesser(count, sizes.b);
+  Size high = lesser(count, sizes.a);
+  const auto passed = [&](Size i) { return !b_first(i, count - 1 - i); };
+  if constexpr (sizeof(Size) == 8) {
+    // Runs that are alike are cut close to in proportion. Outside a tile, where a probe costs, look there
+    // first.
+    if (high - low > 256) {
+      const auto guess = static_cast<Size>(
+          static_cast<double>(count) / static_cast<double>(sizes.a + sizes.b) * static_cast<double>(sizes.a));
+      const Size reach = Size{2} << highest_bit(high - low) / 2;
+      for (const Size probe : {guess - reach, guess + reach}) {
+        if (probe >= low && probe < high) passed(probe) ? low = probe + 1 : high = probe;
+      }
+    }
+  }
+  const Size a = detail::bisect(low, high, passed);
   return {a, count - a};
 }
 

@@ -20,6 +20,7 @@ struct merge_inputs {
   static constexpr bool copies =
       std::max({sizeof(a_value), sizeof(b_value), sizeof(Value)}) <= tuning::sort_record_bytes;
   static constexpr bool alike = std::same_as<a_value, Value> && std::same_as<b_value, Value>;
+  static constexpr bool symmetric = Order::symmetric;
 
   union either {
     WEFT_ANYWHERE either() {}  // NOLINT(modernize-use-equals-default): would be deleted
@@ -123,6 +124,7 @@ class merge_tile {
     };
     detail::each_slot<shape::items, shape::threads>(own_thread(), size_, load);
     if (own_thread() == 0 && size_ > shape::size) load(0, shape::size);
+    if (own_thread() == 0 && size_ != 0) inputs.load(slots()[size_], middle_ == 0, middle_ == 0 ? b.first : a.first);
     hardware::await_copies();
     hardware::sync_block();
   }
@@ -133,21 +135,21 @@ class merge_tile {
     const unsigned t = own_thread();
     const unsigned first = lesser(t * shape::items, size_);
     const unsigned count = lesser(size_ - first, shape::items);
-    auto [a, b] = runs_from<merge_rule>(first);
+    const auto [a, b] = runs_from<merge_rule>(first);
     auto& check = hardware::shared<merge_check<shape::threads>, void>();
     if constexpr (Checked) {
       check.starts[t] = static_cast<std::uint16_t>(a.first);
       if (t == 0) check.broken[0] = false;
       hardware::sync_block();
     }
-    slot merged[shape::items];
-    detail::merge_items<shape::items>(
+    blank_items<slot, shape::items> merged;
+    const unsigned reached = detail::merge_items<shape::items, Checked || (Inputs::alike && Inputs::symmetric)>(
         slots(), a, b, count, [&](slot& x, slot& y) { return inputs_->b_first(x, y); },
         [&](unsigned i, bool from_b, const slot& x) {
           detail::overwrite(merged[i],
                             from_b ? inputs_->template picked<true>(x) : inputs_->template picked<false>(x));
         });
-    if (Checked && first + count < size_ && a.first != check.starts[t + 1]) check.broken[0] = true;
+    if (Checked && first + count < size_ && reached != check.starts[t + 1]) check.broken[0] = true;
     hardware::sync_block();
     detail::each_slot<shape::items, 1>(
         first, Checked && check.broken[0] ? 0 : size_,

@@ -120,24 +120,31 @@ struct digit_counts {
   std::uint32_t* low;
   std::uint32_t* high;  // by group: the upper halves, if there are 2^32 records
   unsigned digits;
+  unsigned groups;  // the most: as many as there are blocks at once
 
-  /// A group has 2^this of the level's `rows`.
-  WEFT_DEVICE_INLINE static int group_bits(unsigned rows) {
-    return rows <= most_groups ? 0 : highest_bit((rows - 1) / most_groups) + 1;
-  }
+  WEFT_DEVICE_INLINE unsigned group_size(unsigned rows) const { return ceil_div(rows, groups); }
 
   WEFT_DEVICE_INLINE std::uint32_t& at(unsigned row, unsigned digit) const {
     return low[std::size_t{row} * digits + digit];
   }
 
-  WEFT_DEVICE_INLINE std::size_t before(unsigned row, unsigned rows, unsigned digit) const {
-    const int bits = group_bits(rows);
-    const unsigned start = row == rows ? rows : row >> bits << bits;
-    std::size_t count = row == start ? 0 : at(row - 1, digit);
-    if (start != 0) count += at(start - 1, digit);
-    if (start != 0 && high != nullptr)
-      count += std::size_t{high[((start - 1) >> bits) * digits + digit]} << 32U;
-    return count;
+  /// The counts of the rows before each of some, of the level's `rows`. All loads are under way at once.
+  template <std::size_t N>
+  WEFT_DEVICE_INLINE std::array<std::size_t, N> before(const std::array<unsigned, N>& wanted, unsigned rows,
+                                                       unsigned digit) const {
+    const unsigned size = group_size(rows);
+    const auto starts =
+        make_items<N>([&](std::size_t i) { return wanted[i] == rows ? rows : wanted[i] / size * size; });
+    auto sums = make_items<N>([&](std::size_t i) {
+      const std::uint32_t own = at(greater(wanted[i], 1) - 1, digit);
+      const std::uint32_t earlier = at(greater(starts[i], 1) - 1, digit);
+      return std::size_t{wanted[i] != starts[i] ? own : 0} + (starts[i] != 0 ? earlier : 0);
+    });
+    if (high == nullptr) return sums;
+    return make_items<N>([&](std::size_t i) {
+      return sums[i] +
+             (starts[i] != 0 ? std::size_t{high[(starts[i] - 1) / size * digits + digit]} << 32U : 0);
+    });
   }
 };
 
@@ -148,8 +155,11 @@ struct radix_level {
   using coder_type = Coder;
   using offsets_type = Offsets;
   using code = typename Coder::code;
+  // Within a block, a record that is nothing but its code is held as that.
+  using item =
+      typename std::conditional_t<Coder::decodes, number_bits<record>, std::type_identity<record>>::type;
   // A record in a task takes two bytes for a bin, and two for its position if ties need that.
-  using shape = sort_shape<record, 2 + (Coder::stable ? 2 : 0) + (segmenting<Offsets> ? 1 : 0)>;
+  using shape = sort_shape<item, 2 + (Coder::stable ? 2 : 0) + (segmenting<Offsets> ? 1 : 0)>;
   using task = std::conditional_t<segmenting<Offsets>, segments_task, radix_task>;
   using lists = radix_lists<shape::size, task>;
 
@@ -164,13 +174,37 @@ struct radix_level {
   lists own, next;  // this level's buckets; and its tasks, and the next level's buckets
   radix_row* rows;
   digit_counts counts;
-  key_curve* curve;
+  key_curve* curve;    // null after the first level
   bounds wanted;       // the positions whose records must be right
   unsigned task_size;  // neighbouring pieces are joined up to this
 
   template <class View>
   WEFT_DEVICE_INLINE code code_at(const View& view, std::size_t i) const {
     return coder(on_device{}, view.at(on_device{}, i));
+  }
+
+  template <class View>
+  WEFT_DEVICE_INLINE item item_at(const View& view, std::size_t i) const {
+    if constexpr (Coder::decodes) {
+      return static_cast<item>(code_at(view, i));
+    } else {
+      return detail::record_at(view, i);
+    }
+  }
+  WEFT_DEVICE_INLINE code code_of(item& x) const {
+    if constexpr (Coder::decodes) {
+      return x;
+    } else {
+      return coder(on_device{}, x);
+    }
+  }
+  template <class View>
+  WEFT_DEVICE_INLINE static void put_item(const View& view, std::size_t i, item x) {
+    if constexpr (Coder::decodes) {
+      detail::put_record(view, i, Coder::record(x));
+    } else {
+      detail::put_record(view, i, x);
+    }
   }
 
   /// A bucket's digit for each code. It never falls as the code rises.
@@ -209,11 +243,35 @@ struct radix_level {
     }
   };
 
-  /// Only the first level can have a curve. The block must synchronise before it uses the copy.
+  /// For a level that has buckets. The block must synchronise before it uses the copy.
   WEFT_DEVICE_INLINE void load_curve(key_curve& copy) const {
-    if (curve == nullptr || own.tally->buckets() == 0 || !own.buckets[0].curved) return;
+    if (curve == nullptr || !own.buckets[0].curved) return;
     for (unsigned k = own_thread(); k < key_curve::pieces; k += shape::threads)
       copy.piece[k] = curve->piece[k];
+  }
+};
+
+/// A thread's records in registers. A key is extracted while loading, since a pointer to a member would push
+/// the record out of them.
+template <class Level>
+struct coded_items {
+  static constexpr bool whole = Level::coder_type::whole;
+
+  blank_items<uninitialized_slot<typename Level::item>, Level::shape::items> records;
+  typename Level::code codes[whole ? 1 : Level::shape::items]{};
+
+  template <class View>
+  WEFT_DEVICE_INLINE void load(const Level& level, unsigned i, const View& from, std::size_t position) {
+    std::construct_at(&records[i].value, level.item_at(from, position));
+    if constexpr (!whole) codes[i] = level.code_at(from, position);
+  }
+
+  WEFT_DEVICE_INLINE typename Level::code code_of(const Level& level, unsigned i) {
+    if constexpr (whole) {
+      return level.code_of(records[i].value);
+    } else {
+      return codes[i];
+    }
   }
 };
 
@@ -226,11 +284,12 @@ struct code_range {
     return {lesser(least, other.least), greater(most, other.most)};
   }
 
+  /// Over each `lanes` neighbours of a warp.
   template <class Warp>
-  WEFT_DEVICE_INLINE code_range over(Warp w) const {
+  WEFT_DEVICE_INLINE code_range over(Warp w, int lanes = Warp::size) const {
     code_range all = *this;
     WEFT_UNROLL
-    for (int mask = 1; mask < Warp::size; mask *= 2) all = all + weft::warp_shuffle_xor(w, all, mask);
+    for (int mask = 1; mask < lanes; mask *= 2) all = all + weft::warp_shuffle_xor(w, all, mask);
     return all;
   }
 
@@ -243,7 +302,7 @@ struct code_range {
     if (b.warp().thread_id() == 0)
       of_warps[static_cast<std::size_t>(b.warp().id())] = words<code_range>::of(own);
     b.sync();
-    return of_warps[own_thread() % warps].value().over(b.template warp<warps>());
+    return of_warps[own_thread() % warps].value().over(b.warp(), warps);
   }
 };
 

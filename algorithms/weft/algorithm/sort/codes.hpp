@@ -43,10 +43,13 @@ enum class float_ties {
   nans_last,  // so are all NaNs, which are greatest
 };
 
+template <class T>
+using number_bits = std::conditional<sizeof(T) == 8, std::uint64_t, word_for<sizeof(T)>>;
+
 /// For a number of at most 64 bits.
 template <class T>
 struct number_code {
-  using bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, word_for<sizeof(T)>>;
+  using bits = typename number_bits<T>::type;
   using code = code_t<T>;
   using number =
       typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
@@ -54,7 +57,7 @@ struct number_code {
   static constexpr code sign = binary_float<T> || std::is_signed_v<number> ? ones - ones / 2 : 0;
 
   template <float_ties Ties>
-  static WEFT_ANYWHERE code of(const T& x) {
+  static WEFT_ANYWHERE code of(T x) {  // by value: a copy from memory would go a byte at a time
     bits raw = 0;
     WEFT_COPY_BYTES(&raw, static_cast<const void*>(&x), sizeof(T));
     if constexpr (binary_float<T>) {

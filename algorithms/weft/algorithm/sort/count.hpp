@@ -20,10 +20,10 @@ struct radix_count {
     const block<threads> b;
     const unsigned t = own_thread();
     const level_tally tally = *level.own.tally;
-    const int bits = digit_counts::group_bits(tally.rows());
-    auto row = static_cast<unsigned>(b.id() << bits);
+    const unsigned group = level.counts.group_size(tally.rows());
+    auto row = static_cast<unsigned>(b.id()) * group;
     if (row >= tally.rows()) return;
-    const unsigned end = lesser(row + (1U << bits), tally.rows());
+    const unsigned end = lesser(row + group, tally.rows());
 
     auto& counts = b.template shared<std::array<std::uint32_t, Level::digits>>();
     auto& curve = b.template shared<key_curve>();
@@ -64,8 +64,8 @@ struct radix_count {
                                      code_range<code>& range, std::uint32_t& seen) const {
     const auto each = [&](const auto& f) { detail::each_slot<shape::items, threads>(own_thread(), size, f); };
     const std::size_t own = first + own_thread();
-    code codes[shape::items];
-    each([&](unsigned i, unsigned /*k*/) { codes[i] = level.code_at(from, own + i * threads); });
+    code codes[shape::items]{};
+    each([&](unsigned i, unsigned /*k*/) { codes[i] = level.code_at(from, own + std::size_t{i} * threads); });
     digits.unswitched([&](const auto& digit) {
       each([&](unsigned i, unsigned /*k*/) {
         range.add(codes[i]);
@@ -75,7 +75,7 @@ struct radix_count {
     if (trend::mixed(seen)) return;
     const unsigned paired = first + size == last ? size - 1 : size;
     detail::each_slot<shape::items, threads>(own_thread(), paired, [&](unsigned i, unsigned /*k*/) {
-      seen |= trend::between(codes[i], level.code_at(from, own + i * threads + 1));
+      seen |= trend::between(codes[i], level.code_at(from, own + std::size_t{i} * threads + 1));
     });
   }
 
@@ -109,11 +109,11 @@ struct radix_scan {
       if (counts.high != nullptr) counts.high[b.id()] = 0;
       return;
     }
-    const int bits = digit_counts::group_bits(rows);
-    const unsigned groups = ((rows - 1) >> bits) + 1;
+    const unsigned size = counts.group_size(rows);
+    const unsigned groups = ceil_div(rows, size);
     const auto digit = static_cast<unsigned>(b.id());
     const auto total = [&](unsigned g) -> std::uint32_t& {
-      return counts.at(lesser((g + 1) << bits, rows) - 1, digit);
+      return counts.at(lesser((g + 1) * size, rows) - 1, digit);
     };
     std::array<std::uint64_t, items> sums{};
     detail::each_slot<items, 1>(own_thread() * items, groups,

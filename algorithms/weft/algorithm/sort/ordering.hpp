@@ -86,6 +86,9 @@ struct flipped : composite {
 template <class Comp, class Left, class Right = Left>
 class ordering : public composite {
  public:
+  /// Either side's elements may stand on the other.
+  static constexpr bool symmetric = std::same_as<Left, Right> && std::is_empty_v<Left>;
+
   WEFT_ANYWHERE ordering(Comp comp, Left left, Right right)
       : comp_(std::move(comp)), left_(std::move(left)), right_(std::move(right)) {
     require_visible_result<Left>();
@@ -158,6 +161,9 @@ struct radix_coder {
   static constexpr float_ties ties = std::same_as<plain_comp, nans_last_t>     ? float_ties::nans_last
                                      : Stable || partial || !coded_number<key> ? float_ties::zeros
                                                                                : float_ties::by_bits;
+  /// The key lies at a place in the record that is known at compile time.
+  static constexpr bool whole =
+      std::same_as<Proj, std::identity> || std::same_as<Proj, key_of_pair<std::identity>>;
   /// The code is all that there is to a record.
   static constexpr bool decodes = std::same_as<Proj, std::identity> && coded_number<key> && words == 1 &&
                                   !partial && (!binary_float<key> || ties == float_ties::by_bits);

@@ -44,11 +44,12 @@ struct bucket_pieces {
   WEFT_DEVICE_INLINE void measure(const Level& level, const radix_bucket& bucket, unsigned rows) {
     const unsigned d = own_thread();
     const unsigned end = bucket.first_row + Level::lists::rows_of(bucket.size);
-    const std::size_t size =
-        d < digits ? level.counts.before(end, rows, d) - level.counts.before(bucket.first_row, rows, d) : 0;
-    const std::size_t start =
-        weft::block_exclusive_scan(block<shape::threads>{}, size, std::plus<>{}, bucket.first);
-    if (d <= digits) starts[d] = start;
+    std::array<std::size_t, 2> before{};
+    if (d < digits) before = level.counts.before(std::array{bucket.first_row, end}, rows, d);
+    const std::size_t size = before[1] - before[0];
+    const std::size_t start = bucket.first + sum_of_threads<digits>(size).before;
+    if (d < digits) starts[d + 1] = start + size;
+    if (d == 0) starts[0] = start;
     hardware::sync_block();
   }
 

@@ -14,6 +14,8 @@ class radix_sorter {
   using level_type = radix_level<Data, Spare, Coder, Offsets>;
   using shape = typename level_type::shape;
   static constexpr bool segmented = segmenting<Offsets>;
+  static constexpr int count_blocks =
+      shape::items * sizeof(typename Coder::code) <= 80 ? tuning::count_blocks : 2;
   // Each level settles a digit of the code, but for the first, which trusts a sample; a last one copies back.
   static constexpr unsigned most_levels = ceil_div(Coder::bits, level_type::digit_bits) + 2;
 
@@ -66,6 +68,7 @@ class radix_sorter {
       take(level_.counts.high, std::size_t{digit_counts::most_groups} * level_type::digits);
     if constexpr (!segmented) take(level_.curve, 1);
     level_.counts.digits = level_type::digits;
+    level_.counts.groups = lesser(static_cast<unsigned>(units_) * count_blocks, digit_counts::most_groups);
     level_.next.tally = level_.own.tally + 1;
   }
 
@@ -73,17 +76,26 @@ class radix_sorter {
     if (level.own.tally == nullptr)
       return detail::launch_sorter<shape>(work_, 1, radix_finish<level_type>{level, nullptr});
     survey(level);
-    std::size_t rows = most_rows_;
-    std::size_t piece = size_;  // if the digits share the records out evenly
+    // The blocks that start in order keep neighbouring rows' writes together, so each row gets one. But a
+    // level that is probably idle must be quick to pass.
+    const std::size_t few = units_ * tuning::looping_blocks;
+    std::size_t blocks = segmented ? lesser(most_rows_, few) : most_rows_ + 1;
+    std::size_t piece = segmented ? 0 : size_;  // if the digits share the records out evenly
     for (unsigned depth = 0; depth < most_levels; ++depth) {
       piece /= level_type::digits;
-      const bool asks = opened_ != nullptr && piece <= shape::size;
-      run_level(level, rows, asks ? opened_ : nullptr);
-      if (asks) {
+      const bool last = piece <= shape::size;
+      run_level(level, most_rows_ == 0 ? 0 : blocks, last ? opened_ : nullptr);
+      if (most_rows_ == 0) return;
+      if (!last) {
+        blocks += level_type::digits;
+      } else if (opened_ == nullptr) {
+        blocks = lesser(most_rows_, few);
+      } else {
         work_.wait();
-        rows = level_tally{*opened_, 0}.rows();
+        const level_tally tally{*opened_, 0};
+        if (tally.buckets() == 0) return;
+        blocks = std::size_t{tally.rows()} + tally.buckets();
       }
-      if (rows == 0) return;
       std::swap(level.own.buckets, level.next.buckets);
       level.own.tally = level.next.tally++;
       level.curve = nullptr;
@@ -103,16 +115,16 @@ class radix_sorter {
     }
   }
 
-  void run_level(const level_type& level, std::size_t rows, std::uint64_t* opened) {
-    const std::size_t resident = units_ * shape::min_blocks;
-    if (rows != 0) {
+  void run_level(const level_type& level, std::size_t blocks, std::uint64_t* opened) {
+    if (blocks != 0) {
       stream_state& stream = work_.stream();
-      stream.launch<shape::threads, shape::min_blocks>(
-          {lesser(rows, digit_counts::most_groups), shape::threads}, radix_count<level_type>{level});
+      stream.launch<shape::threads, count_blocks>(
+          {lesser<std::size_t>(level.counts.groups, most_rows_), shape::threads},
+          radix_count<level_type>{level});
       stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.tally, level.counts});
-      detail::launch_sorter<shape>(work_, lesser(rows + 1, resident), radix_split<level_type>{level});
+      detail::launch_sorter<shape>(work_, blocks, radix_split<level_type>{level});
     }
-    detail::launch_sorter<shape>(work_, lesser(most_tasks_, resident),
+    detail::launch_sorter<shape>(work_, lesser(most_tasks_, units_ * shape::min_blocks),
                                  radix_finish<level_type>{level, opened});
   }
 

@@ -17,10 +17,14 @@ struct radix_split {
   static constexpr unsigned threads = shape::threads;
   static constexpr unsigned digits = Level::digits;
 
+  static constexpr auto prefetch_rows =
+      static_cast<unsigned>(tuning::split_prefetch_bytes / (shape::size * sizeof(record)));
+
   struct room {
-    uninitialized_slot<record> tile[shape::size];
+    uninitialized_slot<typename Level::item> tile[shape::size];
     key_curve curve;
     std::size_t places[digits];  // where a digit's records go, less where they lie in the tile
+    std::size_t ends[digits];    // where those of the row's next tile would go
     union {
       std::uint32_t next[digits];
       std::uint16_t of_warps[stable ? threads / 32 : 1][digits];
@@ -32,10 +36,10 @@ struct radix_split {
 
   WEFT_DEVICE_INLINE void operator()() const {
     const level_tally tally = *level.own.tally;
-    room& r = sorter_room<room>();
-    level.load_curve(r.curve);
     const auto step = static_cast<unsigned>(hardware::block_count());
     auto job = static_cast<unsigned>(hardware::block_index());
+    if (job >= tally.buckets() + tally.rows()) return;
+    level.load_curve(sorter_room<room>().curve);
     for (; job < tally.buckets(); job += step) {
       hardware::sync_block();
       list_pieces(level.own.buckets[job], tally.rows());
@@ -60,12 +64,16 @@ struct radix_split {
 
   WEFT_DEVICE_INLINE void move_row(unsigned index, unsigned rows) const {
     const radix_row row = level.rows[index];
-    const radix_bucket bucket = level.own.buckets[row.bucket];
+    const radix_bucket& bucket = level.own.buckets[row.bucket];
     const digit_map digit(bucket, sorter_room<room>().curve);
     const bucket_fate fate = fate_of<Level>(bucket, digit);
     if (fate == bucket_fate::split) {
+      if (own_thread() == threads - 1) prefetch(index + prefetch_rows, rows);
       level.buffers.from(row.in_spare, [&](const auto& from, const auto& to) {
-        split(from, to, index, rows, row, bucket, digit);
+        const row_job job{index, rows, &bucket, &digit};
+        if (row.size == shape::size) return split<true>(from, to, job, row.first, shape::size, true);
+        for (unsigned done = 0; done < row.size; done += shape::size)
+          split<false>(from, to, job, row.first + done, lesser(row.size - done, shape::size), done == 0);
       });
     } else if (fate == bucket_fate::rewritten) {
       if constexpr (Level::coder_type::decodes) rewrite(row, bucket, rows);
@@ -102,88 +110,103 @@ struct radix_split {
     }
   }
 
-  template <class From, class To>
-  WEFT_DEVICE_INLINE void split(const From& from, const To& to, unsigned index, unsigned rows,
-                                const radix_row& row, const radix_bucket& bucket,
-                                const digit_map& map) const {
+  struct row_job {
+    unsigned index, rows;
+    const radix_bucket* bucket;
+    const digit_map* map;
+  };
+
+  // Whole: the tile is full, and all of its row.
+  template <bool Whole, class From, class To>
+  WEFT_DEVICE_INLINE void split(const From& from, const To& to, const row_job& job, std::size_t first,
+                                unsigned size, bool leads) const {
     room& r = sorter_room<room>();
     const unsigned t = own_thread();
-    const unsigned lane = t % config::warp_size;
+    const auto each_from = [&]<unsigned Step>(constant<Step> /*step*/, unsigned own, const auto& f) {
+      WEFT_UNROLL
+      for (unsigned i = 0; i < shape::items; ++i) {
+        if (Whole || own + i * Step < size) f(i, std::size_t{i} * Step);
+      }
+    };
     // If the order matters, a warp takes a run of the tile.
-    constexpr unsigned step = stable ? config::warp_size : threads;
-    const unsigned own = stable ? (t - lane) * shape::items + lane : t;
+    constexpr constant<stable ? unsigned{config::warp_size} : threads> step;
+    const unsigned own = stable ? t / config::warp_size * config::warp_size * (shape::items - 1) + t : t;
+    const auto each = [&](const auto& f) { each_from(step, own, f); };
 
-    std::size_t place = 0;  // of this thread's digit
-    for (unsigned done = 0; done < row.size; done += shape::size) {
-      const unsigned size = lesser(row.size - done, shape::size);
-      const auto each = [&](const auto& f) { detail::each_slot<shape::items, step>(own, size, f); };
-      uninitialized_slot<record> records[shape::items];
-      code codes[shape::items];
-      each([&](unsigned i, unsigned /*k*/) {
-        const std::size_t position = row.first + done + own + i * step;
-        std::construct_at(&records[i].value, detail::record_at(from, position));
-        codes[i] = level.code_at(from, position);
+    unsigned count = 0;  // of this thread's digit
+    if constexpr (!stable && !Whole) count = recount(from, first, size, *job.map);
+    coded_items<Level> items;
+    each([&](unsigned i, std::size_t k) { items.load(level, i, from, first + own + k); });
+    const digit_share share = t < digits && leads ? share_of(job) : digit_share{};
+    [[maybe_unused]] std::uint32_t ranks[shape::items]{};
+    if constexpr (stable) {
+      job.map->unswitched([&](const auto& digit) {
+        each([&](unsigned i, std::size_t /*k*/) { ranks[i] = digit(items.code_of(level, i)); });
       });
+      count = rank_in_warps<Whole>(ranks, own, size);
+    } else if constexpr (Whole) {
+      count = share.count;
+    }
 
-      std::size_t piece = 0;
-      unsigned count = 0;
-      if (t < digits && done == 0) {
-        const std::size_t start = level.counts.before(bucket.first_row, rows, t);
-        const std::size_t before = level.counts.before(index, rows, t);
-        piece = level.counts.before(bucket.first_row + Level::lists::rows_of(bucket.size), rows, t) - start;
-        place = bucket.first + before - start;
-        if constexpr (!stable)
-          count = static_cast<unsigned>(level.counts.before(index + 1, rows, t) - before);
-      }
-      [[maybe_unused]] std::uint32_t ranks[shape::items];
-      if constexpr (stable) {
-        map.unswitched([&](const auto& digit) {
-          each([&](unsigned i, unsigned /*k*/) { ranks[i] = digit(codes[i]); });
-        });
-        count = rank_in_warps(ranks, own, size);
-      } else if (row.size != shape::size) {
-        count = recount(from, row.first + done, size, map);
-      }
+    // One scan finds where the digit's piece starts in the bucket, and where its records do in the tile.
+    const std::uint64_t starts = sum_of_threads<digits>(std::uint64_t{share.piece << 16U | count}).before;
+    if (t < digits) {
+      const auto start = static_cast<std::uint16_t>(starts);
+      const std::size_t place = leads ? share.place + (starts >> 16U) : r.ends[t];
+      r.places[t] = place - start;
+      if constexpr (!Whole) r.ends[t] = place + count;
+      open_digit(start);
+    }
+    hardware::sync_block();
 
-      // One scan finds where the digit's piece starts in the bucket, and where its records do in the tile.
-      const std::uint64_t starts = weft::block_exclusive_scan(
-          block<threads>{}, std::uint64_t{piece << 16U | count}, std::plus<>{}, std::uint64_t{0});
-      if (t < digits) {
-        const auto start = static_cast<std::uint16_t>(starts);
-        place += starts >> 16U;
-        r.places[t] = place - start;
-        place += count;
-        open_digit(start);
-      }
-      hardware::sync_block();
-
-      if constexpr (stable) {
-        const std::uint16_t* firsts = r.of_warps[t / config::warp_size];
-        each([&](unsigned i, unsigned /*k*/) {
-          detail::overwrite(r.tile[firsts[ranks[i] & 0xFFFFU] + (ranks[i] >> 16U)], records[i]);
-        });
-      } else {
-        map.unswitched([&](const auto& digit) {
-          each([&](unsigned i, unsigned /*k*/) {
-            detail::overwrite(r.tile[bump(r.next[digit(codes[i])])], records[i]);
-          });
-        });
-      }
-      if (t == 0 && done == 0) prefetch(index + static_cast<unsigned>(hardware::block_count()), rows);
-      hardware::sync_block();
-
-      map.unswitched([&](const auto& digit) {
-        detail::each_slot<shape::items, threads>(t, size, [&](unsigned /*i*/, unsigned k) {
-          const record x = r.tile[k].value;
-          detail::put_record(to, r.places[digit(level.coder(on_device{}, r.tile[k].value))] + k, x);
-        });
+    if constexpr (stable) {
+      const std::uint16_t* firsts = r.of_warps[t / config::warp_size];
+      each([&](unsigned i, std::size_t /*k*/) {
+        detail::overwrite(r.tile[firsts[ranks[i] & 0xFFFFU] + (ranks[i] >> 16U)], items.records[i]);
+      });
+    } else {
+      // A store follows its atomic by some items, so that it does not wait.
+      constexpr unsigned lag = lesser(shape::items, 4);
+      job.map->unswitched([&](const auto& digit) {
+        WEFT_UNROLL
+        for (unsigned i = 0; i < shape::items + lag; ++i) {
+          if (i < shape::items && (Whole || t + i * threads < size))
+            ranks[i] = bump(r.next[digit(items.code_of(level, i))]);
+          if (i >= lag && (Whole || t + (i - lag) * threads < size))
+            detail::overwrite(r.tile[ranks[i - lag]], items.records[i - lag]);
+        }
       });
     }
+    hardware::sync_block();
+
+    job.map->unswitched([&](const auto& digit) {
+      each_from(constant<threads>{}, t, [&](unsigned /*i*/, std::size_t k) {
+        auto& x = r.tile[t + static_cast<unsigned>(k)].value;
+        Level::put_item(to, r.places[digit(level.code_of(x))] + t + k, x);
+      });
+    });
+  }
+
+  /// Of this thread's digit: the size of its piece, where the row's records go if the piece starts the
+  /// bucket, and how many those are.
+  struct digit_share {
+    std::size_t piece, place;
+    unsigned count;
+  };
+
+  WEFT_DEVICE_INLINE digit_share share_of(const row_job& job) const {
+    const unsigned start = job.bucket->first_row;
+    const unsigned end = start + Level::lists::rows_of(job.bucket->size);
+    const auto before =
+        level.counts.before(std::array{start, job.index, job.index + 1, end}, job.rows, own_thread());
+    return {before[3] - before[0], job.bucket->first + before[1] - before[0],
+            static_cast<unsigned>(before[2] - before[1])};
   }
 
   WEFT_DEVICE_INLINE void prefetch(unsigned index, unsigned rows) const {
     if (index >= rows) return;
     const radix_row row = level.rows[index];
+    hardware::prefetch_run(reinterpret_cast<const quad*>(&level.counts.at(index, 0)), digits / 4);
     level.buffers.from(row.in_spare, [&](const auto& from, const auto& /*to*/) {
       detail::prefetch_records(from, row.first, row.size);
     });
@@ -197,6 +220,7 @@ struct radix_split {
     const unsigned t = own_thread();
     if (t < digits) r.next[t] = 0;
     hardware::sync_block();
+    WEFT_UNROLL_BY(4)
     for (unsigned k = t; k < size; k += threads) bump(r.next[digit(level.code_at(from, first + k))]);
     hardware::sync_block();
     return t < digits ? r.next[t] : 0;
@@ -204,6 +228,7 @@ struct radix_split {
 
   // Puts above each digit how many of its warp's earlier records have it too. Returns the count of this
   // thread's digit.
+  template <bool Whole>
   WEFT_DEVICE_INLINE static unsigned rank_in_warps(std::uint32_t (&ranks)[shape::items], unsigned own,
                                                    unsigned size) {
     room& r = sorter_room<room>();
@@ -212,7 +237,7 @@ struct radix_split {
     for (auto d = static_cast<unsigned>(w.thread_id()); d < digits; d += config::warp_size) counts[d] = 0;
     WEFT_UNROLL
     for (unsigned i = 0; i < shape::items; ++i) {
-      const bool live = own + i * config::warp_size < size;
+      const bool live = Whole || own + i * config::warp_size < size;
       const unsigned digit = live ? ranks[i] : 0;
       const lane_mask peers = peers_of(w, live, digit, Level::digit_bits);
       w.sync();

@@ -94,17 +94,19 @@ struct segment_survey {
   Level level;
   const std::uint64_t* fault;
 
-  static WEFT_ANYWHERE unsigned window(unsigned task_size) { return task_size / 8 * 7; }
+  static WEFT_ANYWHERE unsigned window(unsigned task_size) { return task_size / 6 * 5; }
 
   WEFT_DEVICE_INLINE void operator()() const {
     const std::size_t s = hardware::block_index() * threads + own_thread();
     const std::size_t ends = live_extent(level.offsets);
     if (s + 1 >= ends || *fault != fault_word::none) return;
     const std::size_t first = offset_at(level.offsets, s);
-    const std::size_t start = first - first % window(level.task_size);
+    const unsigned width = window(level.task_size);
+    const std::size_t start =
+        first - (first >> 32U == 0 ? static_cast<unsigned>(first) % width : first % width);
     if (s != 0 && offset_at(level.offsets, s - 1) >= start) return;
     const std::size_t last = s + detail::gallop(ends - 2 - s, [&](std::size_t k) {
-                               return offset_at(level.offsets, s + 1 + k) < start + window(level.task_size);
+                               return offset_at(level.offsets, s + 1 + k) < start + width;
                              });
     const bool fits = offset_at(level.offsets, last + 1) - first <= tile;
     leave(s, fits ? last + 1 : last);

@@ -37,18 +37,65 @@ void launch_sorter(workspace& work, std::size_t blocks, const Kernel& kernel) {
 }
 
 /// Calls `f(item, position)` for each of this thread's items whose position, `first + item * Step`, is below
-/// `size`. A full tile skips those tests.
-template <unsigned Items, unsigned Step, class F>
+/// `size`. A batch that is all below it has no tests, so its accesses overlap.
+template <unsigned Items, unsigned Step, unsigned Batch = Items, class F>
 WEFT_DEVICE_INLINE void each_slot(unsigned first, unsigned size, const F& f) {
-  if (first + (Items - 1) * Step < size) {
-    WEFT_UNROLL
-    for (unsigned i = 0; i < Items; ++i) f(i, first + i * Step);
-  } else {
-    WEFT_UNROLL
-    for (unsigned i = 0; i + 1 < Items; ++i) {
-      if (first + i * Step < size) f(i, first + i * Step);
+  const unsigned count = (greater(size, first) - first + Step - 1) / Step;
+  WEFT_UNROLL
+  for (unsigned start = 0; start < Items; start += Batch) {
+    const unsigned end = lesser(start + Batch, Items);
+    if (count >= end) {
+      WEFT_UNROLL
+      for (unsigned i = start; i < end; ++i) f(i, first + i * Step);
+    } else if (count > start) {
+      WEFT_UNROLL
+      for (unsigned i = start; i + 1 < end; ++i) {
+        if (i < count) f(i, first + i * Step);
+      }
     }
   }
+}
+
+/// A thread's items, as zero bytes. One that is left unset would keep its registers all through a kernel's
+/// loop.
+template <class Slot, unsigned Items>
+class blank_items {
+ public:
+  WEFT_DEVICE_INLINE blank_items() {
+    WEFT_UNROLL
+    for (Slot& item : items_) detail::overwrite(item, words<Slot>{}.value());
+  }
+  WEFT_DEVICE_INLINE Slot& operator[](unsigned i) { return items_[i]; }
+
+ private:
+  Slot items_[Items];
+};
+
+template <class T>
+struct sum_place {
+  T before, total;
+};
+
+/// The sum of the values of the threads before this one, among the first Threads. It is shorter than a
+/// block's scan, since lanes add the warps' totals too, and has one barrier; another must come before the
+/// next call.
+template <unsigned Threads, class T>
+WEFT_DEVICE_INLINE sum_place<T> sum_of_threads(T own) {
+  constexpr unsigned warps = ceil_div(Threads, config::warp_size);
+  const block<tuning::sort_threads> b;
+  auto& of_warps = b.template shared<std::array<T, warps>, sum_place<T>>();
+  const auto w = static_cast<unsigned>(b.warp().id());
+  T through = 0;
+  if (w < warps) {
+    through = weft::warp_inclusive_scan(b.warp(), own, std::plus<T>{});
+    if (b.warp().thread_id() == config::warp_size - 1) of_warps[w] = through;
+  }
+  b.sync();
+  if (w >= warps) return {0, 0};
+  const unsigned lane = own_thread() % config::warp_size;
+  const T of_lane = lane < warps ? of_warps[lane] : 0;
+  return {weft::warp_reduce(b.warp(), lane < w ? of_lane : 0, std::plus<T>{}) + through - own,
+          weft::warp_reduce(b.warp(), of_lane, std::plus<T>{})};
 }
 
 /// The bytes of one element of a view, without the padding that a zip's tuple has.

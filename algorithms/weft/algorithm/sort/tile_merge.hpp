@@ -7,29 +7,48 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Merges `count` elements from the starts of the tile's runs `a` and `b`, and moves those on. Calls
-/// `take(item, from b, slot)` for each. One slot past each run is read, but not compared.
-template <unsigned Items, class Slot, class BFirst, class Take>
-WEFT_DEVICE_INLINE void merge_items(const Slot* tile, tile_part& a, tile_part& b, unsigned count,
-                                    const BFirst& b_first, const Take& take) {
-  Slot next_a = tile[a.first];
-  Slot next_b = tile[b.first];
+/// Merges `count` elements from the starts of the tile's runs `a` and `b`, and returns how far `a` got. Calls
+/// `take(item, from b, slot)` for each. One slot past each run is read. Padded: that slot holds an element
+/// which may be compared too, which spares a branch.
+template <unsigned Items, bool Padded, class Slot, class BFirst, class Take>
+WEFT_DEVICE_INLINE unsigned merge_items(const Slot* tile, tile_part a, tile_part b, unsigned count,
+                                        const BFirst& b_first, const Take& take) {
+  // Offsets in bytes, which are addresses as they stand.
+  constexpr unsigned step = sizeof(Slot);
+  const auto slot_at = [&](unsigned offset) {
+    return *reinterpret_cast<const Slot*>(reinterpret_cast<const std::byte*>(tile) + offset);
+  };
+  unsigned at_a = a.first * step;
+  unsigned at_b = b.first * step;
+  Slot next_a = slot_at(at_a);
+  Slot next_b = slot_at(at_b);
   detail::each_slot<Items, 1>(0, count, [&](unsigned i, unsigned /*i*/) {
-    const bool from_b = b.first < b.last && (a.first >= a.last || b_first(next_a, next_b));
+    const bool has_a = at_a < a.last * step;
+    const bool has_b = at_b < b.last * step;
+    const bool from_b = has_b & (!has_a | ((Padded || (has_a && has_b)) && b_first(next_a, next_b)));
     take(i, from_b, from_b ? Slot(next_b) : Slot(next_a));
-    a.first += from_b ? 0 : 1;
-    b.first += from_b ? 1 : 0;
-    const Slot next = tile[from_b ? +b.first : +a.first];
-    detail::overwrite(next_a, from_b ? Slot(next_a) : Slot(next));
-    detail::overwrite(next_b, from_b ? Slot(next) : Slot(next_b));
+    if (from_b) {
+      detail::overwrite(next_b, slot_at(at_b += step));
+    } else {
+      detail::overwrite(next_a, slot_at(at_a += step));
+    }
   });
+  return at_a / step;
+}
+
+/// Two rounds of odd-even transposition: calls `order(i)` for the pairs i - 1 and i, at odd i and then at
+/// even.
+template <unsigned Items, class Order>
+WEFT_DEVICE_INLINE void odd_even_pairs(const Order& order) {
+  WEFT_UNROLL
+  for (unsigned k = 0; k + 1 < Items; ++k) order(k < Items / 2 ? 2 * k + 1 : 2 * (k - Items / 2) + 2);
 }
 
 /// Shared memory in which threads check that each one's merge ends where the next one's starts.
 template <unsigned Threads>
 struct merge_check {
   std::uint16_t starts[Threads + 1];
-  bool broken[Threads / 32 + 1];  // for each warp, and last for the block
+  bool broken[8];
 };
 
 /// `tile` has a slot to spare. The block has synchronised since it was filled, and does so again at the end.
@@ -41,15 +60,15 @@ class tile_merge_sort {
  public:
   WEFT_DEVICE_INLINE static void run(slot* tile, unsigned size, const Heads& heads, const Less& less,
                                      merge_check<Shape::threads>& check) {
-    const auto w = block<Shape::threads>{}.warp();
     const unsigned t = own_thread();
-    check.broken[w.id()] = check.broken[Shape::threads / 32] = false;
-    if (t * items < size) sort_own(tile + t * items, lesser(size - t * items, items), heads, less);
+    bool& broken = check.broken[0];
+    if (t == 0) {
+      broken = false;
+      detail::overwrite(tile[size], tile[0]);
+    }
+    sort_own<false>(tile, t * items, size, heads, less);
 
     for (unsigned width = 1; width * items < size; width *= 2) {
-      const bool local = width < config::warp_size;
-      const auto sync = [&] { local ? w.sync() : hardware::sync_block(); };
-      bool& broken = check.broken[local ? static_cast<unsigned>(w.id()) : Shape::threads / 32];
       const unsigned start = (t & ~(2 * width - 1)) * items;
       const unsigned middle = lesser(start + width * items, size);
       // Only the segment that the two runs share has anything to merge.
@@ -59,7 +78,7 @@ class tile_merge_sort {
       const unsigned first = greater(t * items, a.first);
       const unsigned last = lesser(t * items + items, b.last);
       const unsigned count = a.first < middle && first < last ? last - first : 0;
-      sync();
+      hardware::sync_block();
 
       if (count != 0) {
         const auto cut = detail::merge_path<unsigned>(
@@ -69,13 +88,13 @@ class tile_merge_sort {
         b.first += cut.b;
         check.starts[t] = static_cast<std::uint16_t>(a.first);
       }
-      sync();
-      slot merged[items];
-      detail::merge_items<items>(
+      hardware::sync_block();
+      blank_items<slot, items> merged;
+      const unsigned reached = detail::merge_items<items, true>(
           tile, a, b, count, [&](slot& x, slot& y) { return less(y.value, x.value); },
           [&](unsigned i, bool /*from_b*/, const slot& x) { detail::overwrite(merged[i], x); });
-      if (count != 0 && last < b.last && a.first != check.starts[t + 1]) broken = true;
-      sync();
+      if (count != 0 && last < b.last && reached != check.starts[t + 1]) broken = true;
+      hardware::sync_block();
       detail::each_slot<items, 1>(0, broken ? 0 : count, [&](unsigned i, unsigned /*i*/) {
         detail::overwrite(tile[first + i], merged[i]);
       });
@@ -83,35 +102,60 @@ class tile_merge_sort {
     hardware::sync_block();
   }
 
+  /// For a tile whose records are each near their places: threads sort windows that overlap in turn. Returns
+  /// whether a few turns were enough. The block must synchronise before it uses `check` again.
+  WEFT_DEVICE_INLINE static bool tidy(slot* tile, unsigned size, const Heads& heads, const Less& less,
+                                      merge_check<Shape::threads>& check) {
+    constexpr unsigned turns = 6;
+    if (own_thread() < turns) check.broken[own_thread()] = false;
+    WEFT_UNROLL_BY(1)
+    for (unsigned turn = 0; turn < turns; ++turn) {
+      const unsigned first = own_thread() * items + turn % 2 * (items / 2);
+      sort_own<true>(tile, first, size, heads, less);
+      hardware::sync_block();
+      if (turn == 0) continue;
+      if (first != 0 && first < size && !heads.starts_at(first) &&
+          less(tile[first].value, tile[first - 1].value))
+        check.broken[turn] = true;
+      hardware::sync_block();
+      if (!check.broken[turn]) return true;
+    }
+    return false;
+  }
+
  private:
-  // Odd-even transposition: stable, and indexed only by constants.
-  WEFT_DEVICE_INLINE static void sort_own(slot* run, unsigned count, const Heads& heads, const Less& less) {
-    slot own[items];
+  // Sorts a thread's items from `first` on. Odd-even transposition: stable, and indexed only by constants.
+  template <bool StopsEarly>
+  WEFT_DEVICE_INLINE static void sort_own(slot* tile, unsigned first, unsigned size, const Heads& heads,
+                                          const Less& less) {
+    blank_items<slot, items> own;
     std::uint32_t joined = 0;  // bit i: items i - 1 and i are in one segment
-    detail::each_slot<items, 1>(0, count, [&](unsigned i, unsigned /*i*/) {
-      detail::overwrite(own[i], run[i]);
-      joined |= heads.starts_at(own_thread() * items + i) ? 0 : 1U << i;
+    detail::each_slot<items, 1>(first, size, [&](unsigned i, unsigned k) {
+      detail::overwrite(own[i], tile[k]);
+      joined |= heads.starts_at(k) ? 0 : 1U << i;
     });
     const auto sort = [&](const auto& compared) {
+      bool unsure = joined > 1;
       WEFT_UNROLL_BY(1)
-      for (unsigned round = 0; round < count; round += 2) {
-        WEFT_UNROLL
-        for (unsigned k = 0; k + 1 < items; ++k) {
-          const unsigned i = k < items / 2 ? 2 * k + 1 : 2 * (k - items / 2) + 2;
-          const bool swaps = compared(i) && less(own[i].value, own[i - 1].value);
+      for (unsigned round = 0; round < items && unsure; round += 2) {
+        unsure = !StopsEarly;
+        detail::odd_even_pairs<items>([&](unsigned i) {
+          bool swaps = false;
+          if (compared(i)) swaps = less(own[i].value, own[i - 1].value);
           const slot lower = swaps ? slot(own[i]) : slot(own[i - 1]);
           detail::overwrite(own[i], swaps ? slot(own[i - 1]) : slot(own[i]));
           detail::overwrite(own[i - 1], lower);
-        }
+          if (i % 2 == 0) unsure |= swaps;  // if the second round is idle, both kinds of pair are in order
+        });
       }
     };
-    if (!segmenting<Heads> && count == items) {
+    if (!segmenting<Heads> && first + items <= size) {
       sort([](unsigned /*i*/) { return true; });
     } else {
       sort([&](unsigned i) { return (joined >> i & 1U) != 0; });
     }
-    detail::each_slot<items, 1>(0, count,
-                                [&](unsigned i, unsigned /*i*/) { detail::overwrite(run[i], own[i]); });
+    detail::each_slot<items, 1>(first, size,
+                                [&](unsigned i, unsigned k) { detail::overwrite(tile[k], own[i]); });
   }
 };
 
