@@ -61,6 +61,32 @@ TEST(huge, groups_bins_and_expansion) {
   EXPECT_EQ(weft::reduce(weft::gpu.deterministic(), views::repeat(1.0, huge)), static_cast<double>(huge));
 }
 
+struct from_the_far_end {
+  u64 size;
+  WEFT_FN u64 operator()(u64 i) const { return size - 1 - i; }
+};
+
+TEST(huge, scatter_past_4_gib) {
+  constexpr u32 size = (1U << 30U) + 16;
+  weft::device_vector<u32> out(size);
+  weft::scatter(weft::gpu, views::iota(1U, size + 1),
+                views::iota(0U, size) | views::transform(from_the_far_end{size}), out);
+  const std::vector<u32> last = fetch(weft::subrange(out.end() - 16, out.end()));
+  EXPECT_TRUE(same(last, mapped(positions(16), [](u32 i) { return 16 - i; })));
+  EXPECT_TRUE(weft::equal(weft::gpu, out | views::reverse, views::iota(1U, size + 1)));
+}
+
+TEST(huge, searches_and_partition) {
+  weft::device_vector<u8> bytes(huge, u8{2});
+  const auto last = bytes.end() - 1;
+  *last = 1;
+  EXPECT_EQ(weft::find(weft::gpu, bytes, u8{1}), last);
+  EXPECT_EQ(weft::is_sorted_until(weft::gpu, bytes), last);
+  EXPECT_EQ(weft::minmax_element(weft::gpu, bytes), std::make_pair(last, last - 1));
+  EXPECT_EQ(weft::partition(weft::gpu, bytes, is_odd{}).size(), 1U);
+  EXPECT_EQ(weft::search_n(weft::gpu, bytes, huge - 1, u8{2}), bytes.begin() + 1);
+}
+
 TEST(huge, one_buffer_of_a_batch) {
   const auto from = weft::store(weft::gpu, views::iota(u64{0}, huge + 3) | views::transform(low_byte{}));
   weft::device_vector<u8> to(huge);

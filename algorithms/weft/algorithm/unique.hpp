@@ -3,7 +3,8 @@
 // forms that work in place is the part kept.
 #pragma once
 
-#include <weft/algorithm/transform.hpp>
+#include <weft/algorithm/moving.hpp>
+#include <weft/views/mark.hpp>
 #include <weft/views/unique.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -16,6 +17,35 @@ WEFT_ANYWHERE auto key_function(Proj proj) {
   } else {
     require_visible_result<Proj>();
     return proj;
+  }
+}
+
+template <class Same, class KeyOf>
+struct starts_run : composite {
+  Same same;
+  KeyOf key_of;
+
+  template <class Site, class Table>
+  WEFT_ANYWHERE unsigned char operator()(Site site, std::size_t i, const Table& table) {
+    if (i == 0) return 1;
+    auto&& before = table.at(site, i - 1);
+    auto&& x = table.at(site, i);
+    return detail::invoke(site, same, detail::invoke(site, key_of, before), detail::invoke(site, key_of, x))
+               ? 0
+               : 1;
+  }
+};
+
+/// The first of each run, moved. A key that cannot be copied cannot be carried either, so the answers are
+/// stored first, as any filtered branch of a zip is.
+template <class View, class Same, class KeyOf>
+WEFT_ANYWHERE auto moved_heads(const View& view, Same same, KeyOf key_of) {
+  if constexpr (std::is_copy_constructible_v<owned_t<result_t<KeyOf, typename View::reference&>>>) {
+    return detail::moved_out(detail::run_heads(view, same, key_of));
+  } else {
+    const auto starts = detail::tabulated(view.extent(), starts_run<Same, KeyOf>{{}, same, key_of}, view);
+    const auto marked = views::zip(views::filter(starts, keep_all{}), view);
+    return detail::moved_out(detail::seconds(views::filter(marked, mark_is<true>{})));
   }
 }
 
@@ -48,14 +78,15 @@ template <execution_policy Policy, source R, class Same = std::equal_to<>,
   requires output_for<R, R> && detail::compares<Same, detail::result_t<Proj, detail::reference_t<R>&>>
 WEFT_ANYWHERE auto unique(const Policy& policy, R&& range, Same same = {}, Proj proj = {}) {
   return detail::write_range("unique", policy,
-                             detail::run_heads(views::all(range), same, detail::key_function(proj)), range);
+                             detail::moved_heads(views::all(range), same, detail::key_function(proj)), range);
 }
 
 template <execution_policy Policy, iterator It,
           detail::compares<detail::iterator_reference_t<It>&> Same = std::equal_to<>>
 WEFT_ANYWHERE auto unique(const Policy& policy, It first, It last, Same same = {}) {
-  return detail::write_iterator("unique", policy,
-                                views::unique(detail::view_between("unique", first, last), same), first);
+  return detail::write_iterator(
+      "unique", policy,
+      detail::moved_heads(detail::view_between("unique", first, last), same, detail::itself{}), first);
 }
 
 /// Keeps the first key of each run, and its value.

@@ -20,10 +20,13 @@ class deferred_range : public detail::view_tag {
       detail::planned_traits<part>(Sized).reading({.deferred = true});
 
   deferred_range() = default;
-  deferred_range(It first, deferred<std::size_t> length) : first_(first), length_(std::move(length)) {}
+  /// `most` bounds the length, where a call has several.
+  deferred_range(It first, deferred<std::size_t> length, std::optional<std::size_t> most = {})
+      : first_(first), length_(std::move(length)), most_(most) {}
   template <bool Known>
     requires(Known && !Sized)
-  deferred_range(const deferred_range<It, Known>& other) : deferred_range(other.first_, other.length_) {}
+  deferred_range(const deferred_range<It, Known>& other)
+      : deferred_range(other.first_, other.length_, other.most_) {}
 
   /// Waits, and throws what the call, or one that it depends on, would have thrown.
   subrange<It> get() const { return {first_, detail::advanced(first_, length_.get())}; }
@@ -39,7 +42,7 @@ class deferred_range : public detail::view_tag {
 
   [[nodiscard]] std::size_t extent() const {
     if (!call_of(length_)) throw std::invalid_argument("weft::deferred_range: this is the result of no call");
-    return call_of(length_)->most_written;
+    return most_.value_or(call_of(length_)->most_written);
   }
 
   template <class Map>
@@ -63,6 +66,7 @@ class deferred_range : public detail::view_tag {
 
   It first_{};
   deferred<std::size_t> length_;
+  std::optional<std::size_t> most_;
 };
 
 }  // namespace weft::inline WEFT_ABI

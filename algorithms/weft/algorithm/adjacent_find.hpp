@@ -1,0 +1,108 @@
+// The searches that compare an element with its neighbour, or with its parent in a heap. They stop early.
+// A range form returns an iterator, or for a range without positions, which is stored first, a std::optional.
+#pragma once
+
+#include <weft/algorithm/searching.hpp>
+#include <weft/views/lookup.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// The first element for which `pred(it, next)` holds; or if Later, `pred(it, previous)`.
+template <bool Later, class Pred, class Proj = std::identity>
+WEFT_ANYWHERE auto where_neighbours(const Pred& pred, const Proj& proj = {}) {
+  return [pred, proj](auto& engine, const auto& table) {
+    if (table.extent() < 2) return found_slot{};
+    const auto keys = views::transform(table, proj);
+    const std::size_t pairs = table.extent() - 1;
+    const auto hits = detail::combined(keys.slice(Later ? 1 : 0, pairs), keys.slice(Later ? 0 : 1, pairs),
+                                       detail::answering<true>(pred));
+    return detail::first_slot(engine, hits, Later ? 1 : 0);
+  };
+}
+
+/// Of element i + 1.
+struct heap_parent {
+  template <class Site, class Table>
+  WEFT_ANYWHERE typename Table::reference operator()(Site site, std::size_t i, const Table& table) const {
+    return table.at(site, i / 2);
+  }
+};
+
+template <class Comp, class Proj = std::identity>
+WEFT_ANYWHERE auto where_heap_breaks(const Comp& comp, const Proj& proj = {}) {
+  return [comp, proj](auto& engine, const auto& table) {
+    if (table.extent() < 2) return found_slot{};
+    const auto keys = views::transform(table, proj);
+    const std::size_t children = table.extent() - 1;
+    const auto parents = detail::tabulated(children, heap_parent{}, keys);
+    return detail::first_slot(
+        engine, detail::combined(parents, keys.slice(1, children), detail::answering<true>(comp)), 1);
+  };
+}
+
+}  // namespace detail
+
+/// The first element for which `same(element, next)` holds.
+template <execution_policy Policy, source In, class Same = std::equal_to<>, class Proj = std::identity>
+  requires detail::relates<Same, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto adjacent_find(const Policy& policy, In&& in, Same same = {},
+                                               Proj proj = {}) {
+  return detail::locate_in("adjacent_find", policy, in, detail::where_neighbours<false>(same, proj));
+}
+
+template <execution_policy Policy, iterator It, detail::relates_at<It> Same = std::equal_to<>>
+[[nodiscard]] WEFT_ANYWHERE auto adjacent_find(const Policy& policy, It first, It last, Same same = {}) {
+  return detail::locate_between("adjacent_find", policy, first, last, detail::where_neighbours<false>(same));
+}
+
+/// The first element that is less than the one before it.
+template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
+  requires detail::relates<Comp, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto is_sorted_until(const Policy& policy, In&& in, Comp comp = {},
+                                                 Proj proj = {}) {
+  return detail::locate_in("is_sorted_until", policy, in, detail::where_neighbours<true>(comp, proj));
+}
+
+template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
+[[nodiscard]] WEFT_ANYWHERE auto is_sorted_until(const Policy& policy, It first, It last, Comp comp = {}) {
+  return detail::locate_between("is_sorted_until", policy, first, last, detail::where_neighbours<true>(comp));
+}
+
+template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
+  requires detail::relates<Comp, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto is_sorted(const Policy& policy, In&& in, Comp comp = {}, Proj proj = {}) {
+  return detail::locates_none("is_sorted", policy, views::all(in),
+                              detail::where_neighbours<true>(comp, proj));
+}
+
+template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
+[[nodiscard]] WEFT_ANYWHERE auto is_sorted(const Policy& policy, It first, It last, Comp comp = {}) {
+  return weft::is_sorted(policy, detail::view_between("is_sorted", first, last), comp);
+}
+
+/// The first element that is greater than its parent.
+template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
+  requires detail::relates<Comp, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto is_heap_until(const Policy& policy, In&& in, Comp comp = {},
+                                               Proj proj = {}) {
+  return detail::locate_in("is_heap_until", policy, in, detail::where_heap_breaks(comp, proj));
+}
+
+template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
+[[nodiscard]] WEFT_ANYWHERE auto is_heap_until(const Policy& policy, It first, It last, Comp comp = {}) {
+  return detail::locate_between("is_heap_until", policy, first, last, detail::where_heap_breaks(comp));
+}
+
+template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
+  requires detail::relates<Comp, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto is_heap(const Policy& policy, In&& in, Comp comp = {}, Proj proj = {}) {
+  return detail::locates_none("is_heap", policy, views::all(in), detail::where_heap_breaks(comp, proj));
+}
+
+template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
+[[nodiscard]] WEFT_ANYWHERE auto is_heap(const Policy& policy, It first, It last, Comp comp = {}) {
+  return weft::is_heap(policy, detail::view_between("is_heap", first, last), comp);
+}
+
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,198 @@
+// The fold behind min_element and its kin. Each of some rules keeps one winner, with its position.
+#pragma once
+
+#include <weft/algorithm/searching.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// The later element wins if `comp(later, earlier)`, or else `comp(earlier, later)`, gives Answer.
+template <bool LaterFirst, bool Answer>
+struct contest_rule {
+  template <class Site, class Comp, class Entrant>
+  static WEFT_ANYWHERE void play(Site site, Comp& comp, Entrant& earlier, const Entrant& later) {
+    const auto& a = LaterFirst ? later.key : earlier.key;
+    const auto& b = LaterFirst ? earlier.key : later.key;
+    if (static_cast<bool>(detail::invoke(site, comp, a, b)) == Answer) detail::overwrite(earlier, later);
+  }
+};
+using first_least = contest_rule<true, true>;
+using first_greatest = contest_rule<false, true>;
+using last_greatest = contest_rule<true, false>;
+
+template <class Key, class Position, class Rule>
+struct entrant {
+  Key key;
+  Position position;
+};
+
+template <class Key, class Position, class... Rule>
+using entrants = tuple<entrant<Key, Position, Rule>...>;
+
+template <class Key, class... Rule>
+struct enter {
+  template <class Position, class X>
+  WEFT_ANYWHERE entrants<Key, Position, Rule...> operator()(Position position, const X& x) const {
+    return {entrant<Key, Position, Rule>{x, position}...};
+  }
+};
+
+template <class Comp>
+struct contest : composite {
+  Comp comp;
+
+  template <class Site, class Key, class Position, class... Rule>
+  WEFT_ANYWHERE void operator()(Site site, entrants<Key, Position, Rule...>& earlier,
+                                const entrants<Key, Position, Rule...>& later) {
+    with_indices<sizeof...(Rule)>([&](auto... i) {
+      (Rule::play(site, comp, weft::get<i.value>(earlier), weft::get<i.value>(later)), ...);
+    });
+  }
+};
+
+/// `f(winner)`, or the pair of those.
+template <class Winners, class F>
+WEFT_ANYWHERE auto of_winners(const Winners& winners, const F& f) {
+  if constexpr (std::tuple_size_v<Winners> == 1) {
+    return f(weft::get<0>(winners));
+  } else {
+    return std::make_pair(f(weft::get<0>(winners)), f(weft::get<1>(winners)));
+  }
+}
+
+template <class... Rule>
+using winning_positions =
+    std::conditional_t<sizeof...(Rule) == 1, std::size_t, std::pair<std::size_t, std::size_t>>;
+
+template <class Winners>
+WEFT_ANYWHERE auto positions_of_winners(const Winners& winners) {
+  return detail::of_winners(winners, [](const auto& winner) { return winner.position; });
+}
+
+/// A fold in which a thread counts positions from its own first, so that they take 32 bits and no arithmetic.
+template <class Key, class Comp, class Cell, class... Rule>
+struct contest_sink : sink_base {
+  using carry = maybe<entrants<Key, std::size_t, Rule...>>;
+  template <class View>
+  static constexpr tuning::tile_plan plan = View::traits.in_memory ? tuning::folding : tuning::computing;
+  static constexpr unsigned carry_words = board_words<carry>;
+  static constexpr bool reports = true;
+
+  box<where_present<contest<Comp>>> play;
+  Cell result;
+
+  WEFT_DEVICE_INLINE std::size_t start(std::size_t extent, bool leads) const {
+    if (leads && extent == 0) result.put({});
+    return extent;
+  }
+
+  template <class Sweep, class Tile, class Cursor>
+  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const tile_board& board,
+                                  unsigned offset) const {
+    auto best = words<entrants<Key, unsigned, Rule...>>{}.value();  // until the first slot replaces it
+    tile.walk([&](unsigned slot) {
+      cursor.push(last, slot, [&](const auto& x) {
+        const auto next = enter<Key, Rule...>{}(slot, x);
+        slot == 0 ? detail::overwrite(best, next) : (*play).op(on_device{}, best, next);
+      });
+    });
+    carry mine{};
+    if (tile.valid() != 0) {
+      with_indices<sizeof...(Rule)>([&](auto... i) {
+        mine.emplace(entrants<Key, std::size_t, Rule...>(entrant<Key, std::size_t, Rule>{
+            weft::get<i.value>(best).key, tile.first() + weft::get<i.value>(best).position}...));
+      });
+    }
+    const auto join = [this](const carry& a, const carry& b) { return (*play)(on_device{}, a, b); };
+    carry total = reduce_threads(tile.block(), mine, join, all_valid{});
+    if (tile.warp().id() != 0) return;
+    if (combine_tiles(tile.warp(), board, offset, tile.id(), total, join) && tile.lane() == 0)
+      result.put(detail::positions_of_winners(*total));
+  }
+};
+
+/// comp(proj(a), proj(b))
+template <class Comp, class Proj>
+struct compare_through : composite {
+  Comp comp;
+  Proj proj;
+
+  template <class Site, class X>
+  WEFT_ANYWHERE bool operator()(Site site, const X& a, const X& b) {
+    return static_cast<bool>(
+        detail::invoke(site, comp, detail::invoke(site, proj, a), detail::invoke(site, proj, b)));
+  }
+};
+
+template <class... Rule, class Engine, class View, class Comp>
+WEFT_ANYWHERE auto fold_winners(Engine& engine, const View& keys, const Comp& comp) {
+  const auto entered =
+      views::transform(located_view<View>(keys), enter<typename View::value_type, Rule...>{});
+  return detail::fold_if_any(engine, entered, contest<Comp>{{}, comp});
+}
+
+/// Keys that may be costly or impossible to copy are compared where they lie.
+template <class... Rule, class Engine, class View, class Comp>
+WEFT_ANYWHERE auto winners_on_cpu(Engine& engine, const View& keys, const Comp& comp) {
+  using key = typename View::value_type;
+  if constexpr (std::is_lvalue_reference_v<typename View::reference> && !device_element<key>) {
+    const auto address = [](const key& x) { return std::addressof(x); };
+    const auto target = [](const key* x) -> const key& { return *x; };
+    return detail::winners_on_cpu<Rule...>(engine, views::transform(keys, address),
+                                           compare_through<Comp, decltype(target)>{{}, comp, target});
+  } else {
+    const auto winners = detail::fold_winners<Rule...>(engine, keys, comp);
+    return winners ? detail::positions_of_winners(*winners) : winning_positions<Rule...>{};
+  }
+}
+
+template <class... Rule, class Policy, class It, class View, class Comp>
+WEFT_ANYWHERE auto winners_from(const char* call, const Policy& policy, It first, const View& keys,
+                                const Comp& comp) {
+  using positions = winning_positions<Rule...>;
+  if constexpr (!reporting<Policy>) {
+    if (keys.extent() == 0) return to_iterator<It>{first}(positions{});
+  }
+  const auto job = [&]<class Engine>(Engine& engine) {
+    if constexpr (Engine::on_gpu) {
+      require_device_callable<Comp>();
+      return detail::deliver<positions>(engine, policy, [&]<class Cell>(const Cell& cell) {
+        const box<where_present<contest<Comp>>> play({{}, {{}, comp}});
+        engine.launch(engine.resolve(keys),
+                      contest_sink<typename View::value_type, Comp, Cell, Rule...>{{}, play, cell});
+      });
+    } else {
+      return detail::winners_on_cpu<Rule...>(engine, keys, comp);
+    }
+  };
+  return detail::finished_by(detail::with_engine(call, policy, job), to_iterator<It>{first});
+}
+
+struct to_winning_elements {
+  template <class Maybe>
+  WEFT_ANYWHERE auto operator()(const Maybe& winners) const {
+    const auto key_of = [](const auto& winner) { return winner.key; };
+    using result = std::optional<decltype(detail::of_winners(*winners, key_of))>;
+    return winners ? result(detail::of_winners(*winners, key_of)) : std::nullopt;
+  }
+};
+
+template <class... Rule, class Policy, class R, class Comp, class Proj>
+WEFT_ANYWHERE auto winners_in(const char* call, const Policy& policy, R& range, const Comp& comp,
+                              const Proj& proj) {
+  if constexpr (has_positions<R>) {
+    return detail::winners_from<Rule...>(call, policy, detail::first_position(range),
+                                         views::transform(range, proj), comp);
+  } else {
+    const auto view = views::all(range);
+    if constexpr (!reporting<Policy>) {
+      if (is_surely_empty(view))
+        return to_winning_elements{}(maybe<entrants<value_t<R>, std::size_t, Rule...>>{});
+    }
+    const auto job = [&](auto& engine) {
+      return detail::fold_winners<Rule...>(engine, view, compare_through<Comp, Proj>{{}, comp, proj});
+    };
+    return detail::finished_by(detail::with_engine(call, policy, job), to_winning_elements{});
+  }
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

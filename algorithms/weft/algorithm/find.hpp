@@ -1,0 +1,112 @@
+// find and its kin, all_of, any_of and none_of. They stop early, but may ask about elements past the find.
+// A range form of find returns an iterator, or for a range without positions a std::optional of the element.
+#pragma once
+
+#include <weft/algorithm/searching.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class Pred>
+WEFT_ANYWHERE auto where_true(const Pred& pred) {
+  return [pred](auto& engine, const auto& table) {
+    return detail::first_slot(engine, views::transform(table, pred));
+  };
+}
+
+struct keep_first {
+  template <class Site, class T>
+  WEFT_ANYWHERE void operator()(Site /*site*/, T& /*first*/, const T& /*later*/) const {}
+};
+
+/// A range without positions is folded, which stores nothing.
+template <class Policy, class R, class Pred>
+WEFT_ANYWHERE auto find_in(const char* call, const Policy& policy, R& range, const Pred& pred) {
+  if constexpr (has_positions<R>) {
+    return detail::locate_in(call, policy, range, detail::where_true(pred));
+  } else {
+    const auto finds = views::filter(range, pred);
+    if constexpr (!reporting<Policy>) {
+      if (is_surely_empty(finds)) return std::optional<value_t<R>>();
+    }
+    const auto job = [&](auto& engine) { return detail::fold_if_any(engine, finds, keep_first{}); };
+    return detail::finished_by(detail::with_engine(call, policy, job), to_optional{});
+  }
+}
+
+}  // namespace detail
+
+template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
+  requires detail::asks_of<Pred, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto find_if(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
+  return detail::find_in("find_if", policy, in, detail::answering<true>(pred, proj));
+}
+
+template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+[[nodiscard]] WEFT_ANYWHERE auto find_if(const Policy& policy, It first, It last, Pred pred) {
+  return detail::locate_between("find_if", policy, first, last,
+                                detail::where_true(detail::answering<true>(pred)));
+}
+
+template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
+  requires detail::asks_of<Pred, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto find_if_not(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
+  return detail::find_in("find_if_not", policy, in, detail::answering<false>(pred, proj));
+}
+
+template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+[[nodiscard]] WEFT_ANYWHERE auto find_if_not(const Policy& policy, It first, It last, Pred pred) {
+  return detail::locate_between("find_if_not", policy, first, last,
+                                detail::where_true(detail::answering<false>(pred)));
+}
+
+template <execution_policy Policy, source In, class T, class Proj = std::identity>
+  requires detail::asks_of<detail::equals<T>, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto find(const Policy& policy, In&& in, T value, Proj proj = {}) {
+  return detail::find_in("find", policy, in, detail::projected(detail::equals<T>{std::move(value)}, proj));
+}
+
+template <execution_policy Policy, iterator It, class T>
+  requires detail::asks_at<detail::equals<T>, It>
+[[nodiscard]] WEFT_ANYWHERE auto find(const Policy& policy, It first, It last, T value) {
+  return detail::locate_between("find", policy, first, last,
+                                detail::where_true(detail::equals<T>{std::move(value)}));
+}
+
+template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
+  requires detail::asks_of<Pred, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto all_of(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
+  return detail::yields_true<false>("all_of", policy,
+                                    views::transform(in, detail::answering<false>(pred, proj)));
+}
+
+template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+[[nodiscard]] WEFT_ANYWHERE auto all_of(const Policy& policy, It first, It last, Pred pred) {
+  return weft::all_of(policy, detail::view_between("all_of", first, last), pred);
+}
+
+template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
+  requires detail::asks_of<Pred, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto any_of(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
+  return detail::yields_true<true>("any_of", policy,
+                                   views::transform(in, detail::answering<true>(pred, proj)));
+}
+
+template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+[[nodiscard]] WEFT_ANYWHERE auto any_of(const Policy& policy, It first, It last, Pred pred) {
+  return weft::any_of(policy, detail::view_between("any_of", first, last), pred);
+}
+
+template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
+  requires detail::asks_of<Pred, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto none_of(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
+  return detail::yields_true<false>("none_of", policy,
+                                    views::transform(in, detail::answering<true>(pred, proj)));
+}
+
+template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+[[nodiscard]] WEFT_ANYWHERE auto none_of(const Policy& policy, It first, It last, Pred pred) {
+  return weft::none_of(policy, detail::view_between("none_of", first, last), pred);
+}
+
+}  // namespace weft::inline WEFT_ABI

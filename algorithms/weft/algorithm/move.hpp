@@ -1,0 +1,48 @@
+// move and swap_ranges: one pass each.
+#pragma once
+
+#include <weft/algorithm/moving.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class Policy, class A, class B>
+WEFT_ANYWHERE auto swap_shorter(const Policy& policy, const A& a, const B& b) {
+  const std::size_t count = lesser(a.extent(), b.extent());
+  return detail::run_change("swap_ranges", policy, count == 0, count, [&](auto& engine) {
+    detail::swap_views(engine, detail::changeable(engine, a.slice(0, count)),
+                       detail::changeable(engine, b.slice(0, count)));
+  });
+}
+
+}  // namespace detail
+
+/// As copy, but elements that lie in memory are moved from.
+template <execution_policy Policy, source In, output_for<In> Out>
+WEFT_ANYWHERE auto move(const Policy& policy, In&& in, Out&& out) {
+  return detail::write_range("move", policy, detail::moved_out(views::all(in)), out);
+}
+
+template <execution_policy Policy, iterator In, iterator Out>
+WEFT_ANYWHERE auto move(const Policy& policy, In first, In last, Out out) {
+  return detail::write_iterator("move", policy, detail::moved_out(detail::view_between("move", first, last)),
+                                out);
+}
+
+/// Swaps as many elements as the shorter range has, and returns the pair of those parts.
+template <execution_policy Policy, source A, output_for<A> B>
+  requires output_for<A, B>
+WEFT_ANYWHERE auto swap_ranges(const Policy& policy, A&& a, B&& b) {
+  const auto count = detail::swap_shorter(policy, views::all(a), views::all(b));
+  return std::make_pair(detail::part_from<detail::view_t<A>>(detail::begin_of(a), count),
+                        detail::part_from<detail::view_t<B>>(detail::begin_of(b), count));
+}
+
+template <execution_policy Policy, detail::rearrangeable_at It1, detail::rearrangeable_at It2>
+WEFT_ANYWHERE auto swap_ranges(const Policy& policy, It1 first1, It1 last1, It2 first2) {
+  const auto a = detail::view_between("swap_ranges", first1, last1);
+  return detail::end_from<decltype(a)>(first2,
+                                       detail::swap_shorter(policy, a, detail::view_at(first2, a.extent())));
+}
+
+}  // namespace weft::inline WEFT_ABI

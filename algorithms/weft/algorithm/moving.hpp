@@ -1,0 +1,115 @@
+// Moves and swaps the elements of views, through the tuples of references that a zip gives.
+#pragma once
+
+#include <weft/algorithm/transform.hpp>
+#include <weft/engine/results.hpp>
+#include <weft/views/filter.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class R>
+concept rearrangeable = output_for<R, R>;
+
+template <class It>
+concept rearrangeable_at = iterator<It> && rearrangeable<iterator_view_t<It>>;
+
+/// Gives a value, so that it can be assigned to the very element that it came from.
+template <class Value>
+struct move_out {
+  template <class X>
+  WEFT_ANYWHERE Value operator()(X&& x) const {
+    if constexpr (instance_of<X, tuple> && !std::same_as<std::remove_cvref_t<X>, Value>) {
+      return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
+        return Value(move_out<std::tuple_element_t<i.value, Value>>{}(weft::get<i.value>(x))...);
+      });
+    } else {
+      return static_cast<Value>(static_cast<std::remove_reference_t<X>&&>(x));
+    }
+  }
+};
+
+/// The view's elements, each moved from where it lies. They must be read only once.
+template <class View>
+WEFT_ANYWHERE auto moved_out(const View& view) {
+  if constexpr (refers<View> && !device_element<typename View::value_type>) {
+    return views::transform(view, move_out<typename View::value_type>{});
+  } else {
+    return view;
+  }
+}
+
+struct keep_all {
+  template <class X>
+  WEFT_ANYWHERE bool operator()(const X& /*x*/) const {
+    return true;
+  }
+};
+
+template <class Value>
+struct swap_elements {
+  template <class A, class B>
+  WEFT_ANYWHERE void operator()(A&& a, B&& b) const {
+    if constexpr (instance_of<A, tuple> && !std::is_lvalue_reference_v<A>) {
+      with_indices<std::tuple_size_v<Value>>([&](auto... i) {
+        // NOLINTNEXTLINE(bugprone-use-after-move): each get takes another member
+        (swap_elements<std::tuple_element_t<i.value, Value>>{}(weft::get<i.value>(std::forward<A>(a)),
+                                                               weft::get<i.value>(std::forward<B>(b))),
+         ...);
+      });
+    } else if constexpr (!device_element<Value> && std::swappable_with<A, B>) {
+      decltype(std::ranges::swap){}(std::forward<A>(a), std::forward<B>(b));
+    } else {
+      Value held = move_out<Value>{}(a);
+      detail::assign_to(std::forward<A>(a), move_out<Value>{}(b));
+      detail::assign_to(std::forward<B>(b), std::move(held));
+    }
+  }
+};
+
+/// Swaps the elements of two resolved views, as many as the shorter has.
+template <class Engine, class A, class B>
+WEFT_ANYWHERE void swap_views(Engine& engine, const A& a, const B& b) {
+  engine.visit(views::zip(a, b), swap_elements<typename A::value_type>{});
+}
+
+/// A place in the CPU's scratch. It needs no default constructor of T.
+template <class T>
+class parked {
+ public:
+  parked() {}  // NOLINT(modernize-use-equals-default): would zero the slot
+
+  parked& operator=(T value) {
+    if constexpr (device_element<T>) {
+      std::construct_at(&slot_.value, value);
+    } else {
+      slot_.emplace(std::move(value));
+    }
+    return *this;
+  }
+
+  T take() {
+    if constexpr (device_element<T>) {
+      return slot_.value;
+    } else {
+      return std::move(*slot_);
+    }
+  }
+
+ private:
+  std::conditional_t<device_element<T>, uninitialized_slot<T>, std::optional<T>> slot_;
+};
+
+/// Elements are written to in(), and read once from out().
+template <class T>
+class parking {
+ public:
+  explicit parking(std::size_t size) : places_(size) {}
+
+  auto in() { return views::all(places_); }
+  auto out() { return views::transform(places_, &parked<T>::take); }
+
+ private:
+  std::vector<parked<T>> places_;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,136 @@
+// partition_copy: one pass that keeps the order of both sides, in which the predicate runs once on each
+// element.
+#pragma once
+
+#include <weft/algorithm/questions.hpp>
+#include <weft/algorithm/split.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// An output where a kernel can write it. Each side has its own `staged`, since each has its own length.
+template <class Value, class Engine, class Out>
+auto side_output(Engine& engine, staging& staged, const Out& whole, std::size_t most) {
+  const Out out = whole.slice(0, lesser(whole.extent(), most));
+  if constexpr (foreign<Out>) {
+    return device_span<Value>(staged.reach_through_host<Value>(out, out.extent(), intent::overwrite),
+                              out.extent());
+  } else if constexpr (replaces_bytes<Out, Value> && !Out::traits.on_device) {
+    return device_span<typename Out::value_type>(staged.reach(out.data(), out.extent(), intent::overwrite),
+                                                 out.extent());
+  } else {
+    if constexpr (is_span<Out>) {
+      if (whole.extent() == unknown_extent && most != 0 && staging::is_host(out.data()))
+        workspace::refuse(
+            "an output of another type is in host memory, and its end is unknown. Pass it as a range");
+    }
+    return engine.resolve(out, intent::update);
+  }
+}
+
+/// For a call that does not wait, and so cannot compare the counts with the room itself.
+template <class Cell>
+struct sides_cell {
+  Cell cell;
+  side_counts room;
+  fault_line faults;
+
+  WEFT_DEVICE_INLINE void put(const side_counts& n) const {
+    if (n.kept > room.kept || n.rest > room.rest)
+      faults.report(on_device{}, fault::output_too_small, n.kept > room.kept ? n.kept : n.rest);
+    cell.put({lesser(n.kept, room.kept), lesser(n.rest, room.rest)});
+  }
+};
+
+WEFT_ANYWHERE side_counts checked_sides(const side_counts& n, const side_counts& room) {
+  require_room("partition_copy", n.kept, room.kept);
+  require_room("partition_copy", n.rest, room.rest);
+  return n;
+}
+
+/// `most` becomes a bound for each count.
+template <class Engine, class Policy, class View, class Pred, class Kept, class Rest>
+auto copy_sides_on_gpu(Engine& engine, const Policy& policy, const View& view, const Pred& pred,
+                       const Kept& kept, const Rest& rest, side_counts& most) {
+  using value = typename View::value_type;
+  const auto source = detail::made_dense(engine, view);
+  staging staged_kept(engine.work());
+  staging staged_rest(engine.work());
+  const auto to_kept = detail::side_output<value>(engine, staged_kept, kept, source.extent());
+  const auto to_rest = detail::side_output<value>(engine, staged_rest, rest, source.extent());
+  most = {to_kept.extent(), to_rest.extent()};
+  return detail::deliver<side_counts>(engine, policy, [&]<class Cell>(const Cell& cell) {
+    if constexpr (Engine::waits) {
+      detail::split_on_gpu(engine, source, pred, to_kept, to_rest, cell);
+      engine.work().wait();
+      const side_counts written = checked_sides(*cell.own, most);
+      staged_kept.write_back(written.kept);
+      staged_rest.write_back(written.rest);
+    } else {
+      const bool fits = lesser(most.kept, most.rest) == source.extent();
+      detail::split_on_gpu(engine, source, pred, to_kept, to_rest,
+                           sides_cell<Cell>{cell, most, fits ? fault_line{} : engine.faults()});
+    }
+  });
+}
+
+template <class It>
+deferred_range<It> deferred_side(It first, const deferred<side_counts>& counts,
+                                 std::size_t side_counts::* side, std::size_t most) {
+  std::size_t* length = counts.data() == nullptr ? nullptr : &(counts.data()->*side);
+  return {first, deferred<std::size_t>(call_of(counts), length, static_cast<void*>(nullptr)), most};
+}
+
+/// Returns the pair of the parts written.
+template <class Policy, class View, class Pred, class KeptIt, class Kept, class RestIt, class Rest>
+WEFT_ANYWHERE auto copy_sides(const Policy& policy, const View& view, const Pred& pred, KeptIt first_kept,
+                              const Kept& kept, RestIt first_rest, const Rest& rest) {
+  side_counts most{0, 0};
+  const auto job = [&]<class Engine>(Engine& engine) {
+    if constexpr (Engine::on_gpu) {
+      return detail::copy_sides_on_gpu(engine, policy, view, pred, kept, rest, most);
+    } else {
+      const auto source = engine.resolve(view);
+      const side_counts room{lesser(kept.extent(), most_elements(source)),
+                             lesser(rest.extent(), most_elements(source))};
+      const auto to_kept = engine.resolve(kept.slice(0, room.kept));
+      const auto to_rest = engine.resolve(rest.slice(0, room.rest));
+      return most = checked_sides(detail::split_on_cpu<false>(engine, source, pred, to_kept, to_rest), room);
+    }
+  };
+  if constexpr (Policy::is_async) {
+    const auto counts = detail::with_engine("partition_copy", policy, job);
+    return std::make_pair(detail::deferred_side(first_kept, counts, &side_counts::kept, most.kept),
+                          detail::deferred_side(first_rest, counts, &side_counts::rest, most.rest));
+  } else {
+    const side_counts counts = !reporting<Policy> && is_surely_empty(view)
+                                   ? most
+                                   : detail::with_engine("partition_copy", policy, job);
+    return std::make_pair(detail::part_from<View>(first_kept, counts.kept),
+                          detail::part_from<View>(first_rest, counts.rest));
+  }
+}
+
+}  // namespace detail
+
+/// Copies the elements that satisfy `pred` to `kept` and the others to `rest`, and returns the pair of the
+/// parts written. One of the outputs may start where `in` does. Throws capacity_error for the first that is
+/// too small.
+template <execution_policy Policy, source In, output_for<In> Kept, output_for<In> Rest, class Pred,
+          class Proj = std::identity>
+  requires detail::asks_of<Pred, In, Proj>
+WEFT_ANYWHERE auto partition_copy(const Policy& policy, In&& in, Kept&& kept, Rest&& rest, Pred pred,
+                                  Proj proj = {}) {
+  return detail::copy_sides(policy, views::all(in), detail::projected(pred, proj), detail::begin_of(kept),
+                            views::all(kept), detail::begin_of(rest), views::all(rest));
+}
+
+template <execution_policy Policy, iterator In, iterator Kept, iterator Rest, detail::asks_at<In> Pred>
+WEFT_ANYWHERE auto partition_copy(const Policy& policy, In first, In last, Kept kept, Rest rest, Pred pred) {
+  const auto in = detail::view_between("partition_copy", first, last);
+  const auto parts = detail::copy_sides(policy, in, pred, kept, detail::view_at(kept, detail::unknown_extent),
+                                        rest, detail::view_at(rest, detail::unknown_extent));
+  return std::make_pair(detail::end_unless_deferred(parts.first), detail::end_unless_deferred(parts.second));
+}
+
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,70 @@
+// remove and its kin: one pass that keeps the order, in which the predicate runs once on each element. A
+// range form returns the part that it wrote, which in place is the part kept.
+#pragma once
+
+#include <weft/algorithm/moving.hpp>
+#include <weft/algorithm/questions.hpp>
+
+namespace weft::inline WEFT_ABI {
+
+template <execution_policy Policy, detail::rearrangeable R, class Pred, class Proj = std::identity>
+  requires detail::asks_of<Pred, R, Proj>
+WEFT_ANYWHERE auto remove_if(const Policy& policy, R&& range, Pred pred, Proj proj = {}) {
+  const auto kept = views::filter(range, detail::answering<false>(pred, proj));
+  return detail::write_range("remove_if", policy, detail::moved_out(kept), range);
+}
+
+template <execution_policy Policy, detail::rearrangeable_at It, class Pred>
+  requires detail::asks_at<Pred, It>
+WEFT_ANYWHERE auto remove_if(const Policy& policy, It first, It last, Pred pred) {
+  const auto kept =
+      views::filter(detail::view_between("remove_if", first, last), detail::answering<false>(pred));
+  return detail::write_iterator("remove_if", policy, detail::moved_out(kept), first);
+}
+
+template <execution_policy Policy, source In, output_for<In> Out, class Pred, class Proj = std::identity>
+  requires detail::asks_of<Pred, In, Proj>
+WEFT_ANYWHERE auto remove_copy_if(const Policy& policy, In&& in, Out&& out, Pred pred, Proj proj = {}) {
+  const auto kept = views::filter(in, detail::answering<false>(pred, proj));
+  return detail::write_range("remove_copy_if", policy, kept, out);
+}
+
+template <execution_policy Policy, iterator In, iterator Out, class Pred>
+  requires detail::asks_at<Pred, In>
+WEFT_ANYWHERE auto remove_copy_if(const Policy& policy, In first, In last, Out out, Pred pred) {
+  const auto kept =
+      views::filter(detail::view_between("remove_copy_if", first, last), detail::answering<false>(pred));
+  return detail::write_iterator("remove_copy_if", policy, kept, out);
+}
+
+template <execution_policy Policy, detail::rearrangeable R, class T, class Proj = std::identity>
+  requires detail::asks_of<detail::equals<T>, R, Proj>
+WEFT_ANYWHERE auto remove(const Policy& policy, R&& range, T value, Proj proj = {}) {
+  const auto kept = views::filter(range, detail::answering<false>(detail::equals<T>{std::move(value)}, proj));
+  return detail::write_range("remove", policy, detail::moved_out(kept), range);
+}
+
+template <execution_policy Policy, detail::rearrangeable_at It, class T>
+  requires detail::asks_at<detail::equals<T>, It>
+WEFT_ANYWHERE auto remove(const Policy& policy, It first, It last, T value) {
+  const auto kept = views::filter(detail::view_between("remove", first, last),
+                                  detail::answering<false>(detail::equals<T>{std::move(value)}));
+  return detail::write_iterator("remove", policy, detail::moved_out(kept), first);
+}
+
+template <execution_policy Policy, source In, output_for<In> Out, class T, class Proj = std::identity>
+  requires detail::asks_of<detail::equals<T>, In, Proj>
+WEFT_ANYWHERE auto remove_copy(const Policy& policy, In&& in, Out&& out, T value, Proj proj = {}) {
+  const auto kept = views::filter(in, detail::answering<false>(detail::equals<T>{std::move(value)}, proj));
+  return detail::write_range("remove_copy", policy, kept, out);
+}
+
+template <execution_policy Policy, iterator In, iterator Out, class T>
+  requires detail::asks_at<detail::equals<T>, In>
+WEFT_ANYWHERE auto remove_copy(const Policy& policy, In first, In last, Out out, T value) {
+  const auto kept = views::filter(detail::view_between("remove_copy", first, last),
+                                  detail::answering<false>(detail::equals<T>{std::move(value)}));
+  return detail::write_iterator("remove_copy", policy, kept, out);
+}
+
+}  // namespace weft::inline WEFT_ABI

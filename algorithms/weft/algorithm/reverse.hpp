@@ -1,0 +1,101 @@
+// reverse and rotate, in place with no scratch, and their copying forms, whose output may not overlap the
+// input. A range form returns the part that it wrote, which in place is all of the range.
+#pragma once
+
+#include <weft/algorithm/moving.hpp>
+#include <weft/views/concat.hpp>
+#include <weft/views/reverse.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+template <class Engine, class View>
+WEFT_ANYWHERE void reverse_view(Engine& engine, const View& data) {
+  const std::size_t half = data.extent() / 2;
+  detail::swap_views(engine, data.slice(0, half), make_reverse{}(data.slice(data.extent() - half, half)));
+}
+
+template <class It, class Middle>
+WEFT_ANYWHERE std::size_t middle_of(const char* call, It first, const Middle& middle, std::size_t size) {
+  const auto position = static_cast<std::size_t>(detail::distance_between(first, middle));
+  if (position > size) refuse_argument(call, "the middle is outside the range");
+  return position;
+}
+
+/// Returns `count`.
+template <class Policy, class View>
+WEFT_ANYWHERE auto rotate_view(const Policy& policy, const View& view, std::size_t middle,
+                               std::size_t count) {
+  return detail::run_change("rotate", policy, middle == 0 || middle == view.extent(), count,
+                            [&](auto& engine) {
+                              const auto data = detail::changeable(engine, view);
+                              detail::reverse_view(engine, data.slice(0, middle));
+                              detail::reverse_view(engine, data.slice(middle, data.extent() - middle));
+                              detail::reverse_view(engine, data);
+                            });
+}
+
+template <class It, class Middle, class View>
+WEFT_ANYWHERE auto rotated(It first, const Middle& middle, const View& view) {
+  const std::size_t at = detail::middle_of("rotate_copy", first, middle, view.extent());
+  return views::concat(view.slice(at, view.extent() - at), view.slice(0, at));
+}
+
+}  // namespace detail
+
+template <execution_policy Policy, detail::rearrangeable R>
+WEFT_ANYWHERE auto reverse(const Policy& policy, R&& range) {
+  const auto view = views::all(range);
+  const auto count = detail::run_change(
+      "reverse", policy, view.extent() < 2, view.extent(),
+      [&](auto& engine) { detail::reverse_view(engine, detail::changeable(engine, view)); });
+  return detail::part_from<detail::view_t<R>>(detail::begin_of(range), count);
+}
+
+template <execution_policy Policy, detail::rearrangeable_at It>
+WEFT_ANYWHERE auto reverse(const Policy& policy, It first, It last) {
+  return detail::only_if_deferred<Policy>(
+      weft::reverse(policy, detail::range_between("reverse", first, last)));
+}
+
+template <execution_policy Policy, source In, output_for<In> Out>
+WEFT_ANYWHERE auto reverse_copy(const Policy& policy, In&& in, Out&& out) {
+  return detail::write_range("reverse_copy", policy, detail::make_reverse{}(views::all(in)), out);
+}
+
+template <execution_policy Policy, iterator In, iterator Out>
+WEFT_ANYWHERE auto reverse_copy(const Policy& policy, In first, In last, Out out) {
+  return detail::write_iterator(
+      "reverse_copy", policy, detail::make_reverse{}(detail::view_between("reverse_copy", first, last)), out);
+}
+
+/// Brings the element at `middle` to the start, in two passes.
+template <execution_policy Policy, detail::rearrangeable R>
+WEFT_ANYWHERE auto rotate(const Policy& policy, R&& range, std::ranges::iterator_t<R> middle) {
+  const auto view = views::all(range);
+  const std::size_t at = detail::middle_of("rotate", detail::begin_of(range), middle, view.extent());
+  return detail::part_from<detail::view_t<R>>(detail::begin_of(range),
+                                              detail::rotate_view(policy, view, at, view.extent()));
+}
+
+template <execution_policy Policy, detail::rearrangeable_at It>
+WEFT_ANYWHERE auto rotate(const Policy& policy, It first, It middle, It last) {
+  const auto view = detail::view_between("rotate", first, last);
+  const std::size_t at = detail::middle_of("rotate", first, middle, view.extent());
+  return detail::end_from<decltype(view)>(first, detail::rotate_view(policy, view, at, view.extent() - at));
+}
+
+template <execution_policy Policy, source In, output_for<In> Out>
+  requires(detail::view_t<In>::traits.indexable)
+WEFT_ANYWHERE auto rotate_copy(const Policy& policy, In&& in, std::ranges::iterator_t<In> middle, Out&& out) {
+  return detail::write_range("rotate_copy", policy,
+                             detail::rotated(detail::begin_of(in), middle, views::all(in)), out);
+}
+
+template <execution_policy Policy, iterator In, iterator Out>
+WEFT_ANYWHERE auto rotate_copy(const Policy& policy, In first, In middle, In last, Out out) {
+  const auto view = detail::view_between("rotate_copy", first, last);
+  return detail::write_iterator("rotate_copy", policy, detail::rotated(first, middle, view), out);
+}
+
+}  // namespace weft::inline WEFT_ABI

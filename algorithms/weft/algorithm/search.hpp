@@ -1,0 +1,220 @@
+// The searches for a pattern, for a run, and for any of a set. They stop early, and their callables must be
+// pure. A range form returns an iterator to the start of the match, or for a range without positions, which
+// is stored first, a std::optional of the element there.
+#pragma once
+
+#include <weft/algorithm/searching.hpp>
+#include <weft/views/mark.hpp>
+#include <weft/views/reverse.hpp>
+#include <weft/views/scan.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+namespace tuning {
+/// search_n takes pieces of at least this many elements, each this many times as long as all before it.
+inline constexpr std::size_t run_piece_least = std::size_t{1} << 20U;
+inline constexpr std::size_t run_piece_growth = 3;
+}  // namespace tuning
+
+/// `origin + step * slot`, modulo 2^64.
+struct slot_as_position {
+  found_slot slot;
+  std::size_t origin, step;
+
+  template <class Site>
+  WEFT_ANYWHERE std::size_t operator()(Site site) const {
+    return slot(site) == found_slot::none ? found_slot::none : origin + step * slot(site);
+  }
+};
+
+template <class Site, class Same, class A, class B>
+WEFT_ANYWHERE bool are_same(Site site, Same& same, A&& a, B&& b) {
+  return static_cast<bool>(detail::invoke(site, same, a, b));
+}
+
+/// Only an element that matches the pattern's first leads to any more reads.
+template <class Same>
+struct starts_pattern : composite {
+  Same same;
+
+  template <class Site, class Located, class Text, class Pattern>
+  WEFT_ANYWHERE bool operator()(Site site, Located&& x, const Text& text, const Pattern& pattern) {
+    if (!detail::are_same(site, same, weft::get<1>(x), pattern.at(site, 0))) return false;
+    const auto rest = text.slice(weft::get<0>(x), pattern.extent());  // or a list would be walked back
+    WEFT_UNROLL_BY(1)
+    for (std::size_t i = 1; i < pattern.extent(); ++i) {
+      if (!detail::are_same(site, same, rest.at(site, i), pattern.at(site, i))) return false;
+    }
+    return true;
+  }
+};
+
+template <class Engine, class Text, class Pattern, class Same>
+WEFT_ANYWHERE found_slot first_match(Engine& engine, const Text& text, const Pattern& pattern,
+                                     const Same& same) {
+  if (pattern.extent() == 0) return {0};
+  if (pattern.extent() > text.extent()) return {};
+  const located_view<Text> starts(text.slice(0, text.extent() - pattern.extent() + 1));
+  return detail::first_slot(engine, detail::look_up(starts, starts_pattern<Same>{{}, same}, text, pattern));
+}
+
+template <bool Last, class Pattern, class Same, class Proj = std::identity>
+WEFT_ANYWHERE auto where_pattern(const Pattern& pattern, const Same& same, const Proj& proj = {}) {
+  return [pattern, same, proj](auto& engine, const auto& table) {
+    const auto text = views::transform(table, proj);
+    const auto sought = detail::made_sliceable(engine, pattern);
+    if constexpr (Last) {
+      return slot_as_position{detail::first_match(engine, make_reverse{}(text), make_reverse{}(sought), same),
+                              text.extent() - sought.extent(), SIZE_MAX};
+    } else {
+      return detail::first_match(engine, text, sought, same);
+    }
+  };
+}
+
+template <class Same>
+struct is_among : composite {
+  Same same;
+
+  template <class Site, class X, class Set>
+  WEFT_ANYWHERE bool operator()(Site site, X&& x, const Set& set) {
+    for (std::size_t i = 0; i < set.extent(); ++i) {
+      if (detail::are_same(site, same, x, set.at(site, i))) return true;
+    }
+    return false;
+  }
+};
+
+template <class Set, class Same, class Proj = std::identity>
+WEFT_ANYWHERE auto where_among(const Set& set, const Same& same, const Proj& proj = {}) {
+  return [set, same, proj](auto& engine, const auto& table) {
+    return detail::first_slot(engine, detail::look_up(views::transform(table, proj), is_among<Same>{{}, same},
+                                                      detail::made_sliceable(engine, set)));
+  };
+}
+
+template <class Same, class Box>
+struct same_as_value : composite {
+  Same same;
+  Box value;
+
+  template <class Site, class X>
+  WEFT_ANYWHERE bool operator()(Site site, X&& x) {
+    return detail::are_same(site, same, x, std::as_const(*value));
+  }
+};
+
+/// Of (position, (matches, element)): where the next run may start, or 0 if this one goes on.
+struct after_miss {
+  template <class Marked>
+  WEFT_ANYWHERE std::size_t operator()(std::size_t position, const Marked& x) const {
+    return weft::get<0>(x) ? 0 : position + 1;
+  }
+};
+
+struct run_reaches {
+  std::size_t count;
+  WEFT_ANYWHERE bool operator()(std::size_t position, std::size_t start) const {
+    return position + 1 - start >= count;
+  }
+};
+
+/// The start of the run is carried along, so the work is linear whatever the count.
+template <class T, class Same, class Proj = std::identity>
+WEFT_ANYWHERE auto where_run(std::size_t count, const T& value, const Same& same, const Proj& proj = {}) {
+  const auto matches = detail::projected(same_as_value<Same, box<T>>{{}, same, box<T>(value)}, proj);
+  return [count, matches](auto& engine, const auto& table) {
+    if (count == 0) return slot_as_position{{0}, 0, 1};
+    found_slot end;
+    for (std::size_t first = 0; first + count <= table.extent();) {
+      const std::size_t starts =
+          lesser(greater(first * tuning::run_piece_growth, greater(count, tuning::run_piece_least)),
+                 table.extent() - first - count + 1);
+      const auto marks = detail::marked_by(table.slice(first, starts + count - 1), matches);
+      const auto run_starts =
+          views::scan(views::transform(located_view(marks), after_miss{}), maximum<std::size_t>{});
+      end = detail::first_slot(engine, views::transform(located_view(run_starts), run_reaches{count}), first,
+                               end);
+      first += starts;
+    }
+    return slot_as_position{end, 1 - count, 1};
+  };
+}
+
+}  // namespace detail
+
+/// The first place where `pattern` occurs. An empty one occurs at the start.
+template <execution_policy Policy, source In, source Pattern, class Same = std::equal_to<>,
+          class Proj1 = std::identity, class Proj2 = std::identity>
+  requires detail::relates<Same, In, Proj1, Pattern, Proj2>
+[[nodiscard]] WEFT_ANYWHERE auto search(const Policy& policy, In&& in, Pattern&& pattern, Same same = {},
+                                        Proj1 proj1 = {}, Proj2 proj2 = {}) {
+  return detail::locate_in("search", policy, in,
+                           detail::where_pattern<false>(views::transform(pattern, proj2), same, proj1));
+}
+
+template <execution_policy Policy, iterator It1, iterator It2,
+          detail::relates_at<It1, It2> Same = std::equal_to<>>
+[[nodiscard]] WEFT_ANYWHERE auto search(const Policy& policy, It1 first1, It1 last1, It2 first2, It2 last2,
+                                        Same same = {}) {
+  const auto pattern = detail::view_between("search", first2, last2);
+  return detail::locate_between("search", policy, first1, last1, detail::where_pattern<false>(pattern, same));
+}
+
+/// The last place where `pattern` occurs. An empty one occurs nowhere.
+template <execution_policy Policy, source In, source Pattern, class Same = std::equal_to<>,
+          class Proj1 = std::identity, class Proj2 = std::identity>
+  requires detail::relates<Same, In, Proj1, Pattern, Proj2>
+[[nodiscard]] WEFT_ANYWHERE auto find_end(const Policy& policy, In&& in, Pattern&& pattern, Same same = {},
+                                          Proj1 proj1 = {}, Proj2 proj2 = {}) {
+  return detail::locate_in("find_end", policy, in,
+                           detail::where_pattern<true>(views::transform(pattern, proj2), same, proj1));
+}
+
+template <execution_policy Policy, iterator It1, iterator It2,
+          detail::relates_at<It1, It2> Same = std::equal_to<>>
+[[nodiscard]] WEFT_ANYWHERE auto find_end(const Policy& policy, It1 first1, It1 last1, It2 first2, It2 last2,
+                                          Same same = {}) {
+  const auto pattern = detail::view_between("find_end", first2, last2);
+  return detail::locate_between("find_end", policy, first1, last1,
+                                detail::where_pattern<true>(pattern, same));
+}
+
+/// The first element that is the same as one of `set`.
+template <execution_policy Policy, source In, source Set, class Same = std::equal_to<>,
+          class Proj1 = std::identity, class Proj2 = std::identity>
+  requires detail::relates<Same, In, Proj1, Set, Proj2>
+[[nodiscard]] WEFT_ANYWHERE auto find_first_of(const Policy& policy, In&& in, Set&& set, Same same = {},
+                                               Proj1 proj1 = {}, Proj2 proj2 = {}) {
+  return detail::locate_in("find_first_of", policy, in,
+                           detail::where_among(views::transform(set, proj2), same, proj1));
+}
+
+template <execution_policy Policy, iterator It1, iterator It2,
+          detail::relates_at<It1, It2> Same = std::equal_to<>>
+[[nodiscard]] WEFT_ANYWHERE auto find_first_of(const Policy& policy, It1 first1, It1 last1, It2 first2,
+                                               It2 last2, Same same = {}) {
+  const auto set = detail::view_between("find_first_of", first2, last2);
+  return detail::locate_between("find_first_of", policy, first1, last1, detail::where_among(set, same));
+}
+
+/// The first of `count` elements in a row for which `same(element, value)` holds.
+template <execution_policy Policy, source In, std::integral N, class T, class Same = std::equal_to<>,
+          callable<detail::reference_t<In>> Proj = std::identity>
+  requires predicate<Same, detail::asked_t<Proj, In>, const T&>
+[[nodiscard]] WEFT_ANYWHERE auto search_n(const Policy& policy, In&& in, N count, T value, Same same = {},
+                                          Proj proj = {}) {
+  return detail::locate_in("search_n", policy, in,
+                           detail::where_run(detail::count_or_none(count), value, same, proj));
+}
+
+template <execution_policy Policy, iterator It, std::integral N, class T,
+          predicate<detail::iterator_reference_t<It>&, const T&> Same = std::equal_to<>>
+[[nodiscard]] WEFT_ANYWHERE auto search_n(const Policy& policy, It first, It last, N count, T value,
+                                          Same same = {}) {
+  return detail::locate_between("search_n", policy, first, last,
+                                detail::where_run(detail::count_or_none(count), value, same));
+}
+
+}  // namespace weft::inline WEFT_ABI

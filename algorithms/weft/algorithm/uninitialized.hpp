@@ -1,0 +1,250 @@
+// The algorithms on raw storage: one pass each, or none where there is nothing to run. If a constructor
+// throws, the elements made so far are destroyed. A range form returns the part that it made or destroyed.
+#pragma once
+
+#include <weft/algorithm/moving.hpp>
+#include <weft/algorithm/store.hpp>
+#include <weft/views/iota.hpp>
+#include <weft/views/located.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// The elements of R are objects, not proxies.
+template <class R>
+concept object_range = source<R> && view_t<R>::traits.indexable && std::same_as<reference_t<R>, value_t<R>&>;
+
+template <class It>
+concept object_iterator = iterator<It> && object_range<iterator_view_t<It>>;
+
+/// Each is `make(place, argument)`.
+template <bool Moves>
+struct make_from {
+  template <class T, class X, class Given = std::conditional_t<Moves, std::remove_reference_t<X>&&, X&&>>
+  WEFT_ANYWHERE void operator()(T& place, X&& x) const noexcept(std::is_nothrow_constructible_v<T, Given>) {
+    ::new (static_cast<void*>(std::addressof(place))) T(static_cast<Given>(x));
+  }
+};
+template <bool ValueInitialised>
+struct make_fresh {
+  template <class T>
+  WEFT_ANYWHERE void operator()(T& place, std::size_t /*position*/) const
+      noexcept(std::is_nothrow_default_constructible_v<T>) {
+    void* address = std::addressof(place);
+    ValueInitialised ? ::new (address) T() : ::new (address) T;
+  }
+};
+
+template <class Engine, class Pairs, class Make>
+void make_all_or_none(const Engine& engine, const Pairs& pairs, const Make& make) {
+  std::vector<unsigned char> made(pairs.extent());
+  try {
+    engine.visit(located_view(pairs), [&](std::size_t i, auto&& pair) {
+      detail::invoke(on_host{}, make, std::forward<decltype(pair)>(pair));
+      made[i] = 1;
+    });
+  } catch (...) {
+    pairs.across([&](const auto& places, const auto& /*arguments*/) {
+      for (std::size_t i = 0; i < made.size(); ++i) {
+        if (made[i] != 0) std::destroy_at(std::addressof(places[i]));
+      }
+    });
+    throw;
+  }
+}
+
+/// Makes an element of a resolved output for each argument.
+template <class Engine, class Out, class View, class Make>
+WEFT_ANYWHERE void make_each(Engine& engine, const Out& out, const View& arguments, const Make& make) {
+  const auto pairs = views::zip(out, arguments);
+  if constexpr (Engine::on_gpu || config::device_pass ||
+                std::is_trivially_destructible_v<typename Out::value_type> ||
+                std::is_nothrow_invocable_v<Make, typename Out::reference, typename View::reference>) {
+    engine.visit(pairs, make);
+  } else {
+    detail::make_all_or_none(engine, pairs, make);
+  }
+}
+
+/// Returns the number made. A GPU's ordinary write constructs an element from one of its own type.
+template <bool Moves, class Policy, class View, class Out>
+WEFT_ANYWHERE auto construct_from(const char* call, const Policy& policy, const View& view, const Out& out) {
+  if constexpr (Policy::where == processor::gpu) {
+    return detail::run_copy(call, policy, detail::elements_as<typename Out::value_type>(view), out);
+  } else {
+    return detail::with_engine(call, policy, [&](auto& engine) {
+      const auto source = detail::made_dense(engine, view);
+      require_room(call, source.extent(), out.extent());
+      detail::make_each(engine, engine.resolve(out.slice(0, source.extent())), source,
+                        make_from < Moves && refers < View >> {});
+      return source.extent();
+    });
+  }
+}
+
+template <bool ValueInitialised, class Policy, class Out>
+WEFT_ANYWHERE auto construct_fresh(const char* call, const Policy& policy, const Out& out) {
+  using T = typename Out::value_type;
+  if constexpr (ValueInitialised && std::is_trivial_v<T> && device_element<T>) {
+    return detail::construct_from<false>(call, policy, repeat_view<T>(T(), out.extent()), out);
+  } else {
+    const bool idle =
+        out.extent() == 0 || (!ValueInitialised && std::is_trivially_default_constructible_v<T>);
+    return detail::run_change(call, policy, idle, out.extent(), [&](auto& engine) {
+      detail::make_each(engine, detail::changeable(engine, out), iota_view<std::size_t>(0, out.extent()),
+                        make_fresh<ValueInitialised>{});
+    });
+  }
+}
+
+struct destroy_one {
+  template <class T>
+  WEFT_ANYWHERE void operator()(T& x) const {
+    std::destroy_at(std::addressof(x));
+  }
+};
+
+template <class Policy, class View>
+WEFT_ANYWHERE auto destroy_all(const char* call, const Policy& policy, const View& view) {
+  constexpr bool trivial = std::is_trivially_destructible_v<typename View::value_type>;
+  return detail::run_change(call, policy, trivial || view.extent() == 0, view.extent(),
+                            [&]([[maybe_unused]] auto& engine) {
+                              if constexpr (!trivial) engine.visit(view, destroy_one{});
+                            });
+}
+
+}  // namespace detail
+
+template <execution_policy Policy, source In, detail::object_range Out>
+  requires std::is_constructible_v<detail::value_t<Out>, detail::reference_t<In>>
+WEFT_ANYWHERE auto uninitialized_copy(const Policy& policy, In&& in, Out&& out) {
+  return detail::part_from<detail::view_t<In>>(
+      detail::begin_of(out),
+      detail::construct_from<false>("uninitialized_copy", policy, views::all(in), views::all(out)));
+}
+
+template <execution_policy Policy, iterator In, detail::object_iterator Out>
+WEFT_ANYWHERE auto uninitialized_copy(const Policy& policy, In first, In last, Out out) {
+  const auto in = detail::view_between("uninitialized_copy", first, last);
+  return detail::end_from<decltype(in)>(
+      out,
+      detail::construct_from<false>("uninitialized_copy", policy, in, detail::view_at(out, in.extent())));
+}
+
+template <execution_policy Policy, iterator In, std::integral N, detail::object_iterator Out>
+WEFT_ANYWHERE auto uninitialized_copy_n(const Policy& policy, In first, N n, Out out) {
+  const auto in = detail::view_at(first, detail::count_or_none(n));
+  const auto count =
+      detail::construct_from<false>("uninitialized_copy_n", policy, in, detail::view_at(out, in.extent()));
+  return detail::end_from<decltype(in)>(out, count);
+}
+
+template <execution_policy Policy, source In, detail::object_range Out>
+  requires std::is_constructible_v<detail::value_t<Out>, detail::value_t<In>>
+WEFT_ANYWHERE auto uninitialized_move(const Policy& policy, In&& in, Out&& out) {
+  return detail::part_from<detail::view_t<In>>(
+      detail::begin_of(out),
+      detail::construct_from<true>("uninitialized_move", policy, views::all(in), views::all(out)));
+}
+
+template <execution_policy Policy, iterator In, detail::object_iterator Out>
+WEFT_ANYWHERE auto uninitialized_move(const Policy& policy, In first, In last, Out out) {
+  const auto in = detail::view_between("uninitialized_move", first, last);
+  return detail::end_from<decltype(in)>(
+      out, detail::construct_from<true>("uninitialized_move", policy, in, detail::view_at(out, in.extent())));
+}
+
+template <execution_policy Policy, iterator In, std::integral N, detail::object_iterator Out>
+WEFT_ANYWHERE auto uninitialized_move_n(const Policy& policy, In first, N n, Out out) {
+  const auto in = detail::view_at(first, detail::count_or_none(n));
+  const auto count =
+      detail::construct_from<true>("uninitialized_move_n", policy, in, detail::view_at(out, in.extent()));
+  return std::make_pair(detail::advanced(first, in.extent()), detail::end_from<decltype(in)>(out, count));
+}
+
+template <execution_policy Policy, detail::object_range Out, class T>
+  requires std::is_constructible_v<detail::value_t<Out>, const T&>
+WEFT_ANYWHERE auto uninitialized_fill(const Policy& policy, Out&& out, const T& value) {
+  const auto view = views::all(out);
+  return detail::part_from<decltype(view)>(
+      detail::begin_of(out),
+      detail::construct_from<false>("uninitialized_fill", policy, views::repeat(value, view.extent()), view));
+}
+
+template <execution_policy Policy, detail::object_iterator It, class T>
+WEFT_ANYWHERE auto uninitialized_fill(const Policy& policy, It first, It last, const T& value) {
+  return detail::only_if_deferred<Policy>(
+      weft::uninitialized_fill(policy, detail::range_between("uninitialized_fill", first, last), value));
+}
+
+template <execution_policy Policy, detail::object_iterator It, std::integral N, class T>
+WEFT_ANYWHERE auto uninitialized_fill_n(const Policy& policy, It first, N n, const T& value) {
+  const auto view = detail::view_at(first, detail::count_or_none(n));
+  return detail::end_from<decltype(view)>(
+      first, detail::construct_from<false>("uninitialized_fill_n", policy,
+                                           views::repeat(value, view.extent()), view));
+}
+
+template <execution_policy Policy, detail::object_range Out>
+  requires std::is_default_constructible_v<detail::value_t<Out>>
+WEFT_ANYWHERE auto uninitialized_default_construct(const Policy& policy, Out&& out) {
+  const auto view = views::all(out);
+  return detail::part_from<decltype(view)>(
+      detail::begin_of(out), detail::construct_fresh<false>("uninitialized_default_construct", policy, view));
+}
+
+template <execution_policy Policy, detail::object_iterator It>
+WEFT_ANYWHERE auto uninitialized_default_construct(const Policy& policy, It first, It last) {
+  return detail::only_if_deferred<Policy>(weft::uninitialized_default_construct(
+      policy, detail::range_between("uninitialized_default_construct", first, last)));
+}
+
+template <execution_policy Policy, detail::object_iterator It, std::integral N>
+WEFT_ANYWHERE auto uninitialized_default_construct_n(const Policy& policy, It first, N n) {
+  const auto view = detail::view_at(first, detail::count_or_none(n));
+  return detail::end_from<decltype(view)>(
+      first, detail::construct_fresh<false>("uninitialized_default_construct_n", policy, view));
+}
+
+template <execution_policy Policy, detail::object_range Out>
+  requires std::is_default_constructible_v<detail::value_t<Out>>
+WEFT_ANYWHERE auto uninitialized_value_construct(const Policy& policy, Out&& out) {
+  const auto view = views::all(out);
+  return detail::part_from<decltype(view)>(
+      detail::begin_of(out), detail::construct_fresh<true>("uninitialized_value_construct", policy, view));
+}
+
+template <execution_policy Policy, detail::object_iterator It>
+WEFT_ANYWHERE auto uninitialized_value_construct(const Policy& policy, It first, It last) {
+  return detail::only_if_deferred<Policy>(weft::uninitialized_value_construct(
+      policy, detail::range_between("uninitialized_value_construct", first, last)));
+}
+
+template <execution_policy Policy, detail::object_iterator It, std::integral N>
+WEFT_ANYWHERE auto uninitialized_value_construct_n(const Policy& policy, It first, N n) {
+  const auto view = detail::view_at(first, detail::count_or_none(n));
+  return detail::end_from<decltype(view)>(
+      first, detail::construct_fresh<true>("uninitialized_value_construct_n", policy, view));
+}
+
+template <execution_policy Policy, detail::object_range Out>
+  requires std::is_destructible_v<detail::value_t<Out>>
+WEFT_ANYWHERE auto destroy(const Policy& policy, Out&& out) {
+  const auto view = views::all(out);
+  return detail::part_from<decltype(view)>(detail::begin_of(out),
+                                           detail::destroy_all("destroy", policy, view));
+}
+
+template <execution_policy Policy, detail::object_iterator It>
+WEFT_ANYWHERE auto destroy(const Policy& policy, It first, It last) {
+  return detail::only_if_deferred<Policy>(
+      weft::destroy(policy, detail::range_between("destroy", first, last)));
+}
+
+template <execution_policy Policy, detail::object_iterator It, std::integral N>
+WEFT_ANYWHERE auto destroy_n(const Policy& policy, It first, N n) {
+  const auto view = detail::view_at(first, detail::count_or_none(n));
+  return detail::end_from<decltype(view)>(first, detail::destroy_all("destroy_n", policy, view));
+}
+
+}  // namespace weft::inline WEFT_ABI

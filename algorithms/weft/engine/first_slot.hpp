@@ -1,0 +1,167 @@
+// The pass behind every search: the first slot at which a view of bools yields true.
+#pragma once
+
+#include <weft/engine/run.hpp>
+#include <weft/views/located.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// What the pass found. After a GPU pass only a kernel may call it.
+struct found_slot {
+  static constexpr std::size_t none = SIZE_MAX;
+
+  std::size_t value = none;
+  std::uint64_t* word = nullptr;  // holds it instead, and is followed by a ticket
+
+  template <class Site>
+  WEFT_ANYWHERE std::size_t operator()(Site /*site*/) const {
+    return word != nullptr ? *word : value;
+  }
+};
+
+/// Lowers the word to `offset` plus the slot.
+struct first_sink : sink_base {
+  template <class View>
+  static constexpr tuning::tile_plan plan =
+      View::traits.in_memory || View::traits.depth > 0 ? tuning::folding : tuning::computing;
+  static constexpr bool reports = true;
+
+  std::uint64_t* word;
+  std::size_t offset;
+
+  /// Tiles that carry wait for each other, so all leave or none: only an earlier pass can have found so low.
+  WEFT_DEVICE_INLINE std::size_t start(std::size_t extent, bool /*leads*/) const {
+    return atomics::load(word) < offset ? 0 : extent;
+  }
+
+  template <class Sweep, class Tile, class Cursor, class Board>
+  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const Board& /*board*/,
+                                  unsigned /*offset*/) const {
+    constexpr unsigned none = ~0U;
+    unsigned first = none;
+    const auto note = [&](unsigned slot) {
+      return [&first, slot](bool hit) { first = hit ? lesser(first, slot) : first; };
+    };
+    tile.walk([&](unsigned slot) { cursor.push(last, slot, note(slot)); });
+    if constexpr (Tile::shape::flushes) {
+      if (tile.holds_last_slot()) cursor.push(last, past_end{}, note(tile.valid()));
+    }
+    const lane_mask finders = weft::warp_ballot(tile.warp(), first != none);
+    if ((finders & (0 - finders)) != lane_mask{1} << tile.lane()) return;
+    const std::uint64_t slot = offset + tile.first() + first;
+    if (slot < atomics::load(word))
+      atomics::fetch(word, minimum<std::uint64_t>{}, slot, memory_scope::device);
+  }
+};
+
+/// For a view without carries. Blocks take tiles in turn, and leave at the first that lies past a find.
+template <class View>
+struct stopping_pass {
+  using shape = tile_shape<View, first_sink>;
+  using tile_type = device_tile<shape>;
+
+  View view;
+  first_sink sink;
+
+  static void launch(workspace& work, const View& view, const first_sink& sink) {
+    const std::size_t blocks =
+        lesser(ceil_div(view.extent(), shape::tile_slots),
+               static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks);
+    work.stream().template launch<shape::threads, shape::min_blocks>({blocks, shape::threads},
+                                                                     stopping_pass{view, sink});
+  }
+
+  WEFT_DEVICE_INLINE void operator()() const {
+    const std::size_t extent = live_extent(view);
+    for (std::size_t first = take_tile(); first < extent; first = take_tile()) {
+      tile_type tile(first / shape::tile_slots, first + tile_type::warp_offset(), extent);
+      cursor_t<View, tile_type> cursor(view, tile);
+      tile.await_columns();
+      constexpr sweep<on_device, 0, purpose::read> last;
+      cursor.begin(last);
+      sink.consume(last, tile, cursor, no_cell{}, 0);
+      tile.block().sync();
+    }
+  }
+
+ private:
+  // The tile's first slot. The ticket starts with every bit set, as the word does.
+  WEFT_DEVICE_INLINE std::size_t take_tile() const {
+    const auto b = tile_type::block();
+    auto& first = b.template shared<std::size_t, first_sink>();
+    if (b.thread_id() == 0) {
+      const std::uint64_t found = atomics::load(sink.word);
+      first = (atomic_ref(sink.word[1]).fetch_add(1) + 1) * shape::tile_slots;
+      if (found < sink.offset + first) first = found_slot::none;
+    }
+    b.sync();
+    return first;
+  }
+};
+
+template <bool Deterministic, class View>
+WEFT_ANYWHERE std::size_t first_slot_on_this_thread(const View& hits) {
+  using tile_type = direct_tile<0, Deterministic && View::traits.rounds ? 64 : 0>;
+  tile_type tile;
+  cursor_t<View, tile_type> cursor(hits, tile);
+  each_level<View>([&](auto level) {
+    const auto links = chain_at<level.value, on_host>(cursor);
+    links.settle(links.seed());
+  });
+  constexpr sweep<on_host, only_level, purpose::read> only;
+  cursor.begin(only);
+  bool found = false;
+  const auto note = [&found](bool hit) { found = found || hit; };
+  const std::size_t extent = hits.extent();
+  for (std::size_t i = 0; i < extent; ++i) {
+    cursor.push(only, i, note);
+    if (found) return i;
+  }
+  if constexpr (View::traits.flushes) cursor.push(only, past_end{}, note);
+  return found ? extent : found_slot::none;
+}
+
+/// A find is thrown, since threads then take no later tile, and the earliest tile's exception is the one
+/// kept.
+template <class Engine, class View>
+std::size_t first_slot_on_threads(const Engine& engine, const View& hits) {
+  try {
+    engine.visit_resolved(located_view<View>(hits), [](std::size_t slot, bool hit) {
+      if (hit) throw found_slot{slot};
+    });
+  } catch (const found_slot& found) {
+    return found.value;
+  }
+  return found_slot::none;
+}
+
+/// `offset` plus the first slot that yields true. The pass stops early, except on a GPU if the view carries.
+/// Such a view can be searched in pieces instead, each given what the `earlier` ones found.
+template <class Engine, class View>
+WEFT_ANYWHERE found_slot first_slot(Engine& engine, const View& view, std::size_t offset = 0,
+                                    found_slot earlier = {}) {
+  const auto hits = engine.resolve(view);
+  using hits_type = std::remove_const_t<decltype(hits)>;
+  if (hits.extent() == 0 || earlier.value != found_slot::none) return earlier;
+  if constexpr (Engine::on_gpu) {
+    if (earlier.word == nullptr) earlier.word = engine.work().template scratch<std::uint64_t>(2, 0xFF);
+    const first_sink sink{{}, earlier.word, offset};
+    if constexpr (hits_type::traits.depth == 0) {
+      stopping_pass<hits_type>::launch(engine.work(), hits, sink);
+    } else {
+      engine.launch(hits, sink);
+    }
+    return earlier;
+  } else {
+    const auto from_offset = [&](std::size_t slot) {
+      return found_slot{slot == found_slot::none ? slot : offset + slot};
+    };
+    if constexpr (Engine::parallel && hits_type::traits.concurrent) {
+      if (hits.extent() > tuning::cpu_tile_least)
+        return from_offset(detail::first_slot_on_threads(engine, hits));
+    }
+    return from_offset(detail::first_slot_on_this_thread<Engine::deterministic>(hits));
+  }
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

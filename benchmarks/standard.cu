@@ -1,0 +1,85 @@
+// The searching and partitioning jobs.
+#include <weft/weft.hpp>
+
+#include "standard_peers.hpp"
+
+namespace bench {
+namespace {
+
+namespace views = weft::views;
+
+constexpr std::size_t large = std::size_t{1} << 28U;
+constexpr double large_bytes = 4.0 * large;
+constexpr below half{1U << 31U};
+
+/// The greatest value occurs once, since of several Thrust finds the first, and std the last.
+struct with_one_peak {
+  std::size_t peak;
+  __device__ u32 operator()(std::size_t i) const { return i == peak ? ~0U : static_cast<u32>(mix(i)) >> 1U; }
+};
+
+void minmax_element() {
+  if (!wanted("minmax_element")) return;
+  const array<u32> in(large, 0, with_one_peak{large / 3});
+  const auto ours = [=] {
+    const auto found = weft::minmax_element(weft::gpu, in);
+    return both(static_cast<u64>(found.first - in.begin()), static_cast<u64>(found.second - in.begin()));
+  };
+  const peers others = peer::minmax_element(in);
+  run({"minmax_element", large_bytes, 1.6, baseline::faster_peer, {}, ours, others.thrust, others.cub});
+}
+
+void find(const std::string& name, std::size_t position) {
+  if (!wanted(name)) return;
+  const array<u32> in(large, 0, with_one_peak{position});
+  const peers others = peer::find(in, ~0U);
+  run({name,
+       4.0 * static_cast<double>(position),
+       0,
+       baseline::faster_peer,
+       {},
+       [=] { return weft::find(weft::gpu, in, ~0U) - in.begin(); },
+       others.thrust,
+       others.cub});
+}
+
+void partition() {
+  const std::string names[] = {"partition_copy", "partition_copy, the rest backwards", "stable_partition",
+                               "partition"};
+  if (std::none_of(std::begin(names), std::end(names), wanted)) return;
+  const array<u32> in(large, 0, random_bits<u32>{});
+  const array<u32> data(large);
+  const array<u32> sides(2 * large);
+  const auto row = [&](int i, region output, const contender& ours, const peers& others,
+                       const std::function<void()>& refill) {
+    if (wanted(names[i]))
+      run({names[i], 2 * large_bytes, 1, baseline::faster_peer, output, ours, others.thrust, others.cub, 0,
+           refill});
+  };
+  row(0, sides,
+      [=] {
+        return weft::partition_copy(weft::gpu, in, sides, sides | views::drop(large), half).first.size();
+      },
+      peer::partition_copy(in, sides, half), {});
+  row(1, data,
+      [=] { return weft::partition_copy(weft::gpu, in, data, data | views::reverse, half).first.size(); },
+      peer::partition_from_both_ends(in, data, half), {});
+  const array<u32> spare(large);
+  const auto refill = [=] { weft::copy(weft::gpu, in, data); };
+  row(
+      2, data, [=] { return weft::stable_partition(weft::gpu, data, half).size(); },
+      peer::partition(data, spare, half, true), refill);
+  row(
+      3, data, [=] { return weft::partition(weft::gpu, data, half).size(); },
+      peer::partition(data, spare, half, false), refill);
+}
+
+const suite standard([] {
+  minmax_element();
+  find("find, no match", large);
+  find("find, a match after 1%", large / 100);
+  partition();
+});
+
+}  // namespace
+}  // namespace bench
