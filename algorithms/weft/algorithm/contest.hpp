@@ -63,21 +63,22 @@ template <class... Rule>
 using winning_positions =
     std::conditional_t<sizeof...(Rule) == 1, std::size_t, std::pair<std::size_t, std::size_t>>;
 
-template <class Winners>
-WEFT_ANYWHERE auto positions_of_winners(const Winners& winners) {
-  return detail::of_winners(winners, [](const auto& winner) { return winner.position; });
-}
-
-/// A fold in which a thread counts positions from its own first, so that they take 32 bits and no arithmetic.
+/// A fold whose positions take 32 bits until they leave their tile, and no arithmetic until they leave their
+/// thread.
 template <class Key, class Comp, class Cell, class... Rule>
 struct contest_sink : sink_base {
-  using carry = maybe<entrants<Key, std::size_t, Rule...>>;
+  using in_tile = entrants<Key, unsigned, Rule...>;
+  using far_position =
+      words<std::size_t>;  // aligned as a word, since padding costs instructions in a shuffle
+  using in_range = entrants<Key, far_position, Rule...>;
+  using carry = maybe<in_range>;
   template <class View>
   static constexpr tuning::tile_plan plan = View::traits.in_memory ? tuning::folding : tuning::computing;
   static constexpr unsigned carry_words = board_words<carry>;
   static constexpr bool reports = true;
 
   box<where_present<contest<Comp>>> play;
+  std::size_t size;
   Cell result;
 
   WEFT_DEVICE_INLINE std::size_t start(std::size_t extent, bool leads) const {
@@ -88,25 +89,42 @@ struct contest_sink : sink_base {
   template <class Sweep, class Tile, class Cursor>
   WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const tile_board& board,
                                   unsigned offset) const {
-    auto best = words<entrants<Key, unsigned, Rule...>>{}.value();  // until the first slot replaces it
+    using shape = typename Tile::shape;
+    in_tile best = words<in_tile>{}.value();  // until the first slot replaces it
     tile.walk([&](unsigned slot) {
       cursor.push(last, slot, [&](const auto& x) {
-        const auto next = enter<Key, Rule...>{}(slot, x);
+        const in_tile next = enter<Key, Rule...>{}(slot, x);
         slot == 0 ? detail::overwrite(best, next) : (*play).op(on_device{}, best, next);
       });
     });
-    carry mine{};
-    if (tile.valid() != 0) {
-      with_indices<sizeof...(Rule)>([&](auto... i) {
-        mine.emplace(entrants<Key, std::size_t, Rule...>(entrant<Key, std::size_t, Rule>{
-            weft::get<i.value>(best).key, tile.first() + weft::get<i.value>(best).position}...));
-      });
-    }
-    const auto join = [this](const carry& a, const carry& b) { return (*play)(on_device{}, a, b); };
-    carry total = reduce_threads(tile.block(), mine, join, all_valid{});
+
+    const std::size_t first = tile.id() * shape::tile_slots;
+    const auto slots = static_cast<unsigned>(lesser(size - first, shape::tile_slots));
+    const auto join_threads = [this](in_tile a, const in_tile& b) {
+      return (*play).op(on_device{}, a, b), a;
+    };
+    const in_tile own =
+        placed(best, [&](unsigned slot) { return tile.warp_offset() + tile.lane_offset() + slot; });
+    const in_tile of_tile =
+        reduce_threads(tile.block(), own, join_threads, static_cast<int>(ceil_div(slots, shape::items)));
     if (tile.warp().id() != 0) return;
-    if (combine_tiles(tile.warp(), board, offset, tile.id(), total, join) && tile.lane() == 0)
-      result.put(detail::positions_of_winners(*total));
+
+    carry total{};
+    total.emplace(placed(of_tile, [&](unsigned slot) { return far_position::of(first + slot); }));
+    const auto join_tiles = [this](const carry& a, const carry& b) { return (*play)(on_device{}, a, b); };
+    if (combine_tiles(tile.warp(), board, offset, tile.id(), total, join_tiles) && tile.lane() == 0)
+      result.put(detail::of_winners(*total, [](const auto& winner) { return winner.position.value(); }));
+  }
+
+ private:
+  // The same winners, each at `place(its position)`.
+  template <class Place>
+  WEFT_DEVICE_INLINE static auto placed(const in_tile& winners, const Place& place) {
+    using position = decltype(place(0U));
+    return with_indices<sizeof...(Rule)>([&](auto... i) {
+      return entrants<Key, position, Rule...>(entrant<Key, position, Rule>{
+          weft::get<i.value>(winners).key, place(weft::get<i.value>(winners).position)}...);
+    });
   }
 };
 
@@ -141,7 +159,8 @@ WEFT_ANYWHERE auto winners_on_cpu(Engine& engine, const View& keys, const Comp& 
                                            compare_through<Comp, decltype(target)>{{}, comp, target});
   } else {
     const auto winners = detail::fold_winners<Rule...>(engine, keys, comp);
-    return winners ? detail::positions_of_winners(*winners) : winning_positions<Rule...>{};
+    if (!winners) return winning_positions<Rule...>{};
+    return detail::of_winners(*winners, [](const auto& winner) { return winner.position; });
   }
 }
 
@@ -157,8 +176,8 @@ WEFT_ANYWHERE auto winners_from(const char* call, const Policy& policy, It first
       require_device_callable<Comp>();
       return detail::deliver<positions>(engine, policy, [&]<class Cell>(const Cell& cell) {
         const box<where_present<contest<Comp>>> play({{}, {{}, comp}});
-        engine.launch(engine.resolve(keys),
-                      contest_sink<typename View::value_type, Comp, Cell, Rule...>{{}, play, cell});
+        engine.launch(engine.resolve(keys), contest_sink<typename View::value_type, Comp, Cell, Rule...>{
+                                                {}, play, keys.extent(), cell});
       });
     } else {
       return detail::winners_on_cpu<Rule...>(engine, keys, comp);
