@@ -173,7 +173,7 @@ WEFT_ANYWHERE auto winners_from(const char* call, const Policy& policy, It first
   }
   const auto job = [&]<class Engine>(Engine& engine) {
     if constexpr (Engine::on_gpu) {
-      require_device_callable<Comp>();
+      require_callable_by<Engine, Comp>();
       return detail::deliver<positions>(engine, policy, [&]<class Cell>(const Cell& cell) {
         const box<where_present<contest<Comp>>> play({{}, {{}, comp}});
         engine.launch(engine.resolve(keys), contest_sink<typename View::value_type, Comp, Cell, Rule...>{

@@ -78,7 +78,7 @@ struct first_failing {
 template <class Pred>
 WEFT_ANYWHERE auto where_kept_end(const Pred& pred) {
   return [pred]<class Engine, class Table>(Engine& /*engine*/, const Table& table) {
-    if constexpr (Engine::on_gpu) require_device_callable<Pred>();
+    require_callable_by<Engine, Pred>();
     return first_failing<Table, Pred>{table, pred};
   };
 }

@@ -28,7 +28,7 @@ WEFT_ANYWHERE auto replace_in(const char* call, const Policy& policy, R& range, 
   const auto view = views::all(range);
   const auto count =
       detail::run_change(call, policy, view.extent() == 0, view.extent(), [&]<class Engine>(Engine& engine) {
-        if constexpr (Engine::on_gpu) require_device_callable<Pred>();
+        require_callable_by<Engine, Pred>();
         engine.visit(detail::changeable(engine, view),
                      replace_where<Pred, box<stored>>{{}, pred, box<stored>(static_cast<stored>(value))});
       });

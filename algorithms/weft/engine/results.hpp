@@ -140,6 +140,12 @@ WEFT_ANYWHERE auto run_change(const char* call, const Policy& policy, bool idle,
   });
 }
 
+/// For a callable that reaches a kernel by another way than a view.
+template <class Engine, class F>
+WEFT_ANYWHERE void require_callable_by() {
+  if constexpr (Engine::on_gpu) require_device_callable<F>();
+}
+
 /// A view resolved so that passes may change it. If it is staged, all of it is copied back.
 template <class Engine, class View>
 WEFT_ANYWHERE auto changeable(Engine& engine, const View& view) {
