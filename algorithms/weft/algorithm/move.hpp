@@ -20,13 +20,13 @@ WEFT_ANYWHERE auto swap_shorter(const Policy& policy, const A& a, const B& b) {
 /// As copy, but elements that lie in memory are moved from.
 template <execution_policy Policy, source In, output_for<In> Out>
 WEFT_ANYWHERE auto move(const Policy& policy, In&& in, Out&& out) {
-  return detail::write_range("move", policy, detail::moved_out(views::all(in)), out);
+  return detail::write_range("move", policy, detail::moving_from(views::all(in)), out);
 }
 
 template <execution_policy Policy, iterator In, iterator Out>
 WEFT_ANYWHERE auto move(const Policy& policy, In first, In last, Out out) {
-  return detail::write_iterator("move", policy, detail::moved_out(detail::view_between("move", first, last)),
-                                out);
+  return detail::write_iterator("move", policy,
+                                detail::moving_from(detail::view_between("move", first, last)), out);
 }
 
 /// Swaps as many elements as the shorter range has, and returns the pair of those parts.

@@ -30,7 +30,7 @@ struct move_out {
 
 /// The view's elements, each moved from where it lies. They must be read only once.
 template <class View>
-WEFT_ANYWHERE auto moved_out(const View& view) {
+WEFT_ANYWHERE auto moving_from(const View& view) {
   if constexpr (refers<View> && !device_element<typename View::value_type>) {
     return views::transform(view, move_out<typename View::value_type>{});
   } else {

@@ -11,7 +11,7 @@ template <execution_policy Policy, detail::rearrangeable R, class Pred, class Pr
   requires detail::asks_of<Pred, R, Proj>
 WEFT_ANYWHERE auto remove_if(const Policy& policy, R&& range, Pred pred, Proj proj = {}) {
   const auto kept = views::filter(range, detail::answering<false>(pred, proj));
-  return detail::write_range("remove_if", policy, detail::moved_out(kept), range);
+  return detail::write_range("remove_if", policy, detail::moving_from(kept), range);
 }
 
 template <execution_policy Policy, detail::rearrangeable_at It, class Pred>
@@ -19,7 +19,7 @@ template <execution_policy Policy, detail::rearrangeable_at It, class Pred>
 WEFT_ANYWHERE auto remove_if(const Policy& policy, It first, It last, Pred pred) {
   const auto kept =
       views::filter(detail::view_between("remove_if", first, last), detail::answering<false>(pred));
-  return detail::write_iterator("remove_if", policy, detail::moved_out(kept), first);
+  return detail::write_iterator("remove_if", policy, detail::moving_from(kept), first);
 }
 
 template <execution_policy Policy, source In, output_for<In> Out, class Pred, class Proj = std::identity>
@@ -41,7 +41,7 @@ template <execution_policy Policy, detail::rearrangeable R, class T, class Proj 
   requires detail::asks_of<detail::equals<T>, R, Proj>
 WEFT_ANYWHERE auto remove(const Policy& policy, R&& range, T value, Proj proj = {}) {
   const auto kept = views::filter(range, detail::answering<false>(detail::equals<T>{std::move(value)}, proj));
-  return detail::write_range("remove", policy, detail::moved_out(kept), range);
+  return detail::write_range("remove", policy, detail::moving_from(kept), range);
 }
 
 template <execution_policy Policy, detail::rearrangeable_at It, class T>
@@ -49,7 +49,7 @@ template <execution_policy Policy, detail::rearrangeable_at It, class T>
 WEFT_ANYWHERE auto remove(const Policy& policy, It first, It last, T value) {
   const auto kept = views::filter(detail::view_between("remove", first, last),
                                   detail::answering<false>(detail::equals<T>{std::move(value)}));
-  return detail::write_iterator("remove", policy, detail::moved_out(kept), first);
+  return detail::write_iterator("remove", policy, detail::moving_from(kept), first);
 }
 
 template <execution_policy Policy, source In, output_for<In> Out, class T, class Proj = std::identity>

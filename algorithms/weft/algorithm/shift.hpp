@@ -15,7 +15,7 @@ WEFT_ANYWHERE auto shift_view(const char* call, const Policy& policy, const View
   const std::size_t count = view.extent() - by;
   if (by == 0) return detail::run_change(call, policy, true, count, ignore{});
   const auto slide = [&](const auto& from, const auto& to) {
-    return detail::run_copy(call, policy, detail::moved_out(views::filter(from, keep_all{})), to);
+    return detail::run_copy(call, policy, detail::moving_from(views::filter(from, keep_all{})), to);
   };
   if constexpr (Left) {
     return slide(view.slice(by, count), view.slice(0, count));

@@ -106,7 +106,7 @@ auto shuffle(const Policy& policy, R&& range, detail::shuffle_seed seed) {
       engine.write(detail::make_shuffled{seed}(engine.stored(data)), data);
     } else {
       detail::parking<detail::value_t<R>> aside(data.extent());
-      engine.write(detail::moved_out(data), aside.in());
+      engine.write(detail::moving_from(data), aside.in());
       engine.write(detail::make_shuffled{seed}(aside.out()), data);
     }
   };

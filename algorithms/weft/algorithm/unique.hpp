@@ -41,11 +41,11 @@ struct starts_run : composite {
 template <class View, class Same, class KeyOf>
 WEFT_ANYWHERE auto moved_heads(const View& view, Same same, KeyOf key_of) {
   if constexpr (std::is_copy_constructible_v<owned_t<result_t<KeyOf, typename View::reference&>>>) {
-    return detail::moved_out(detail::run_heads(view, same, key_of));
+    return detail::moving_from(detail::run_heads(view, same, key_of));
   } else {
     const auto starts = detail::tabulated(view.extent(), starts_run<Same, KeyOf>{{}, same, key_of}, view);
     const auto marked = views::zip(views::filter(starts, keep_all{}), view);
-    return detail::moved_out(detail::seconds(views::filter(marked, mark_is<true>{})));
+    return detail::moving_from(detail::seconds(views::filter(marked, mark_is<true>{})));
   }
 }
 
