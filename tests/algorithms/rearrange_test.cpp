@@ -244,7 +244,7 @@ TYPED_TEST(rearrange, a_shuffle_is_the_same_under_every_policy) {
     auto x = put(host);
     EXPECT_TRUE(same(fetch(weft::shuffle(TypeParam{}, x, 42)), expected));
     std::sort(expected.begin(), expected.end());
-    EXPECT_TRUE(same(expected, host));
+    EXPECT_TRUE(expected == host);
   }
 }
 
@@ -289,7 +289,10 @@ struct tally {
 
   tally() = default;
   WEFT_FN explicit tally(u32 first) : total(first) {}
-  WEFT_FN tally& operator=(u32 more) { return total += more, *this; }
+  WEFT_FN tally& operator=(u32 more) {
+    total += more;
+    return *this;
+  }
   friend bool operator==(const tally&, const tally&) = default;
 };
 

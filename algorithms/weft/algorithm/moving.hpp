@@ -51,10 +51,11 @@ struct swap_elements {
   WEFT_ANYWHERE void operator()(A&& a, B&& b) const {
     if constexpr (instance_of<A, tuple> && !std::is_lvalue_reference_v<A>) {
       with_indices<std::tuple_size_v<Value>>([&](auto... i) {
-        // NOLINTNEXTLINE(bugprone-use-after-move): each get takes another member
+        // NOLINTBEGIN(bugprone-use-after-move): each get takes another member
         (swap_elements<std::tuple_element_t<i.value, Value>>{}(weft::get<i.value>(std::forward<A>(a)),
                                                                weft::get<i.value>(std::forward<B>(b))),
          ...);
+        // NOLINTEND(bugprone-use-after-move)
       });
     } else if constexpr (!device_element<Value> && std::swappable_with<A, B>) {
       decltype(std::ranges::swap){}(std::forward<A>(a), std::forward<B>(b));

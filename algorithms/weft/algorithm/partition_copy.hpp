@@ -81,8 +81,8 @@ deferred_range<It> deferred_side(It first, const deferred<side_counts>& counts,
   return {first, deferred<std::size_t>(call_of(counts), length, static_cast<void*>(nullptr)), most};
 }
 
-/// Returns the pair of the parts written.
-template <class Policy, class View, class Pred, class KeptIt, class Kept, class RestIt, class Rest>
+/// Returns the pair of the parts written, or if Ends and the call waits, of their ends.
+template <bool Ends, class Policy, class View, class Pred, class KeptIt, class Kept, class RestIt, class Rest>
 WEFT_ANYWHERE auto copy_sides(const Policy& policy, const View& view, const Pred& pred, KeptIt first_kept,
                               const Kept& kept, RestIt first_rest, const Rest& rest) {
   side_counts most{0, 0};
@@ -106,8 +106,13 @@ WEFT_ANYWHERE auto copy_sides(const Policy& policy, const View& view, const Pred
     const side_counts counts = !reporting<Policy> && is_surely_empty(view)
                                    ? most
                                    : detail::with_engine("partition_copy", policy, job);
-    return std::make_pair(detail::part_from<View>(first_kept, counts.kept),
-                          detail::part_from<View>(first_rest, counts.rest));
+    if constexpr (Ends) {
+      return std::make_pair(detail::advanced(first_kept, counts.kept),
+                            detail::advanced(first_rest, counts.rest));
+    } else {
+      return std::make_pair(detail::part_from<View>(first_kept, counts.kept),
+                            detail::part_from<View>(first_rest, counts.rest));
+    }
   }
 }
 
@@ -121,16 +126,16 @@ template <execution_policy Policy, source In, output_for<In> Kept, output_for<In
   requires detail::asks_of<Pred, In, Proj>
 WEFT_ANYWHERE auto partition_copy(const Policy& policy, In&& in, Kept&& kept, Rest&& rest, Pred pred,
                                   Proj proj = {}) {
-  return detail::copy_sides(policy, views::all(in), detail::projected(pred, proj), detail::begin_of(kept),
-                            views::all(kept), detail::begin_of(rest), views::all(rest));
+  return detail::copy_sides<false>(policy, views::all(in), detail::projected(pred, proj),
+                                   detail::begin_of(kept), views::all(kept), detail::begin_of(rest),
+                                   views::all(rest));
 }
 
 template <execution_policy Policy, iterator In, iterator Kept, iterator Rest, detail::asks_at<In> Pred>
 WEFT_ANYWHERE auto partition_copy(const Policy& policy, In first, In last, Kept kept, Rest rest, Pred pred) {
   const auto in = detail::view_between("partition_copy", first, last);
-  const auto parts = detail::copy_sides(policy, in, pred, kept, detail::view_at(kept, detail::unknown_extent),
-                                        rest, detail::view_at(rest, detail::unknown_extent));
-  return std::make_pair(detail::end_unless_deferred(parts.first), detail::end_unless_deferred(parts.second));
+  return detail::copy_sides<true>(policy, in, pred, kept, detail::view_at(kept, detail::unknown_extent), rest,
+                                  detail::view_at(rest, detail::unknown_extent));
 }
 
 }  // namespace weft::inline WEFT_ABI
