@@ -8,11 +8,23 @@
 
 namespace bench::peer {
 
-/// Hands out the scratch from its start; a Thrust call holds one block at a time.
+/// Hands out the scratch from its start, and again from there once all of it is back.
 struct scratch_allocator {
   using value_type = char;
-  char* allocate(std::ptrdiff_t /*bytes*/) { return static_cast<char*>(peer_scratch().data); }
-  void deallocate(char* /*block*/, std::size_t /*bytes*/) {}
+
+  std::size_t used = 0;
+  int blocks = 0;
+
+  char* allocate(std::ptrdiff_t bytes) {
+    char* block = static_cast<char*>(peer_scratch().data) + used;
+    used += (static_cast<std::size_t>(bytes) + 255) / 256 * 256;
+    ++blocks;
+    if (used > peer_scratch().bytes) throw std::bad_alloc();
+    return block;
+  }
+  void deallocate(char* /*block*/, std::size_t /*bytes*/) {
+    if (--blocks == 0) used = 0;
+  }
 };
 
 inline auto policy() {

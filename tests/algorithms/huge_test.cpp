@@ -87,6 +87,41 @@ TEST(huge, searches_and_partition) {
   EXPECT_EQ(weft::search_n(weft::gpu, bytes, huge - 1, u8{2}), bytes.begin() + 1);
 }
 
+struct scrambled {
+  u64 mask;
+  WEFT_FN u32 operator()(u64 i) const {
+    i = (i ^ i >> 31U) * 0x9E37'79B9'7F4A'7C15U;
+    return static_cast<u32>((i ^ i >> 29U) * 0xBF58'476D'1CE4'E5B9U >> 32U & mask);
+  }
+};
+
+struct square {
+  WEFT_FN u64 operator()(u64 x) const { return (x + 1) * (x + 1); }
+};
+
+/// The result is sorted, and has the sum of squares that the input had.
+template <class T, class Comp = std::less<>>
+void expect_sorts(u64 size, u64 mask, Comp comp = {}) {
+  weft::device_vector<T> x(size, weft::uninitialized);
+  weft::copy(weft::gpu, views::iota(u64{0}, size) | views::transform(scrambled{mask}), x);
+  const u64 before = weft::reduce(weft::gpu, x, u64{0}, std::plus<>{}, square{});
+  weft::sort(weft::gpu, x, comp);
+  EXPECT_TRUE(weft::is_sorted(weft::gpu, x)) << size << ' ' << mask;
+  EXPECT_EQ(weft::reduce(weft::gpu, x, u64{0}, std::plus<>{}, square{}), before) << size << ' ' << mask;
+}
+
+struct opaque_less {
+  WEFT_FN bool operator()(u8 a, u8 b) const { return a < b; }
+};
+
+TEST(huge, sorts) {
+  expect_sorts<u8>(huge, 0xFF);
+  expect_sorts<u8>(huge, 0xFF, opaque_less{});
+  expect_sorts<u8>(2 * huge, 0x80, weft::radix_bits(0, 8));
+  for (const u64 mask : {0xFFFF'FFFFU, 0xFFFFU, 0x8001U, 0xF0F0'F0F0U, 0x1FFFFU})
+    expect_sorts<u32>(u64{1} << 29U, mask);
+}
+
 TEST(huge, one_buffer_of_a_batch) {
   const auto from = weft::store(weft::gpu, views::iota(u64{0}, huge + 3) | views::transform(low_byte{}));
   weft::device_vector<u8> to(huge);

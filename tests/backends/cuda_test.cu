@@ -1,4 +1,7 @@
 // weft beside a program's own use of CUDA.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include "../support/policies.hpp"
 
 namespace test {
@@ -13,6 +16,30 @@ TEST(cuda, the_users_unread_error_is_neither_taken_nor_blamed_on_weft) {
 TEST(cuda, weft_leaves_no_error_of_its_own) {
   EXPECT_THROW(weft::device_vector<u8>(std::size_t{1} << 50U), weft::out_of_memory);
   EXPECT_EQ(cudaGetLastError(), cudaSuccess);
+}
+
+template <class Half>
+void expect_sorts_halves() {
+  static_assert(weft::detail::radix_coder<Half, std::less<>, std::identity, false>::exists);
+  auto host =
+      mapped(random_values<int>(100'000, 4001), [](int v) { return Half(static_cast<float>(v - 2000) / 7); });
+  const auto widened = [](Half h) { return static_cast<float>(h); };
+  auto expected = mapped(host, widened);
+  std::ranges::sort(expected);
+  auto x = put(host);
+  weft::sort(weft::gpu, x);
+  EXPECT_TRUE(same(mapped(fetch(x), widened), expected));
+
+  host.insert(host.begin(), -Half(std::numeric_limits<float>::quiet_NaN()));
+  weft::sort(weft::gpu, host, weft::nans_last);
+  EXPECT_TRUE(std::isnan(widened(host.back())));
+  host.pop_back();
+  EXPECT_TRUE(same(mapped(host, widened), expected));
+}
+
+TEST(cuda, sorts_half_and_bfloat16) {
+  expect_sorts_halves<__half>();
+  expect_sorts_halves<__nv_bfloat16>();
 }
 
 TEST(cuda, takes_the_users_pointers_and_streams) {

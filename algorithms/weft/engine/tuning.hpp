@@ -58,6 +58,9 @@ inline constexpr int sort_blocks = 2;
 /// The same for the radix sort's count, and how far ahead a split asks L2 for its input.
 inline constexpr int count_blocks = 3;
 inline constexpr std::size_t split_prefetch_bytes = 3'000'000;
+/// The records for each multiprocessor from which a tally of the codes is worth its launches (16 bits in
+/// use).
+inline constexpr std::size_t tally_unit_records = 120'000;
 /// Larger records stay where they are while their positions are sorted, which then cost under 5% of them.
 inline constexpr std::size_t sort_record_bytes = 88;
 /// A task's bins are crowded if a record shares its own with more than this many others, on average: where

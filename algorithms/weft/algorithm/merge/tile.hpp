@@ -124,7 +124,8 @@ class merge_tile {
     };
     detail::each_slot<shape::items, shape::threads>(own_thread(), size_, load);
     if (own_thread() == 0 && size_ > shape::size) load(0, shape::size);
-    if (own_thread() == 0 && size_ != 0) inputs.load(slots()[size_], middle_ == 0, middle_ == 0 ? b.first : a.first);
+    if (own_thread() == 0 && size_ != 0)
+      inputs.load(slots()[size_], middle_ == 0, middle_ == 0 ? b.first : a.first);
     hardware::await_copies();
     hardware::sync_block();
   }

@@ -16,6 +16,7 @@ class radix_sorter {
   static constexpr bool segmented = segmenting<Offsets>;
   static constexpr int count_blocks =
       shape::items * sizeof(typename Coder::code) <= 80 ? tuning::count_blocks : 2;
+  static constexpr bool tallies = Coder::decodes && Coder::bits > 8;
   // Each level settles a digit of the code, but for the first, which trusts a sample; a last one copies back.
   static constexpr unsigned most_levels = ceil_div(Coder::bits, level_type::digit_bits) + 2;
 
@@ -111,7 +112,16 @@ class radix_sorter {
                                      kernel{level, work_.faults().word});
     } else {
       using kernel = radix_survey<level_type>;
-      stream.launch<kernel::threads>({1, kernel::threads}, kernel{level, most_levels + 1});
+      code_tally* tally = nullptr;
+      if constexpr (tallies) {
+        if (size_ >= units_ * tuning::tally_unit_records &&
+            size_ * sizeof(typename Data::value_type) >= sizeof(code_tally))
+          tally = reinterpret_cast<code_tally*>(level.buffers.spare.data());
+      }
+      stream.launch<kernel::threads>({1, kernel::threads}, kernel{level, most_levels, tally});
+      if constexpr (tallies) {
+        if (tally != nullptr) detail::sort_by_tally(work_, level, tally);
+      }
     }
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <weft/algorithm/sort/pieces.hpp>
+#include <weft/algorithm/sort/tally.hpp>
 #include <weft/warp/peers.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -80,10 +81,24 @@ struct radix_split {
     } else if (fate == bucket_fate::reversed) {
       reverse(row, bucket.size);
     } else if (fate == bucket_fate::done && row.in_spare) {
-      WEFT_UNROLL_BY(4)
-      for (unsigned k = own_thread(); k < row.size; k += threads)
-        detail::put_record(level.buffers.data, row.first + k,
-                           detail::record_at(level.buffers.spare, row.first + k));
+      copy_back(row, bucket.settled ? bucket.low == bucket.high : bucket.least == bucket.most);
+    }
+  }
+
+  // Equal: so are all its codes.
+  WEFT_DEVICE_INLINE void copy_back(const radix_row& row, bool equal) const {
+    const std::size_t step = Level::coder_type::decodes && equal ? 0 : 1;
+    for (unsigned done = 0; done < row.size; done += shape::size) {
+      const auto each = [&](const auto& f) {
+        detail::each_slot<shape::items, threads>(done + own_thread(), row.size, f);
+      };
+      blank_items<uninitialized_slot<record>, shape::items> records;
+      each([&](unsigned i, unsigned k) {
+        std::construct_at(&records[i].value, detail::record_at(level.buffers.spare, row.first + k * step));
+      });
+      each([&](unsigned i, unsigned k) {
+        detail::put_record(level.buffers.data, row.first + k, records[i].value);
+      });
     }
   }
 
@@ -100,14 +115,9 @@ struct radix_split {
   WEFT_DEVICE_INLINE void rewrite(const radix_row& row, const radix_bucket& bucket, unsigned rows) const {
     auto& pieces = sorter_room<room>().pieces;
     pieces.measure(level, bucket, rows);
-    const std::size_t last = row.first + row.size;
-    unsigned d = 0;
-    for (std::size_t i = row.first + own_thread(); i < last;) {
-      d = detail::bisect(d, digits, [&](unsigned e) { return pieces.starts[e + 1] <= i; });
-      const record key = Level::coder_type::record(static_cast<code>(bucket.low + d));
-      for (const std::size_t end = lesser(pieces.starts[d + 1], last); i < end; i += threads)
-        detail::put_record(level.buffers.data, i, key);
-    }
+    const unsigned d =
+        detail::bisect(0U, digits, [&](unsigned e) { return pieces.starts[e + 1] <= row.first; });
+    detail::write_codes(level, {row.first, row.first + row.size}, bucket.low, pieces.starts, d, digits);
   }
 
   struct row_job {

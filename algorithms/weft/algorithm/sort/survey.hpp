@@ -1,7 +1,7 @@
 // The kernels that start a radix sort: from a sample of the keys, or from the segments.
 #pragma once
 
-#include <weft/algorithm/sort/buckets.hpp>
+#include <weft/algorithm/sort/tally.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -22,7 +22,8 @@ struct radix_survey {
   static constexpr unsigned pieces_each = key_curve::pieces / 256;
 
   Level level;
-  unsigned tallies;
+  unsigned levels;
+  code_tally* tally;  // null if it is not worth trying
 
   WEFT_DEVICE_INLINE void operator()() const {
     const block<threads> b;
@@ -30,8 +31,9 @@ struct radix_survey {
     auto& counts = b.template shared<std::array<std::uint32_t, key_curve::pieces>>();
     auto& seen = b.template shared<std::uint32_t, trend>();
     for (unsigned k = t; k < key_curve::pieces; k += threads) counts[k] = 0;
-    if (t < tallies) level.own.tally[t] = {};
+    if (t <= levels) level.own.tally[t] = {};
     if (t == 0) seen = 0;
+    if (t == 0 && tally != nullptr) tally->active = 0;
     b.sync();
     const std::size_t size = live_extent(level.buffers.data);
     if (size <= Level::shape::size) {
@@ -64,6 +66,15 @@ struct radix_survey {
     all.curved = draw_curve(b, counts.data(), items * threads) && all.high - all.low >= Level::digits;
     all.seen = trend::mixed(seen) ? +trend::any : 0;
     if (t == 0) level.own.open(all);
+
+    // With fewer codes than digits, the first level writes them out by itself.
+    if (tally == nullptr || all.seen == 0 || all.high - all.low < Level::digits ||
+        all.high - all.low >= code_tally::codes)
+      return;
+    for (unsigned k = t; k <= code_tally::codes; k += threads) tally->starts[k] = 0;
+    if (t != 0) return;
+    tally->low = all.low - lesser(all.low, (code_tally::codes - 1 - (all.high - all.low)) / 2);
+    tally->active = 1;
   }
 
  private:
