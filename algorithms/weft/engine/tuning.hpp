@@ -55,9 +55,9 @@ inline constexpr unsigned sort_threads = 512;
 inline constexpr std::size_t sort_thread_bytes = 120;
 inline constexpr std::size_t sort_items = 27;
 inline constexpr int sort_blocks = 2;
-/// The same for the radix sort's count, and how far ahead a split asks L2 for its input.
+/// The same for the radix sort's count; and the waves of blocks that share a level's tasks (sort u32).
 inline constexpr int count_blocks = 3;
-inline constexpr std::size_t split_prefetch_bytes = 3'000'000;
+inline constexpr std::size_t finish_waves = 8;
 /// The records for each multiprocessor from which a tally of the codes is worth its launches (16 bits in
 /// use).
 inline constexpr std::size_t tally_unit_records = 120'000;

@@ -55,6 +55,7 @@ struct radix_bucket {
   bool in_spare = false;
   bool curved = false;              // the digits follow the sample's curve
   bool settled = false;             // its order does not matter: it only has to leave the spare buffer
+  std::uint8_t idle_digits = 0;     // fewer digits make longer runs to write
   std::uint32_t seen = trend::any;  // if not mixed, the count looks at every pair of neighbours
   std::uint32_t first_row = 0;
   std::uint64_t least = ~std::uint64_t{0}, most = 0;  // the count finds these
@@ -121,6 +122,16 @@ struct digit_counts {
   std::uint32_t* high;  // by group: the upper halves, if there are 2^32 records
   unsigned digits;
   unsigned groups;  // the most: as many as there are blocks at once
+
+  // Where ties may move, the rows of a long bucket claim their places as they come. Neighbours in memory are
+  // then written at nearly the same time, so L2 joins them before either half of a sector leaves it.
+  static constexpr unsigned claiming_rows = 8;
+  std::uint32_t* claimed;  // null if ties may not
+
+  WEFT_DEVICE_INLINE std::uint32_t* claims_of(const radix_bucket& bucket, unsigned tile) const {
+    const bool claims = claimed != nullptr && bucket.size >= claiming_rows * tile && bucket.size >> 32U == 0;
+    return claims ? claimed + std::size_t{bucket.first_row / claiming_rows} * digits : nullptr;
+  }
 
   WEFT_DEVICE_INLINE unsigned group_size(unsigned rows) const { return ceil_div(rows, groups); }
 
@@ -213,12 +224,14 @@ struct radix_level {
     code high;
     const key_curve* curve;  // in shared memory
     bool curved;
+    unsigned used;
 
     WEFT_DEVICE_INLINE digit_map(const radix_bucket& bucket, const key_curve& shared_curve)
         : scale(static_cast<code>(bucket.low), static_cast<code>(bucket.high)),
           high(static_cast<code>(bucket.high)),
           curve(&shared_curve),
-          curved(bucket.curved) {
+          curved(bucket.curved),
+          used(digits - bucket.idle_digits) {
       if (exact()) scale.factor = 1U << (32 - digit_bits);
     }
 
@@ -228,7 +241,8 @@ struct radix_level {
     template <bool Curved>
     WEFT_DEVICE_INLINE unsigned digit(code c) const {
       const std::uint32_t scaled = scale(lesser(greater(c, scale.low), high));
-      return (Curved ? (*curve)(scaled) : scaled) >> (32 - digit_bits);
+      return Curved ? (*curve)(scaled) >> (32 - digit_bits)
+                    : static_cast<unsigned>(std::uint64_t{scaled} * used >> 32U);
     }
     WEFT_DEVICE_INLINE unsigned operator()(code c) const { return curved ? digit<true>(c) : digit<false>(c); }
 
@@ -279,18 +293,11 @@ template <class Code>
 struct code_range {
   Code least = ~Code{0}, most = 0;
 
-  WEFT_DEVICE_INLINE void add(Code code) { *this = *this + code_range{code, code}; }
-  WEFT_DEVICE_INLINE code_range operator+(const code_range& other) const {
-    return {lesser(least, other.least), greater(most, other.most)};
-  }
+  WEFT_DEVICE_INLINE void add(Code code) { *this = {lesser(least, code), greater(most, code)}; }
 
-  /// Over each `lanes` neighbours of a warp.
   template <class Warp>
-  WEFT_DEVICE_INLINE code_range over(Warp w, int lanes = Warp::size) const {
-    code_range all = *this;
-    WEFT_UNROLL
-    for (int mask = 1; mask < lanes; mask *= 2) all = all + weft::warp_shuffle_xor(w, all, mask);
-    return all;
+  WEFT_DEVICE_INLINE code_range over(Warp w) const {
+    return {weft::warp_reduce(w, least, minimum<Code>{}), weft::warp_reduce(w, most, maximum<Code>{})};
   }
 
   /// With one barrier. Another must come before the next call.
@@ -302,7 +309,7 @@ struct code_range {
     if (b.warp().thread_id() == 0)
       of_warps[static_cast<std::size_t>(b.warp().id())] = words<code_range>::of(own);
     b.sync();
-    return of_warps[own_thread() % warps].value().over(b.warp(), warps);
+    return of_warps[own_thread() % warps].value().over(b.warp());
   }
 };
 

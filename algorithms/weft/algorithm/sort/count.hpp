@@ -39,12 +39,14 @@ struct radix_count {
       const unsigned bucket_end = bucket.first_row + Level::lists::rows_of(bucket.size);
       const std::size_t last = bucket.first + bucket.size;
       std::size_t first = bucket.first + std::size_t{row - bucket.first_row} * shape::size;
+      if (std::uint32_t* claims = level.counts.claims_of(bucket, shape::size);
+          claims != nullptr && row == bucket.first_row && t < Level::digits)
+        claims[t] = 0;
       code_range<code> range;
       std::uint32_t seen = atomics::load(&bucket.seen);
       for (; row < lesser(end, bucket_end); ++row, first += shape::size) {
         const unsigned size = row + 1 == bucket_end ? static_cast<unsigned>(last - first) : +shape::size;
         if (t == 0) level.rows[row] = {first, index, static_cast<std::uint16_t>(size), in_spare};
-        b.sync();
         level.buffers.from(in_spare, [&](const auto& from, const auto& /*to*/) {
           for (unsigned done = 0; done < size && !settled; done += shape::size)
             count_tile(from, first + done, lesser(size - done, shape::size), last, digits, counts.data(),
@@ -66,6 +68,7 @@ struct radix_count {
     const std::size_t own = first + own_thread();
     code codes[shape::items]{};
     each([&](unsigned i, unsigned /*k*/) { codes[i] = level.code_at(from, own + std::size_t{i} * threads); });
+    hardware::sync_block();  // the last row's counts have been read
     digits.unswitched([&](const auto& digit) {
       each([&](unsigned i, unsigned /*k*/) {
         range.add(codes[i]);

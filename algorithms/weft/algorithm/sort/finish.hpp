@@ -141,12 +141,17 @@ struct radix_finish {
       detail::overwrite(r.tile[ranks[i]], items.records[i]);
       if constexpr (stable) r.origins[ranks[i]] = static_cast<std::uint16_t>(k);
     });
-    prefetch(later);
+    // The greatest code fills the last thread's run, which would otherwise hold its warp up.
+    const unsigned padded = tidies && !segmented ? round_up(size, shape::items) : size;
+    if constexpr (tidies) {
+      if (size + t < padded) r.tile[size + t].value = std::numeric_limits<item>::max();
+    }
     b.sync();
+    prefetch(later);
     if constexpr (!tidies) {
       if (!exact && !crowded) return write_ranked(task, bin_of);
     }
-    if (!exact) sort_by_comparing(size);
+    if (!exact) sort_by_comparing(padded);
     each([&](unsigned i, unsigned k) {
       Level::put_item(level.buffers.data, task.first + t + std::size_t{i} * threads, r.tile[k].value);
     });

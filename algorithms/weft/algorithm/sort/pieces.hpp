@@ -45,7 +45,7 @@ struct bucket_pieces {
     const unsigned d = own_thread();
     const unsigned end = bucket.first_row + Level::lists::rows_of(bucket.size);
     std::array<std::size_t, 2> before{};
-    if (d < digits) before = level.counts.before(std::array{bucket.first_row, end}, rows, d);
+    if (d < digits) before = level.counts.before(std::array<unsigned, 2>{bucket.first_row, end}, rows, d);
     const std::size_t size = before[1] - before[0];
     const std::size_t start = bucket.first + sum_of_threads<digits>(size).before;
     if (d < digits) starts[d + 1] = start + size;

@@ -67,6 +67,8 @@ class radix_sorter {
     take(level_.counts.low, most_rows_ * level_type::digits);
     if (size_ >> 32U != 0)
       take(level_.counts.high, std::size_t{digit_counts::most_groups} * level_type::digits);
+    if constexpr (!Coder::stable)
+      take(level_.counts.claimed, most_rows_ / digit_counts::claiming_rows * level_type::digits);
     if constexpr (!segmented) take(level_.curve, 1);
     level_.counts.digits = level_type::digits;
     level_.counts.groups = lesser(static_cast<unsigned>(units_) * count_blocks, digit_counts::most_groups);
@@ -134,7 +136,8 @@ class radix_sorter {
       stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.tally, level.counts});
       detail::launch_sorter<shape>(work_, blocks, radix_split<level_type>{level});
     }
-    detail::launch_sorter<shape>(work_, lesser(most_tasks_, units_ * shape::min_blocks),
+    detail::launch_sorter<shape>(work_,
+                                 lesser(most_tasks_, units_ * shape::min_blocks * tuning::finish_waves),
                                  radix_finish<level_type>{level, opened});
   }
 

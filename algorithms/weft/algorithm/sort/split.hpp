@@ -18,9 +18,6 @@ struct radix_split {
   static constexpr unsigned threads = shape::threads;
   static constexpr unsigned digits = Level::digits;
 
-  static constexpr auto prefetch_rows =
-      static_cast<unsigned>(tuning::split_prefetch_bytes / (shape::size * sizeof(record)));
-
   struct room {
     uninitialized_slot<typename Level::item> tile[shape::size];
     key_curve curve;
@@ -69,9 +66,9 @@ struct radix_split {
     const digit_map digit(bucket, sorter_room<room>().curve);
     const bucket_fate fate = fate_of<Level>(bucket, digit);
     if (fate == bucket_fate::split) {
-      if (own_thread() == threads - 1) prefetch(index + prefetch_rows, rows);
       level.buffers.from(row.in_spare, [&](const auto& from, const auto& to) {
-        const row_job job{index, rows, &bucket, &digit};
+        const row_job job{index, rows, &bucket, &digit,
+                          stable ? nullptr : level.counts.claims_of(bucket, shape::size)};
         if (row.size == shape::size) return split<true>(from, to, job, row.first, shape::size, true);
         for (unsigned done = 0; done < row.size; done += shape::size)
           split<false>(from, to, job, row.first + done, lesser(row.size - done, shape::size), done == 0);
@@ -124,6 +121,7 @@ struct radix_split {
     unsigned index, rows;
     const radix_bucket* bucket;
     const digit_map* map;
+    std::uint32_t* claims;
   };
 
   // Whole: the tile is full, and all of its row.
@@ -160,11 +158,14 @@ struct radix_split {
 
     // One scan finds where the digit's piece starts in the bucket, and where its records do in the tile.
     const std::uint64_t starts = sum_of_threads<digits>(std::uint64_t{share.piece << 16U | count}).before;
+    [[maybe_unused]] std::uint32_t claim = 0;
     if (t < digits) {
+      if (!stable && job.claims != nullptr)
+        claim = atomics::fetch(job.claims + t, std::plus<std::uint32_t>{}, count, memory_scope::device);
       const auto start = static_cast<std::uint16_t>(starts);
       const std::size_t place = leads ? share.place + (starts >> 16U) : r.ends[t];
       r.places[t] = place - start;
-      if constexpr (!Whole) r.ends[t] = place + count;
+      if constexpr (!Whole) r.ends[t] = place + (job.claims != nullptr ? 0 : count);
       open_digit(start);
     }
     hardware::sync_block();
@@ -186,6 +187,7 @@ struct radix_split {
             detail::overwrite(r.tile[ranks[i - lag]], items.records[i - lag]);
         }
       });
+      if (t < digits) r.places[t] += claim;
     }
     hardware::sync_block();
 
@@ -207,19 +209,10 @@ struct radix_split {
   WEFT_DEVICE_INLINE digit_share share_of(const row_job& job) const {
     const unsigned start = job.bucket->first_row;
     const unsigned end = start + Level::lists::rows_of(job.bucket->size);
-    const auto before =
-        level.counts.before(std::array{start, job.index, job.index + 1, end}, job.rows, own_thread());
-    return {before[3] - before[0], job.bucket->first + before[1] - before[0],
+    const auto before = level.counts.before(std::array<unsigned, 4>{start, job.index, job.index + 1, end},
+                                            job.rows, own_thread());
+    return {before[3] - before[0], job.bucket->first + (job.claims != nullptr ? 0 : before[1] - before[0]),
             static_cast<unsigned>(before[2] - before[1])};
-  }
-
-  WEFT_DEVICE_INLINE void prefetch(unsigned index, unsigned rows) const {
-    if (index >= rows) return;
-    const radix_row row = level.rows[index];
-    hardware::prefetch_run(reinterpret_cast<const quad*>(&level.counts.at(index, 0)), digits / 4);
-    level.buffers.from(row.in_spare, [&](const auto& from, const auto& /*to*/) {
-      detail::prefetch_records(from, row.first, row.size);
-    });
   }
 
   // For a row of two tiles, whose counts are of both. Returns that of this thread's digit.

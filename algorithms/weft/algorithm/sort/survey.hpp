@@ -64,6 +64,8 @@ struct radix_survey {
         0, items, [&](unsigned i, unsigned /*i*/) { bump(counts[key_curve::piece_of(scale(codes[i]))]); });
     b.sync();
     all.curved = draw_curve(b, counts.data(), items * threads) && all.high - all.low >= Level::digits;
+    if (!all.curved && all.high - all.low >= Level::digits)
+      all.idle_digits = idle_digits(b, counts.data(), items * threads, size);
     all.seen = trend::mixed(seen) ? +trend::any : 0;
     if (t == 0) level.own.open(all);
 
@@ -78,6 +80,25 @@ struct radix_survey {
   }
 
  private:
+  // If two levels are needed, the first takes just enough digits for the second to leave full tasks: of two
+  // pieces each, or failing that of one, if the sample is so even that none should overflow.
+  WEFT_DEVICE_INLINE static std::uint8_t idle_digits(block<threads> b, const std::uint32_t* counts,
+                                                     unsigned samples, std::size_t size) {
+    const auto idle = [&](unsigned percent) {
+      const std::size_t needed = size / (Level::digits * Level::shape::size / 100 * percent) + 1;
+      return static_cast<std::uint8_t>(Level::digits -
+                                       lesser(greater(needed, Level::digits / 4), Level::digits));
+    };
+    if (size / Level::digits <= Level::shape::size) return 0;
+    if (idle(47) != 0) return idle(47);
+    constexpr unsigned coarse = 16;
+    constexpr unsigned width = key_curve::pieces / coarse;
+    const unsigned lane = own_thread() % coarse;
+    std::uint32_t own = 0;
+    for (unsigned k = 0; k < width; ++k) own += counts[lane * width + (k + lane) % width];
+    return weft::warp_ballot(b.warp(), own > samples / coarse * 23 / 20) != 0 ? 0 : idle(85);
+  }
+
   // Returns whether the sample is so uneven that even digits would not do.
   WEFT_DEVICE_INLINE bool draw_curve(block<threads> b, const std::uint32_t* counts, unsigned samples) const {
     const unsigned first = own_thread() * pieces_each;

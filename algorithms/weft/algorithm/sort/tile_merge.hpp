@@ -48,7 +48,7 @@ WEFT_DEVICE_INLINE void odd_even_pairs(const Order& order) {
 template <unsigned Threads>
 struct merge_check {
   std::uint16_t starts[Threads + 1];
-  bool broken[8];
+  bool broken[4];
 };
 
 /// `tile` has a slot to spare. The block has synchronised since it was filled, and does so again at the end.
@@ -66,7 +66,7 @@ class tile_merge_sort {
       broken = false;
       detail::overwrite(tile[size], tile[0]);
     }
-    sort_own<false>(tile, t * items, size, heads, less);
+    sort_own<items, false>(tile, t * items, size, heads, less);
 
     for (unsigned width = 1; width * items < size; width *= 2) {
       const unsigned start = (t & ~(2 * width - 1)) * items;
@@ -102,44 +102,52 @@ class tile_merge_sort {
     hardware::sync_block();
   }
 
-  /// For a tile whose records are each near their places: threads sort windows that overlap in turn. Returns
-  /// whether a few turns were enough. The block must synchronise before it uses `check` again.
+  /// For a tile whose records are each near their places: threads sort their own, and then those around the
+  /// seams. Returns whether a few turns of that were enough. The block must synchronise before it uses
+  /// `check` again.
   WEFT_DEVICE_INLINE static bool tidy(slot* tile, unsigned size, const Heads& heads, const Less& less,
                                       merge_check<Shape::threads>& check) {
-    constexpr unsigned turns = 6;
-    if (own_thread() < turns) check.broken[own_thread()] = false;
-    WEFT_UNROLL_BY(1)
-    for (unsigned turn = 0; turn < turns; ++turn) {
-      const unsigned first = own_thread() * items + turn % 2 * (items / 2);
-      sort_own<true>(tile, first, size, heads, less);
-      hardware::sync_block();
-      if (turn == 0) continue;
-      if (first != 0 && first < size && !heads.starts_at(first) &&
-          less(tile[first].value, tile[first - 1].value))
-        check.broken[turn] = true;
-      hardware::sync_block();
-      if (!check.broken[turn]) return true;
+    constexpr unsigned reach = lesser((items - 1) / 2, 5);
+    if constexpr (reach != 0) {
+      constexpr unsigned turns = 4;
+      const unsigned t = own_thread();
+      const auto falls_at = [&](unsigned k) {
+        return k < size && !heads.starts_at(k) && less(tile[k].value, tile[k - 1].value);
+      };
+      if (t < turns) check.broken[t] = false;
+      WEFT_UNROLL_BY(1)
+      for (unsigned turn = 0; turn < turns; ++turn) {
+        sort_own<items, true>(tile, t * items, size, heads, less);
+        hardware::sync_block();
+        const unsigned seam = (t + 1) * items;
+        if (seam < size) {
+          sort_own<2 * reach, true>(tile, seam - reach, size, heads, less);
+          if (falls_at(seam - reach) || falls_at(seam + reach)) check.broken[turn] = true;
+        }
+        hardware::sync_block();
+        if (!check.broken[turn]) return true;
+      }
     }
     return false;
   }
 
  private:
-  // Sorts a thread's items from `first` on. Odd-even transposition: stable, and indexed only by constants.
-  template <bool StopsEarly>
+  // Sorts Count records from `first` on. Odd-even transposition: stable, and indexed only by constants.
+  template <unsigned Count, bool StopsEarly>
   WEFT_DEVICE_INLINE static void sort_own(slot* tile, unsigned first, unsigned size, const Heads& heads,
                                           const Less& less) {
-    blank_items<slot, items> own;
+    blank_items<slot, Count> own;
     std::uint32_t joined = 0;  // bit i: items i - 1 and i are in one segment
-    detail::each_slot<items, 1>(first, size, [&](unsigned i, unsigned k) {
+    detail::each_slot<Count, 1>(first, size, [&](unsigned i, unsigned k) {
       detail::overwrite(own[i], tile[k]);
       joined |= heads.starts_at(k) ? 0 : 1U << i;
     });
     const auto sort = [&](const auto& compared) {
       bool unsure = joined > 1;
       WEFT_UNROLL_BY(1)
-      for (unsigned round = 0; round < items && unsure; round += 2) {
+      for (unsigned round = 0; round < Count && unsure; round += 2) {
         unsure = !StopsEarly;
-        detail::odd_even_pairs<items>([&](unsigned i) {
+        detail::odd_even_pairs<Count>([&](unsigned i) {
           bool swaps = false;
           if (compared(i)) swaps = less(own[i].value, own[i - 1].value);
           const slot lower = swaps ? slot(own[i]) : slot(own[i - 1]);
@@ -149,12 +157,12 @@ class tile_merge_sort {
         });
       }
     };
-    if (!segmenting<Heads> && first + items <= size) {
+    if (!segmenting<Heads> && first + Count <= size) {
       sort([](unsigned /*i*/) { return true; });
     } else {
       sort([&](unsigned i) { return (joined >> i & 1U) != 0; });
     }
-    detail::each_slot<items, 1>(first, size,
+    detail::each_slot<Count, 1>(first, size,
                                 [&](unsigned i, unsigned k) { detail::overwrite(tile[k], own[i]); });
   }
 };
