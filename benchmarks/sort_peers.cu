@@ -1,7 +1,6 @@
 #include <cub/device/device_merge.cuh>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_segmented_radix_sort.cuh>
 #include <cub/device/device_segmented_sort.cuh>
 #include <thrust/binary_search.h>
 #include <thrust/merge.h>
@@ -65,15 +64,9 @@ peers sort_opaque(const array<u32>& keys) {
           }};
 }
 
-// Thrust has none, so its place goes to CUB's other segmented sort.
+// Thrust has none, and CUB's DeviceSegmentedRadixSort is slower at all these lengths.
 peers segmented_sort(const array<u32>& keys, const array<u32>& offsets, const array<u32>& spare) {
-  return {[=] {
-            cub::DoubleBuffer<u32> buffers(keys.begin(), spare.begin());
-            WITH_SCRATCH(cub::DeviceSegmentedRadixSort::SortKeys, buffers, count(keys), count(offsets) - 1,
-                         offsets.begin(), offsets.begin() + 1);
-            return bring_back(buffers, keys), finished();
-          },
-          [=] {
+  return {{}, [=] {
             cub::DoubleBuffer<u32> buffers(keys.begin(), spare.begin());
             WITH_SCRATCH(cub::DeviceSegmentedSort::SortKeys, buffers, count(keys), count(offsets) - 1,
                          offsets.begin(), offsets.begin() + 1);

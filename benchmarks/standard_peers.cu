@@ -7,6 +7,7 @@
 #include <thrust/iterator/reverse_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/partition.h>
+#include <thrust/reverse.h>
 
 #include "peer_tools.hpp"
 #include "standard_peers.hpp"
@@ -107,9 +108,11 @@ peers partition_from_both_ends(array<u32> in, array<u32> out, below keep) {
 peers partition(array<u32> data, array<u32> spare, below keep, bool stable) {
   return {
       [=] {
-        return finished((stable ? thrust::stable_partition(policy(), data.begin(), data.end(), keep)
-                                : thrust::partition(policy(), data.begin(), data.end(), keep)) -
-                        data.begin());
+        u32* rest = stable ? thrust::stable_partition(policy(), data.begin(), data.end(), keep)
+                           : thrust::partition(policy(), data.begin(), data.end(), keep);
+        if (!stable && checking())
+          thrust::reverse(policy(), rest, data.end());  // it leaves the rest backwards
+        return finished(rest - data.begin());
       },
       [=] {
         const u64 kept = cub_partition(data, spare, keep);

@@ -19,7 +19,8 @@ enum class keys {
   nearly_sorted,
   falling,
   falling_with_ties,
-  nested,  // a cluster inside a cluster, at every scale
+  frequent,  // among uniform ones: the least, the greatest and one between
+  nested,    // a cluster inside a cluster, at every scale
 };
 
 inline constexpr std::array every_shape{keys::uniform,
@@ -33,6 +34,7 @@ inline constexpr std::array every_shape{keys::uniform,
                                         keys::nearly_sorted,
                                         keys::falling,
                                         keys::falling_with_ties,
+                                        keys::frequent,
                                         keys::nested};
 
 template <class T>
@@ -64,6 +66,8 @@ std::vector<T> shaped(keys shape, std::size_t n, u64 seed = 0) {
         return (n - i) * 5;
       case keys::falling_with_ties:
         return (n - i) / 2 * 5;
+      case keys::frequent:
+        return std::array{u64{0}, ~u64{0}, hashed(1), random()}[random() % 4];
       case keys::nested:
         return random() % 50 != 0 ? random() % 3 : random() >> random() % 64;
       default:

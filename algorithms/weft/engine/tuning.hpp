@@ -58,6 +58,8 @@ inline constexpr int sort_blocks = 2;
 /// The same for the radix sort's count; and the waves of blocks that share a level's tasks (sort u32).
 inline constexpr int count_blocks = 3;
 inline constexpr std::size_t finish_waves = 8;
+/// A sort of more tiles launches two levels before it first waits (Zipf at 2^20).
+inline constexpr std::size_t one_level_tiles = 32;
 /// The records for each multiprocessor from which a tally of the codes is worth its launches (16 bits in
 /// use).
 inline constexpr std::size_t tally_unit_records = 120'000;

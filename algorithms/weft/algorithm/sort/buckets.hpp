@@ -38,6 +38,14 @@ struct key_curve {
   }
 };
 
+/// A position in the k-th stretch of `stride`, which no pattern in the data is likely to follow.
+WEFT_ANYWHERE std::size_t sampled_position(std::size_t k, std::size_t stride) {
+  std::uint64_t x = (k + 1) * 0x9E37'79B9'7F4A'7C15U;
+  x = (x ^ x >> 29U) * 0xBF58'476D'1CE4'E5B9U;
+  return k * stride +
+         static_cast<std::size_t>((x >> 32U) * lesser<std::uint64_t>(stride, 1ULL << 32U) >> 32U);
+}
+
 /// What has been seen between neighbours.
 struct trend {
   static constexpr std::uint32_t rises = 1, falls = 2, ties = 4, any = 7;
@@ -237,6 +245,8 @@ struct radix_level {
 
     /// Each code has a digit to itself.
     WEFT_DEVICE_INLINE bool exact() const { return high - scale.low < digits; }
+
+    WEFT_DEVICE_INLINE bool centred() const { return high - scale.low == 2; }
 
     template <bool Curved>
     WEFT_DEVICE_INLINE unsigned digit(code c) const {

@@ -4,6 +4,7 @@
 // and if that is not enough, or ties must keep their order, it merge sorts.
 #pragma once
 
+#include <weft/algorithm/sort/frequent.hpp>
 #include <weft/algorithm/sort/short_segments.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -34,12 +35,14 @@ struct radix_finish {
 
   Level level;
   std::uint64_t* opened;  // where the host looks for more buckets, or null
+  bool centres;           // whether the next level's buckets may centre their digits
 
   WEFT_DEVICE_INLINE void operator()() const {
     // Without lists, all the data is the one task.
     const bool listed = level.next.tally != nullptr;
     const level_tally tally = listed ? *level.next.tally : level_tally{0, 1};
     if (opened != nullptr && hardware::block_index() == 0 && own_thread() == 0) *opened = tally.opened;
+    if (centres) centre_buckets(tally.buckets());
     const auto count = static_cast<unsigned>(tally.tasks);
     const auto step = static_cast<unsigned>(hardware::block_count());
     for (auto i = static_cast<unsigned>(hardware::block_index()); i < count; i += step) {
@@ -58,6 +61,17 @@ struct radix_finish {
   }
 
  private:
+  // The last blocks, which have the fewest tasks, start.
+  WEFT_DEVICE_INLINE void centre_buckets(unsigned count) const {
+    constexpr unsigned warps = threads / config::warp_size;
+    const auto w = block<threads>{}.warp();
+    const auto blocks = static_cast<unsigned>(hardware::block_count());
+    const unsigned first =
+        (blocks - 1 - static_cast<unsigned>(hardware::block_index())) * warps + static_cast<unsigned>(w.id());
+    for (unsigned i = first; i < count; i += blocks * warps)
+      detail::centre_on_frequent_key(level, w, level.next.buckets[i]);
+  }
+
   WEFT_DEVICE_INLINE bool sorted_as_short([[maybe_unused]] const typename Level::task& task) const {
     using short_room = typename short_segments<Level>::room;
     if constexpr (segmented && sizeof(short_room) <= sizeof(room)) {

@@ -17,8 +17,10 @@ class radix_sorter {
   static constexpr int count_blocks =
       shape::items * sizeof(typename Coder::code) <= 80 ? tuning::count_blocks : 2;
   static constexpr bool tallies = Coder::decodes && Coder::bits > 8;
-  // Each level settles a digit of the code, but for the first, which trusts a sample; a last one copies back.
-  static constexpr unsigned most_levels = ceil_div(Coder::bits, level_type::digit_bits) + 2;
+  // Each level settles a digit of the code, but for the first, which trusts a sample, and those that centre
+  // their digits; a last one copies back.
+  static constexpr unsigned centring_levels = Coder::bits > 16 ? 2 : 0;
+  static constexpr unsigned most_levels = ceil_div(Coder::bits, level_type::digit_bits) + centring_levels + 2;
 
  public:
   static bool needs_spare(std::size_t size) { return size > shape::size; }
@@ -77,7 +79,7 @@ class radix_sorter {
 
   void sort(level_type& level) {
     if (level.own.tally == nullptr)
-      return detail::launch_sorter<shape>(work_, 1, radix_finish<level_type>{level, nullptr});
+      return detail::launch_sorter<shape>(work_, 1, radix_finish<level_type>{level, nullptr, false});
     survey(level);
     // The blocks that start in order keep neighbouring rows' writes together, so each row gets one. But a
     // level that is probably idle must be quick to pass.
@@ -86,14 +88,15 @@ class radix_sorter {
     std::size_t piece = segmented ? 0 : size_;  // if the digits share the records out evenly
     for (unsigned depth = 0; depth < most_levels; ++depth) {
       piece /= level_type::digits;
-      const bool last = piece <= shape::size;
-      run_level(level, most_rows_ == 0 ? 0 : blocks, last ? opened_ : nullptr);
+      const bool expected_last = piece <= shape::size;
+      // A wait costs more than an idle level, so one that skewed keys would need is launched unasked.
+      const bool asks = opened_ != nullptr && expected_last &&
+                        (depth != 0 || size_ <= tuning::one_level_tiles * shape::size);
+      run_level(level, most_rows_ == 0 ? 0 : blocks,
+                {level, asks ? opened_ : nullptr, depth < centring_levels});
       if (most_rows_ == 0) return;
-      if (!last) {
-        blocks += level_type::digits;
-      } else if (opened_ == nullptr) {
-        blocks = lesser(most_rows_, few);
-      } else {
+      blocks = expected_last ? lesser(most_rows_ + 1, few) : blocks + level_type::digits;
+      if (asks) {
         work_.wait();
         const level_tally tally{*opened_, 0};
         if (tally.buckets() == 0) return;
@@ -127,7 +130,7 @@ class radix_sorter {
     }
   }
 
-  void run_level(const level_type& level, std::size_t blocks, std::uint64_t* opened) {
+  void run_level(const level_type& level, std::size_t blocks, const radix_finish<level_type>& finish) {
     if (blocks != 0) {
       stream_state& stream = work_.stream();
       stream.launch<shape::threads, count_blocks>(
@@ -136,9 +139,8 @@ class radix_sorter {
       stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.tally, level.counts});
       detail::launch_sorter<shape>(work_, blocks, radix_split<level_type>{level});
     }
-    detail::launch_sorter<shape>(work_,
-                                 lesser(most_tasks_, units_ * shape::min_blocks * tuning::finish_waves),
-                                 radix_finish<level_type>{level, opened});
+    detail::launch_sorter<shape>(
+        work_, lesser(most_tasks_, units_ * shape::min_blocks * tuning::finish_waves), finish);
   }
 
   workspace& work_;

@@ -158,7 +158,7 @@ struct radix_split {
 
     // One scan finds where the digit's piece starts in the bucket, and where its records do in the tile.
     const std::uint64_t starts = sum_of_threads<digits>(std::uint64_t{share.piece << 16U | count}).before;
-    [[maybe_unused]] std::uint32_t claim = 0;
+    std::uint32_t claim = 0;
     if (t < digits) {
       if (!stable && job.claims != nullptr)
         claim = atomics::fetch(job.claims + t, std::plus<std::uint32_t>{}, count, memory_scope::device);
@@ -175,6 +175,15 @@ struct radix_split {
       each([&](unsigned i, std::size_t /*k*/) {
         detail::overwrite(r.tile[firsts[ranks[i] & 0xFFFFU] + (ranks[i] >> 16U)], items.records[i]);
       });
+    } else if (job.map->centred()) {
+      // Nearly all have one digit, so a thread takes its places for that at once.
+      const auto digit = [&](unsigned i) { return job.map->template digit<false>(items.code_of(level, i)); };
+      unsigned next = 0;
+      each([&](unsigned i, std::size_t /*k*/) { next += digit(i) == 1 ? 1U : 0U; });
+      next = bump(r.next[1], next);
+      each([&](unsigned i, std::size_t /*k*/) {
+        detail::overwrite(r.tile[digit(i) == 1 ? next++ : bump(r.next[digit(i)])], items.records[i]);
+      });
     } else {
       // A store follows its atomic by some items, so that it does not wait.
       constexpr unsigned lag = lesser(shape::items, 4);
@@ -187,8 +196,8 @@ struct radix_split {
             detail::overwrite(r.tile[ranks[i - lag]], items.records[i - lag]);
         }
       });
-      if (t < digits) r.places[t] += claim;
     }
+    if (!stable && t < digits) r.places[t] += claim;
     hardware::sync_block();
 
     job.map->unswitched([&](const auto& digit) {

@@ -5,14 +5,6 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A position in the k-th stretch of `stride`, which no pattern in the data is likely to follow.
-WEFT_ANYWHERE std::size_t sampled_position(std::size_t k, std::size_t stride) {
-  std::uint64_t x = (k + 1) * 0x9E37'79B9'7F4A'7C15U;
-  x = (x ^ x >> 29U) * 0xBF58'476D'1CE4'E5B9U;
-  return k * stride +
-         static_cast<std::size_t>((x >> 32U) * lesser<std::uint64_t>(stride, 1ULL << 32U) >> 32U);
-}
-
 /// One block makes the whole range the first bucket, with digits that should each get a like share of it.
 template <class Level>
 struct radix_survey {

@@ -11,11 +11,15 @@
 
 namespace weft::inline WEFT_ABI::detail::vendor {
 
-/// CUB has special instructions for its own plus.
+/// CUB has special instructions for its own plus, minimum and maximum.
 template <class T, class Op>
 WEFT_DEVICE_INLINE auto native_operator(Op op) {
   if constexpr (operator_of<Op, std::plus, T>) {
     return ::cuda::std::plus<>{};
+  } else if constexpr (std::integral<T> && operator_of<Op, minimum, T>) {
+    return ::cuda::minimum<>{};
+  } else if constexpr (std::integral<T> && operator_of<Op, maximum, T>) {
+    return ::cuda::maximum<>{};
   } else {
     return op;
   }
