@@ -2,7 +2,7 @@
 # `cross_section` builds the rest, and enough of those to show that they compile.
 find_package(GTest REQUIRED)
 option(WEFT_EVERY_ARCHITECTURE "Compile a sample for every NVIDIA architecture, not only a few" OFF)
-option(WEFT_EVERY_SUITE "Repeat the suites that are slowest to compile at the second warp width" ON)
+option(WEFT_EVERY_SUITE "At the second warp width, also repeat the suites that the width matters little to" ON)
 set(WEFT_CHAIN_SEED 1 CACHE STRING "Draws the chains of views that chains_test compiles")
 option(WEFT_EMULATE_ROCPRIM "Run the primitives through rocPRIM on the emulator" OFF)
 
@@ -48,32 +48,36 @@ if(WEFT_EMULATE_ROCPRIM)
   return()
 endif()
 
-foreach(suite copy transform element host_data text_stats views keyed groups segmented bins async deterministic
-              search rearrange sorts sort_keys merge)
+# The suites that the warp's width matters to.
+foreach(suite algorithms/keyed algorithms/segmented algorithms/bins algorithms/deterministic algorithms/sorts algorithms/merge
+              policies/queue)
+  weft_add_test(${suite}_test.cpp "${hardware}")
+endforeach()
+if(NOT backend STREQUAL "cpu")
+  weft_add_test(algorithms/engine_test.cpp "${hardware}")
+  weft_add_test(policies/group_test.cpp "${hardware}")
+endif()
+if(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64 AND NOT WEFT_EVERY_SUITE)
+  return()
+endif()
+
+foreach(suite copy transform element host_data text_stats views groups group_element chains async search rearrange sort_keys)
   weft_add_test(algorithms/${suite}_test.cpp "${hardware}")
 endforeach()
-if(WEFT_EVERY_SUITE OR NOT (backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64))
-  weft_add_test(algorithms/group_element_test.cpp "${hardware}")
-  weft_add_test(algorithms/chains_test.cpp "${hardware}")
-  target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
-endif()
+target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
 weft_add_test(policies/device_vector_test.cpp "${hardware}")
-weft_add_test(policies/queue_test.cpp "${hardware}")
 weft_add_test(algorithms/cpu_test.cpp "")
+weft_add_test(core/support_test.cpp "")
+target_compile_definitions(support_test PRIVATE EXPECTED_BACKEND="${backend}")
+
 if(backend STREQUAL "cpu")
   weft_add_test(algorithms/host_element_test.cpp "")
   weft_add_test(algorithms/host_sort_test.cpp "")
   target_compile_options(cpu_test PRIVATE -g)
   target_compile_options(deterministic_test PRIVATE -O2 -march=native)  # so that there are multiplies to fuse
-endif()
-weft_add_test(core/support_test.cpp "")
-target_compile_definitions(support_test PRIVATE EXPECTED_BACKEND="${backend}")
-
-if(NOT backend STREQUAL "cpu")
-  weft_add_test(algorithms/engine_test.cpp "${hardware}")
+else()
   weft_add_test(algorithms/graph_test.cpp "${hardware}")
   weft_add_test(algorithms/gpu_sort_test.cpp "${hardware}")
-  weft_add_test(policies/group_test.cpp "${hardware}")
 endif()
 
 if(backend STREQUAL "emulator")

@@ -177,8 +177,10 @@ struct radix_level {
   // Within a block, a record that is nothing but its code is held as that.
   using item =
       typename std::conditional_t<Coder::decodes, number_bits<record>, std::type_identity<record>>::type;
-  // A record in a task takes two bytes for a bin, and two for its position if ties need that.
-  using shape = sort_shape<item, 2 + (Coder::stable ? 2 : 0) + (segmenting<Offsets> ? 1 : 0)>;
+  // A record in a task takes two bytes for a bin, and two for its position if ties need that. Eight-byte ones
+  // make do with fewer bins, since their splits gain most from a longer tile.
+  static constexpr std::size_t bin_bytes = Coder::stable || segmenting<Offsets> || sizeof(item) != 8 ? 2 : 1;
+  using shape = sort_shape<item, bin_bytes + (Coder::stable ? 2 : 0) + (segmenting<Offsets> ? 1 : 0)>;
   using task = std::conditional_t<segmenting<Offsets>, segments_task, radix_task>;
   using lists = radix_lists<shape::size, task>;
 

@@ -17,7 +17,8 @@ struct radix_finish {
   static constexpr bool stable = Level::coder_type::stable;
   static constexpr bool segmented = segmenting<typename Level::offsets_type>;
   static constexpr unsigned threads = shape::threads;
-  static constexpr unsigned most_pairs = (shape::items + 1) / 2;  // of bins, for each thread
+  static constexpr unsigned most_pairs =
+      Level::bin_bytes == 2 ? (shape::items + 1) / 2 : (shape::items + 7) / 4;  // of bins, for each thread
 
   // Bare codes are quicker to swap into order than to rank.
   static constexpr bool tidies = Level::coder_type::decodes;
@@ -134,11 +135,13 @@ struct radix_finish {
         scan_bins(pairs, crowding) > (tidies ? tuning::tidy_crowding : tuning::rank_crowding) / 2 * size &&
         !exact;
     if (crowded && !stable) {
+      const unsigned halved = size > bins ? 1 : 0;
       each([&](unsigned i, unsigned k) {
         const unsigned first = r.starts[ranks[i] & 0xFFFFU];
         const unsigned count = r.starts[(ranks[i] & 0xFFFFU) + 1] - first;
-        ranks[i] = first +
-                   static_cast<unsigned>((spot_of(items.code_of(level, i), k) & 0xFFFF'FFFFU) * count >> 32U);
+        const auto within =
+            static_cast<unsigned>((spot_of(items.code_of(level, i), k) & 0xFFFF'FFFFU) * count >> 32U);
+        ranks[i] = (first + within) >> halved;
       });
       b.sync();
       clear_bins(pairs);

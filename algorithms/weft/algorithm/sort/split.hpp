@@ -18,14 +18,18 @@ struct radix_split {
   static constexpr unsigned threads = shape::threads;
   static constexpr unsigned digits = Level::digits;
 
+  struct digit_places {
+    std::size_t places[digits];  // where a digit's records go, less where they lie in the tile
+    std::size_t ends[digits];    // where those of the row's next tile would go
+    std::uint32_t next[stable ? 1 : digits];
+    std::uint16_t of_warps[stable ? threads / 32 : 1][stable ? digits : 1];
+  };
+
   struct room {
     uninitialized_slot<typename Level::item> tile[shape::size];
     key_curve curve;
-    std::size_t places[digits];  // where a digit's records go, less where they lie in the tile
-    std::size_t ends[digits];    // where those of the row's next tile would go
     union {
-      std::uint32_t next[digits];
-      std::uint16_t of_warps[stable ? threads / 32 : 1][digits];
+      digit_places of_row;
       bucket_pieces<Level> pieces;
     };
   };
@@ -163,15 +167,15 @@ struct radix_split {
       if (!stable && job.claims != nullptr)
         claim = atomics::fetch(job.claims + t, std::plus<std::uint32_t>{}, count, memory_scope::device);
       const auto start = static_cast<std::uint16_t>(starts);
-      const std::size_t place = leads ? share.place + (starts >> 16U) : r.ends[t];
-      r.places[t] = place - start;
-      if constexpr (!Whole) r.ends[t] = place + (job.claims != nullptr ? 0 : count);
+      const std::size_t place = leads ? share.place + (starts >> 16U) : r.of_row.ends[t];
+      r.of_row.places[t] = place - start;
+      if constexpr (!Whole) r.of_row.ends[t] = place + (job.claims != nullptr ? 0 : count);
       open_digit(start);
     }
     hardware::sync_block();
 
     if constexpr (stable) {
-      const std::uint16_t* firsts = r.of_warps[t / config::warp_size];
+      const std::uint16_t* firsts = r.of_row.of_warps[t / config::warp_size];
       each([&](unsigned i, std::size_t /*k*/) {
         detail::overwrite(r.tile[firsts[ranks[i] & 0xFFFFU] + (ranks[i] >> 16U)], items.records[i]);
       });
@@ -180,9 +184,9 @@ struct radix_split {
       const auto digit = [&](unsigned i) { return job.map->template digit<false>(items.code_of(level, i)); };
       unsigned next = 0;
       each([&](unsigned i, std::size_t /*k*/) { next += digit(i) == 1 ? 1U : 0U; });
-      next = bump(r.next[1], next);
+      next = bump(r.of_row.next[1], next);
       each([&](unsigned i, std::size_t /*k*/) {
-        detail::overwrite(r.tile[digit(i) == 1 ? next++ : bump(r.next[digit(i)])], items.records[i]);
+        detail::overwrite(r.tile[digit(i) == 1 ? next++ : bump(r.of_row.next[digit(i)])], items.records[i]);
       });
     } else {
       // A store follows its atomic by some items, so that it does not wait.
@@ -191,19 +195,19 @@ struct radix_split {
         WEFT_UNROLL
         for (unsigned i = 0; i < shape::items + lag; ++i) {
           if (i < shape::items && (Whole || t + i * threads < size))
-            ranks[i] = bump(r.next[digit(items.code_of(level, i))]);
+            ranks[i] = bump(r.of_row.next[digit(items.code_of(level, i))]);
           if (i >= lag && (Whole || t + (i - lag) * threads < size))
             detail::overwrite(r.tile[ranks[i - lag]], items.records[i - lag]);
         }
       });
     }
-    if (!stable && t < digits) r.places[t] += claim;
+    if (!stable && t < digits) r.of_row.places[t] += claim;
     hardware::sync_block();
 
     job.map->unswitched([&](const auto& digit) {
       each_from(constant<threads>{}, t, [&](unsigned /*i*/, std::size_t k) {
         auto& x = r.tile[t + static_cast<unsigned>(k)].value;
-        Level::put_item(to, r.places[digit(level.code_of(x))] + t + k, x);
+        Level::put_item(to, r.of_row.places[digit(level.code_of(x))] + t + k, x);
       });
     });
   }
@@ -230,12 +234,12 @@ struct radix_split {
                                       const digit_map& digit) const {
     room& r = sorter_room<room>();
     const unsigned t = own_thread();
-    if (t < digits) r.next[t] = 0;
+    if (t < digits) r.of_row.next[t] = 0;
     hardware::sync_block();
     WEFT_UNROLL_BY(4)
-    for (unsigned k = t; k < size; k += threads) bump(r.next[digit(level.code_at(from, first + k))]);
+    for (unsigned k = t; k < size; k += threads) bump(r.of_row.next[digit(level.code_at(from, first + k))]);
     hardware::sync_block();
-    return t < digits ? r.next[t] : 0;
+    return t < digits ? r.of_row.next[t] : 0;
   }
 
   // Puts above each digit how many of its warp's earlier records have it too. Returns the count of this
@@ -245,7 +249,7 @@ struct radix_split {
                                                    unsigned size) {
     room& r = sorter_room<room>();
     const auto w = block<threads>{}.warp();
-    std::uint16_t* counts = r.of_warps[w.id()];
+    std::uint16_t* counts = r.of_row.of_warps[w.id()];
     for (auto d = static_cast<unsigned>(w.thread_id()); d < digits; d += config::warp_size) counts[d] = 0;
     WEFT_UNROLL
     for (unsigned i = 0; i < shape::items; ++i) {
@@ -261,7 +265,7 @@ struct radix_split {
     hardware::sync_block();
     unsigned count = 0;
     for (unsigned k = 0; k < threads / config::warp_size && own_thread() < digits; ++k)
-      count += r.of_warps[k][own_thread()];
+      count += r.of_row.of_warps[k][own_thread()];
     return count;
   }
 
@@ -270,12 +274,12 @@ struct radix_split {
     room& r = sorter_room<room>();
     if constexpr (stable) {
       for (unsigned k = 0; k < threads / config::warp_size; ++k) {
-        const std::uint16_t count = r.of_warps[k][own_thread()];
-        r.of_warps[k][own_thread()] = start;
+        const std::uint16_t count = r.of_row.of_warps[k][own_thread()];
+        r.of_row.of_warps[k][own_thread()] = start;
         start = static_cast<std::uint16_t>(start + count);
       }
     } else {
-      r.next[own_thread()] = start;
+      r.of_row.next[own_thread()] = start;
     }
   }
 };
