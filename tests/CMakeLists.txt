@@ -110,7 +110,7 @@ endif()
 if(backend STREQUAL "hip")
   add_custom_target(cross_section DEPENDS
     no_gpu_test cpu_test support_test engine_test queue_test sort_test collective_test block_test group_test
-    copy_batched_test async_test text_stats tour tpch)
+    copy_batched_test async_test gpu_sort_test text_stats tour tpch)
 endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)

@@ -19,7 +19,7 @@ TYPED_TEST(sorts, keys_at_every_edge) {
 
 TYPED_TEST(sorts, keys_of_every_shape) {
   for (const keys shape : every_shape) {
-    for (const std::size_t n : {3001U, 70'001U}) {
+    for (const std::size_t n : {3001U, 80'001U}) {
       const auto host = shaped<u32>(shape, n);
       auto x = put(host);
       weft::sort(TypeParam{}, x);
@@ -52,8 +52,8 @@ TYPED_TEST(sorts, pairs_keep_their_order) {
 }
 
 TYPED_TEST(sorts, values_follow_their_keys) {
-  for (const keys shape : {keys::uniform, keys::zipf, keys::few, keys::falling_with_ties}) {
-    const auto host = shaped<u32>(shape, 30'001);
+  for (const keys shape : {keys::uniform, keys::zipf, keys::few, keys::falling_with_ties, keys::frequent}) {
+    const auto host = shaped<u32>(shape, 60'001);
     auto x = put(host);
     auto values = put(positions(host.size()));
     weft::sort_by_key(TypeParam{}, x.begin(), x.end(), values.begin());
@@ -127,6 +127,17 @@ TYPED_TEST(sorts, segments_of_any_lengths) {
       ASSERT_TRUE(same(fetch(values), each_in_order(positions(n), offsets,
                                                     [&](u32 a, u32 b) { return host[a] < host[b]; })));
     }
+  }
+}
+
+TYPED_TEST(sorts, long_segments_of_every_shape) {
+  const std::vector<u32> offsets{0, 3, 14'000, 14'002, 26'000};
+  const auto ends = put(offsets);
+  for (const keys shape : every_shape) {
+    const auto host = shaped<u32>(shape, offsets.back());
+    auto x = put(host);
+    weft::segmented_sort(TypeParam{}, x, ends);
+    ASSERT_TRUE(same(fetch(x), each_in_order(host, offsets, std::less<>{}))) << static_cast<int>(shape);
   }
 }
 

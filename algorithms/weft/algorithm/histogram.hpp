@@ -6,6 +6,7 @@
 #include <weft/algorithm/binned/even.hpp>
 #include <weft/algorithm/binned/plan.hpp>
 #include <weft/engine/run.hpp>
+#include <weft/support/bisect.hpp>
 #include <weft/views/segment_members.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -77,13 +78,9 @@ WEFT_ANYWHERE bool at_most(const A& a, const B& b) {
 struct bin_among_edges {
   template <class Site, class T, class Edges>
   WEFT_ANYWHERE std::size_t operator()(Site site, const T& x, const Edges& edges) const {
-    std::size_t passed = 0;
-    for (std::size_t left = edges.extent(); left != 0;) {
-      const std::size_t half = left / 2;
-      const bool beyond = detail::at_most<typename Edges::value_type>(edges.at(site, passed + half), x);
-      passed += beyond ? half + 1 : 0;
-      left = beyond ? left - half - 1 : half;
-    }
+    const std::size_t passed = detail::bisect(std::size_t{0}, edges.extent(), [&](std::size_t i) {
+      return detail::at_most<typename Edges::value_type>(edges.at(site, i), x);
+    });
     return passed - 1;  // no bin, if it has passed none or all
   }
 };

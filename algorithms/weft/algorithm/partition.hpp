@@ -3,6 +3,7 @@
 
 #include <weft/algorithm/searching.hpp>
 #include <weft/algorithm/split.hpp>
+#include <weft/support/bisect.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/previous.hpp>
 
@@ -65,13 +66,10 @@ struct first_failing {
 
   template <class Site>
   WEFT_ANYWHERE std::size_t operator()(Site site) {
-    std::size_t low = 0;
-    for (std::size_t high = table.extent(); low < high;) {
-      const std::size_t middle = low + (high - low) / 2;
-      auto&& x = table.at(site, middle);
-      detail::invoke(site, pred, x) ? low = middle + 1 : high = middle;
-    }
-    return low;
+    return detail::bisect(std::size_t{0}, table.extent(), [&](std::size_t i) {
+      auto&& x = table.at(site, i);
+      return static_cast<bool>(detail::invoke(site, pred, x));
+    });
   }
 };
 

@@ -5,6 +5,7 @@
 #include <weft/block/scan.hpp>
 #include <weft/engine/look_back.hpp>
 #include <weft/engine/write_sinks.hpp>
+#include <weft/support/bisect.hpp>
 #include <weft/views/group_stage.hpp>
 #include <weft/views/offsets.hpp>
 
@@ -28,15 +29,9 @@ struct cut_pass {
     const std::size_t tile = b.id() * tuning::visit_threads + static_cast<std::size_t>(b.thread_id());
     if (tile > tiles) return;
     const std::size_t goal = tile * tile_slots;
-    std::size_t low = tile == tiles ? segment_count(offsets) : 0;
-    for (std::size_t high = tile == 0 ? 0 : segment_count(offsets); low < high;) {
-      const std::size_t middle = low + (high - low) / 2;
-      if (offset(middle + 1) + taken_by(middle) <= goal) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
+    const std::size_t low =
+        detail::bisect(tile == tiles ? segment_count(offsets) : 0, tile == 0 ? 0 : segment_count(offsets),
+                       [&](std::size_t s) { return offset(s + 1) + taken_by(s) <= goal; });
     const std::size_t reached = low == segment_count(offsets) ? 0 : goal - lesser(taken_by(low), goal);
     starts[tile] = {greater(offset(low), lesser(reached, size)), low};
   }

@@ -2,6 +2,7 @@
 // by position whatever the sizes are.
 #pragma once
 
+#include <weft/support/bisect.hpp>
 #include <weft/views/offsets.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -72,12 +73,7 @@ class expansion : public view_interface<expansion<Owners, Rank, Late>> {
   }
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t owner_of(std::size_t p) const {
-    std::size_t low = 0;
-    for (std::size_t high = owner_count(); high - low > 1;) {
-      const std::size_t middle = low + (high - low) / 2;
-      (start(middle) <= p ? low : high) = middle;
-    }
-    return low;
+    return detail::bisect(std::size_t{1}, owner_count(), [&](std::size_t k) { return start(k) <= p; }) - 1;
   }
 
   Owners owners_;

@@ -84,7 +84,7 @@ struct alignas(16) radix_task {
 };
 
 struct segments_task : radix_task {
-  bounds inner;  // the offsets inside it
+  bounds inner;  // the offsets inside it; {0, 0} for a piece of one segment
 };
 
 struct level_tally {
@@ -184,9 +184,11 @@ struct radix_level {
   using task = std::conditional_t<segmenting<Offsets>, segments_task, radix_task>;
   using lists = radix_lists<shape::size, task>;
 
-  // As many as keep a row's counts under 3.8% of its records.
-  static constexpr unsigned digits =
-      std::bit_floor(lesser(static_cast<unsigned>(shape::size * stored_bytes<Data> / 106), 256));
+  // As many as keep a row's share of the books under 4.9% of its records. A digit has a count, and a share of
+  // a claim.
+  static constexpr std::size_t listed_bytes = 2 * sizeof(radix_bucket) + sizeof(radix_row) + 5 * sizeof(task);
+  static constexpr auto digits = static_cast<unsigned>(std::bit_floor(lesser(
+      (shape::size * stored_bytes<Data> * 49 / 1000 - listed_bytes) * 2 / (Coder::stable ? 8 : 9), 256)));
   static constexpr int digit_bits = static_cast<int>(std::bit_width(digits)) - 1;
 
   sort_buffers<Data, Spare> buffers;

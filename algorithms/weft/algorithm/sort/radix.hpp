@@ -16,7 +16,6 @@ class radix_sorter {
   static constexpr bool segmented = segmenting<Offsets>;
   static constexpr int count_blocks =
       shape::items * sizeof(typename Coder::code) <= 80 ? tuning::count_blocks : 2;
-  static constexpr bool tallies = Coder::decodes && Coder::bits > 8;
   // Each level settles a digit of the code, but for the first, which trusts a sample, and those that centre
   // their digits; a last one copies back.
   static constexpr unsigned centring_levels = Coder::bits > 16 ? 2 : 0;
@@ -118,13 +117,13 @@ class radix_sorter {
     } else {
       using kernel = radix_survey<level_type>;
       code_tally* tally = nullptr;
-      if constexpr (tallies) {
+      if constexpr (Coder::decodes) {
         if (size_ >= units_ * tuning::tally_unit_records &&
             size_ * sizeof(typename Data::value_type) >= sizeof(code_tally))
           tally = reinterpret_cast<code_tally*>(level.buffers.spare.data());
       }
       stream.launch<kernel::threads>({1, kernel::threads}, kernel{level, most_levels, tally});
-      if constexpr (tallies) {
+      if constexpr (Coder::decodes) {
         if (tally != nullptr) detail::sort_by_tally(work_, level, tally);
       }
     }

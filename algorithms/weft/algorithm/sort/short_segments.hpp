@@ -21,7 +21,8 @@ struct short_segments {
   /// For the whole block. Returns false, with nothing changed, if a segment is too long.
   WEFT_DEVICE_INLINE bool sort(room& tile) const {
     const std::size_t count = task.inner.size() + 1;
-    if (task.size > count * longest) return false;
+    const bool piece_of_one = task.inner.first == 0;
+    if (piece_of_one || task.size > count * longest) return false;
     bool& refused = hardware::shared<bool, short_segments>();
     refused = false;
     hardware::sync_block();

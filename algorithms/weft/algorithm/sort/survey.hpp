@@ -67,7 +67,10 @@ struct radix_survey {
       return;
     for (unsigned k = t; k <= code_tally::codes; k += threads) tally->starts[k] = 0;
     if (t != 0) return;
-    tally->low = all.low - lesser(all.low, (code_tally::codes - 1 - (all.high - all.low)) / 2);
+    // The span lies in the middle of the tally's, unless that would pass either end of the codes.
+    const std::uint64_t top =
+        low_bits<std::uint64_t>(greater(Level::coder_type::bits, 16)) - (code_tally::codes - 1);
+    tally->low = lesser(all.low - lesser(all.low, (code_tally::codes - 1 - (all.high - all.low)) / 2), top);
     tally->active = 1;
   }
 
