@@ -70,8 +70,8 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
     const auto in = map.stored(in_);
     if constexpr (!decltype(in)::traits.late) {
       // A sample of the geometric mean of both sizes leaves about as many candidates.
-      const auto stride =
-          static_cast<std::size_t>(std::sqrt(static_cast<double>(in.extent() / greater(count_, 16))));
+      const auto stride = static_cast<std::size_t>(
+          std::sqrt(static_cast<double>(in.extent()) / static_cast<double>(greater(count_, 16))));
       if (count_ == 0) return detail::sortable_copy(engine, in.slice(0, 0));
       if (stride >= 4 && in.extent() >= tuning::top_k_sampled_size) {
         if (const auto few = from_candidates(engine, in, stride)) return *few;

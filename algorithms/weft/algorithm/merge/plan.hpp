@@ -54,9 +54,9 @@ class merge_plan : public view_interface<merge_plan<Rule, A, B, Order>> {
 
 template <set_rule Rule, class A, class B, class Comp, class ProjA = std::identity,
           class ProjB = std::identity>
-WEFT_ANYWHERE auto merged(const A& a, const B& b, Comp comp, ProjA proj_a = {}, ProjB proj_b = {}) {
+WEFT_ANYWHERE auto merged(const A& a, const B& b, Comp comp, ProjA left = {}, ProjB right = {}) {
   using order = ordering<Comp, ProjA, ProjB>;
-  return merge_plan<Rule, A, B, order>(a, b, order(std::move(comp), std::move(proj_a), std::move(proj_b)));
+  return merge_plan<Rule, A, B, order>(a, b, order(std::move(comp), std::move(left), std::move(right)));
 }
 
 template <set_rule Rule, class A, class B, class Comp>

@@ -175,8 +175,7 @@ struct radix_level {
   using offsets_type = Offsets;
   using code = typename Coder::code;
   // Within a block, a record that is nothing but its code is held as that.
-  using item =
-      typename std::conditional_t<Coder::decodes, number_bits<record>, std::type_identity<record>>::type;
+  using item = std::conditional_t<Coder::decodes, number_bits<record>, record>;
   // A record in a task takes two bytes for a bin, and two for its position if ties need that. Eight-byte ones
   // make do with fewer bins, since their splits gain most from a longer tile.
   static constexpr std::size_t bin_bytes = Coder::stable || segmenting<Offsets> || sizeof(item) != 8 ? 2 : 1;

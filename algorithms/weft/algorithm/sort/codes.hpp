@@ -44,17 +44,19 @@ enum class float_ties {
 };
 
 template <class T>
-using number_bits = std::conditional<sizeof(T) == 8, std::uint64_t, word_for<sizeof(T)>>;
+using number_bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, word_for<sizeof(T)>>;
+
+template <class T>
+concept signed_number =
+    std::is_signed_v<T> || (std::is_enum_v<T> && std::is_signed_v<std::underlying_type_t<T>>);
 
 /// For a number of at most 64 bits.
 template <class T>
 struct number_code {
-  using bits = typename number_bits<T>::type;
+  using bits = number_bits<T>;
   using code = code_t<T>;
-  using number =
-      typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
   static constexpr code ones = std::numeric_limits<bits>::max();
-  static constexpr code sign = binary_float<T> || std::is_signed_v<number> ? ones - ones / 2 : 0;
+  static constexpr code sign = binary_float<T> || signed_number<T> ? ones - ones / 2 : 0;
 
   template <float_ties Ties>
   static WEFT_ANYWHERE code of(T x) {  // by value: a copy from memory would go a byte at a time

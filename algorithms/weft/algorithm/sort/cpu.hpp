@@ -43,9 +43,9 @@ class cpu_sorter {
   using steps = in_place_steps<movable_records<Data>, ordering<Comp, Proj>>;
 
  public:
-  cpu_sorter(const Engine& engine, const steps& in_place)
+  cpu_sorter(const Engine& engine, steps in_place)
       : engine_(engine),
-        steps_(in_place),
+        steps_(std::move(in_place)),
         spare_(data().view.extent() > steps::short_run ? data().view.extent() : 0) {}
 
   static std::size_t parts_for(std::size_t size) {

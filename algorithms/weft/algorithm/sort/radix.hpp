@@ -92,7 +92,7 @@ class radix_sorter {
       const bool asks = opened_ != nullptr && expected_last &&
                         (depth != 0 || size_ <= tuning::one_level_tiles * shape::size);
       run_level(level, most_rows_ == 0 ? 0 : blocks,
-                {level, asks ? opened_ : nullptr, depth < centring_levels});
+                {level, asks ? opened_ : nullptr, std::cmp_less(depth, centring_levels)});
       if (most_rows_ == 0) return;
       blocks = expected_last ? lesser(most_rows_ + 1, few) : blocks + level_type::digits;
       if (asks) {

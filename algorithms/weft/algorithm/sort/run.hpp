@@ -60,16 +60,16 @@ void sort_on_cpu(const Engine& engine,
 /// Sorts a resolved view, at least so far that the positions `wanted` have their records. `parts` is
 /// unsegmented, meeting_runs, or resolved offsets that have been checked.
 template <bool Stable, class Engine, class Data, class Order, class Parts = unsegmented>
-WEFT_ANYWHERE void sort_resolved(Engine& engine, const Data& data, const Order& order,
+WEFT_ANYWHERE void sort_resolved([[maybe_unused]] Engine& engine, const Data& data, const Order& order,
                                  const Parts& parts = {}, bounds wanted = all_positions()) {
   if (data.extent() < 2) return;
   if constexpr (Engine::on_gpu) {
     detail::sort_on_gpu<Stable || Engine::deterministic>(engine, data, order, parts, wanted);
   } else {
     const in_place_steps<movable_records<Data>, Order> steps{{data}, order};
-    if (!config::device_pass)
-      return detail::sort_on_cpu < Stable || Engine::deterministic > (engine, steps, parts, wanted);
-    if constexpr (std::same_as<Parts, meeting_runs>) {
+    if constexpr (!config::device_pass) {
+      detail::sort_on_cpu<Stable || Engine::deterministic>(engine, steps, parts, wanted);
+    } else if constexpr (std::same_as<Parts, meeting_runs>) {
       steps.merge({0, data.extent()}, parts.middle);
     } else if constexpr (segmenting<Parts>) {
       for (std::size_t s = 0; s < segment_count(parts); ++s)

@@ -1,9 +1,8 @@
 // The third kernel of a level: it moves each row's records to their digits' pieces, in the other buffer.
 #pragma once
 
-#include <weft/algorithm/sort/pieces.hpp>
+#include <weft/algorithm/sort/row_split.hpp>
 #include <weft/algorithm/sort/tally.hpp>
-#include <weft/warp/peers.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -12,27 +11,10 @@ template <class Level>
 struct radix_split {
   using shape = typename Level::shape;
   using record = typename Level::record;
-  using code = typename Level::code;
   using digit_map = typename Level::digit_map;
-  static constexpr bool stable = Level::coder_type::stable;
+  using room = typename row_split<Level>::room;
   static constexpr unsigned threads = shape::threads;
   static constexpr unsigned digits = Level::digits;
-
-  struct digit_places {
-    std::size_t places[digits];  // where a digit's records go, less where they lie in the tile
-    std::size_t ends[digits];    // where those of the row's next tile would go
-    std::uint32_t next[stable ? 1 : digits];
-    std::uint16_t of_warps[stable ? threads / 32 : 1][stable ? digits : 1];
-  };
-
-  struct room {
-    uninitialized_slot<typename Level::item> tile[shape::size];
-    key_curve curve;
-    union {
-      digit_places of_row;
-      bucket_pieces<Level> pieces;
-    };
-  };
 
   Level level;
 
@@ -70,13 +52,10 @@ struct radix_split {
     const digit_map digit(bucket, sorter_room<room>().curve);
     const bucket_fate fate = fate_of<Level>(bucket, digit);
     if (fate == bucket_fate::split) {
-      level.buffers.from(row.in_spare, [&](const auto& from, const auto& to) {
-        const row_job job{index, rows, &bucket, &digit,
-                          stable ? nullptr : level.counts.claims_of(bucket, shape::size)};
-        if (row.size == shape::size) return split<true>(from, to, job, row.first, shape::size, true);
-        for (unsigned done = 0; done < row.size; done += shape::size)
-          split<false>(from, to, job, row.first + done, lesser(row.size - done, shape::size), done == 0);
-      });
+      const row_split<Level> split{
+          level, bucket, digit,
+          index, rows,   Level::coder_type::stable ? nullptr : level.counts.claims_of(bucket, shape::size)};
+      level.buffers.from(row.in_spare, [&](const auto& from, const auto& to) { split.move(from, to, row); });
     } else if (fate == bucket_fate::rewritten) {
       if constexpr (Level::coder_type::decodes) rewrite(row, bucket, rows);
     } else if (fate == bucket_fate::reversed) {
@@ -119,168 +98,6 @@ struct radix_split {
     const unsigned d =
         detail::bisect(0U, digits, [&](unsigned e) { return pieces.starts[e + 1] <= row.first; });
     detail::write_codes(level, {row.first, row.first + row.size}, bucket.low, pieces.starts, d, digits);
-  }
-
-  struct row_job {
-    unsigned index, rows;
-    const radix_bucket* bucket;
-    const digit_map* map;
-    std::uint32_t* claims;
-  };
-
-  // Whole: the tile is full, and all of its row.
-  template <bool Whole, class From, class To>
-  WEFT_DEVICE_INLINE void split(const From& from, const To& to, const row_job& job, std::size_t first,
-                                unsigned size, bool leads) const {
-    room& r = sorter_room<room>();
-    const unsigned t = own_thread();
-    const auto each_from = [&]<unsigned Step>(constant<Step> /*step*/, unsigned own, const auto& f) {
-      WEFT_UNROLL
-      for (unsigned i = 0; i < shape::items; ++i) {
-        if (Whole || own + i * Step < size) f(i, std::size_t{i} * Step);
-      }
-    };
-    // If the order matters, a warp takes a run of the tile.
-    constexpr constant<stable ? unsigned{config::warp_size} : threads> step;
-    const unsigned own = stable ? t / config::warp_size * config::warp_size * (shape::items - 1) + t : t;
-    const auto each = [&](const auto& f) { each_from(step, own, f); };
-
-    unsigned count = 0;  // of this thread's digit
-    if constexpr (!stable && !Whole) count = recount(from, first, size, *job.map);
-    coded_items<Level> items;
-    each([&](unsigned i, std::size_t k) { items.load(level, i, from, first + own + k); });
-    const digit_share share = t < digits && leads ? share_of(job) : digit_share{};
-    [[maybe_unused]] std::uint32_t ranks[shape::items]{};
-    if constexpr (stable) {
-      job.map->unswitched([&](const auto& digit) {
-        each([&](unsigned i, std::size_t /*k*/) { ranks[i] = digit(items.code_of(level, i)); });
-      });
-      count = rank_in_warps<Whole>(ranks, own, size);
-    } else if constexpr (Whole) {
-      count = share.count;
-    }
-
-    // One scan finds where the digit's piece starts in the bucket, and where its records do in the tile.
-    const std::uint64_t starts = sum_of_threads<digits>(std::uint64_t{share.piece << 16U | count}).before;
-    std::uint32_t claim = 0;
-    if (t < digits) {
-      if (!stable && job.claims != nullptr)
-        claim = atomics::fetch(job.claims + t, std::plus<std::uint32_t>{}, count, memory_scope::device);
-      const auto start = static_cast<std::uint16_t>(starts);
-      const std::size_t place = leads ? share.place + (starts >> 16U) : r.of_row.ends[t];
-      r.of_row.places[t] = place - start;
-      if constexpr (!Whole) r.of_row.ends[t] = place + (job.claims != nullptr ? 0 : count);
-      open_digit(start);
-    }
-    hardware::sync_block();
-
-    if constexpr (stable) {
-      const std::uint16_t* firsts = r.of_row.of_warps[t / config::warp_size];
-      each([&](unsigned i, std::size_t /*k*/) {
-        detail::overwrite(r.tile[firsts[ranks[i] & 0xFFFFU] + (ranks[i] >> 16U)], items.records[i]);
-      });
-    } else if (job.map->centred()) {
-      // Nearly all have one digit, so a thread takes its places for that at once.
-      const auto digit = [&](unsigned i) { return job.map->template digit<false>(items.code_of(level, i)); };
-      unsigned next = 0;
-      each([&](unsigned i, std::size_t /*k*/) { next += digit(i) == 1 ? 1U : 0U; });
-      next = bump(r.of_row.next[1], next);
-      each([&](unsigned i, std::size_t /*k*/) {
-        detail::overwrite(r.tile[digit(i) == 1 ? next++ : bump(r.of_row.next[digit(i)])], items.records[i]);
-      });
-    } else {
-      // A store follows its atomic by some items, so that it does not wait.
-      constexpr unsigned lag = lesser(shape::items, 4);
-      job.map->unswitched([&](const auto& digit) {
-        WEFT_UNROLL
-        for (unsigned i = 0; i < shape::items + lag; ++i) {
-          if (i < shape::items && (Whole || t + i * threads < size))
-            ranks[i] = bump(r.of_row.next[digit(items.code_of(level, i))]);
-          if (i >= lag && (Whole || t + (i - lag) * threads < size))
-            detail::overwrite(r.tile[ranks[i - lag]], items.records[i - lag]);
-        }
-      });
-    }
-    if (!stable && t < digits) r.of_row.places[t] += claim;
-    hardware::sync_block();
-
-    job.map->unswitched([&](const auto& digit) {
-      each_from(constant<threads>{}, t, [&](unsigned /*i*/, std::size_t k) {
-        auto& x = r.tile[t + static_cast<unsigned>(k)].value;
-        Level::put_item(to, r.of_row.places[digit(level.code_of(x))] + t + k, x);
-      });
-    });
-  }
-
-  /// Of this thread's digit: the size of its piece, where the row's records go if the piece starts the
-  /// bucket, and how many those are.
-  struct digit_share {
-    std::size_t piece, place;
-    unsigned count;
-  };
-
-  WEFT_DEVICE_INLINE digit_share share_of(const row_job& job) const {
-    const unsigned start = job.bucket->first_row;
-    const unsigned end = start + Level::lists::rows_of(job.bucket->size);
-    const auto before = level.counts.before(std::array<unsigned, 4>{start, job.index, job.index + 1, end},
-                                            job.rows, own_thread());
-    return {before[3] - before[0], job.bucket->first + (job.claims != nullptr ? 0 : before[1] - before[0]),
-            static_cast<unsigned>(before[2] - before[1])};
-  }
-
-  // For a row of two tiles, whose counts are of both. Returns that of this thread's digit.
-  template <class From>
-  WEFT_DEVICE_INLINE unsigned recount(const From& from, std::size_t first, unsigned size,
-                                      const digit_map& digit) const {
-    room& r = sorter_room<room>();
-    const unsigned t = own_thread();
-    if (t < digits) r.of_row.next[t] = 0;
-    hardware::sync_block();
-    WEFT_UNROLL_BY(4)
-    for (unsigned k = t; k < size; k += threads) bump(r.of_row.next[digit(level.code_at(from, first + k))]);
-    hardware::sync_block();
-    return t < digits ? r.of_row.next[t] : 0;
-  }
-
-  // Puts above each digit how many of its warp's earlier records have it too. Returns the count of this
-  // thread's digit.
-  template <bool Whole>
-  WEFT_DEVICE_INLINE static unsigned rank_in_warps(std::uint32_t (&ranks)[shape::items], unsigned own,
-                                                   unsigned size) {
-    room& r = sorter_room<room>();
-    const auto w = block<threads>{}.warp();
-    std::uint16_t* counts = r.of_row.of_warps[w.id()];
-    for (auto d = static_cast<unsigned>(w.thread_id()); d < digits; d += config::warp_size) counts[d] = 0;
-    WEFT_UNROLL
-    for (unsigned i = 0; i < shape::items; ++i) {
-      const bool live = Whole || own + i * config::warp_size < size;
-      const unsigned digit = live ? ranks[i] : 0;
-      const lane_mask peers = peers_of(w, live, digit, Level::digit_bits);
-      w.sync();
-      const unsigned rank = counts[digit] + count_lanes(peers & lanes_below(w));
-      w.sync();
-      if (live && peers >> w.thread_id() == 1) counts[digit] = static_cast<std::uint16_t>(rank + 1);
-      ranks[i] = digit | rank << 16U;
-    }
-    hardware::sync_block();
-    unsigned count = 0;
-    for (unsigned k = 0; k < threads / config::warp_size && own_thread() < digits; ++k)
-      count += r.of_row.of_warps[k][own_thread()];
-    return count;
-  }
-
-  // This thread's digit starts at `start` in the tile.
-  WEFT_DEVICE_INLINE static void open_digit(std::uint16_t start) {
-    room& r = sorter_room<room>();
-    if constexpr (stable) {
-      for (unsigned k = 0; k < threads / config::warp_size; ++k) {
-        const std::uint16_t count = r.of_row.of_warps[k][own_thread()];
-        r.of_row.of_warps[k][own_thread()] = start;
-        start = static_cast<std::uint16_t>(start + count);
-      }
-    } else {
-      r.of_row.next[own_thread()] = start;
-    }
   }
 };
 

@@ -113,8 +113,7 @@ WEFT_DEVICE_INLINE void write_codes(const Level& level, bounds part, std::uint64
                                     unsigned c, unsigned count) {
   for (std::size_t i = part.first + own_thread(); i < part.last;) {
     c += detail::gallop(count - c, [&](unsigned k) { return starts[c + k + 1] <= i; });
-    for (const std::size_t end = lesser<std::size_t>(starts[c + 1], part.last); i < end;
-         i += Level::shape::threads)
+    for (const auto end = lesser<std::size_t>(starts[c + 1], part.last); i < end; i += Level::shape::threads)
       Level::put_item(level.buffers.data, i, static_cast<typename Level::item>(low + c));
   }
 }
