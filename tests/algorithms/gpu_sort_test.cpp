@@ -83,6 +83,33 @@ TEST(gpu_sorts, keys_of_few_codes_are_tallied) {
   }
 }
 
+struct first_byte {
+  template <class Blob>
+  WEFT_FN u8 operator()(const Blob& x) const {
+    return x.byte[0];
+  }
+};
+
+template <std::size_t Bytes, bool Stable, class Offsets>
+constexpr bool tiles_fit() {
+  namespace detail = weft::detail;
+  using data = detail::device_span<blob<Bytes>>;
+  using level =
+      detail::radix_level<data, data, detail::radix_coder<blob<Bytes>, std::less<>, first_byte, Stable>,
+                          Offsets>;
+  return std::max(sizeof(typename detail::radix_split<level>::room),
+                  sizeof(typename detail::radix_finish<level>::room)) <= detail::sorter_bytes;
+}
+
+template <std::size_t... I>
+constexpr bool all_tiles_fit(std::index_sequence<I...> /*sizes*/) {
+  return ((tiles_fit<I + 1, false, weft::detail::unsegmented>() &&
+           tiles_fit<I + 1, true, weft::detail::unsegmented>() &&
+           tiles_fit<I + 1, true, weft::detail::device_span<u32>>()) &&
+          ...);
+}
+static_assert(all_tiles_fit(std::make_index_sequence<weft::detail::tuning::sort_record_bytes>{}));
+
 struct sort_rows {
   u32* data;
   u32 length;

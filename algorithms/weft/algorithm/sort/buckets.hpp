@@ -179,7 +179,9 @@ struct radix_level {
   // A record in a task takes two bytes for a bin, and two for its position if ties need that. Eight-byte ones
   // make do with fewer bins, since their splits gain most from a longer tile.
   static constexpr std::size_t bin_bytes = Coder::stable || segmenting<Offsets> || sizeof(item) != 8 ? 2 : 1;
-  using shape = sort_shape<item, bin_bytes + (Coder::stable ? 2 : 0) + (segmenting<Offsets> ? 1 : 0)>;
+  static constexpr std::size_t split_tables = Coder::stable ? 16'400 : 9'300;
+  using shape =
+      sort_shape<item, bin_bytes + (Coder::stable ? 2 : 0) + (segmenting<Offsets> ? 1 : 0), split_tables>;
   using task = std::conditional_t<segmenting<Offsets>, segments_task, radix_task>;
   using lists = radix_lists<shape::size, task>;
 

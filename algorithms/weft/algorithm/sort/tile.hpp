@@ -6,13 +6,18 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Each record takes Extra bytes of shared memory besides its own.
-template <class Record, std::size_t Extra>
+/// The shared memory that a block can have on every GPU, less what its scans declare.
+inline constexpr std::size_t sorter_bytes = 63 * 1024;
+
+/// Each record takes Extra bytes of shared memory besides its own; or else the block takes Tables besides the
+/// tile.
+template <class Record, std::size_t Extra, std::size_t Tables = 0>
 struct sort_shape {
   using record = Record;
   static constexpr unsigned threads = tuning::sort_threads;
-  static constexpr auto fitting =
-      static_cast<unsigned>(lesser(tuning::sort_thread_bytes / (sizeof(Record) + Extra), tuning::sort_items));
+  static constexpr auto fitting = static_cast<unsigned>(
+      std::min({tuning::sort_thread_bytes / (sizeof(Record) + Extra),
+                (sorter_bytes - Tables) / threads / sizeof(Record), tuning::sort_items}));
   // Odd: no bank conflicts between threads that each take a run.
   static constexpr unsigned items = sizeof(Record) <= 16 ? (fitting - 1) | 1U : fitting;
   static constexpr unsigned size = threads * items;
@@ -30,7 +35,7 @@ WEFT_DEVICE_INLINE Room& sorter_room() {
 template <class Shape, class Kernel>
 void launch_sorter(workspace& work, std::size_t blocks, const Kernel& kernel) {
   constexpr std::size_t bytes = sizeof(typename Kernel::room);
-  static_assert(bytes <= 63 * 1024, "weft: a sort's tile must fit every GPU");
+  static_assert(bytes <= sorter_bytes, "weft: a sort's tile must fit every GPU");
   work.stream().template launch<Shape::threads, Shape::min_blocks>(
       {.blocks = blocks, .threads = Shape::threads, .shared_bytes = bytes, .opts_in = bytes > 40 * 1024},
       kernel);
