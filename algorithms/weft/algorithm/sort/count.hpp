@@ -60,6 +60,7 @@ struct radix_count {
   }
 
  private:
+  // NOLINTBEGIN(readability-non-const-parameter): the counts are written through bump()
   template <class View>
   WEFT_DEVICE_INLINE void count_tile(const View& from, std::size_t first, unsigned size, std::size_t last,
                                      const typename Level::digit_map& digits, std::uint32_t* counts,
@@ -81,6 +82,7 @@ struct radix_count {
       seen |= trend::between(codes[i], level.code_at(from, own + std::size_t{i} * threads + 1));
     });
   }
+  // NOLINTEND(readability-non-const-parameter)
 
   template <class Warp>
   WEFT_DEVICE_INLINE static void report(Warp w, radix_bucket& bucket, code_range<code> range,
