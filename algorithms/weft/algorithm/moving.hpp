@@ -81,18 +81,19 @@ class parked {
 
   parked& operator=(T value) {
     if constexpr (device_element<T>) {
-      std::construct_at(&slot_.value, value);
+      std::construct_at(&slot_.value, std::move(value));
     } else {
       slot_.emplace(std::move(value));
     }
     return *this;
   }
 
-  T take() {
+  T take() { return std::move(held()); }
+  T& held() {
     if constexpr (device_element<T>) {
       return slot_.value;
     } else {
-      return std::move(*slot_);
+      return *slot_;
     }
   }
 

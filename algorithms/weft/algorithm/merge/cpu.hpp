@@ -57,20 +57,11 @@ struct cpu_merge {
     }
   }
 
-  // Each cut is looked for beyond the last, so they cannot cross.
   template <class Engine, class WriteFrom>
   std::size_t in_parts(const Engine& engine, std::size_t parts, const WriteFrom& write_from) const {
-    const std::size_t size = ceil_div(a.extent() + b.extent(), parts);
-    std::vector<cut> cuts{{0, 0}};
-    for (std::size_t p = 0; p < parts; ++p) {
-      const cut last = cuts.back();
-      const cut left{a.extent() - last.a, b.extent() - last.b};
-      const cut more = detail::cut_for<Rule>(
-          left, lesser(size, left.a + left.b),
-          [&](std::size_t i, std::size_t j) { return a_first(last.a + i, last.b + j); },
-          [&](std::size_t i, std::size_t j) { return b_first(last.a + i, last.b + j); });
-      cuts.push_back({last.a + more.a, last.b + more.b});
-    }
+    const auto cuts = detail::cuts_between<Rule>(
+        {0, 0}, {a.extent(), b.extent()}, parts, [&](std::size_t i, std::size_t j) { return a_first(i, j); },
+        [&](std::size_t i, std::size_t j) { return b_first(i, j); });
     std::vector<std::size_t> starts(parts + 1);
     detail::each_part(engine, parts, [&](std::size_t p) {
       std::size_t count = Rule.matches ? 0 : cuts[p + 1].a - cuts[p].a + cuts[p + 1].b - cuts[p].b;

@@ -2,6 +2,7 @@
 // merges.
 #pragma once
 
+#include <weft/algorithm/moving.hpp>
 #include <weft/algorithm/sort/cpu_parts.hpp>
 #include <weft/algorithm/sort/in_place.hpp>
 #include <weft/algorithm/sort/ordering.hpp>
@@ -13,27 +14,14 @@ namespace weft::inline WEFT_ABI::detail {
 template <class T>
 class spare_records {
  public:
-  explicit spare_records(std::size_t size) : slots_(size == 0 ? nullptr : new slot[size]) {}
+  explicit spare_records(std::size_t size) : slots_(size == 0 ? nullptr : new parked<T>[size]) {}
 
-  T& operator[](std::size_t i) const {
-    if constexpr (device_element<T>) {
-      return slots_[i].value;
-    } else {
-      return *slots_[i];  // NOLINT(bugprone-unchecked-optional-access): put() comes first
-    }
-  }
-  T take(std::size_t i) const { return std::move((*this)[i]); }
-  void put(std::size_t i, T&& x) const {
-    if constexpr (device_element<T>) {
-      std::construct_at(&slots_[i].value, std::move(x));
-    } else {
-      slots_[i].emplace(std::move(x));
-    }
-  }
+  T& operator[](std::size_t i) const { return slots_[i].held(); }
+  T take(std::size_t i) const { return slots_[i].take(); }
+  void put(std::size_t i, T&& x) const { slots_[i] = std::move(x); }
 
  private:
-  using slot = std::conditional_t<device_element<T>, uninitialized_slot<T>, std::optional<T>>;
-  std::unique_ptr<slot[]> slots_;
+  std::unique_ptr<parked<T>[]> slots_;
 };
 
 template <bool Stable, class Engine, class Data, class Comp, class Proj>
@@ -152,16 +140,10 @@ class cpu_sorter {
         out.put(k, in.take(at.b < end.b && (at.a == end.a || b_first(at.a, at.b)) ? at.b++ : at.a++));
     };
     if (parts == 1) return between({pair.first, middle}, {middle, pair.last});
-    // Each cut is looked for beyond the last, so they cannot cross; and all before any record is moved from.
-    std::vector<cut> cuts{{pair.first, middle}};
-    for (std::size_t p = 0; p < parts; ++p) {
-      const cut last = cuts.back();
-      const cut left{middle - last.a, pair.last - last.b};
-      const cut more =
-          detail::merge_path(left, lesser(ceil_div(pair.size(), parts), left.a + left.b),
-                             [&](std::size_t i, std::size_t j) { return b_first(last.a + i, last.b + j); });
-      cuts.push_back({last.a + more.a, last.b + more.b});
-    }
+    // All cuts are found before any record is moved from.
+    const auto a_first = [&](std::size_t a, std::size_t b) { return b_first(b, a); };
+    const auto cuts =
+        detail::cuts_between<merge_rule>({pair.first, middle}, {middle, pair.last}, parts, a_first, b_first);
     detail::each_part(engine_, parts, [&](std::size_t p) { between(cuts[p], cuts[p + 1]); });
   }
 
