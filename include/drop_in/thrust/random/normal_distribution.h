@@ -1,0 +1,4 @@
+// thrust::normal_distribution.
+#pragma once
+
+#include <thrust/detail/weft/random/normal.hpp>

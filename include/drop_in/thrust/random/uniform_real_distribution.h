@@ -1,0 +1,4 @@
+// thrust::uniform_real_distribution.
+#pragma once
+
+#include <thrust/detail/weft/random/uniform.hpp>
