@@ -1,7 +1,8 @@
 // The back end in use. Each provides:
 //   detail::runtime   host calls: devices, streams, memory, launches
 //   detail::hardware  what a kernel's thread can do, and the traits that shape kernels
-//   detail::vendor    the collectives of the vendor's library, where there is one
+//   detail::vendor    the primitives of the vendor's library, where there is one. They are slow to compile, so
+//                     only the files that lower onto them include collectives.hpp or tools.hpp.
 #pragma once
 
 #include <weft/backend/common.hpp>
@@ -10,21 +11,26 @@
 #if defined(WEFT_BACKEND_CUDA)
 #include <weft/backend/cuda/hardware.hpp>
 #include <weft/backend/cuda/runtime.hpp>
-#include <weft/backend/cuda/vendor.hpp>
 #elif defined(WEFT_BACKEND_HIP)
 #include <weft/backend/hip/hardware.hpp>
 #include <weft/backend/hip/runtime.hpp>
-#include <weft/backend/hip/vendor.hpp>
-#elif defined(WEFT_BACKEND_EMULATOR) && defined(WEFT_EMULATE_ROCPRIM)
-#include <weft/backend/emulator/hardware.hpp>
-#include <weft/backend/emulator/runtime.hpp>
-#include <weft/backend/hip/vendor.hpp>
 #elif defined(WEFT_BACKEND_EMULATOR)
 #include <weft/backend/emulator/hardware.hpp>
 #include <weft/backend/emulator/runtime.hpp>
-#include <weft/backend/no_vendor.hpp>
 #else
 #include <weft/backend/cpu/hardware.hpp>
 #include <weft/backend/cpu/runtime.hpp>
-#include <weft/backend/no_vendor.hpp>
 #endif
+
+namespace weft::inline WEFT_ABI::detail::vendor {
+
+template <int Width>
+struct warp_collectives;
+template <int Threads>
+struct block_collectives;
+template <int Width>
+struct warp;
+template <int Threads>
+struct block;
+
+}  // namespace weft::inline WEFT_ABI::detail::vendor

@@ -6,6 +6,10 @@
 namespace weft::inline WEFT_ABI::detail::vendor {
 
 template <int Width>
+struct warp_collectives {};
+template <int Threads>
+struct block_collectives {};
+template <int Width>
 struct warp {};
 template <int Threads>
 struct block {};

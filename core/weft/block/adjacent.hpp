@@ -2,6 +2,7 @@
 // the tile.
 #pragma once
 
+#include <weft/backend/tools.hpp>
 #include <weft/block/block.hpp>
 #include <weft/support/invoke.hpp>
 

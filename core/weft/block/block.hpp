@@ -21,8 +21,8 @@ class block {
   static constexpr primitives lowering = Lowering;
   static constexpr std::size_t storage_bytes = StorageBytes;
   using block_type = block;
-  using library =
-      std::conditional_t<Lowering == primitives::vendor, detail::vendor::block<Threads>, detail::no_library>;
+  using collectives = detail::lowered_to<Lowering, detail::vendor::block_collectives<Threads>>;
+  using library = detail::lowered_to<Lowering, detail::vendor::block<Threads>>;
 
   block() = default;
   WEFT_DEVICE_INLINE explicit block(std::byte* storage) : storage_(storage) {}

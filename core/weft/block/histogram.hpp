@@ -3,6 +3,7 @@
 // on return.
 #pragma once
 
+#include <weft/backend/tools.hpp>
 #include <weft/block/block.hpp>
 #include <weft/thread/atomic_ref.hpp>
 

@@ -2,6 +2,7 @@
 // before +0.0, and a NaN beyond the infinity of its sign.
 #pragma once
 
+#include <weft/backend/tools.hpp>
 #include <weft/block/exchange.hpp>
 #include <weft/block/scan.hpp>
 #include <weft/warp/sort.hpp>

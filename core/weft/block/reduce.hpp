@@ -13,9 +13,9 @@ template <class Block, class T, class Op, class Valid>
 WEFT_DEVICE_INLINE T reduce_threads(Block b, const T& value, Op& op, Valid valid) {
   if constexpr (vendor_combines<Block, T>) {
     using operand = typename vendor_operator<T, Op>::operand;
-    const group_storage<typename Block::library::template reduce_storage<operand>, Block> storage(b);
+    const group_storage<typename Block::collectives::template reduce_storage<operand>, Block> storage(b);
     return reduce_by_vendor(b, value, op, valid,
-                            [&](auto... args) { return Block::library::reduce(*storage, args...); });
+                            [&](auto... args) { return Block::collectives::reduce(*storage, args...); });
   } else {
     const auto w = b.warp();
     const int threads = count_of(valid, Block::size);

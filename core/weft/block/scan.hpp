@@ -21,9 +21,9 @@ template <class Block, class T, class Op>
 WEFT_DEVICE_INLINE block_totals<T> totals_by_vendor(Block b, const T& value, Op& op) {
   const vendor_operator<T, Op> lowered{&op};
   using operand = typename vendor_operator<T, Op>::operand;
-  const group_storage<typename Block::library::template scan_storage<operand>, Block> storage(b);
+  const group_storage<typename Block::collectives::template scan_storage<operand>, Block> storage(b);
   operand aggregate;
-  const operand before = Block::library::exclusive_scan(*storage, lowered.wrap(value, b.thread_id()),
+  const operand before = Block::collectives::exclusive_scan(*storage, lowered.wrap(value, b.thread_id()),
                                                         lowered.function(), aggregate);
   block_totals<T> totals{std::nullopt, lowered.unwrap(aggregate)};
   if (b.thread_id() != 0) totals.before.emplace(lowered.unwrap(before));

@@ -15,6 +15,13 @@ namespace weft {
 class device_error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+  device_error(const std::string& message, int status) : std::runtime_error(message), status_(status) {}
+
+  /// The cudaError_t or hipError_t, or 0 if the runtime did not report this error.
+  [[nodiscard]] int status() const noexcept { return status_; }
+
+ private:
+  int status_ = 0;
 };
 
 /// Memory for a container or for scratch could not be had. The queue stays usable.

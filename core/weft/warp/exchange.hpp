@@ -2,6 +2,7 @@
 // striped. The detail serves blocks too.
 #pragma once
 
+#include <weft/backend/tools.hpp>
 #include <weft/warp/shuffle.hpp>
 #include <weft/warp/storage.hpp>
 

@@ -3,6 +3,7 @@
 // The detail serves blocks too.
 #pragma once
 
+#include <weft/backend/tools.hpp>
 #include <weft/support/range_access.hpp>
 #include <weft/warp/exchange.hpp>
 

@@ -36,7 +36,7 @@ WEFT_DEVICE_INLINE T reduce_by_vendor(Group g, const T& value, Op& op, Valid val
 template <warp_group Warp, class T, operator_on<T> Op, detail::valid_count Valid = detail::all_valid>
 WEFT_DEVICE_INLINE T warp_reduce(Warp w, const T& value, Op op, Valid valid = {}) {
   if constexpr (detail::vendor_combines<Warp, T>) {
-    const auto reduce = [](auto... args) { return Warp::library::reduce(args...); };
+    const auto reduce = [](auto... args) { return Warp::collectives::reduce(args...); };
     return weft::warp_broadcast(w, detail::reduce_by_vendor(w, value, op, valid, reduce));
   } else {
     return weft::warp_broadcast(w, detail::reduce_lanes(w, value, op, detail::count_of(valid, Warp::size)));

@@ -28,7 +28,7 @@ WEFT_DEVICE_INLINE T warp_inclusive_scan(Warp w, const T& value, Op op) {
   if constexpr (detail::vendor_combines<Warp, T>) {
     const detail::vendor_operator<T, Op> lowered{&op};
     return lowered.unwrap(
-        Warp::library::inclusive_scan(lowered.wrap(value, w.thread_id()), lowered.function()));
+        Warp::collectives::inclusive_scan(lowered.wrap(value, w.thread_id()), lowered.function()));
   } else {
     return detail::scan_lanes(w, value, op, 0, Warp::size);
   }

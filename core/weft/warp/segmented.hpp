@@ -34,7 +34,7 @@ WEFT_DEVICE_INLINE T warp_segmented_reduce(Warp w, const T& value, bool head, Op
   const detail::segment own = detail::segment_of(w, head);
   if constexpr (detail::vendor_combines<Warp, T>) {
     const auto reduce = [head](auto operand, auto function) {
-      return Warp::library::segmented_reduce(operand, head, function);
+      return Warp::collectives::segmented_reduce(operand, head, function);
     };
     return weft::warp_shuffle(w, detail::reduce_by_vendor(w, value, op, detail::all_valid{}, reduce),
                               own.first);

@@ -2,6 +2,7 @@
 // elements are compared and sorted. The detail serves blocks too.
 #pragma once
 
+#include <weft/backend/tools.hpp>
 #include <weft/support/invoke.hpp>
 #include <weft/warp/storage.hpp>
 

@@ -1,6 +1,7 @@
 // Hands a value and an operator to the vendor's scans and reductions without losing weft's guarantees.
 #pragma once
 
+#include <weft/backend/collectives.hpp>
 #include <weft/support/invoke.hpp>
 #include <weft/support/words.hpp>
 
@@ -65,6 +66,6 @@ struct vendor_operator<T, Op> {
 
 /// The vendor's library has scans and reductions of T for this group.
 template <class Group, class T>
-concept vendor_combines = fits_vendor<T> && requires { requires Group::library::combines; };
+concept vendor_combines = fits_vendor<T> && requires { requires Group::collectives::combines; };
 
 }  // namespace weft::inline WEFT_ABI::detail

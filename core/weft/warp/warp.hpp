@@ -11,6 +11,9 @@ namespace detail {
 
 struct no_library {};
 
+template <primitives Lowering, class Library>
+using lowered_to = std::conditional_t<Lowering == primitives::vendor, Library, no_library>;
+
 }  // namespace detail
 
 /// Width consecutive threads of a block, from `block::warp<Width>()`. All of them make each warp call.
@@ -22,8 +25,8 @@ class warp {
  public:
   static constexpr int size = Width;
   using block_type = Block;
-  using library = std::conditional_t<Block::lowering == primitives::vendor, detail::vendor::warp<Width>,
-                                     detail::no_library>;
+  using collectives = detail::lowered_to<Block::lowering, detail::vendor::warp_collectives<Width>>;
+  using library = detail::lowered_to<Block::lowering, detail::vendor::warp<Width>>;
 
   WEFT_DEVICE_INLINE explicit warp(Block parent) : block_(parent) {}
 

@@ -13,6 +13,8 @@ namespace weft::inline WEFT_ABI::detail::runtime {
 struct stream_state;
 using stream = stream_state*;
 
+inline std::string describe(int status) { return "device error " + std::to_string(status); }
+
 inline int device_count() { return 1; }
 inline int current_device() { return 0; }
 inline void set_device(int /*device*/) {}
@@ -51,6 +53,8 @@ inline void deallocate(void* p, memory_kind /*kind*/) noexcept {
 }
 inline void* allocate_in_order(std::size_t bytes, stream /*s*/) { return allocate(bytes, memory_kind::host); }
 inline void deallocate_in_order(void* p, stream /*s*/) noexcept { deallocate(p, memory_kind::host); }
+
+inline bool emulating_kernel() { return false; }
 
 inline memory_kind locate(const void* /*p*/) { return memory_kind::host; }
 

@@ -101,6 +101,8 @@ namespace runtime {
 
 using stream = emulator::stream*;
 
+inline std::string describe(int status) { return "device error " + std::to_string(status); }
+
 inline int device_count() { return 1; }
 inline int current_device() { return 0; }
 inline void set_device(int /*device*/) {}
@@ -192,8 +194,10 @@ inline void deallocate_in_order(void* p, stream s) noexcept {
   device->free(p);
 }
 
+inline bool emulating_kernel() { return emulator::grid::current() != nullptr; }
+
 inline memory_kind locate(const void* p) {
-  if (emulator::grid::current() != nullptr) return memory_kind::host;  // a kernel reaches what it is given
+  if (emulating_kernel()) return memory_kind::host;  // a kernel reaches what it is given
   const emulator::locked_device device;
   const auto* address = static_cast<const char*>(p);
   const auto below = device->allocations.lower_bound(address);

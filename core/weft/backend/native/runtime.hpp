@@ -28,15 +28,17 @@ inline int device_count() {
   return count;
 }
 
+inline std::string describe(int result) { return WEFT_NATIVE(GetErrorString)(static_cast<status>(result)); }
+
 inline void check(status result, const char* doing) {
   if (!failed(result)) return;
-  const std::string cause = WEFT_NATIVE(GetErrorString)(result);
+  const std::string cause = describe(result);
   if (means_no_device(result)) {
     throw device_error(call_scope::describe(std::string("no usable ") + vendor_name +
                                             " GPU in this machine (" + cause +
-                                            "); weft::par runs on the CPU"));
+                                            "); weft::par runs on the CPU"), result);
   }
-  throw device_error(call_scope::describe(std::string(doing) + ": " + cause));
+  throw device_error(call_scope::describe(std::string(doing) + ": " + cause), result);
 }
 
 inline int current_device() {
@@ -147,6 +149,8 @@ inline void* allocate_in_order(std::size_t bytes, stream s) {
   return p;
 }
 inline void deallocate_in_order(void* p, stream s) noexcept { failed(WEFT_NATIVE(FreeAsync)(p, s)); }
+
+inline bool emulating_kernel() { return false; }
 
 inline memory_kind locate(const void* p) {
   memory_kind kind = memory_kind::host;

@@ -16,7 +16,6 @@
 #include <cub/warp/warp_store.cuh>
 
 #include <weft/backend/common.hpp>
-#include <weft/backend/cuda/collectives.hpp>
 
 namespace weft::inline WEFT_ABI::detail::vendor {
 
@@ -68,7 +67,7 @@ struct merge_sort_tool {
 };
 
 template <int Width>
-struct warp : warp_collectives<Width> {
+struct warp {
   template <plain T, int N, transfer_method M>
   using transfer =
       transfer_tool<cub::WarpLoad<T, N,
@@ -92,7 +91,7 @@ struct warp : warp_collectives<Width> {
 };
 
 template <int Threads>
-struct block : block_collectives<Threads> {
+struct block {
   template <plain T, int N, transfer_method M>
     requires(M <= transfer_method::transpose || Threads % 32 == 0)
   using transfer = transfer_tool<

@@ -1,4 +1,4 @@
-// The primitives that move or sort items, lowered onto rocPRIM as the tools that cuda/vendor.hpp describes.
+// The primitives that move or sort items, lowered onto rocPRIM as the tools that cuda/tools.hpp describes.
 // Its comparison sorts are not stable and it has no time-sliced transfer, so those stay portable.
 #pragma once
 
@@ -14,7 +14,6 @@
 #include <rocprim/warp/warp_store.hpp>
 
 #include <weft/backend/common.hpp>
-#include <weft/backend/hip/collectives.hpp>
 
 namespace weft::inline WEFT_ABI::detail::vendor {
 
@@ -57,7 +56,7 @@ struct exchange_tool {
 };
 
 template <int Width>
-struct warp : warp_collectives<Width> {
+struct warp {
   template <plain T, int N, transfer_method M>
   using transfer =
       transfer_tool<rocprim::warp_load<T, N, Width, static_cast<rocprim::warp_load_method>(M)>,
@@ -80,7 +79,7 @@ struct warp : warp_collectives<Width> {
 };
 
 template <int Threads>
-struct block : block_collectives<Threads> {
+struct block {
   static constexpr bool whole_warps = Threads % config::warp_size == 0;
 
   template <plain T, int N, transfer_method M>
