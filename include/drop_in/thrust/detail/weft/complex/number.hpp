@@ -155,11 +155,13 @@ WEFT_ANYWHERE detail::common_complex<A, B> operator+(const complex<A>& a, const 
 }
 template <class A, detail::scalar_for<A> B>
 WEFT_ANYWHERE detail::common_complex<A, B> operator+(const complex<A>& a, const B& b) {
-  return detail::complex_of<A, B>(a.real() + b, a.imag());
+  const auto s = static_cast<std::common_type_t<A, B>>(b);
+  return detail::complex_of<A, B>(a.real() + s, a.imag());
 }
 template <class B, detail::scalar_for<B> A>
 WEFT_ANYWHERE detail::common_complex<A, B> operator+(const A& a, const complex<B>& b) {
-  return detail::complex_of<A, B>(a + b.real(), b.imag());
+  const auto s = static_cast<std::common_type_t<A, B>>(a);
+  return detail::complex_of<A, B>(s + b.real(), b.imag());
 }
 
 template <class A, class B>
@@ -168,11 +170,13 @@ WEFT_ANYWHERE detail::common_complex<A, B> operator-(const complex<A>& a, const 
 }
 template <class A, detail::scalar_for<A> B>
 WEFT_ANYWHERE detail::common_complex<A, B> operator-(const complex<A>& a, const B& b) {
-  return detail::complex_of<A, B>(a.real() - b, a.imag());
+  const auto s = static_cast<std::common_type_t<A, B>>(b);
+  return detail::complex_of<A, B>(a.real() - s, a.imag());
 }
 template <class B, detail::scalar_for<B> A>
 WEFT_ANYWHERE detail::common_complex<A, B> operator-(const A& a, const complex<B>& b) {
-  return detail::complex_of<A, B>(a - b.real(), -b.imag());
+  const auto s = static_cast<std::common_type_t<A, B>>(a);
+  return detail::complex_of<A, B>(s - b.real(), -b.imag());
 }
 
 template <class A, class B>
@@ -182,11 +186,13 @@ WEFT_ANYWHERE detail::common_complex<A, B> operator*(const complex<A>& a, const 
 }
 template <class A, detail::scalar_for<A> B>
 WEFT_ANYWHERE detail::common_complex<A, B> operator*(const complex<A>& a, const B& b) {
-  return detail::complex_of<A, B>(a.real() * b, a.imag() * b);
+  const auto s = static_cast<std::common_type_t<A, B>>(b);
+  return detail::complex_of<A, B>(a.real() * s, a.imag() * s);
 }
 template <class B, detail::scalar_for<B> A>
 WEFT_ANYWHERE detail::common_complex<A, B> operator*(const A& a, const complex<B>& b) {
-  return detail::complex_of<A, B>(a * b.real(), a * b.imag());
+  const auto s = static_cast<std::common_type_t<A, B>>(a);
+  return detail::complex_of<A, B>(s * b.real(), s * b.imag());
 }
 
 template <class A, class B>
@@ -195,7 +201,8 @@ WEFT_ANYWHERE detail::common_complex<A, B> operator/(const complex<A>& a, const 
 }
 template <class A, detail::scalar_for<A> B>
 WEFT_ANYWHERE detail::common_complex<A, B> operator/(const complex<A>& a, const B& b) {
-  return detail::complex_of<A, B>(a.real() / b, a.imag() / b);
+  const auto s = static_cast<std::common_type_t<A, B>>(b);
+  return detail::complex_of<A, B>(a.real() / s, a.imag() / s);
 }
 template <class B, detail::scalar_for<B> A>
 WEFT_ANYWHERE detail::common_complex<A, B> operator/(const A& a, const complex<B>& b) {
@@ -208,7 +215,8 @@ WEFT_ANYWHERE bool operator==(const complex<A>& a, const complex<B>& b) {
 }
 template <class A, detail::scalar_for<A> B>
 WEFT_ANYWHERE bool operator==(const complex<A>& a, const B& b) {
-  return a.real() == b && a.imag() == A();
+  const auto s = static_cast<std::common_type_t<A, B>>(b);
+  return a.real() == s && a.imag() == A();
 }
 template <class A, detail::library_complex Z>
 WEFT_FN bool operator==(const complex<A>& a, const Z& b) {

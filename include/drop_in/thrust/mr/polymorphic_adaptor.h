@@ -1,0 +1,4 @@
+// thrust::mr::polymorphic_adaptor_resource.
+#pragma once
+
+#include <thrust/detail/weft/polymorphic_adaptor.hpp>

@@ -1,0 +1,5 @@
+// thrust::mr::synchronized_pool_resource.
+#pragma once
+
+#include <thrust/detail/weft/all.hpp>
+#include <thrust/detail/weft/pools/resources.hpp>

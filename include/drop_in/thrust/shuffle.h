@@ -1,0 +1,4 @@
+// thrust::shuffle and shuffle_copy.
+#pragma once
+
+#include <thrust/detail/weft/shuffle.hpp>

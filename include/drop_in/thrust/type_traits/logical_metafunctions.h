@@ -1,0 +1,4 @@
+// thrust::conjunction, disjunction and negation.
+#pragma once
+
+#include <thrust/detail/weft/type_queries.hpp>
