@@ -40,9 +40,9 @@ void make_objects(Allocator& allocator, Pointer p, std::size_t n, Args&&... args
     std::size_t made = 0;
     try {
       for (; made < n; ++made) {
+        auto* place = thrust::raw_pointer_cast(p) + made;
         // NOLINTNEXTLINE(bugprone-use-after-move)
-        std::allocator_traits<Allocator>::construct(allocator, thrust::raw_pointer_cast(p) + made,
-                                                    std::forward<Args>(args)...);
+        std::allocator_traits<Allocator>::construct(allocator, place, std::forward<Args>(args)...);
       }
     } catch (...) {
       detail::unmake_objects(allocator, p, made);
