@@ -33,7 +33,25 @@ weft_add_layer(policies policies core)
 weft_add_layer(algorithms algorithms policies)
 weft_add_layer(weft include algorithms)
 
+# The drop-in's folder holds links to weft's own, so that without CMake it is the only -I needed.
+set(drop_in_folder ${CMAKE_INSTALL_INCLUDEDIR}/weft/drop_in)
+add_library(weft_thrust INTERFACE)
+add_library(weft::thrust ALIAS weft_thrust)
+set_target_properties(weft_thrust PROPERTIES EXPORT_NAME thrust)
+target_include_directories(weft_thrust INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/drop_in> $<INSTALL_INTERFACE:${drop_in_folder}>)
+target_link_libraries(weft_thrust INTERFACE weft::weft)
+
 if(WEFT_INSTALL)
+  install(TARGETS weft_thrust EXPORT weft-targets)
+  install(DIRECTORY include/drop_in/thrust DESTINATION ${drop_in_folder})
+  file(GLOB linked RELATIVE ${PROJECT_SOURCE_DIR}/include/drop_in/weft include/drop_in/weft/*)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/drop_in/weft)
+  foreach(name IN LISTS linked)
+    file(CREATE_LINK ../../${name} ${PROJECT_BINARY_DIR}/drop_in/weft/${name} RESULT unsupported SYMBOLIC)
+  endforeach()
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/drop_in/weft DESTINATION ${drop_in_folder})
+
   include(CMakePackageConfigHelpers)
   set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/weft)
   write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)

@@ -3,4 +3,9 @@ if(NOT WEFT_CHOSEN_BACKEND STREQUAL "cuda")
 endif()
 weft_add_program(weft_benchmarks
   harness.cu engine.cu engine_peers.cu groups.cu group_peers.cu jobs.cu job_peers.cu kernels.cu batched.cu
-  sorts.cu sorted_ranges.cu sort_peers.cu standard.cu standard_peers.cu)
+  sorts.cu sorted_ranges.cu sort_peers.cu standard.cu standard_peers.cu drop_in.cu drop_in_calls.cu)
+
+# The same source once more, against weft's Thrust.
+add_library(drop_in_calls OBJECT drop_in_calls.cu)
+target_link_libraries(drop_in_calls PRIVATE weft::thrust)
+target_sources(weft_benchmarks PRIVATE $<TARGET_OBJECTS:drop_in_calls>)

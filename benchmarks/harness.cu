@@ -132,7 +132,7 @@ region peer_scratch() {
   return scratch;
 }
 
-void run(const job& j) {
+double run(const job& j) {
   static std::map<std::string, double> weft_times;
   const auto ours = outcome(j.weft, j);
   bool same = true;
@@ -160,6 +160,7 @@ void run(const job& j) {
               cell(j.target, "%g").c_str(), of, cell(j.percent_of_limit, ", and %.0f%%").c_str(),
               missed ? ", missed" : "", same ? "" : ", OUTPUTS DIFFER");
   std::fflush(stdout);
+  return ratio;
 }
 
 }  // namespace bench

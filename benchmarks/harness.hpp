@@ -119,9 +119,9 @@ struct job {
 /// Whether the command line asks for jobs of this name; asked before their data is made.
 bool wanted(const std::string& name);
 
-/// Prints the job's row. A job against weft itself follows the job whose name is its own up to the last
-/// comma.
-void run(const job& j);
+/// Prints the job's row, and returns its ratio. A job against weft itself follows the job whose name is its
+/// own up to the last comma.
+double run(const job& j);
 
 /// Whether the contender is being run for its output, and not timed.
 bool checking();

@@ -38,11 +38,17 @@ concept source = detail::pipeline<std::remove_cvref_t<R>> || detail::instance_of
 
 namespace detail {
 
+/// An iterator that makes its own view, as those of the Thrust drop-in do.
+template <class It>
+concept adopted = requires(const It& it) { weft_view_at(it, std::size_t{0}); };
+
 /// The view of `count` elements from `first`, none of which is touched.
 template <class It>
 WEFT_ANYWHERE auto view_at(It first, std::size_t count) {
   if constexpr (instance_of<It, view_iterator>) {
     return first.rest(count);
+  } else if constexpr (adopted<It>) {
+    return weft_view_at(first, count);
   } else if constexpr (instance_of<It, device_iterator>) {
     return span_view<std::remove_pointer_t<decltype(first.get())>, space::device>(first.get(), count);
   } else if constexpr (std::contiguous_iterator<It>) {
@@ -104,7 +110,7 @@ WEFT_ANYWHERE auto all(R&& range) {
   } else if constexpr (detail::flat_range<R&> && detail::standard_allocation<plain>) {
     using element = std::remove_reference_t<std::ranges::range_reference_t<R&>>;
     return detail::span_view<element, detail::space::host>(detail::data_of(range), detail::size_of(range));
-  } else if constexpr (detail::flat_range<R&>) {
+  } else if constexpr (detail::flat_range<R&> || detail::adopted<std::ranges::iterator_t<R&>>) {
     return detail::view_at(detail::begin_of(range), detail::size_of(range));
   } else {
     return detail::foreign_range(range, detail::borrowed{});

@@ -24,7 +24,7 @@ WEFT_DEVICE_INLINE block_totals<T> totals_by_vendor(Block b, const T& value, Op&
   const group_storage<typename Block::collectives::template scan_storage<operand>, Block> storage(b);
   operand aggregate;
   const operand before = Block::collectives::exclusive_scan(*storage, lowered.wrap(value, b.thread_id()),
-                                                        lowered.function(), aggregate);
+                                                            lowered.function(), aggregate);
   block_totals<T> totals{std::nullopt, lowered.unwrap(aggregate)};
   if (b.thread_id() != 0) totals.before.emplace(lowered.unwrap(before));
   return totals;

@@ -34,9 +34,10 @@ inline void check(status result, const char* doing) {
   if (!failed(result)) return;
   const std::string cause = describe(result);
   if (means_no_device(result)) {
-    throw device_error(call_scope::describe(std::string("no usable ") + vendor_name +
-                                            " GPU in this machine (" + cause +
-                                            "); weft::par runs on the CPU"), result);
+    throw device_error(
+        call_scope::describe(std::string("no usable ") + vendor_name + " GPU in this machine (" + cause +
+                             "); weft::par runs on the CPU"),
+        result);
   }
   throw device_error(call_scope::describe(std::string(doing) + ": " + cause), result);
 }

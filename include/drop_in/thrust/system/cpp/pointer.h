@@ -1,0 +1,4 @@
+// Defined in detail/weft/system_memory.hpp.
+#pragma once
+
+#include <thrust/detail/weft/all.hpp>
