@@ -35,15 +35,20 @@ missing_of() {
   for package; do provided "$package" || echo "$package"; done
 }
 
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+
+update_package_lists() {
+  "${as_root[@]}" timeout 120 apt-get -qq -o Acquire::Retries=0 -o APT::Update::Error-Mode=any update >&2
+}
+
 # Installs those of the packages that are missing and that it can, and says so first.
 try_install() {
-  local missing package as_root=()
+  local missing package
   mapfile -t missing < <(missing_of "$@")
   ((${#missing[@]})) && has_command apt-get || return 0
-  ((EUID == 0)) || as_root=(sudo)
   say "installing ${missing[*]} with apt-get"
-  "${as_root[@]}" timeout 120 apt-get -qq -o Acquire::Retries=0 -o APT::Update::Error-Mode=any update >&2 ||
-    say "the package lists could not be updated"
+  update_package_lists || say "the package lists could not be updated"
   local install=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o Acquire::Retries=0 install --no-install-recommends)
   "${install[@]}" "${missing[@]}" >&2 && return
   for package in "${missing[@]}"; do "${install[@]}" "$package" >/dev/null 2>&1 || true; done

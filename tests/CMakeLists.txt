@@ -26,8 +26,12 @@ if(WEFT_EMULATE_ROCPRIM)
   add_compile_options(-fno-strict-aliasing)  # rocPRIM's vector loads
 endif()
 
+# The test is named for its source, unless a third argument names it.
 function(weft_add_test source label)
   cmake_path(GET source STEM name)
+  if(ARGC GREATER 2)
+    set(name ${ARGV2})
+  endif()
   weft_add_program(${name} ${source})
   target_link_libraries(${name} PRIVATE GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name})
@@ -104,13 +108,13 @@ if(backend STREQUAL "cuda")
     set_target_properties(architectures PROPERTIES CUDA_ARCHITECTURES "75;80;120")
   endif()
   add_custom_target(cross_section DEPENDS
-    no_gpu_test cpu_test support_test engine_test queue_test sort_test async_test text_stats tour architectures)
+    no_gpu_test cpu_test support_test engine_test queue_test sort_test text_stats tour architectures)
 endif()
 
 if(backend STREQUAL "hip")
   add_custom_target(cross_section DEPENDS
     no_gpu_test cpu_test support_test engine_test queue_test sort_test collective_test block_test group_test
-    copy_batched_test async_test gpu_sort_test text_stats tour tpch)
+    gpu_sort_test text_stats tour)
 endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)
@@ -120,4 +124,5 @@ add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJ
          -DGPU_TARGETS=$<JOIN:${GPU_TARGETS},$<SEMICOLON>>)
 set_tests_properties(text_stats_program job_programs install PROPERTIES LABELS "${hardware}")
 
+add_subdirectory(drop_in)
 add_subdirectory(misuse)

@@ -12,3 +12,6 @@ diff <("$work/build/tour") - <<END
 running totals of the odd prices: 5 8 17 24
 largest drawdown: 7
 END
+[[ $("$work/build/for_thrust") == "6 on weft" ]]
+# Without CMake, the drop-in's folder is the only one that a compiler needs.
+"${CXX:-c++}" -std=c++20 -E -I "$work/prefix/include/weft/drop_in" "$here/consumer/for_thrust.cpp" >/dev/null

@@ -6,3 +6,7 @@ find_package(weft 0.1 REQUIRED)
 add_executable(tour)
 weft_target_sources(tour ${TOUR_SOURCE})
 target_link_libraries(tour PRIVATE weft::weft)
+
+add_executable(for_thrust)
+weft_target_sources(for_thrust for_thrust.cpp)
+target_link_libraries(for_thrust PRIVATE weft::thrust)

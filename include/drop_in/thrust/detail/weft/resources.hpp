@@ -73,7 +73,7 @@ class fancy_pointer_resource final : public memory_resource<Pointer>, validator<
   fancy_pointer_resource(Upstream* upstream = get_global_resource<Upstream>()) : upstream_(upstream) {}
 
   Pointer do_allocate(std::size_t bytes, std::size_t alignment = THRUST_MR_DEFAULT_ALIGNMENT) override {
-    return Pointer(thrust::raw_pointer_cast(upstream_->do_allocate(bytes, alignment)));
+    return static_cast<Pointer>(thrust::raw_pointer_cast(upstream_->do_allocate(bytes, alignment)));
   }
   void do_deallocate(Pointer p, std::size_t bytes,
                      std::size_t alignment = THRUST_MR_DEFAULT_ALIGNMENT) override {

@@ -8,6 +8,14 @@
 #include <weft/algorithm/sort/codes.hpp>
 #include <weft/engine/run.hpp>
 
+#if WEFT_THRUST_BESIDE_CUB
+// So that these are sorted by radix too.
+template <class... T>
+inline constexpr int weft::detail::code_bits<thrust::tuple<T...>> = code_bits<weft::tuple<T...>>;
+template <class A, class B>
+inline constexpr int weft::detail::code_bits<thrust::pair<A, B>> = code_bits<weft::tuple<A, B>>;
+#endif
+
 namespace thrust::detail {
 
 /// A policy's temporary buffers as weft's memory resource.
@@ -194,11 +202,11 @@ WEFT_FN auto comparison_for(const Comp& comp) {
 
 /// What `f(A...)` gives, or Otherwise where the host cannot know.
 template <class Otherwise, class F, class... A>
-constexpr auto result_or() {
+WEFT_ANYWHERE auto result_or() {
   if constexpr (wd::hides_result_type<F>) {
     return std::type_identity<Otherwise>{};
   } else {
-    return std::type_identity<wd::owned_t<decltype(std::declval<F&>()(std::declval<A>()...))>>{};
+    return std::type_identity<wd::owned_t<call_result_t<F, A...>>>{};
   }
 }
 template <class Otherwise, class F, class... A>

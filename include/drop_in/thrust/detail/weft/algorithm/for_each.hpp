@@ -7,6 +7,9 @@
 namespace thrust {
 namespace detail {
 
+template <class... It>
+inline constexpr bool all_jump = (jumps<It> && ...);
+
 /// Calls `step(site, *it...)` for the iterators at a position.
 template <class Step, class Iterators>
 struct step_at : wd::composite {
@@ -24,7 +27,7 @@ struct step_at : wd::composite {
 template <class D, class Step, class It, class... Other>
 WEFT_FN void visit(execution_policy<D>& exec, Step step, It& first, const It& last, Other&... others) {
   detail::enqueue(exec, [&]<class Policy>(const Policy& policy) {
-    if constexpr (in_order<Policy> || !(jumps<It> && ... && jumps<Other>)) {
+    if constexpr (in_order<Policy> || !all_jump<It, Other...>) {
       static_assert(!on_gpu<Policy>, "weft: an iterator that a GPU uses needs random access");
       for (; first != last; static_cast<void>(++first), (static_cast<void>(++others), ...))
         step(wd::on_host{}, detail::element(first), detail::element(others)...);
@@ -102,7 +105,7 @@ struct step_on_host {
 template <class D, class Step, class It, class... Other>
 WEFT_FN void for_all(execution_policy<D>& exec, const Step& step, It& first, const It& last,
                      Other&... others) {
-  if constexpr (built_in<D> || gpu_system<D> || !(jumps<It> && ... && jumps<Other>)) {
+  if constexpr (built_in<D> || gpu_system<D> || !all_jump<It, Other...>) {
     detail::visit(exec, step, first, last, others...);
   } else {
     const std::size_t count = detail::size_between(first, last);

@@ -70,7 +70,7 @@ WEFT_FN Out transform_all(execution_policy<D>& exec, const F& f, Out out, In fir
                           Other... others) {
   // The result of a __device__ lambda is taken to be a number, and can then only go to one.
   if constexpr (requires {
-                  requires gpu_system<D> && jumps<In> && (jumps<Other> && ...);
+                  requires gpu_system<D> && all_jump<In, Other...>;
                   requires stores_plainly<Out, result_or_t<int, F, element_t<In>, element_t<Other>...>>;
                 }) {
     const std::size_t count = detail::size_between(first, last);

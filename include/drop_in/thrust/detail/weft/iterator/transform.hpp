@@ -19,6 +19,14 @@ struct held_function : wd::box<F> {
   WEFT_ANYWHERE held_function(const F& f) : wd::box<F>(f) {}
 };
 
+// In a function for both sides, since elsewhere Clang does not see a __device__ call operator.
+template <class F, class... A>
+WEFT_FN auto call_result() {
+  return std::type_identity<decltype(std::declval<F&>()(std::declval<A>()...))>{};
+}
+template <class F, class... A>
+using call_result_t = typename decltype(call_result<F, A...>())::type;
+
 /// A function that may return its own argument, which would dangle.
 template <class F>
 concept may_return_argument =
@@ -29,7 +37,7 @@ struct transformed {
   static_assert(!wd::hides_result_type<F>,
                 "weft: nvcc hides the result type of a __device__ lambda from the host, and this iterator "
                 "needs it. Give the lambda a trailing return type, or mark it __host__ __device__");
-  using result = decltype(std::declval<F&>()(std::declval<Value>()));
+  using result = call_result_t<F, Value>;
   using type = std::conditional_t<may_return_argument<F>, std::remove_cvref_t<result>, result>;
 };
 

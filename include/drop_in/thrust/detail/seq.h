@@ -1,0 +1,4 @@
+// Defined in detail/weft/policies.hpp.
+#pragma once
+
+#include <thrust/detail/weft/all.hpp>
