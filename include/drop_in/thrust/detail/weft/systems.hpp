@@ -3,7 +3,7 @@
 
 #include <thrust/detail/weft/vocabulary.hpp>
 
-#include <weft/execution/policy.hpp>
+#include <weft/execution/stream_state.hpp>
 
 namespace thrust {
 namespace detail {

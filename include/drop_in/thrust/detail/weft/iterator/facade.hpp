@@ -183,6 +183,8 @@ class iterator_adaptor : public iterator_facade<Derived, detail::given_or<Value,
   WEFT_ANYWHERE void advance(difference_type n) {
     if constexpr (detail::iterator<Base>) {
       thrust::advance(base_, n);
+    } else if constexpr (std::is_unsigned_v<Base>) {
+      base_ = static_cast<Base>(base_ + static_cast<Base>(n));
     } else {
       base_ = static_cast<Base>(base_ + n);
     }
