@@ -11,6 +11,8 @@
 
 namespace weft::inline WEFT_ABI::detail::vendor {
 
+namespace cub = CUB_NS_QUALIFIER;  // a program may have wrapped it
+
 /// CUB has special instructions for its own plus, minimum and maximum.
 template <class T, class Op>
 WEFT_DEVICE_INLINE auto native_operator(Op op) {

@@ -19,6 +19,8 @@
 
 namespace weft::inline WEFT_ABI::detail::vendor {
 
+namespace cub = CUB_NS_QUALIFIER;  // a program may have wrapped it
+
 /// The one of `choices` that stands where the method does in its enum.
 template <transfer_method Method, auto... Choices>
 inline constexpr auto by_method = std::array{Choices...}[static_cast<std::size_t>(Method)];

@@ -14,6 +14,10 @@
 
 #include <thrust/detail/weft/config.hpp>
 
+#if WEFT_THRUST_BESIDE_CUB
+#include <thrust/detail/type_deduction.h>  // the toolkit's, which has only macros
+#endif
+
 WEFT_ALLOW_HOST_CALLS_BEGIN
 #include <thrust/detail/weft/policies.hpp>
 #include <thrust/detail/weft/views.hpp>
