@@ -156,7 +156,7 @@ TEST(DropIn, SortByKeyIsStableAndMovesAZip) {
     on_device first = order;
     on_device second = keys;
     thrust::sort_by_key(k.begin(), k.end(), thrust::make_zip_iterator(first.begin(), second.begin()),
-                        thrust::greater<int>());
+                        thrust::greater<>());
     std::stable_sort(order.begin(), order.end(), [&](int i, int j) {
       return keys[static_cast<std::size_t>(i)] > keys[static_cast<std::size_t>(j)];
     });
@@ -221,7 +221,7 @@ TEST(DropIn, IteratorsCompose) {
   EXPECT_EQ(fetched(products, products + 3), (ints{8, 10, 21}));
   on_device out(3);
   thrust::inclusive_scan(products, products + 3,
-                         thrust::make_transform_output_iterator(out.rbegin(), thrust::negate<int>()));
+                         thrust::make_transform_output_iterator(out.rbegin(), thrust::negate<>()));
   EXPECT_EQ(fetched(out), (ints{-39, -18, -8}));
 }
 

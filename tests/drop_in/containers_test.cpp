@@ -128,7 +128,7 @@ TEST(Elements, AllThatIsConstructedIsDestroyed) {
   {
     std::vector<tracked> made;
     made.reserve(model.size());
-    for (const int x : model) made.emplace_back(x, &alive[0]);
+    for (const int x : model) made.emplace_back(x, alive.data().get());
     thrust::device_vector<tracked> v = made;
     made.clear();
     EXPECT_EQ(alive[0], 3000);

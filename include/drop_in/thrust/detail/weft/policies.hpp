@@ -93,8 +93,7 @@ using par_t = thrust::detail::built_in_policy<execution_policy>;
 WEFT_CONSTANT par_t par{};
 }  // namespace omp
 
-namespace cuda {
-inline namespace WEFT_ABI {
+namespace cuda::inline WEFT_ABI {
 
 template <class Derived>
 class execute_on_stream_base : public execution_policy<Derived> {
@@ -138,8 +137,7 @@ WEFT_FN ::weft::native_stream stream(const thrust::execution_policy<Derived>& ex
   }
 }
 
-}  // namespace WEFT_ABI
-}  // namespace cuda
+}  // namespace cuda::inline WEFT_ABI
 }  // namespace system
 
 /// On the calling thread, which may be a kernel's.

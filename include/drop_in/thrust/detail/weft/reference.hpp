@@ -147,14 +147,14 @@ class reference {
     return before;
   }
 
+  // NOLINTNEXTLINE(*-swap, bugprone-exception-escape): may throw
   WEFT_FN void swap(const self& other) const {
     const value_type held = value();
     *this = other;
     other = held;
   }
-  friend WEFT_FN void swap(self a, self b) {
-    a.swap(b);
-  }  // NOLINT(*-swap, bugprone-exception-escape): may throw
+  // NOLINTNEXTLINE(*-swap, bugprone-exception-escape): may throw
+  friend WEFT_FN void swap(self a, self b) { a.swap(b); }
 
   template <class Char, class Traits>
   friend std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
@@ -210,8 +210,8 @@ WEFT_ANYWHERE device_ptr<T> device_pointer_cast(const device_ptr<T>& p) {
 }
 
 template <class T>
-WEFT_FN void swap(device_reference<T> a,
-                  device_reference<T> b) {  // NOLINT(*-swap, bugprone-exception-escape)
+// NOLINTNEXTLINE(*-swap, bugprone-exception-escape): may throw
+WEFT_FN void swap(device_reference<T> a, device_reference<T> b) {
   a.swap(b);
 }
 

@@ -52,15 +52,13 @@ struct execution_policy : cpp::execution_policy<Derived> {
 }  // namespace omp
 
 /// The GPU, whoever made it.
-namespace cuda {
-inline namespace WEFT_ABI {
+namespace cuda::inline WEFT_ABI {
 struct tag;
 template <class Derived>
 struct execution_policy : thrust::execution_policy<Derived> {
   using tag_type = tag;
 };
-}  // namespace WEFT_ABI
-}  // namespace cuda
+}  // namespace cuda::inline WEFT_ABI
 
 namespace hip = cuda;
 namespace tbb = omp;

@@ -187,7 +187,8 @@ class vector_base {
   }
 
   /// Throws std::runtime_error if the allocators differ and do not travel with their memory.
-  void swap(vector_base& other) {  // NOLINT(*-swap, bugprone-exception-escape): as in Thrust
+  // NOLINTNEXTLINE(*-swap, bugprone-exception-escape): may throw
+  void swap(vector_base& other) {
     if constexpr (traits::propagate_on_container_swap::value) {
       std::swap(held_.allocator, other.held_.allocator);
     } else if (!frees_for(other.held_.allocator)) {
@@ -195,9 +196,8 @@ class vector_base {
     }
     held_.swap_memory(other.held_);
   }
-  friend void swap(vector_base& a, vector_base& b) {
-    a.swap(b);
-  }  // NOLINT(*-swap, bugprone-exception-escape)
+  // NOLINTNEXTLINE(*-swap, bugprone-exception-escape): may throw
+  friend void swap(vector_base& a, vector_base& b) { a.swap(b); }
 
  private:
   bool frees_for([[maybe_unused]] const Allocator& other) const {

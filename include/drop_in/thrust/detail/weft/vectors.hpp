@@ -18,9 +18,8 @@ class host_vector : public detail::vector_base<T, Allocator> {
   host_vector(const base& other) : base(other) {}
   host_vector(std::initializer_list<T> values) : base(values) {}
 
-  friend void swap(host_vector& a, host_vector& b) {
-    a.swap(b);
-  }  // NOLINT(*-swap, bugprone-exception-escape)
+  // NOLINTNEXTLINE(*-swap, bugprone-exception-escape): may throw
+  friend void swap(host_vector& a, host_vector& b) { a.swap(b); }
 };
 
 template <std::integral Size, class T>
@@ -40,9 +39,8 @@ class device_vector : public detail::vector_base<T, Allocator> {
   device_vector(const base& other) : base(other) {}
   device_vector(std::initializer_list<T> values) : base(values) {}
 
-  friend void swap(device_vector& a, device_vector& b) {
-    a.swap(b);
-  }  // NOLINT(*-swap, bugprone-exception-escape)
+  // NOLINTNEXTLINE(*-swap, bugprone-exception-escape): may throw
+  friend void swap(device_vector& a, device_vector& b) { a.swap(b); }
 };
 
 template <std::integral Size, class T>

@@ -101,9 +101,12 @@ inline constexpr bool plain = ::weft::device_element<value_or_any<It>>;
 template <class F, class It, class R, class V>
 inline constexpr bool plain<transform_iterator<F, It, R, V>> =
     plain<It> && ::weft::device_element<it_value_t<transform_iterator<F, It, R, V>>>;
-template <class... It>
-inline constexpr bool plain<zip_iterator<tuple<It...>>> =
-    (... && (plain<It> && std::same_as<wd::owned_t<element_t<It>>, it_value_t<It>>));
+template <class It>
+concept plain_member = plain<It> && std::same_as<wd::owned_t<element_t<It>>, it_value_t<It>>;
+template <plain_member... It>
+inline constexpr bool plain<zip_iterator<tuple<It...>>> = true;
+template <class Members>
+inline constexpr bool plain<zip_iterator<Members>> = false;
 
 /// Only a GPU can dereference it.
 template <class It>

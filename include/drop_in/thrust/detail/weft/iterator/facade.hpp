@@ -166,7 +166,7 @@ class iterator_adaptor : public iterator_facade<Derived, detail::given_or<Value,
   WEFT_ANYWHERE iterator_adaptor()
     requires std::is_default_constructible_v<Base>
       : base_() {}
-  WEFT_ANYWHERE explicit iterator_adaptor(const Base& base) : base_(base) {}
+  WEFT_ANYWHERE explicit iterator_adaptor(Base base) : base_(std::move(base)) {}
 
   WEFT_ANYWHERE const Base& base() const { return base_; }
 

@@ -34,7 +34,7 @@ class zip_iterator<tuple<It...>>
   using iterator_tuple = tuple<It...>;
 
   zip_iterator() = default;
-  WEFT_ANYWHERE zip_iterator(iterator_tuple members) : members_(members) {}
+  WEFT_ANYWHERE zip_iterator(iterator_tuple members) : members_(std::move(members)) {}
   WEFT_ANYWHERE zip_iterator(It... members) : members_(members...) {}
   template <std::convertible_to<iterator_tuple> Other>
   WEFT_ANYWHERE zip_iterator(const zip_iterator<Other>& other) : members_(other.get_iterator_tuple()) {}

@@ -8,6 +8,9 @@
 namespace thrust {
 namespace detail {
 
+template <class Tuple, std::size_t Size>
+concept tuple_of_size = std::tuple_size<Tuple>::value == Size;
+
 /// A tuple that assigns through its members even when it is const or a temporary.
 template <class... R>
 class tuple_of_iterator_references : public tuple<R...> {
@@ -24,7 +27,7 @@ class tuple_of_iterator_references : public tuple<R...> {
       const tuple_of_iterator_references& other) const {
     return assign(other, std::index_sequence_for<R...>{});
   }
-  template <class Tuple, std::enable_if_t<std::tuple_size<Tuple>::value == sizeof...(R), int> = 0>
+  template <tuple_of_size<sizeof...(R)> Tuple>
   WEFT_ANYWHERE const tuple_of_iterator_references& operator=(const Tuple& other) const {
     return assign(other, std::index_sequence_for<R...>{});
   }
