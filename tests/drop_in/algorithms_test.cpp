@@ -107,6 +107,15 @@ TEST(DropIn, Selections) {
   }
 }
 
+TEST(DropIn, PinnedMemoryIsWrittenWhereItLies) {
+  const on_device x{1, 2, 3};
+  thrust::universal_host_pinned_vector<int> odd(2);
+  thrust::universal_host_pinned_vector<int> even(1);
+  thrust::partition_copy(x.begin(), x.end(), odd.begin(), even.begin(), is_odd());
+  EXPECT_EQ(fetched(odd), (ints{1, 3}));
+  EXPECT_EQ(fetched(even), ints{2});
+}
+
 TEST(DropIn, Searches) {
   for (const std::size_t n : sizes) {
     const ints a = sorted_ints(n);
@@ -189,10 +198,13 @@ struct offset_from {
 };
 
 TEST(DropIn, TransformGivesTheElementsThemselves) {
-  const on_device x(5000);
-  on_device out(x.size());
-  thrust::transform(x.begin(), x.end(), out.begin(), offset_from{x.data().get()});
-  EXPECT_EQ(fetched(out), ints(thrust::counting_iterator<int>(0), thrust::counting_iterator<int>(5000)));
+  for (const int n : {5000, static_cast<int>(weft::detail::tuning::transform_tiled_least) + 1}) {
+    const on_device x(static_cast<std::size_t>(n));
+    on_device out(x.size());
+    thrust::transform(x.begin(), x.end(), out.begin(), offset_from{x.data().get()});
+    EXPECT_TRUE(fetched(out) == ints(thrust::counting_iterator<int>(0), thrust::counting_iterator<int>(n)))
+        << n;
+  }
 }
 
 TEST(DropIn, HostTakesListsAndStreams) {

@@ -99,6 +99,13 @@ void use_device_lambdas() {
                     [] __device__(int x) { return thrust::make_pair(x, -x); });
   EXPECT_EQ(fetched(pairs)[2], thrust::make_pair(3, -3));
   EXPECT_EQ(thrust::count_if(v.begin(), v.end(), [] __device__(int x) { return x > 1; }), 2);
+
+  const auto eighths = thrust::make_transform_iterator(v.begin(), [] __device__(int x) { return x / 8.0; });
+  EXPECT_EQ(thrust::reduce(eighths, eighths + 3, 0.0), 0.75);
+  thrust::copy(eighths, eighths + 3, halves.begin());
+  EXPECT_EQ(fetched(halves), (std::vector{0.125, 0.25, 0.375}));
+  const auto doubled = thrust::make_transform_iterator(v.begin(), [] __device__(int x) { return 2 * x; });
+  EXPECT_EQ(thrust::reduce(doubled, doubled + 3), 12);
 }
 
 TEST(Lambdas, NeedNoReturnType) { use_device_lambdas(); }

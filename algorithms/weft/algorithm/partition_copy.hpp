@@ -19,7 +19,7 @@ auto side_output(Engine& engine, staging& staged, const Out& whole, std::size_t 
     return device_span<typename Out::value_type>(staged.reach(out.data(), out.extent(), intent::overwrite),
                                                  out.extent());
   } else {
-    if constexpr (is_span<Out>) {
+    if constexpr (is_span<Out> && !Out::traits.on_device) {
       if (whole.extent() == unknown_extent && most != 0 && staging::is_host(out.data()))
         workspace::refuse(
             "an output of another type is in host memory, and its end is unknown. Pass it as a range");

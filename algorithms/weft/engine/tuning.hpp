@@ -98,6 +98,9 @@ inline constexpr std::size_t max_slot_bytes = 176;
 inline constexpr int visit_threads = 256;
 inline constexpr std::size_t visit_items = 4;
 inline constexpr std::size_t visit_filling_blocks = 2048;
+/// Thrust's transform goes as for_each does below this many elements, where a tile's latency shows (drop-in
+/// transform).
+inline constexpr std::size_t transform_tiled_least = std::size_t{1} << 22U;
 
 /// Batched copy: the most bytes that a buffer can have and still be copied in the first pass (64 B buffers),
 /// and the bytes of a larger one that a warp copies at a time (4 KiB buffers).

@@ -1,4 +1,4 @@
-// Defined in detail/weft/iterator/transform.hpp.
+// Defined in detail/weft/iterator/outputs.hpp.
 #pragma once
 
 #include <weft/config/compiler.hpp>

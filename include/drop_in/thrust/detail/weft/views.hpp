@@ -2,7 +2,7 @@
 #pragma once
 
 #include <thrust/detail/weft/iterator/indirect.hpp>
-#include <thrust/detail/weft/iterator/transform.hpp>
+#include <thrust/detail/weft/iterator/outputs.hpp>
 #include <thrust/detail/weft/iterator/zip.hpp>
 
 #include <weft/views/discard.hpp>
@@ -132,7 +132,7 @@ WEFT_ANYWHERE auto view_of(const It& it, std::size_t count) {
   } else if constexpr (wd::instance_of<It, discard_iterator>) {
     return wd::discard_view(count);
   } else if constexpr (wd::instance_of<It, transform_iterator> && plain<It> &&
-                       !std::is_reference_v<it_reference_t<It>>) {
+                       std::same_as<it_reference_t<It>, it_value_t<It>>) {
     return ::weft::views::transform(detail::view_of<Runs>(it.base(), count),
                                     detail::giving<it_value_t<It>>(it.functor()));
   } else if constexpr (wd::instance_of<It, zip_iterator> && plain<It>) {

@@ -2,7 +2,7 @@
 // on the elements where they lie, so their type may be any.
 #pragma once
 
-#include <thrust/detail/weft/run.hpp>
+#include <thrust/detail/weft/operands.hpp>
 
 namespace thrust {
 namespace detail {

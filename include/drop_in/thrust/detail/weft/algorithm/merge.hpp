@@ -1,7 +1,7 @@
 // merge and the set operations, which differ only in the elements that they keep.
 #pragma once
 
-#include <thrust/detail/weft/run.hpp>
+#include <thrust/detail/weft/operands.hpp>
 
 #include <weft/algorithm/set_operations.hpp>
 

@@ -73,18 +73,19 @@ WEFT_FN Out transform_all(execution_policy<D>& exec, const F& f, Out out, In fir
                   requires gpu_system<D> && all_jump<In, Other...>;
                   requires stores_plainly<Out, result_or_t<int, F, element_t<In>, element_t<Other>...>>;
                 }) {
-    const std::size_t count = detail::size_between(first, last);
-    detail::enqueue(exec, [&](const auto& policy) {
-      const result_at<std::type_identity<it_value_t<Out>>, F, tuple<In, Other...>> result{
-          {}, f, {first, others...}};
-      detail::write("transform", policy,
-                    ::weft::views::transform(wd::iota_view<std::size_t>(0, count), result), out);
-    });
-    return detail::after(out, count);
-  } else {
-    detail::for_all(exec, detail::transforming(f), first, last, out, others...);
-    return out;
+    if (const std::size_t count = detail::size_between(first, last);
+        count >= wd::tuning::transform_tiled_least) {
+      detail::enqueue(exec, [&](const auto& policy) {
+        const result_at<std::type_identity<it_value_t<Out>>, F, tuple<In, Other...>> result{
+            {}, f, {first, others...}};
+        detail::write("transform", policy,
+                      ::weft::views::transform(wd::iota_view<std::size_t>(0, count), result), out);
+      });
+      return detail::after(out, count);
+    }
   }
+  detail::for_all(exec, detail::transforming(f), first, last, out, others...);
+  return out;
 }
 
 template <class T>

@@ -41,6 +41,7 @@ class discard_block_engine {
   }
 
   WEFT_ANYWHERE void discard(unsigned long long count) {
+    WEFT_UNROLL_BY(1)  // unrolled, a constant count takes minutes to compile
     for (; count != 0; --count) (*this)();
   }
 

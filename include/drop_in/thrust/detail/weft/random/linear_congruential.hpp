@@ -51,6 +51,7 @@ class linear_congruential_engine {
         if (count % 2 != 0) x_ = static_cast<UInt>(power * x_ % m);
       }
     } else {
+      WEFT_UNROLL_BY(1)  // unrolled, a constant count takes minutes to compile
       for (; count != 0; --count) (*this)();
     }
   }

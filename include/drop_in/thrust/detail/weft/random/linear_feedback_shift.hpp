@@ -42,6 +42,7 @@ class linear_feedback_shift_engine {
   }
 
   WEFT_ANYWHERE void discard(unsigned long long count) {
+    WEFT_UNROLL_BY(1)  // unrolled, a constant count takes minutes to compile
     for (; count != 0; --count) (*this)();
   }
 

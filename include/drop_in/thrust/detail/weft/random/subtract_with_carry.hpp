@@ -30,6 +30,7 @@ class subtract_with_carry_engine {
 
   WEFT_ANYWHERE void seed(UInt value = default_seed) {
     linear_congruential_engine<std::uint64_t, 40014, 0, 2147483563> words(value == 0 ? default_seed : value);
+    WEFT_UNROLL_BY(1)
     for (UInt& x : x_) x = static_cast<UInt>(words() & max);
     oldest_ = 0;
     borrow_ = x_[R - 1] == 0 ? 1 : 0;
@@ -46,6 +47,7 @@ class subtract_with_carry_engine {
   }
 
   WEFT_ANYWHERE void discard(unsigned long long count) {
+    WEFT_UNROLL_BY(1)  // unrolled, a constant count takes minutes to compile
     for (; count != 0; --count) (*this)();
   }
 
