@@ -119,7 +119,8 @@ TEST(DropIn, PinnedMemoryIsWrittenWhereItLies) {
 TEST(DropIn, Searches) {
   for (const std::size_t n : sizes) {
     const ints a = sorted_ints(n);
-    const ints needles = random_ints(50, static_cast<unsigned>(n + 1));
+    const ints needles =
+        random_ints(n == 4096 ? weft::detail::tuning::search_tiled_least : 50, static_cast<unsigned>(n + 1));
     const on_device x = a;
     const on_device sought = needles;
     on_device found(needles.size());

@@ -101,6 +101,8 @@ inline constexpr std::size_t visit_filling_blocks = 2048;
 /// Thrust's transform goes as for_each does below this many elements, where a tile's latency shows (drop-in
 /// transform).
 inline constexpr std::size_t transform_tiled_least = std::size_t{1} << 22U;
+/// The same for the needles of its binary searches (drop-in lower_bound).
+inline constexpr std::size_t search_tiled_least = std::size_t{1} << 16U;
 
 /// Batched copy: the most bytes that a buffer can have and still be copied in the first pass (64 B buffers),
 /// and the bytes of a larger one that a warp copies at a time (4 KiB buffers).

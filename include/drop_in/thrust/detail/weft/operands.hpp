@@ -64,7 +64,12 @@ struct assigner {
 
   template <class X>
   WEFT_ANYWHERE const assigner& operator=(const X& x) const {  // NOLINT(misc-unconventional-assign-operator)
-    detail::element(It(it)) = detail::opened(x);
+    using target = std::remove_reference_t<element_t<It>>;
+    if constexpr (std::is_arithmetic_v<target> && std::is_arithmetic_v<X>) {
+      detail::element(It(it)) = static_cast<target>(x);
+    } else {
+      detail::element(It(it)) = detail::opened(x);
+    }
     return *this;
   }
 };

@@ -78,6 +78,27 @@ WEFT_THRUST_SYSTEM_MEMORY
 }
 #undef WEFT_THRUST_SYSTEM_MEMORY
 
+#if WEFT_THRUST_BESIDE_CUB
+namespace system::cuda::detail {
+
+/// A resource made of two functions like cudaMalloc and cudaFree. Thrust's examples teach it to programs.
+template <cudaError_t (*Allocate)(void**, std::size_t), cudaError_t (*Free)(void*), class Pointer>
+class cuda_memory_resource final : public mr::memory_resource<Pointer> {
+ public:
+  Pointer do_allocate(std::size_t bytes, std::size_t /*alignment*/ = THRUST_MR_DEFAULT_ALIGNMENT) override {
+    void* p = nullptr;
+    if (::weft::detail::runtime::failed(Allocate(&p, bytes)))
+      ::weft::detail::throw_out_of_memory(bytes, "a memory resource");
+    return Pointer(p);
+  }
+  void do_deallocate(Pointer p, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+    ::weft::detail::runtime::failed(Free(thrust::raw_pointer_cast(p)));
+  }
+};
+
+}  // namespace system::cuda::detail
+#endif
+
 using host_memory_resource = detail::host_system::memory_resource;
 using device_memory_resource = detail::device_system::memory_resource;
 using detail::device_system::universal_allocator;

@@ -5,6 +5,7 @@
 
 #include <weft/algorithm/binary_search.hpp>
 #include <weft/algorithm/partition.hpp>
+#include <weft/algorithm/sort/run.hpp>
 
 namespace thrust {
 namespace detail {
@@ -35,14 +36,38 @@ WEFT_FN It bound_of(execution_policy<D>& exec, It first, It last, const T& value
   });
 }
 
+/// Of a (needle, target).
+template <class Search, class Haystack>
+struct storing_bound : wd::composite {
+  Search search;
+  Haystack haystack;
+
+  template <class Site, class Pair>
+  WEFT_ANYWHERE void operator()(Site site, Pair&& both) {
+    const auto found = search(site, ::weft::get<0>(both), haystack, haystack.slice(0, 0));
+    detail::assigning{}(site, found, ::weft::get<1>(both));
+  }
+};
+
 template <wd::bisection Kind, class D, class It, class Needles, class Out, class Comp>
 WEFT_FN Out bounds_of(execution_policy<D>& exec, It first, It last, Needles needles, Needles end, Out out,
                       const Comp& comp) {
   const std::size_t count = detail::size_between(needles, end);
   detail::enqueue(exec, [&]<class Policy>(const Policy& policy) {
-    const auto found = wd::bisected<Kind>(detail::input<Policy>(first, detail::size_between(first, last)),
-                                          detail::input<Policy>(needles, count), detail::giving<bool>(comp));
-    detail::write("binary_search", policy, found, out);
+    const auto haystack = detail::input<Policy>(first, detail::size_between(first, last));
+    const auto sought = detail::input<Policy>(needles, count);
+    const auto less = detail::giving<bool>(comp);
+    if constexpr (on_gpu<Policy>) {
+      if (count < wd::tuning::search_tiled_least) {
+        using search = wd::needle_search<Kind, decltype(wd::order_by(less))>;
+        const iterator_view<assigning_iterator<Out>> targets(assigning_iterator<Out>(out), count);
+        wd::run_for_each("binary_search", policy, ::weft::views::zip(sought, targets),
+                         storing_bound<search, std::remove_const_t<decltype(haystack)>>{
+                             {}, {wd::order_by(less), wd::unknown_extent}, haystack});
+        return;
+      }
+    }
+    detail::write("binary_search", policy, wd::bisected<Kind>(haystack, sought, less), out);
   });
   return detail::after(out, count);
 }
