@@ -219,6 +219,21 @@ TEST(DropIn, HostTakesListsAndStreams) {
   EXPECT_EQ(fetched(on_device(list.begin(), list.end())), (ints{1, 3, 3, 4}));
 }
 
+TEST(DropIn, AStreamIsReadOnce) {
+  using reader = std::istream_iterator<int>;
+  std::istringstream text("1 2 3 4");
+  ints out(4);
+  thrust::replace_copy(reader(text), reader(), out.begin(), 2, 9);
+  EXPECT_EQ(out, (ints{1, 9, 3, 4}));
+  text = std::istringstream("5 6 7 8");
+  thrust::transform_if(reader(text), reader(), out.begin(), thrust::negate<>(), is_odd());
+  EXPECT_EQ(out, (ints{-5, 9, -7, 4}));
+  text = std::istringstream("5 6 7");
+  EXPECT_EQ(thrust::count_if(reader(text), reader(), is_odd()), 2);
+  text = std::istringstream("4 6 7 8");
+  EXPECT_EQ(*thrust::find_if(reader(text), reader(), is_odd()), 7);
+}
+
 struct product {
   __host__ __device__ int operator()(const thrust::tuple<int, int>& t) const {
     return thrust::get<0>(t) * thrust::get<1>(t);

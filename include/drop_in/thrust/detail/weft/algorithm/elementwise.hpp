@@ -105,7 +105,8 @@ WEFT_FN Out replace_copy_if(execution_policy<D>& exec, In first, In last, Stenci
 template <class D, class In, class Out, class Pred, class T>
 WEFT_FN Out replace_copy_if(execution_policy<D>& exec, In first, In last, Out out, Pred pred,
                             const T& value) {
-  return generic::replace_copy_if(exec, first, last, first, out, pred, value);
+  return detail::without_stencil(exec, replacing<Pred, std::type_identity<T>>{{}, pred, value}, first, last,
+                                 out);
 }
 template <class D, class In, class Out, class T>
 WEFT_FN Out replace_copy(execution_policy<D>& exec, In first, In last, Out out, const T& old,

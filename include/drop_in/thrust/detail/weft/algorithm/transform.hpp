@@ -41,6 +41,28 @@ struct where_stencil : wd::composite {
   }
 };
 
+template <class Step>
+struct own_stencil : wd::composite {
+  Step step;
+
+  template <class Site, class X, class Target>
+  WEFT_ANYWHERE void operator()(Site site, X&& x, Target&& target) {
+    step(site, x, x, static_cast<Target&&>(target));
+  }
+};
+
+/// For a step of (element, stencil, target) whose input is its own stencil, and may be read only once.
+template <class D, class Step, class In, class Out>
+WEFT_FN Out without_stencil(execution_policy<D>& exec, const Step& step, In first, In last, Out out) {
+  if constexpr (multipass<In>) {
+    In stencil = first;
+    detail::for_all(exec, step, first, last, stencil, out);
+  } else {
+    detail::for_all(exec, own_stencil<Step>{{}, step}, first, last, out);
+  }
+  return out;
+}
+
 template <class F>
 WEFT_ANYWHERE target_second<assigning_result<F>> transforming(const F& f) {
   return {{}, {{}, f}};
@@ -126,7 +148,7 @@ WEFT_FN Out transform_if(execution_policy<D>& exec, In first, In last, Stencil s
 }
 template <class D, class In, class Out, class F, class Pred>
 WEFT_FN Out transform_if(execution_policy<D>& exec, In first, In last, Out out, F f, Pred pred) {
-  return generic::transform_if(exec, first, last, first, out, f, pred);
+  return detail::without_stencil(exec, detail::only_where(pred, detail::transforming(f)), first, last, out);
 }
 
 template <class D, class It, class Size, class F>
