@@ -2,8 +2,7 @@
 //   detail::runtime   host calls: devices, streams, memory, launches
 //   detail::hardware  what a kernel's thread can do, and the traits that shape kernels
 //   detail::vendor    the primitives of the vendor's library, where there is one. They are slow to compile,
-//   so
-//                     only the files that lower onto them include collectives.hpp or tools.hpp.
+//                     so only the files that lower onto them include collectives.hpp or tools.hpp.
 #pragma once
 
 #include <weft/backend/common.hpp>

@@ -129,10 +129,10 @@ WEFT_FN auto operator_for(const Op& op) {
   }
 }
 
-/// Likewise for a comparison of a Key with an Other.
-template <class Key, class Other = Key, class Comp>
+/// Likewise for a comparison of keys.
+template <class Key, class Comp>
 WEFT_FN auto comparison_for(const Comp& comp) {
-  constexpr bool coded = wd::code_bits<Key> != 0 && std::same_as<Key, Other>;
+  constexpr bool coded = wd::code_bits<Key> != 0;
   if constexpr (coded && either_operator<Comp, Key, less, std::less>) {
     return std::less<Key>{};
   } else if constexpr (coded && either_operator<Comp, Key, greater, std::greater>) {

@@ -23,14 +23,6 @@ struct WEFT_RAW_BYTES(alignof(T)) bytes_of {
   WEFT_FN T& get() const { return *std::launder(reinterpret_cast<T*>(const_cast<bytes_of*>(this))); }
 };
 
-inline namespace WEFT_ABI {
-inline void copy_bytes(void* to, const void* from, std::size_t bytes, wd::stream_state& on) {
-  if (bytes == 0) return;
-  wd::runtime::copy(to, from, bytes, on.stream);
-  on.wait();
-}
-}  // namespace WEFT_ABI
-
 /// A kernel for one thread.
 template <class T>
 struct assign_one {
@@ -43,7 +35,7 @@ struct assign_one {
 template <class T>
 T fetch(const T* from) {
   bytes_of<T> bytes;
-  detail::copy_bytes(&bytes, from, sizeof(T), wd::default_stream());
+  wd::copy_now(&bytes, from, sizeof(T));
   if constexpr (!::weft::device_element<T> && std::is_default_constructible_v<T> &&
                 std::is_copy_assignable_v<T>) {
     T value;  // as in Thrust, it is assigned, not copy-constructed
@@ -57,7 +49,7 @@ T fetch(const T* from) {
 template <class T>
 void deposit(T* to, const T& value) {
   if constexpr (is_trivially_relocatable_v<T>) {
-    detail::copy_bytes(to, thrust::addressof(value), sizeof(T), wd::default_stream());
+    wd::copy_now(to, thrust::addressof(value), sizeof(T));
   } else {
     wd::default_stream().launch<1>({1, 1}, assign_one<T>{to, bytes_of<T>::from(value)});
     wd::default_stream().wait();

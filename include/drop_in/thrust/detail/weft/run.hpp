@@ -3,9 +3,7 @@
 
 #include <thrust/detail/weft/allocation.hpp>
 #include <thrust/detail/weft/dispatch.hpp>
-#include <thrust/detail/weft/views.hpp>
 
-#include <weft/algorithm/sort/codes.hpp>
 #include <weft/engine/run.hpp>
 
 namespace thrust::detail {

@@ -28,7 +28,7 @@ struct target_second : wd::composite {
   }
 };
 
-/// Takes the step if the loop's last element, the stencil, satisfies the predicate.
+/// Takes the step if the loop's second element, the stencil, satisfies the predicate.
 template <class Step, class Pred>
 struct where_stencil : wd::composite {
   Step step;
