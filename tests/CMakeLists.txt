@@ -59,6 +59,7 @@ foreach(suite algorithms/keyed algorithms/segmented algorithms/bins algorithms/d
 endforeach()
 if(NOT backend STREQUAL "cpu")
   weft_add_test(algorithms/engine_test.cpp "${hardware}")
+  weft_add_test(algorithms/streaming_test.cpp "${hardware}")
   weft_add_test(policies/group_test.cpp "${hardware}")
 endif()
 if(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64 AND NOT WEFT_EVERY_SUITE)

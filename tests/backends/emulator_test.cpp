@@ -73,12 +73,14 @@ TEST(emulator, idle_scratch_is_given_up_when_memory_is_short) {
   auto& limit = weft::detail::emulator::settings::get().memory_bytes;
   const auto usual = std::exchange(limit, 1'000'000);
   const std::vector<u32> host(200'000, 1);
-  EXPECT_EQ(weft::reduce(weft::gpu, host), 200'000U);
+  const auto whole = host | views::gather(views::iota(0, 200'000));  // which cannot go in chunks
+  EXPECT_EQ(weft::reduce(weft::gpu, whole), 200'000U);
   {
     const weft::device_vector<u32> most(200'000);
-    EXPECT_SAYS(weft::out_of_memory, "weft::reduce: no room for 800000 bytes", weft::reduce(weft::gpu, host));
+    EXPECT_SAYS(weft::out_of_memory, "weft::reduce: no room for 800000 bytes",
+                weft::reduce(weft::gpu, whole));
   }
-  EXPECT_EQ(weft::reduce(weft::gpu, host), 200'000U);
+  EXPECT_EQ(weft::reduce(weft::gpu, whole), 200'000U);
   limit = usual;
 }
 

@@ -176,8 +176,8 @@ WEFT_ANYWHERE auto winners_from(const char* call, const Policy& policy, It first
       require_callable_by<Engine, Comp>();
       return detail::deliver<positions>(engine, policy, [&]<class Cell>(const Cell& cell) {
         const box<where_present<contest<Comp>>> play({{}, {{}, comp}});
-        engine.launch(engine.resolve(keys), contest_sink<typename View::value_type, Comp, Cell, Rule...>{
-                                                {}, play, keys.extent(), cell});
+        engine.take(keys, contest_sink<typename View::value_type, Comp, Cell, Rule...>{
+                              {}, play, keys.extent(), cell});
       });
     } else {
       return detail::winners_on_cpu<Rule...>(engine, keys, comp);

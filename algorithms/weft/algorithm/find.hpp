@@ -8,10 +8,18 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 
 template <class Pred>
-WEFT_ANYWHERE auto where_true(const Pred& pred) {
-  return [pred](auto& engine, const auto& table) {
+struct first_where : one_pass {
+  Pred pred;
+
+  template <class Engine, class Table>
+  WEFT_ANYWHERE found_slot operator()(Engine& engine, const Table& table) const {
     return detail::first_slot(engine, views::transform(table, pred));
-  };
+  }
+};
+
+template <class Pred>
+WEFT_ANYWHERE first_where<Pred> where_true(const Pred& pred) {
+  return {{}, pred};
 }
 
 struct keep_first {

@@ -29,8 +29,12 @@ WEFT_ANYWHERE auto replace_in(const char* call, const Policy& policy, R& range, 
   const auto count =
       detail::run_change(call, policy, view.extent() == 0, view.extent(), [&]<class Engine>(Engine& engine) {
         require_callable_by<Engine, Pred>();
-        engine.visit(detail::changeable(engine, view),
-                     replace_where<Pred, box<stored>>{{}, pred, box<stored>(static_cast<stored>(value))});
+        const replace_where<Pred, box<stored>> replace{{}, pred, box<stored>(static_cast<stored>(value))};
+        if constexpr (Engine::on_gpu) {
+          engine.visit(view, replace, intent::update);
+        } else {
+          engine.visit(view, replace);
+        }
       });
   return detail::part_from<view_t<R>>(detail::begin_of(range), count);
 }

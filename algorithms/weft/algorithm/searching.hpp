@@ -80,12 +80,24 @@ struct any_found {
   }
 };
 
+/// A search of one pass, which says so by deriving from this, resolves its table as that pass goes.
+struct one_pass {};
+
+template <class Locate, class Engine, class View>
+WEFT_ANYWHERE auto table_for(Engine& engine, const View& view) {
+  if constexpr (std::derived_from<Locate, one_pass> && sliceable<View>) {
+    return view;
+  } else {
+    return detail::made_sliceable(engine, view);
+  }
+}
+
 template <class Policy, class It, class View, class Locate>
 WEFT_ANYWHERE auto locate_from(const char* call, const Policy& policy, It first, const View& view,
                                const Locate& locate) {
   const auto position =
       detail::run_query(call, policy, is_surely_empty(view), std::size_t{0}, [&](auto& engine) {
-        const auto table = detail::made_sliceable(engine, view);
+        const auto table = detail::table_for<Locate>(engine, view);
         return position_up_to<decltype(locate(engine, table))>{locate(engine, table), table.extent()};
       });
   return detail::finished_by(position, to_iterator<It>{first});

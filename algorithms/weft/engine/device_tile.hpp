@@ -32,7 +32,7 @@ class shared_leaf : public direct_leaf<V> {
         return reinterpret_cast<const std::byte*>(view.data() + i);
       };
       const std::size_t ahead = tile.warp_first() + Shape::prefetch_slots;
-      if (Shape::prefetch_slots != 0 && ahead + Shape::warp_slots <= view.extent())
+      if (Shape::prefetch_slots != 0 && ahead + Shape::warp_slots <= lesser(view.extent(), tile.horizon()))
         warp_prefetch(tile.warp(), bytes_at(ahead), run_bytes);
       auto* to = reinterpret_cast<std::byte*>(column);
       const std::byte* from = bytes_at(tile.warp_first());
@@ -117,8 +117,11 @@ class device_tile {
 
   static constexpr int tree_levels = Shape::tree_levels;
 
-  /// This warp's run starts at `first`, and nothing is taken from `end` on.
-  WEFT_DEVICE_INLINE device_tile(std::size_t id, std::size_t first, std::size_t end) : id_(id), end_(end) {
+  /// This warp's run starts at `first`, and nothing is taken from `end` on. From `horizon` on, the
+  /// columns may not be on the device yet.
+  WEFT_DEVICE_INLINE device_tile(std::size_t id, std::size_t first, std::size_t end,
+                                 std::size_t horizon = SIZE_MAX)
+      : id_(id), end_(end), horizon_(horizon) {
     const auto warp_id = static_cast<unsigned>(warp().id());
     warp_first_ = lesser(first, end);
     warp_valid_ = static_cast<unsigned>(lesser(end - warp_first_, Shape::warp_slots));
@@ -138,6 +141,7 @@ class device_tile {
   WEFT_DEVICE_INLINE static unsigned lane() { return static_cast<unsigned>(warp().thread_id()); }
 
   WEFT_DEVICE_INLINE std::size_t id() const { return id_; }
+  WEFT_DEVICE_INLINE std::size_t horizon() const { return horizon_; }
   WEFT_DEVICE_INLINE std::size_t warp_first() const { return warp_first_; }
   WEFT_DEVICE_INLINE unsigned warp_valid() const { return warp_valid_; }
   WEFT_DEVICE_INLINE std::size_t first() const { return warp_first_ + lane_offset(); }
@@ -226,7 +230,7 @@ class device_tile {
     }
   }
 
-  std::size_t id_, end_;
+  std::size_t id_, end_, horizon_;
   std::size_t warp_first_;
   unsigned warp_valid_;
   std::byte* region_ = nullptr;

@@ -62,19 +62,21 @@ struct stopping_pass {
 
   View view;
   first_sink sink;
+  std::size_t first_slot, last_slot;
 
-  static void launch(workspace& work, const View& view, const first_sink& sink) {
+  static void launch(workspace& work, const View& view, const first_sink& sink, const pass_part& part) {
+    if (part.first != 0) runtime::set_bytes(sink.word + 1, 0xFF, sizeof(std::uint64_t), work.stream().stream);
     const std::size_t blocks =
-        lesser(ceil_div(view.extent(), shape::tile_slots),
+        lesser(ceil_div(lesser(part.last, view.extent()) - part.first, shape::tile_slots),
                static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks);
-    work.stream().template launch<shape::threads, shape::min_blocks>({blocks, shape::threads},
-                                                                     stopping_pass{view, sink});
+    work.stream().template launch<shape::threads, shape::min_blocks>(
+        {blocks, shape::threads}, stopping_pass{view, sink, part.first, part.last});
   }
 
   WEFT_DEVICE_INLINE void operator()() const {
-    const std::size_t extent = live_extent(view);
+    const std::size_t extent = lesser(live_extent(view), last_slot);
     for (std::size_t first = take_tile(); first < extent; first = take_tile()) {
-      tile_type tile(first / shape::tile_slots, first + tile_type::warp_offset(), extent);
+      tile_type tile(first / shape::tile_slots, first + tile_type::warp_offset(), extent, extent);
       cursor_t<View, tile_type> cursor(view, tile);
       tile.await_columns();
       constexpr sweep<on_device, 0, purpose::read> last;
@@ -91,13 +93,31 @@ struct stopping_pass {
     auto& first = b.template shared<std::size_t, first_sink>();
     if (b.thread_id() == 0) {
       const std::uint64_t found = atomics::load(sink.word);
-      first = (atomic_ref(sink.word[1]).fetch_add(1) + 1) * shape::tile_slots;
+      first = first_slot + (atomic_ref(sink.word[1]).fetch_add(1) + 1) * shape::tile_slots;
       if (found < sink.offset + first) first = found_slot::none;
     }
     b.sync();
     return first;
   }
 };
+
+/// Lowers `word`, which it makes if there is none yet. Host data past a find is not copied.
+template <class Engine, class View>
+void first_slot_on_gpu(Engine& engine, const View& view, std::size_t offset, std::uint64_t*& word) {
+  using hits_type = decltype(engine.resolve(view));
+  const auto search = [&](const hits_type& hits, chunked_pass& pass) {
+    if (hits.extent() == 0) return;
+    if (word == nullptr) word = engine.work().template scratch<std::uint64_t>(2, 0xFF);
+    const first_sink sink{{}, word, offset};
+    if constexpr (hits_type::traits.depth == 0) {
+      stopping_pass<hits_type>::launch(engine.work(), hits, sink, pass);
+    } else {
+      engine.launch(hits, sink, pass);
+    }
+    if (!pass.is_last()) pass.stopped = engine.work().read(word) != found_slot::none;
+  };
+  engine.in_chunks(view, intent::read, Engine::template chunk_unit<hits_type, first_sink>, search);
+}
 
 template <bool Deterministic, class View>
 WEFT_ANYWHERE std::size_t first_slot_on_this_thread(const View& hits) {
@@ -140,19 +160,13 @@ std::size_t first_slot_on_threads(const Engine& engine, const View& hits) {
 template <class Engine, class View>
 WEFT_ANYWHERE found_slot first_slot(Engine& engine, const View& view, std::size_t offset = 0,
                                     found_slot earlier = {}) {
-  const auto hits = engine.resolve(view);
-  using hits_type = std::remove_const_t<decltype(hits)>;
-  if (hits.extent() == 0 || earlier.value != found_slot::none) return earlier;
+  if (earlier.value != found_slot::none) return earlier;
   if constexpr (Engine::on_gpu) {
-    if (earlier.word == nullptr) earlier.word = engine.work().template scratch<std::uint64_t>(2, 0xFF);
-    const first_sink sink{{}, earlier.word, offset};
-    if constexpr (hits_type::traits.depth == 0) {
-      stopping_pass<hits_type>::launch(engine.work(), hits, sink);
-    } else {
-      engine.launch(hits, sink);
-    }
+    detail::first_slot_on_gpu(engine, view, offset, earlier.word);
     return earlier;
   } else {
+    const auto hits = engine.resolve(view);
+    using hits_type = std::remove_const_t<decltype(hits)>;
     const auto from_offset = [&](std::size_t slot) {
       return found_slot{slot == found_slot::none ? slot : offset + slot};
     };

@@ -44,22 +44,18 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
       if (fits && view.extent() != 0)
         view.write_to(static_cast<passes&>(*this), target<value>(out, view.extent()));
       return wrote(view.extent(), fits || Waits ? out.extent() : 0);
-    } else {
+    } else if constexpr (!Waits) {
       const auto source = resolve(view);
       const std::size_t most = most_elements(source);
-      constexpr bool dense = decltype(source)::traits.dense;
-      if constexpr (!Waits) {
-        const auto length = length_for(most, out.extent());
-        this->write(source, target<value>(out, most), length);
-        return deferred_length(length, most);
-      } else if constexpr (dense) {
-        if (most <= out.extent()) this->write(source, target<value>(out, most), no_cell{});
-        return wrote(most, out.extent());
-      } else if constexpr (reads_target<Out, value>) {
-        return copy(this->stored(source), out);
-      } else {
-        return wrote(this->write_and_count(source, target<value>(out, most)), out.extent());
-      }
+      const auto length = length_for(most, out.extent());
+      this->write(source, target<value>(out, most), length);
+      return deferred_length(length, most);
+    } else if constexpr (!decltype(resolve(view))::traits.dense && reads_target<Out, value>) {
+      return copy(this->stored(view), out);
+    } else if constexpr (self_counting<decltype(resolve(view))>) {
+      return wrote(write_whole(resolve(view), out), out.extent());
+    } else {
+      return wrote(write_in_chunks(view, out), out.extent());
     }
   }
 
@@ -70,17 +66,18 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     static_assert(std::is_void_v<Into> || std::is_constructible_v<Into, A>,
                   "weft: the result does not convert to the target of .into()");
     using cell_type = result_cell<A, !Waits || !std::is_void_v<Into>, Into>;
-    const auto source = resolve(view);
     const cell_type result{work().template result<A>(), into_};
-    if constexpr ((Deterministic && accumulator<A, Op>::rounds) || decltype(source)::traits.unbounded) {
-      this->launch(detail::scan_in<A, scan_kind::total>(source, op, init),
-                   total_sink<A, cell_type>{{{}, init, result}});
+    if constexpr (Waits) std::construct_at(result.own, init);  // nothing is launched for no elements
+    if constexpr ((Deterministic && accumulator<A, Op>::rounds) ||
+                  decltype(resolve(view))::traits.unbounded) {
+      this->take(detail::scan_in<A, scan_kind::total>(view, op, init),
+                 total_sink<A, cell_type>{{{}, init, result}});
     } else {
-      this->launch(source, fold_sink<A, Op, cell_type>{{{}, init, result}, accumulator<A, Op>(op)});
+      this->take(view, fold_sink<A, Op, cell_type>{{{}, init, result}, accumulator<A, Op>(op)});
     }
     if constexpr (Waits) {
       work().wait();
-      return source.extent() == 0 ? init : *result.own;
+      return *result.own;
     } else {
       return deferred<A>(work().leave(), result.own, into_);
     }
@@ -116,22 +113,70 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
   }
 
  private:
+  template <class View, class Out>
+  std::size_t write_whole(const View& source, const Out& out) {
+    const std::size_t most = most_elements(source);
+    const auto room = [&] { return target<typename View::value_type>(out, most); };
+    if constexpr (View::traits.dense) {
+      if (most <= out.extent()) this->write(source, room(), no_cell{});
+      return most;
+    } else {
+      return this->write_and_count(source, room());
+    }
+  }
+
+  // Returns the view's length. If it is dense and too long, nothing is written.
+  template <class View, class Out>
+  std::size_t write_in_chunks(const View& view, const Out& out) {
+    using resolved = decltype(resolve(view));
+    using value = typename View::value_type;
+    constexpr bool dense = resolved::traits.dense;
+    using cell = std::conditional_t<dense, no_cell, result_cell<std::size_t>>;
+    using sink = sink_for<resolved, decltype(target<value>(out, 0)), cell>;
+
+    std::size_t most = 0;
+    cell length{};
+    const auto launch = [&](const resolved& source, chunked_pass& pass) {
+      most = most_elements(source);
+      pass.stopped = most == 0 || (dense && most > out.extent());
+      if (pass.stopped) return;
+      if constexpr (!dense) {
+        if (length.own == nullptr) pass.count = length.own = work().template result<std::size_t>();
+      }
+      // Each level may close a group that an earlier chunk opened, besides the one open at the end.
+      const auto room = target<value>(out, most, pass.output(dense ? 0 : resolved::traits.depth));
+      this->launch(detail::with_offsets(source), sink{{{}, room}, length}, pass);
+    };
+    constexpr std::size_t unit =
+        passes::template chunk_unit<decltype(detail::with_offsets(std::declval<resolved>())), sink>;
+    if constexpr (Out::traits.stages) {
+      this->in_chunks(view, intent::read, unit, launch, [&](const resolved& source, chunked_pass& pass) {
+        target<value>(out, most_elements(source), pass.measured_output());
+      });
+    } else {
+      this->in_chunks(view, intent::read, unit, launch);
+    }
+    if constexpr (!dense) {
+      if (most != 0) return work().wait(), *length.own;
+    }
+    return most;
+  }
+
   // As much of `out` as may be written, where a kernel can write it.
   template <class Value, class Out>
-  auto target(const Out& whole, std::size_t most) {
+  auto target(const Out& whole, std::size_t most, request how = intent::overwrite) {
     const Out out = whole.slice(0, lesser(whole.extent(), most));
     if constexpr (zips_like<Out, Value>) {
       return out.across([&](const auto&... branch) {
         return with_indices<sizeof...(branch)>([&](auto... i) {
-          return views::zip(target<std::tuple_element_t<i.value, Value>>(branch, most)...);
+          return views::zip(target<std::tuple_element_t<i.value, Value>>(branch, most, how)...);
         });
       });
     } else if constexpr (foreign<Out>) {  // the host does the assignments
-      return device_span<Value>(
-          this->staged().template reach_through_host<Value>(out, out.extent(), intent::overwrite),
-          out.extent());
+      return this->template through_host<Value>(out, how);
     } else {
-      return resolve(out, replaces_bytes<Out, Value> ? intent::overwrite : intent::update);
+      if (!replaces_bytes<Out, Value>) how.mode = intent::update;
+      return resolve(out, how);
     }
   }
 

@@ -2,6 +2,7 @@
 // ask.
 #pragma once
 
+#include <weft/engine/chunked_pass.hpp>
 #include <weft/engine/read_sinks.hpp>
 #include <weft/engine/segment_pass.hpp>
 #include <weft/engine/tile_pass.hpp>
@@ -52,21 +53,60 @@ class gpu_passes {
 
   /// The same pipeline as a kernel can run it: over device memory only, with its plans carried out.
   template <class V>
-  auto resolve(const V& view, intent mode = intent::read) {
+  auto resolve(const V& view, const request& how = {}) {
     using value = typename V::value_type;
     require_device_element<value>();
     if constexpr (requires { typename V::function_type; })
       require_device_callable<typename V::function_type>();
     if constexpr (is_span<V>) {
-      using element = std::remove_reference_t<typename V::reference>;
-      return device_span<element>(
-          V::traits.on_device ? view.data() : staged_.reach(view.data(), view.extent(), mode), view.extent());
+      auto* data = view.data();
+      if constexpr (V::traits.stages) {
+        data = how.columns != nullptr ? how.columns->reach(data, view.extent(), how.mode, how.slots)
+                                      : staged_.reach(data, view.extent(), how.mode);
+      }
+      return device_span<std::remove_reference_t<typename V::reference>>(data, view.extent());
     } else if constexpr (foreign<V>) {
-      return device_span<value>(staged_.reach_through_host<value>(view, view.extent(), mode), view.extent());
+      return through_host<value>(view, how);
     } else {
-      const resolver map{this, mode};
+      const resolver map{this, how};
       return view.rebuild(map);
     }
+  }
+
+  /// One pass over a view: calls `launch(the resolved view, pass)` for each chunk, whose slots are a multiple
+  /// of `unit`. If there is an output that may be host data, `measure(the resolved view, pass)` resolves it.
+  template <class View, class Launch, class Measure = std::nullptr_t>
+  void in_chunks(const View& view, intent mode, std::size_t unit, const Launch& launch,
+                 [[maybe_unused]] const Measure& measure = {}) {
+    constexpr bool has_output = !std::is_null_pointer_v<Measure>;
+    if constexpr (!Waits || (!has_output && (!View::traits.stages || View::traits.stores))) {
+      chunked_pass whole(work_, staged_);
+      launch(resolve(view, mode), whole);
+    } else if constexpr (View::traits.stores) {
+      in_chunks(resolve(view, mode), mode, unit, launch, measure);
+    } else {
+      chunked_pass pass(work_, staged_);
+      auto source = resolve(view, pass.measured_input(mode));
+      if constexpr (has_output) measure(source, pass);
+      pass.divide(source.extent(), unit);
+      const auto load = [&] { detail::overwrite(source, resolve(view, pass.next_input(mode))); };
+      load();
+      do {
+        pass.await_input();
+        launch(source, pass);
+        if (!pass.is_last()) load();
+      } while (pass.advance());
+    }
+  }
+
+  template <class View, class Sink>
+  static constexpr std::size_t chunk_unit = tile_unit<Deterministic && View::traits.rounds, View, Sink>;
+
+  /// Takes a view through a sink that holds no host data.
+  template <class View, class Sink>
+  void take(const View& view, const Sink& sink, intent mode = intent::read) {
+    in_chunks(view, mode, chunk_unit<decltype(resolve(view)), Sink>,
+              [&](const auto& source, pass_part& part) { launch(source, sink, part); });
   }
 
   /// A view's elements in scratch.
@@ -162,12 +202,13 @@ class gpu_passes {
 
   template <class View, class F>
   void visit(const View& view, const F& f, intent mode = intent::read) {
-    auto source = resolve(view, mode);
-    constexpr view_traits traits = decltype(source)::traits;
-    if constexpr (traits.depth > 0 || traits.searches > 0 || traits.unbounded) {
-      launch(source, visit_sink<F>{{}, box<F>(f)});
-    } else if (source.extent() != 0) {
-      visit_pass<decltype(source), F>::launch(work_, source, f);
+    using resolved = decltype(resolve(view));
+    if constexpr (resolved::traits.depth > 0 || resolved::traits.searches > 0 || resolved::traits.unbounded) {
+      take(view, visit_sink<F>{{}, box<F>(f)}, mode);
+    } else {
+      in_chunks(view, mode, tuning::visit_threads, [&](const resolved& source, const pass_part& part) {
+        if (source.extent() != 0) visit_pass<resolved, F>::launch(work_, source, f, part);
+      });
     }
   }
 
@@ -181,24 +222,34 @@ class gpu_passes {
     segment_pass<Values, Offsets, Out, A, Op>::launch(work_, values, offsets, out, init, sum);
   }
 
-  /// Takes a resolved view through a sink.
+  /// Takes a resolved view, or a part of it, through a sink.
+  template <class View, class Sink>
+  void launch(const View& view, const Sink& sink, pass_part& part) {
+    if (view.extent() != 0 || Sink::reports)
+      launch_tiles<Deterministic && View::traits.rounds>(work_, view, sink, part);
+  }
   template <class View, class Sink>
   void launch(const View& view, const Sink& sink) {
-    if (view.extent() != 0 || Sink::reports)
-      launch_tiles<Deterministic && View::traits.rounds>(work_, view, sink);
+    pass_part all;
+    launch(view, sink, all);
   }
 
  protected:
   template <class View, class Out, class Cell>
   void write(const View& source, const Out& out, const Cell& length) {
-    using value = typename View::value_type;
     if constexpr (self_counting<View>) {
       source.launch(work_, out, length);
-    } else if constexpr (View::traits.dense) {
-      launch(source, dense_sink<Out, value, Cell>{{{}, out}, length});
     } else {
-      launch(offset_stage::over(source, {}), compact_sink<Out, value, Cell>{{{}, out}, length});
+      launch(detail::with_offsets(source), sink_for<View, Out, Cell>{{{}, out}, length});
     }
+  }
+
+  template <class T, class Range>
+  device_span<T> through_host(const Range& range, const request& how) {
+    return {how.columns != nullptr
+                ? how.columns->template reach_through_host<T>(range, range.extent(), how.mode, how.slots)
+                : staged_.reach_through_host<T>(range, range.extent(), how.mode),
+            range.extent()};
   }
 
   staging& staged() { return staged_; }
@@ -207,17 +258,19 @@ class gpu_passes {
   /// What a view's rebuild() is given, to resolve its sources with.
   struct resolver {
     gpu_passes* passes;
-    intent mode;
+    request how;
 
+    [[nodiscard]] const window& slots() const { return how.slots; }
+    [[nodiscard]] resolver over(const window& part) const { return {passes, {how.mode, how.columns, part}}; }
     [[nodiscard]] gpu_passes& engine() const { return *passes; }
 
     template <class V>
     auto operator()(const V& view) const {
-      return passes->resolve(view, mode);
+      return passes->resolve(view, how);
     }
     template <class V>
     auto stored(const V& view) const {
-      return passes->indexable(view, mode);
+      return passes->indexable(view, how.mode);
     }
     template <class V>
     auto dense(const V& view) const {

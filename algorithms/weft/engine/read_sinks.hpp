@@ -97,20 +97,22 @@ struct visit_pass {
 
   View view;
   box<F> f;
-  std::size_t stride;
+  std::size_t first, last, stride;
 
-  static void launch(workspace& work, const View& view, const F& f) {
-    const std::size_t rows = ceil_div(view.extent(), threads);
+  static void launch(workspace& work, const View& view, const F& f, const pass_part& part) {
+    const std::size_t last = lesser(part.last, view.extent());
+    const std::size_t rows = ceil_div(last - part.first, threads);
     const std::size_t blocks =
         lesser(rows, greater(ceil_div(rows, tuning::visit_items), tuning::visit_filling_blocks));
-    work.stream().template launch<threads>({blocks, threads}, visit_pass{view, box<F>(f), blocks * threads});
+    work.stream().template launch<threads>({blocks, threads},
+                                           visit_pass{view, box<F>(f), part.first, last, blocks * threads});
   }
 
   WEFT_DEVICE_INLINE void operator()() const {
     const block<threads> b;
-    direct_tile<> tile{b.id() * threads + static_cast<std::size_t>(b.thread_id())};
+    direct_tile<> tile{first + b.id() * threads + static_cast<std::size_t>(b.thread_id())};
     cursor_t<View, direct_tile<>> cursor(view, tile);
-    const std::size_t extent = live_extent(view);
+    const std::size_t extent = View::traits.late ? lesser(live_extent(view), last) : last;
     WEFT_UNROLL
     for (std::size_t i = 0; i < tuning::visit_items; ++i) {
       if (tile.first() + i * stride >= extent) return;

@@ -6,11 +6,14 @@
 #pragma once
 
 #include <bit>
+#include <optional>
+#include <tuple>
 
 #include <weft/block/block.hpp>
 #include <weft/engine/tuning.hpp>
 #include <weft/memory/workspace.hpp>
 #include <weft/thread/atomic_ref.hpp>
+#include <weft/views/view.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -30,7 +33,7 @@ class basic_board {
 
   /// A board for at most `tiles` tiles that each have `words` words, an even number; or none, and never wait.
   basic_board(workspace& work, std::size_t tiles, std::size_t words)
-      : tiles_(tiles), blocks_(tiles), stride_(static_cast<unsigned>(words)) {
+      : tiles_(tiles), end_(tiles), stride_(static_cast<unsigned>(words)) {
     if (tiles < 2 || words == 0) return;
     if constexpr (Ring) {
       const auto lap = static_cast<std::size_t>(work.properties().compute_units) * tuning::lap_tiles;
@@ -53,6 +56,18 @@ class basic_board {
 
   [[nodiscard]] WEFT_FN std::size_t tiles() const { return tiles_; }
 
+  /// Makes the next launch take only the tiles from `first` up to `end`. Earlier launches have taken the rest
+  /// before them, and their posts still stand.
+  void continue_with(workspace& work, std::size_t first, std::size_t end) {
+    first_ = first;
+    end_ = end;
+    if (Ring && first != 0 && words_ != nullptr)
+      runtime::set_bytes(words_, 0, sizeof(std::uint64_t), work.stream().stream);
+  }
+
+  /// The end of this launch's tiles.
+  [[nodiscard]] WEFT_FN std::size_t end() const { return lesser(end_, tiles_); }
+
   /// The same board, once the kernel knows how many tiles there are.
   WEFT_DEVICE_INLINE basic_board with_tiles(std::size_t tiles) const {
     basic_board known = *this;
@@ -63,14 +78,14 @@ class basic_board {
   /// The tile that this block works on. All lower tiles have been taken by blocks that are running or done.
   template <class Block>
   WEFT_DEVICE_INLINE std::size_t take_tile(Block b, std::size_t finished = 0) const {
-    if ((!Ring && hardware::starts_blocks_in_order) || words_ == nullptr) return b.id();
+    if ((!Ring && hardware::starts_blocks_in_order) || words_ == nullptr) return first_ + b.id();
     auto& ticket = b.template shared<std::uint64_t, posted>();
     if (b.thread_id() == 0) {
-      ticket = atomic_ref(words_[0]).fetch_add(1);
+      ticket = first_ + atomic_ref(words_[0]).fetch_add(1);
       if constexpr (Ring) {
         const std::size_t lap_start = ticket >> lap_bits_ << lap_bits_;
-        while (lap_start > finished && ticket < tiles_ && retired().load() < lap_start) hardware::pause();
-      } else if (ticket == blocks_ - 1) {
+        while (lap_start > finished && ticket < end() && retired().load() < lap_start) hardware::pause();
+      } else if (ticket == end_ - 1) {
         hardware::store_relaxed(words_, 0);  // ready for the next launch
       }
     }
@@ -155,13 +170,19 @@ class basic_board {
   }
 
   std::uint64_t* words_ = nullptr;
-  std::size_t tiles_, blocks_;
+  std::size_t tiles_, first_ = 0, end_;
   unsigned stride_;
   unsigned lap_bits_ = 0;
   std::uint32_t epoch_ = 1;
 };
 
 using tile_board = basic_board<false>;
+
+/// The slots that one launch takes of a pass, and what the pass keeps between its launches.
+struct pass_part {
+  std::size_t first = 0, last = unknown_extent;
+  std::tuple<std::optional<basic_board<false>>, std::optional<basic_board<true>>> boards{};
+};
 
 /// The words that a carry takes on a board: an even number, so that they move in pairs.
 template <class T>

@@ -1,6 +1,8 @@
 // The engine's kernel: a block loads a tile, settles its carries level by level, and hands it to a sink.
 #pragma once
 
+#include <numeric>
+
 #include <weft/block/scan.hpp>
 #include <weft/engine/device_tile.hpp>
 #include <weft/engine/look_back.hpp>
@@ -35,18 +37,22 @@ struct tile_pass {
   Sink sink;
   basic_board<loops> board;
 
-  static void launch(workspace& work, const View& view, const Sink& sink) {
+  static void launch(workspace& work, const View& view, const Sink& sink, pass_part& part) {
     const std::size_t tiles = greater(ceil_div(view.extent(), shape::tile_slots), 1);
     // A state that many tiles poll is kept apart from its neighbours. One that is read once is packed, since
     // every line written back interrupts the stream of reads.
     const std::size_t words = round_up(tile_words * (Tree ? tree_heights(tiles) : std::size_t{1}),
                                        View::traits.depth > 0 ? tuning::look_back_state_words : 2);
-    std::size_t blocks = tiles;
+    auto& board = std::get<loops ? 1 : 0>(part.boards);
+    if (!board) board.emplace(work, tiles, words);
+    const std::size_t first = part.first / shape::tile_slots;
+    std::size_t blocks = lesser(ceil_div(part.last, shape::tile_slots), tiles) - first;
+    board->continue_with(work, first, first + blocks);
     if constexpr (loops) {
       blocks =
-          lesser(tiles, static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks);
+          lesser(blocks, static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks);
     }
-    const tile_pass pass{view, sink, basic_board<loops>(work, tiles, words)};
+    const tile_pass pass{view, sink, *board};
     work.stream().template launch<shape::threads, shape::min_blocks>({blocks, shape::threads}, pass);
   }
 
@@ -58,7 +64,7 @@ struct tile_pass {
       const std::size_t extent = sink.start(live_extent(view), b.id() == 0 && b.thread_id() == 0);
       const auto known = board.with_tiles(ceil_div(extent, shape::tile_slots));
       sink.open();
-      for (std::size_t id = known.take_tile(b); id < known.tiles();) {
+      for (std::size_t id = known.take_tile(b); id < known.end();) {
         run(known, id, extent);
         if constexpr (loops) id = known.take_tile_after(b, id);
         if constexpr (!loops) break;
@@ -69,7 +75,8 @@ struct tile_pass {
 
  private:
   WEFT_DEVICE_INLINE void run(const basic_board<loops>& known, std::size_t id, std::size_t extent) const {
-    tile_type tile(id, id * shape::tile_slots + tile_type::warp_offset(), extent);
+    tile_type tile(id, id * shape::tile_slots + tile_type::warp_offset(), extent,
+                   known.end() * shape::tile_slots);
     if (tile.block().thread_id() == 0) known.prefetch(id);
     cursor_t<View, tile_type> cursor(view, tile);
     tile.await_columns();
@@ -139,15 +146,24 @@ struct column_comparison {
   }
 };
 
+template <class View>
+concept may_share_columns = View::traits.forks && first_column<typename View::columns>::all_alike;
+
+/// A pass may be divided at the multiples of this.
+template <bool Tree, class View, class Sink>
+inline constexpr std::size_t tile_unit =
+    std::lcm(tile_shape<View, Sink, false, Tree>::tile_slots,
+             tile_shape<View, Sink, may_share_columns<View>, Tree>::tile_slots);
+
 /// Takes a resolved view through a sink, loading its columns once if they are all the same memory.
 template <bool Tree, class View, class Sink>
-void launch_tiles(workspace& work, const View& view, const Sink& sink) {
-  if constexpr (View::traits.forks && first_column<typename View::columns>::all_alike) {
+void launch_tiles(workspace& work, const View& view, const Sink& sink, pass_part& part) {
+  if constexpr (may_share_columns<View>) {
     column_comparison columns;
     columns(view);
-    if (columns.same) return tile_pass<View, Sink, true, Tree>::launch(work, view, sink);
+    if (columns.same) return tile_pass<View, Sink, true, Tree>::launch(work, view, sink, part);
   }
-  tile_pass<View, Sink, false, Tree>::launch(work, view, sink);
+  tile_pass<View, Sink, false, Tree>::launch(work, view, sink, part);
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -104,6 +104,11 @@ inline constexpr std::size_t transform_tiled_least = std::size_t{1} << 22U;
 /// The same for the needles of its binary searches (drop-in lower_bound).
 inline constexpr std::size_t search_tiled_least = std::size_t{1} << 16U;
 
+/// Host data goes through the device in chunks of this many bytes, all columns together; a thread copies a
+/// piece at a time to or from pinned memory (streamed).
+inline constexpr std::size_t stream_chunk_bytes = std::size_t{16} << 20U;
+inline constexpr std::size_t stream_piece_bytes = std::size_t{256} << 10U;
+
 /// Batched copy: the most bytes that a buffer can have and still be copied in the first pass (64 B buffers),
 /// and the bytes of a larger one that a warp copies at a time (4 KiB buffers).
 inline constexpr std::size_t batch_small_bytes = 1024;

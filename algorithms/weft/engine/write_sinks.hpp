@@ -137,7 +137,8 @@ struct compact_sink : write_sink<Out, Value> {
     using shape = typename Tile::shape;
     const std::size_t room = this->out.extent();
     const std::size_t end = cursor.before() + cursor.total();
-    if (!shape::flushes && tile.id() + 1 == board.tiles() && tile.block().thread_id() == shape::threads - 1)
+    const bool flushes = shape::flushes && tile.id() + 1 == board.tiles();
+    if (!flushes && tile.id() + 1 == board.end() && tile.block().thread_id() == shape::threads - 1)
       length.put(end);
 
     if constexpr (shape::staged) {
@@ -180,5 +181,19 @@ struct compact_sink : write_sink<Out, Value> {
     return reinterpret_cast<element*>(tile.output_column() + skew);
   }
 };
+
+/// A view is written by taking `with_offsets(view)` through `sink_for` it.
+template <class View>
+auto with_offsets(const View& view) {
+  if constexpr (View::traits.dense) {
+    return view;
+  } else {
+    return offset_stage::over(view, {});
+  }
+}
+
+template <class View, class Out, class Cell>
+using sink_for = std::conditional_t<View::traits.dense, dense_sink<Out, typename View::value_type, Cell>,
+                                    compact_sink<Out, typename View::value_type, Cell>>;
 
 }  // namespace weft::inline WEFT_ABI::detail

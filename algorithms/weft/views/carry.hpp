@@ -35,6 +35,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
     t.depth = greater(t.depth, level + 1);
     t.dense = t.dense && !Stage::selects;
     t.flushes = t.flushes || Stage::flushes;
+    t.carries = true;
     t.surplus += Stage::surplus;
     t.rounds = t.rounds || Stage::rounds;
     t.indexable = t.leaf = t.on_host = false;

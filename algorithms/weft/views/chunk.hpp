@@ -23,6 +23,10 @@ struct chunk_at {
   WEFT_ANYWHERE group_span<Table> operator()(Site /*site*/, std::size_t i, const Table& table) const {
     return {table.data() + i * size, lesser(size, table.extent() - i * size)};
   }
+  template <class Table>
+  std::array<window, 1> reads(window w, const Table& /*table*/) const {
+    return {w.spread(size, size)};
+  }
 };
 
 /// Groups whose spans need no search.

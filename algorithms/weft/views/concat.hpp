@@ -19,6 +19,16 @@ struct in_turn {
     return pick<concat_reference_t<First, Rest...>>(site, i, first, rest...);
   }
 
+  template <class... Table>
+  static std::array<window, sizeof...(Table)> reads(window w, const Table&... table) {
+    const auto take = [&w](std::size_t extent) {
+      const window own = w.within(extent);
+      w = {w.first - own.first, w.count - own.count, w.most};
+      return own;
+    };
+    return {take(table.extent())...};
+  }
+
  private:
   template <class Reference, class Site, class First, class... Rest>
   static WEFT_ANYWHERE Reference pick(Site site, std::size_t i, const First& first, const Rest&... rest) {

@@ -28,7 +28,9 @@ class foreign_view : public view_interface<foreign_view<It, Owner>> {
   using columns = type_list<value_type>;
   // Neighbours in a vector<bool> share a word.
   static constexpr view_traits traits{
-      .leaf = true, .concurrent = jumps<It> && !std::same_as<reference, std::vector<bool>::reference>};
+      .leaf = true,
+      .stages = true,
+      .concurrent = jumps<It> && !std::same_as<reference, std::vector<bool>::reference>};
 
   WEFT_ANYWHERE foreign_view(const It& first, std::size_t size, Owner owner = {})
       : first_(first), walker_(first), size_(size), owner_(std::move(owner)) {}

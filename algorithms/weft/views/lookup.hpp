@@ -19,12 +19,16 @@ struct checker {
 /// Base of a function whose first argument is a checker, not a site.
 struct checks_input {};
 
-/// `f(site, x, table...)` as a function of x. The tables are indexable views.
+template <class F, class... Table>
+concept reads_windows = requires(const F& f, const Table&... table) { f.reads(window{}, table...); };
+
+/// `f(site, x, table...)` as a function of x. The tables are indexable views. A function of the position
+/// may have `reads(window, table...)`, which gives the window of each table that those positions read.
 template <class F, class... Table>
 struct with_tables : composite {
   static constexpr bool keeps_references = true;
   static constexpr bool checks = std::derived_from<F, checks_input>;
-  static constexpr view_traits table_traits = planned_traits<Table...>(true);
+  static constexpr view_traits table_traits = traits_of_reading<Table...>({});
 
   F f;
   tuple<Table...> tables;
@@ -35,17 +39,33 @@ struct with_tables : composite {
     return call(site, std::forward<X>(x), std::index_sequence_for<Table...>{});
   }
 
-  template <class Map>
-  WEFT_ANYWHERE auto rebuild(Map& map) const {
+  /// `arguments` is the view that this is a function of.
+  template <class Map, class Arguments>
+  WEFT_ANYWHERE auto rebuild(Map& map, const Arguments& arguments) const {
     return with_indices<sizeof...(Table)>([&](auto... i) {
       with_tables<F, decltype(map(weft::get<i.value>(tables)))...> rebuilt{
-          {}, f, {map(weft::get<i.value>(tables))...}};
+          {}, f, {map_for<i.value>(map, arguments)(weft::get<i.value>(tables))...}};
       if constexpr (checks) rebuilt.faults = map.engine().faults();
       return rebuilt;
     });
   }
 
  private:
+  template <std::size_t I, class Map, class Arguments>
+  WEFT_ANYWHERE auto map_for(const Map& map, [[maybe_unused]] const Arguments& arguments) const {
+    if constexpr (!requires { map.slots(); }) {
+      return map;
+    } else if constexpr (reads_windows<F, Table...> && std::same_as<Arguments, iota_view<std::size_t>>) {
+      if (map.slots().is_everything()) return map;
+      window positions = map.slots().within(arguments.extent());
+      positions.first += arguments[0];
+      return map.over(with_indices<sizeof...(Table)>(
+          [&](auto... i) { return f.reads(positions, weft::get<i.value>(tables)...); })[I]);
+    } else {
+      return map.over(window::everything());
+    }
+  }
+
   template <class Site, class X, std::size_t... I>
   WEFT_ANYWHERE decltype(auto) call(Site site, X&& x, std::index_sequence<I...> /*all*/) {
     if constexpr (checks) {

@@ -11,6 +11,10 @@ struct from_the_end {
   WEFT_ANYWHERE typename Table::reference operator()(Site site, std::size_t i, const Table& table) const {
     return table.at(site, table.extent() - 1 - i);
   }
+  template <class Table>
+  static std::array<window, 1> reads(window w, const Table& table) {
+    return {window{table.extent() - w.first - w.count, w.count, w.most}};
+  }
 };
 
 struct make_reverse {

@@ -15,8 +15,11 @@ class span_view : public view_interface<span_view<T, Space>> {
   using value_type = std::remove_const_t<T>;
   using reference = T&;
   using columns = type_list<value_type>;
-  static constexpr view_traits traits{
-      .leaf = true, .in_memory = true, .on_device = Space == space::device, .on_host = Space == space::host};
+  static constexpr view_traits traits{.leaf = true,
+                                      .in_memory = true,
+                                      .on_device = Space == space::device,
+                                      .on_host = Space == space::host,
+                                      .stages = Space != space::device};
 
   WEFT_ANYWHERE span_view(T* data, std::size_t size) : data_(data), size_(size) {}
 

@@ -39,6 +39,10 @@ struct at_multiple {
   WEFT_ANYWHERE typename Table::reference operator()(Site site, std::size_t i, const Table& table) const {
     return table.at(site, i * step);
   }
+  template <class Table>
+  std::array<window, 1> reads(window w, const Table& /*table*/) const {
+    return {w.spread(step, 1)};
+  }
 };
 
 WEFT_ANYWHERE std::size_t positive(const char* call, length n) {

@@ -40,7 +40,11 @@ class take_plan : public view_interface<take_plan<V, Length>> {
   using value_type = typename V::value_type;
   using reference = typename V::reference;
   using columns = type_list<>;
-  static constexpr view_traits traits = planned_traits<V>(false);
+  static constexpr view_traits traits = [] {
+    view_traits t = planned_traits<V>(false);
+    t.stores = V::traits.stores;
+    return t;
+  }();
 
   WEFT_ANYWHERE take_plan(V base, Length length) : base_(std::move(base)), length_(length) {}
 

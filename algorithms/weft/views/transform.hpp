@@ -55,8 +55,8 @@ class transform_view : public view_interface<transform_view<V, F>> {
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     if constexpr (reads_tables<F> && requires { map.engine(); }) {
-      return transform_view<decltype(map(base_)), decltype((*f_).rebuild(map))>{map(base_),
-                                                                                (*f_).rebuild(map)};
+      return transform_view<decltype(map(base_)), decltype((*f_).rebuild(map, base_))>{
+          map(base_), (*f_).rebuild(map, base_)};
     } else {
       return transform_view<decltype(map(base_)), F>(map(base_), *f_);
     }

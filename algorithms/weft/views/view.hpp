@@ -21,6 +21,9 @@ struct view_traits {
   bool in_memory = false;  // reads a contiguous column
   bool on_device = false;  // the type says that it reads device memory
   bool on_host = false;    // the type says that the host can index it
+  bool stages = false;     // some of what it reads may be host data, which a GPU call stages
+  bool stores = false;     // resolving it makes passes: it has a plan or a cut
+  bool carries = false;    // there are carries in it, perhaps beneath a plan or a cut
   bool concurrent = true;  // several threads may use it at once
   bool forks = false;      // a branch of a zip carries, so other branches may well read the same memory
   bool masked = false;     // a cursor keeps a bit for each slot
@@ -37,6 +40,9 @@ struct view_traits {
   [[nodiscard]] constexpr view_traits reading(const view_traits& other) const {
     view_traits t = *this;
     t.on_device = on_device || other.on_device;
+    t.stages = stages || other.stages;
+    t.stores = stores || other.stores;
+    t.carries = carries || other.carries;
     t.concurrent = concurrent && other.concurrent;
     t.deferred = deferred || other.deferred;
     t.searches = searches + other.searches;
@@ -44,15 +50,38 @@ struct view_traits {
   }
 };
 
-/// The traits of a view that the engine replaces by another, once it has made some passes over the views V.
 template <class... V>
-constexpr view_traits planned_traits(bool dense) {
-  view_traits t{.dense = dense, .indexable = false, .planned = !dense};
+constexpr view_traits traits_of_reading(view_traits t) {
   ((t = t.reading(V::traits)), ...);
   return t;
 }
 
+/// The traits of a view that the engine replaces by another, once it has made some passes over the views V.
+template <class... V>
+constexpr view_traits planned_traits(bool dense) {
+  return traits_of_reading<V...>({.dense = dense, .indexable = false, .stores = true, .planned = !dense});
+}
+
 inline constexpr std::size_t unknown_extent = PTRDIFF_MAX;
+
+/// The slots that one chunk of a pass reads. No chunk reads more than `most`.
+struct window {
+  std::size_t first = 0, count = 0, most = 0;
+
+  static constexpr window everything() { return {0, unknown_extent, unknown_extent}; }
+  [[nodiscard]] constexpr bool is_everything() const { return most == unknown_extent; }
+
+  /// The part of it that lies below `extent`.
+  [[nodiscard]] constexpr window within(std::size_t extent) const {
+    const std::size_t start = lesser(first, extent);
+    return {start, lesser(count, extent - start), most};
+  }
+  /// Where each slot stands for `size` others, the first `used` of which are read.
+  [[nodiscard]] constexpr window spread(std::size_t size, std::size_t used) const {
+    if (most > unknown_extent / size) return everything();
+    return {first * size, count == 0 ? 0 : (count - 1) * size + used, most * size};
+  }
+};
 
 /// The slots that hold something, for a kernel to ask.
 template <class V>

@@ -15,6 +15,7 @@ enum class scratch_use {
   tile_states,  // device memory that holds nothing but the engine's tagged words, so it is seldom cleared
   record,       // device memory that outlives its call: a deferred result
   result,       // pinned memory that a kernel writes a scalar to
+  bounce,       // pinned memory that copies pass through
 };
 
 /// The end of a call that did not wait.
@@ -106,7 +107,8 @@ class scratch_pool {
 
  private:
   static memory_kind kind_of(scratch_use use) {
-    return use == scratch_use::result ? memory_kind::pinned : memory_kind::device;
+    return use == scratch_use::result || use == scratch_use::bounce ? memory_kind::pinned
+                                                                    : memory_kind::device;
   }
 
   static bool free_for(scratch_block& block, native_stream stream) {

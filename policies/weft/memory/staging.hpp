@@ -10,6 +10,21 @@ namespace weft::inline WEFT_ABI::detail {
 /// What a call does to a range, which decides the copies that host data needs.
 enum class intent { read, update, overwrite };
 
+template <class Range, class T>
+concept host_readable = std::is_constructible_v<T, decltype(std::declval<const Range&>()[0])>;
+template <class Range, class T>
+concept host_writable = std::is_assignable_v<decltype(std::declval<const Range&>()[0]), const T&>;
+
+template <class Range, class T>
+void read_elements(const Range& range, std::size_t first, std::size_t count, T* to) {
+  for (std::size_t i = 0; i < count; ++i) std::construct_at(to + i, range[first + i]);
+}
+
+template <class T, class Range>
+void write_elements(const T* from, const Range& range, std::size_t first, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) range[first + i] = from[i];
+}
+
 class staging {
  public:
   explicit staging(workspace& work) : work_(work) {}
@@ -50,19 +65,19 @@ class staging {
     if (count == 0) return nullptr;
     T* copy = room<T>(count);
     T* buffer = host_buffer<T>(count);
-    if constexpr (std::is_constructible_v<T, decltype(range[0])>) {
+    if constexpr (host_readable<Range, T>) {
       if (mode != intent::overwrite) {
-        for (std::size_t i = 0; i < count; ++i) std::construct_at(buffer + i, range[i]);
+        detail::read_elements(range, 0, count, buffer);
         runtime::copy(copy, buffer, count * sizeof(T), work_.stream().stream);
       }
     }
-    if constexpr (std::is_assignable_v<decltype(range[0]), const T&>) {
+    if constexpr (host_writable<Range, T>) {
       if (mode == intent::read) return copy;
       write_backs_.push_back([=, this](std::size_t written) {
         const std::size_t changed = mode == intent::update ? count : written;
         download(buffer, copy, changed);
         work_.wait();
-        for (std::size_t i = 0; i < changed; ++i) range[i] = std::as_const(buffer[i]);
+        detail::write_elements(buffer, range, 0, changed);
       });
     }
     return copy;

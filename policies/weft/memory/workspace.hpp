@@ -105,6 +105,11 @@ class workspace {
     return data;
   }
 
+  template <class T>
+  T* pinned(std::size_t count) {
+    return pooled<T>(count, scratch_use::bounce);
+  }
+
   /// Where a kernel leaves a result: in pinned memory, or on the device if the call does not wait.
   template <class T>
   T* result() {

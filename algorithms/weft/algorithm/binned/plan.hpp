@@ -49,24 +49,23 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
 
   template <class Engine, class Out>
   void write_to(Engine& engine, const Out& out) const {
-    const auto pairs = engine.resolve(pairs_);
     if constexpr (Engine::deterministic && accumulator<A, Op>::rounds) {
-      by_sorting(engine, pairs, out);
+      by_sorting(engine, pairs_, out);
     } else if constexpr (!Engine::on_gpu) {
-      detail::total_on_cpu(engine, pairs, out, *init_, *op_);
+      detail::total_on_cpu(engine, engine.resolve(pairs_), out, *init_, *op_);
     } else if constexpr (counts || (atomic_operator<A, Op> && std::integral<A> && sizeof(A) == 4)) {
-      by_atomics(engine, pairs, out);
+      by_atomics(engine, pairs_, out);
     } else {
       require_device_element<A>();
       require_device_callable<Op>();
-      if constexpr (has_tables<decltype(pairs)>) {
+      if constexpr (has_tables<decltype(engine.resolve(pairs_))>) {
         if (fits_tables<A, Op>(bins_))
-          return detail::total_in_tables(engine.work(), uncarried(engine, pairs), out, *init_, *op_);
+          return detail::total_in_tables(engine, uncarried(engine, pairs_), out, *init_, *op_);
       }
       if constexpr (atomic_operator<A, Op>) {
-        by_atomics(engine, pairs, out);
+        by_atomics(engine, pairs_, out);
       } else {
-        by_sorting(engine, pairs, out);
+        by_sorting(engine, pairs_, out);
       }
     }
   }
@@ -81,7 +80,7 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
 
   template <class Engine, class Pairs>
   static auto uncarried(Engine& engine, const Pairs& pairs) {
-    if constexpr (Pairs::traits.depth == 0) {
+    if constexpr (decltype(engine.resolve(pairs))::traits.depth == 0) {
       return pairs;
     } else {
       return engine.stored(pairs);
@@ -100,8 +99,8 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
       } else if constexpr (!counts) {
         engine.write(repeat_view<A>(*init_, bins_), out);
       }
-      engine.launch(pairs,
-                    atomic_sink<A, Op, std::conditional_t<counts, std::uint32_t, A>>{{}, out.data(), bins_});
+      engine.take(pairs,
+                  atomic_sink<A, Op, std::conditional_t<counts, std::uint32_t, A>>{{}, out.data(), bins_});
     }
   }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <weft/algorithm/binned/atomic.hpp>
+#include <weft/engine/chunked_pass.hpp>
 #include <weft/engine/read_sinks.hpp>
 #include <weft/engine/write_sinks.hpp>
 #include <weft/views/offsets.hpp>
@@ -29,6 +30,7 @@ struct table_pass {
   carry* tables;
   std::size_t parts;
   unsigned bins;
+  bounds chunk;
 
   WEFT_DEVICE_INLINE void operator()() const {
     const auto w = tile_type::warp();
@@ -43,9 +45,9 @@ struct table_pass {
       std::construct_at(table + k);
     w.sync();
 
-    const std::size_t extent = live_extent(view);
-    const std::size_t size = part_size(extent, parts, shape::warp_slots);
-    const bounds slots{part * size, lesser((part + own) * size, extent)};
+    const std::size_t end = lesser(live_extent(view), chunk.last);
+    const std::size_t size = part_size(end - chunk.first, parts, shape::warp_slots);
+    const bounds slots{chunk.first + part * size, lesser(chunk.first + (part + own) * size, end)};
     if constexpr (InLanes) {
       total_in_lanes(w, table, slots);
     } else {
@@ -60,7 +62,7 @@ struct table_pass {
   WEFT_DEVICE_INLINE void each_row(const bounds& slots, const F& f) const {
     for (std::size_t first = slots.first; first < slots.last; first += shape::warp_slots) {
       tile_type::warp().sync();
-      tile_type tile(0, first, slots.last);
+      tile_type tile(0, first, slots.last, chunk.last);
       cursor_t<View, tile_type> cursor(view, tile);
       tile.await_columns();
       WEFT_UNROLL_BY(InLanes ? 4 : 1)
@@ -134,6 +136,8 @@ struct table_merge {
   accumulator<A, Op> sum;
   const carry* tables;
   std::size_t parts, bins;
+  A* so_far;       // if the pairs come in chunks
+  bool continues;  // ... and this is not the first
 
   WEFT_DEVICE_INLINE void operator()() const {
     const block<threads> b;
@@ -146,8 +150,9 @@ struct table_merge {
       detail::overwrite(mine, join(mine, tables[part * bins + b.id()]));
     const carry total = reduce_threads(b, mine, join, all_valid{});
     if (b.thread_id() != 0) return;
-    sink.write_one(b.id(),
-                   static_cast<typename write_sink<Out, A>::element>(sum.after(on_device{}, init, total)));
+    const A all = sum.after(on_device{}, continues ? so_far[b.id()] : init, total);
+    if (so_far != nullptr) std::construct_at(so_far + b.id(), all);
+    sink.write_one(b.id(), static_cast<typename write_sink<Out, A>::element>(all));
   }
 };
 
@@ -158,32 +163,50 @@ bool fits_tables(std::size_t bins) {
   return bins <= room / sizeof(typename accumulator<A, Op>::carry);
 }
 
-template <class View, class Out, class A, class Op>
-void total_in_tables(workspace& work, const View& view, const Out& out, const A& init, const Op& op) {
+template <class View, class A, class Op, class Carry>
+void fill_tables(workspace& work, const View& view, const accumulator<A, Op>& sum, Carry* tables,
+                 std::size_t parts, std::size_t bins, bounds chunk) {
   using shape = tile_shape<View, table_room>;
-  using merge = table_merge<Out, A, Op>;
-  using carry = typename merge::carry;
-  const std::size_t bins = out.extent();
-  const std::size_t parts =
-      std::min({ceil_div(greater(view.extent(), 1), tuning::table_least_slots),
-                static_cast<std::size_t>(work.properties().compute_units) * tuning::tables_per_unit,
-                tuning::all_tables_bytes / (bins * sizeof(carry))});
-  auto* tables = work.scratch<carry>(parts * bins);
-  const accumulator<A, Op> sum(op);
   const auto launch = [&](auto in_lanes, std::size_t shared_bytes) {
     work.stream().template launch<shape::threads, shape::min_blocks>(
         {ceil_div(parts, shape::threads / 32), shape::threads, shared_bytes},
-        table_pass<View, A, Op, in_lanes.value>{view, sum, tables, parts, static_cast<unsigned>(bins)});
+        table_pass<View, A, Op, in_lanes.value>{view, sum, tables, parts, static_cast<unsigned>(bins),
+                                                chunk});
   };
-  const bool in_lanes = commutes<Op, A> && bins * sizeof(carry) <= tuning::lane_table_bytes;
+  const bool in_lanes = commutes<Op, A> && bins * sizeof(Carry) <= tuning::lane_table_bytes;
   if constexpr (commutes<Op, A>) {
-    if (in_lanes) launch(std::true_type{}, bins * sizeof(carry) * shape::threads);
+    if (in_lanes) launch(std::true_type{}, bins * sizeof(Carry) * shape::threads);
   }
   if constexpr (!atomic_operator<A, Op>) {
     if (!in_lanes) launch(std::false_type{}, 0);
   }
-  work.stream().template launch<merge::threads>({bins, merge::threads},
-                                                merge{{{}, out}, init, sum, tables, parts, bins});
+}
+
+template <class Engine, class View, class Out, class A, class Op>
+void total_in_tables(Engine& engine, const View& view, const Out& out, const A& init, const Op& op) {
+  using merge = table_merge<Out, A, Op>;
+  using carry = typename merge::carry;
+  workspace& work = engine.work();
+  const std::size_t bins = out.extent();
+  const accumulator<A, Op> sum(op);
+  std::size_t parts = 0;
+  carry* tables = nullptr;
+  A* so_far = nullptr;
+  engine.in_chunks(
+      view, intent::read, tuning::table_least_slots, [&](const auto& source, chunked_pass& pass) {
+        if (pass.first == 0) {
+          parts =
+              std::min({ceil_div(greater(lesser(source.extent(), pass.last), 1), tuning::table_least_slots),
+                        static_cast<std::size_t>(work.properties().compute_units) * tuning::tables_per_unit,
+                        tuning::all_tables_bytes / (bins * sizeof(carry))});
+          tables = work.scratch<carry>(parts * bins);
+          if (!pass.is_last()) so_far = work.scratch<A>(bins);
+        }
+        detail::fill_tables(work, source, sum, tables, parts, bins, {pass.first, pass.last});
+        work.stream().template launch<merge::threads>(
+            {bins, merge::threads},
+            merge{{{}, out}, init, sum, tables, parts, bins, so_far, pass.first != 0});
+      });
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -74,7 +74,7 @@ struct device {
 
   void free(void* p) {
     const auto found = allocations.find(static_cast<const char*>(p));
-    bytes_in_use -= found->second.bytes;
+    if (found->second.kind != memory_kind::pinned) bytes_in_use -= found->second.bytes;
     allocations.erase(found);
     ::operator delete(p, std::align_val_t{allocation_alignment});
   }
@@ -168,13 +168,14 @@ inline double nanoseconds_between(const marker& first, const marker& second) {
 inline void* allocate(std::size_t bytes, memory_kind kind) {
   const emulator::locked_device device;
   const std::size_t limit = emulator::settings::get().memory_bytes;
-  void* p = bytes <= limit && device->bytes_in_use <= limit - bytes
+  const std::size_t taken = kind == memory_kind::pinned ? 0 : bytes;  // of the device's own memory
+  void* p = taken <= limit && device->bytes_in_use <= limit - taken
                 ? ::operator new(bytes, std::align_val_t{allocation_alignment}, std::nothrow)
                 : nullptr;
   if (p == nullptr) throw_out_of_memory(bytes, name_of(kind));
   std::memset(p, emulator::junk, bytes);
   device->allocations[static_cast<const char*>(p)] = {bytes, kind};
-  device->bytes_in_use += bytes;
+  device->bytes_in_use += taken;
   return p;
 }
 
