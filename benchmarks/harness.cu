@@ -140,7 +140,7 @@ double run(const job& j) {
   outputs_differ = outputs_differ || !same;
 
   const bool large = j.bytes > 1e7;
-  const auto us = medians({j.weft, j.thrust, j.cub}, large, j.refill);
+  const auto us = medians({j.weft, j.thrust, j.cub, j.limit}, large, j.refill);
   weft_times[j.name] = us[0];
   const double faster = us[1] > 0 && us[2] > 0 ? std::min(us[1], us[2]) : us[1] + us[2];
   const double base = j.against == baseline::faster_peer ? faster
@@ -150,14 +150,15 @@ double run(const job& j) {
                    : j.against == baseline::default_weft ? " of default"
                    : j.against == baseline::thrust       ? " of Thrust"
                                                          : "";
-  const double limit = large ? j.bytes / copy_bytes_per_us : 0;
+  const double limit = j.limit ? us[3] : large ? j.bytes / copy_bytes_per_us : 0;
   const char* format = us[0] < 100 ? "%.1f" : "%.0f";
   const double ratio = base / us[0];
   const bool missed = ratio < j.target || 100 * limit / us[0] < j.percent_of_limit;
   std::printf("| %s | %s | %s | %s | %s | %s | %.3f | %s%s%s%s%s |\n", j.name.c_str(),
               cell(us[0], format).c_str(), cell(us[1], format).c_str(), cell(us[2], format).c_str(),
               cell(limit, format).c_str(), cell(100 * limit / us[0], "%.0f%%").c_str(), ratio,
-              cell(j.target, "%g").c_str(), of, cell(j.percent_of_limit, ", and %.0f%%").c_str(),
+              cell(j.target, "%g").c_str(), of,
+              cell(j.percent_of_limit, j.target > 0 ? ", and %.0f%%" : "%.0f%% of the limit").c_str(),
               missed ? ", missed" : "", same ? "" : ", OUTPUTS DIFFER");
   std::fflush(stdout);
   return ratio;

@@ -114,6 +114,7 @@ struct job {
   contender weft, thrust = {}, cub = {};
   int percent_of_limit = 0;           // a second target, if there is one
   std::function<void()> refill = {};  // for a job in place: restores its input before each run, untimed
+  contender limit = {};  // moves the job's bytes, where the link and not the memory bus bounds it
 };
 
 /// Whether the command line asks for jobs of this name; asked before their data is made.

@@ -1,5 +1,11 @@
 # How weft's own samples, tests and benchmarks are compiled.
 
+# The programs that use <weft/mpi.hpp> are left out where there is no MPI.
+set(MPI_CXX_SKIP_MPICXX ON)
+if(WEFT_BUILD_SAMPLES OR WEFT_BUILD_TESTS)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+
 function(weft_warn_on target)
   set(warnings -Wall -Wextra -Wconversion -Wshadow)
   target_compile_options(${target} PRIVATE

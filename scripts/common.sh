@@ -23,6 +23,8 @@ provided() {
     libgtest-dev) has_header gtest/gtest.h ;;
     libboost-context-dev) has_header boost/context/fiber.hpp && compgen -G '/usr/*/*/cmake/boost_context-*' >/dev/null ;;
     librange-v3-dev) has_header range/v3/version.hpp ;;
+    libopenmpi-dev) has_command mpicxx ;;
+    openmpi-bin) has_command mpiexec ;;
     libamdhip64-dev | rocm-device-libs) [[ -d /opt/rocm ]] || dpkg -s "$1" >/dev/null 2>&1 ;;
     librocprim-dev) [[ -d /opt/rocm/include/rocprim ]] || has_header rocprim/rocprim_version.hpp ;;
     lib*) dpkg -s "$1" >/dev/null 2>&1 ;;

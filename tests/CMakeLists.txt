@@ -126,4 +126,7 @@ add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJ
 set_tests_properties(text_stats_program job_programs install PROPERTIES LABELS "${hardware}")
 
 add_subdirectory(drop_in)
+if(MPI_CXX_FOUND)
+  add_subdirectory(mpi)
+endif()
 add_subdirectory(misuse)

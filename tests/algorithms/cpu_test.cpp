@@ -2,6 +2,9 @@
 #include <memory>
 #include <string>
 
+#define _GLIBCXX_USE_TBB_PAR_BACKEND 0  // NOLINT(bugprone-reserved-identifier): so that nothing needs TBB
+#include <execution>
+
 #include "../support/runs.hpp"
 
 namespace test {
@@ -78,6 +81,19 @@ TYPED_TEST(on_the_cpu, an_exception_reaches_the_caller) {
   };
   const auto totals = views::iota(0U, 300'000U) | views::filter(fussy) | views::scan();
   EXPECT_SAYS(std::domain_error, "not this one", weft::store(TypeParam{}, totals));
+}
+
+TEST(standard_policies, are_those_of_weft) {
+  const auto host = random_values<u32>(9001);
+  auto sorted = host;
+  weft::sort(std::execution::par, sorted);
+  EXPECT_TRUE(std::is_sorted(sorted.begin(), sorted.end()));
+  EXPECT_EQ(weft::reduce(std::execution::par_unseq, sorted), std::accumulate(host.begin(), host.end(), 0U));
+  EXPECT_EQ(weft::find(std::execution::unseq, host, 7U), std::find(host.begin(), host.end(), 7U));
+  EXPECT_TRUE(same(weft::store(std::execution::seq, host | views::scan()), scanned(host)));
+  EXPECT_EQ(weft::shift_right(std::execution::par, sorted.begin(), sorted.end(), 5), sorted.begin() + 5);
+  const auto [odd, even] = weft::partition_copy(std::execution::par, host, sorted, weft::discard, is_odd{});
+  EXPECT_TRUE(same(std::vector(odd.begin(), odd.end()), kept(host, is_odd{})));
 }
 
 TEST(seq, visits_in_order) {

@@ -43,6 +43,8 @@ int main() {
   const auto stored = weft::store(weft::device.async(), on_device);
 #elif defined(ASYNC_CUT)
   return weft::reduce(weft::gpu.async(), on_device | weft::views::unique | weft::views::reverse).get();
+#elif defined(ACROSS_WITHOUT_HEADER)
+  const auto policy = weft::par.across(0);
 #elif defined(GPU_WITHOUT_BACKEND)
   return weft::reduce(weft::gpu, host);
 #endif

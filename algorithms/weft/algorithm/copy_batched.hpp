@@ -124,7 +124,7 @@ auto copy_batches(const char* call, const Policy& policy, const From& from, cons
                                 std::to_string(from.extent()) + " sources, " + std::to_string(to.extent()) +
                                 " destinations and " + std::to_string(sizes.extent()) + " sizes");
   }
-  if constexpr (!Policy::is_async) {
+  if constexpr (!own_policy<Policy>::is_async) {
     if (from.extent() == 0) return;
   }
   return with_engine(

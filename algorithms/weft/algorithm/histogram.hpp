@@ -108,6 +108,11 @@ struct counts_between : view_interface<counts_between<Out, V, Edges>> {
 
   [[nodiscard]] std::size_t extent() const { return segment_count(edges); }
 
+  template <class Map>
+  auto with_input(const Map& map) const {
+    return counts_between<Out, decltype(map(values)), Edges>(map(values), edges);
+  }
+
   template <class Engine, class Target>
   void write_to(Engine& engine, const Target& out) const {
     const auto table = engine.indexable(edges);

@@ -98,7 +98,7 @@ WEFT_ANYWHERE auto copy_sides(const Policy& policy, const View& view, const Pred
       return most = checked_sides(detail::split_on_cpu<false>(engine, source, pred, to_kept, to_rest), room);
     }
   };
-  if constexpr (Policy::is_async) {
+  if constexpr (own_policy<Policy>::is_async) {
     const auto counts = detail::with_engine("partition_copy", policy, job);
     return std::make_pair(detail::deferred_side(first_kept, counts, &side_counts::kept, most.kept),
                           detail::deferred_side(first_rest, counts, &side_counts::rest, most.rest));

@@ -17,7 +17,7 @@ namespace detail {
 template <class Policy, class It>
 WEFT_ANYWHERE auto indexed_from([[maybe_unused]] const char* call, It first, std::size_t count) {
   const auto view = detail::view_at(first, count == 0 ? 0 : unknown_extent);
-  if constexpr (Policy::where == processor::gpu && !config::device_pass) {
+  if constexpr (own_policy<Policy>::where == processor::gpu && !config::device_pass) {
     bool on_host = foreign<decltype(view)>;
     if constexpr (is_span<std::remove_const_t<decltype(view)>>)
       on_host = count != 0 && staging::is_host(view.data());

@@ -52,7 +52,7 @@ WEFT_ANYWHERE auto shift_right(const Policy& policy, R&& range, detail::length n
 template <execution_policy Policy, detail::rearrangeable_at It>
 WEFT_ANYWHERE auto shift_right(const Policy& policy, It first, It last, detail::length n) {
   const auto part = weft::shift_right(policy, detail::range_between("shift_right", first, last), n);
-  if constexpr (Policy::is_async) {
+  if constexpr (detail::own_policy<Policy>::is_async) {
     return part;
   } else {
     return part.begin();

@@ -21,7 +21,7 @@ WEFT_ANYWHERE auto elements_as(const View& view) {
 
 template <class Policy>
 constexpr void require_waiting() {
-  static_assert(!Policy::is_async,
+  static_assert(!own_policy<Policy>::is_async,
                 "weft: store waits for the size of its container. Under .async(), copy to a range with room");
 }
 
@@ -29,7 +29,7 @@ template <class Policy, class T>
 device_vector<T> new_vector(const Policy& policy, std::size_t capacity, const device_vector<T>& model) {
   const call_scope scope("store");
   std::optional<queue> own;
-  if constexpr (Policy::queued) {
+  if constexpr (own_policy<Policy>::queued) {
     if (state_of(policy).resource) own = queue_of(policy);
     if (!own) ++state_of(policy).allocations;
   }
@@ -72,7 +72,7 @@ template <execution_policy Policy, source In, class T, class Allocator>
 std::vector<T, Allocator>& store(const Policy& policy, In&& in, std::vector<T, Allocator>& out) {
   detail::require_waiting<Policy>();
   const auto view = detail::elements_as<T>(views::all(in));
-  if constexpr (Policy::where == detail::processor::gpu) {
+  if constexpr (detail::own_policy<Policy>::where == detail::processor::gpu) {
     std::vector<T, Allocator> fresh(out.get_allocator());
     if constexpr (decltype(view)::traits.dense) fresh.reserve(view.extent());
     detail::write_iterator("store", policy, view, std::back_inserter(fresh));
@@ -87,7 +87,7 @@ std::vector<T, Allocator>& store(const Policy& policy, In&& in, std::vector<T, A
 template <execution_policy Policy, source In>
 [[nodiscard]] auto store(const Policy& policy, In&& in) {
   using T = detail::value_t<In>;
-  std::conditional_t<Policy::queued, device_vector<T>, std::vector<T>> out;
+  std::conditional_t<detail::own_policy<Policy>::queued, device_vector<T>, std::vector<T>> out;
   weft::store(policy, in, out);
   return out;
 }

@@ -33,21 +33,9 @@ struct reaches_bar : composite {
   template <class Site, class Numbered>
   WEFT_ANYWHERE bool operator()(Site site, Numbered& x) const {
     auto&& last = bar.at(site, 0);
-    if (less(site, weft::get<0>(last), weft::get<1>(x))) return false;
+    if (detail::sorts_before(site, order, weft::get<0>(last), weft::get<1>(x))) return false;
     return static_cast<std::size_t>(weft::get<0>(x)) <= weft::get<1>(last) ||
-           less(site, weft::get<1>(x), weft::get<0>(last));
-  }
-
- private:
-  // By codes where the sorts go by them, so that all agree about NaNs.
-  template <class Site, class A, class B>
-  WEFT_ANYWHERE bool less(Site site, A& a, B& b) const {
-    using coder = radix_coder<owned_t<A>, Comp, Proj, true>;
-    if constexpr (coder::exists && coder::words == 1) {
-      return coder{order}(site, a) < coder{order}(site, b);
-    } else {
-      return order(site, a, b);
-    }
+           detail::sorts_before(site, order, weft::get<1>(x), weft::get<0>(last));
   }
 };
 
@@ -63,6 +51,12 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
       : in_(std::move(in)), count_(count), order_(std::move(order)) {}
 
   [[nodiscard]] std::size_t extent() const { return lesser(most_elements(in_), count_); }
+  [[nodiscard]] std::size_t most() const { return count_; }
+
+  template <class Map>
+  auto with_input(const Map& map) const {
+    return first_sorted_plan<decltype(map(in_)), Comp, Proj>(map(in_), count_, order_);
+  }
 
   template <class Map>
   auto rebuild(Map& map) const {

@@ -69,7 +69,7 @@ WEFT_ANYWHERE void make_each(Engine& engine, const Out& out, const View& argumen
 /// Returns the number made. A GPU's ordinary write constructs an element from one of its own type.
 template <bool Moves, class Policy, class View, class Out>
 WEFT_ANYWHERE auto construct_from(const char* call, const Policy& policy, const View& view, const Out& out) {
-  if constexpr (Policy::where == processor::gpu) {
+  if constexpr (own_policy<Policy>::where == processor::gpu) {
     return detail::run_copy(call, policy, detail::elements_as<typename Out::value_type>(view), out);
   } else {
     return detail::with_engine(call, policy, [&](auto& engine) {

@@ -61,7 +61,7 @@ WEFT_ANYWHERE auto end_unless_deferred(const Part& part) {
 /// The same where it returns void. Under .async() there is still something to wait for.
 template <class Policy, class Result>
 WEFT_ANYWHERE auto only_if_deferred([[maybe_unused]] const Result& result) {
-  if constexpr (Policy::is_async) return result;
+  if constexpr (own_policy<Policy>::is_async) return result;
 }
 
 /// The one type in which a pass hands Out values of two: Out's own if it takes both, and otherwise Usual.

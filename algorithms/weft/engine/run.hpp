@@ -42,7 +42,7 @@ using iterator_value_t = typename iterator_view_t<It>::value_type;
 
 /// The call's result goes somewhere besides its return value, so even an empty input runs it.
 template <class Policy>
-concept reporting = Policy::is_async || !std::is_void_v<typename Policy::into_type>;
+concept reporting = own_policy<Policy>::is_async || !std::is_void_v<typename own_policy<Policy>::into_type>;
 
 template <class Policy, class Job>
 auto on_gpu(const char* call, const Policy& policy, const Job& job) {
@@ -108,7 +108,10 @@ auto on_cpu_deferred(const char* call, const Policy& policy, const Job& job) {
 /// Calls `job(engine)` with the policy's engine.
 template <class Policy, class Job>
 WEFT_ANYWHERE auto with_engine(const char* call, const Policy& policy, const Job& job) {
-  if constexpr (Policy::where == processor::gpu) {
+  static_assert(!joining<Policy>);
+  if constexpr (!std::same_as<Policy, own_policy<Policy>>) {
+    return detail::with_engine(call, own_policy<Policy>{}, job);
+  } else if constexpr (Policy::where == processor::gpu) {
     return detail::on_gpu(call, policy, job);
   } else if constexpr (Policy::is_async) {
     return detail::on_cpu_deferred(call, policy, job);
@@ -123,9 +126,14 @@ WEFT_ANYWHERE auto run_copy(const char* call, const Policy& policy, const View& 
   if constexpr (!reporting<Policy>) {
     if (is_surely_empty(view)) return std::size_t{0};
   }
-  if constexpr (View::traits.dense && !Policy::is_async)
+  if constexpr (View::traits.dense && !own_policy<Policy>::is_async)
     require_room(call, view.extent(), out.extent());  // before any work
   return detail::with_engine(call, policy, [&](auto& engine) { return engine.copy(view, out); });
+}
+
+template <joining Policy, class View, class Out>
+std::size_t run_copy(const char* /*call*/, const Policy& policy, const View& view, const Out& out) {
+  return policy.copy(view, out);
 }
 
 /// The part of an output that starts at `first`, and has as many elements as View turned out to have.
@@ -191,12 +199,22 @@ WEFT_ANYWHERE auto run_fold(const char* call, const Policy& policy, const View& 
   return detail::with_engine(call, policy, [&](auto& engine) { return engine.fold(view, first, op); });
 }
 
+template <class A, joining Policy, class View, class Init, class Op>
+A run_fold(const char* /*call*/, const Policy& policy, const View& view, Init&& init, const Op& op) {
+  return policy.fold(view, static_cast<A>(std::forward<Init>(init)), op);
+}
+
 template <class Policy, class View, class F>
 WEFT_ANYWHERE auto run_for_each(const char* call, const Policy& policy, const View& view, const F& f) {
-  if constexpr (!Policy::is_async) {
+  if constexpr (!own_policy<Policy>::is_async) {
     if (is_surely_empty(view)) return;
   }
   return detail::with_engine(call, policy, [&](auto& engine) { return engine.for_each(view, f); });
+}
+
+template <joining Policy, class View, class F>
+void run_for_each(const char* /*call*/, const Policy& policy, const View& view, const F& f) {
+  policy.for_each(view, f);
 }
 
 }  // namespace detail

@@ -109,6 +109,11 @@ inline constexpr std::size_t search_tiled_least = std::size_t{1} << 16U;
 inline constexpr std::size_t stream_chunk_bytes = std::size_t{16} << 20U;
 inline constexpr std::size_t stream_piece_bytes = std::size_t{256} << 10U;
 
+/// Across ranks: the pinned memory that each direction of an exchange passes through, and the pivots that a
+/// sort draws for each cut in a round.
+inline constexpr std::size_t exchange_pinned_bytes = std::size_t{64} << 20U;
+inline constexpr std::size_t exchange_pivots = 16;
+
 /// Batched copy: the most bytes that a buffer can have and still be copied in the first pass (64 B buffers),
 /// and the bytes of a larger one that a warp copies at a time (4 KiB buffers).
 inline constexpr std::size_t batch_small_bytes = 1024;

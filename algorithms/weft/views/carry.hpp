@@ -46,6 +46,8 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
   [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
+  [[nodiscard]] const V& inner() const { return base_; }
+  [[nodiscard]] const Stage& stage() const { return stage_; }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     return Stage::over(map(base_), stage_);

@@ -24,7 +24,7 @@ struct enumerate_stage : counting_stage<enumerate_stage> {
   template <class V>
   static WEFT_ANYWHERE auto over(const V& base, const enumerate_stage& stage) {
     if constexpr (V::traits.dense) {
-      return views::zip(iota_view<std::ptrdiff_t>(0, base.extent()), base);
+      return views::zip(iota_view<std::ptrdiff_t, numbering>(0, base.extent()), base);
     } else {
       return stage_base::over(base, stage);
     }

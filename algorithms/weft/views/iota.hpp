@@ -6,8 +6,11 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-template <class T>
-class iota_view : public view_interface<iota_view<T>> {
+/// Marks the integers that are the positions of a range's elements.
+struct numbering {};
+
+template <class T, class Mark = void>
+class iota_view : public view_interface<iota_view<T, Mark>> {
  public:
   using value_type = T;
   using reference = T;

@@ -54,6 +54,7 @@ class limit_view : public view_interface<limit_view<V, Length>> {
   }
 
   [[nodiscard]] WEFT_ANYWHERE const V& unlimited() const { return base_; }
+  [[nodiscard]] std::size_t limit() const { return length_(); }
 
   template <class Tile>
   struct cursor : cursor_t<V, Tile> {

@@ -23,6 +23,8 @@ class mark_view : public view_interface<mark_view<V, Pred>> {
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
   [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
+  [[nodiscard]] const V& inner() const { return base_; }
+  [[nodiscard]] const Pred& question() const { return *pred_; }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     return mark_view<decltype(map(base_)), Pred>(map(base_), *pred_);

@@ -3,9 +3,14 @@
 
 #include <optional>
 
+#include <weft/config/standard_policies.hpp>
 #include <weft/execution/queue.hpp>
 
 namespace weft::inline WEFT_ABI {
+
+template <class Local>
+class across_policy;
+
 namespace detail {
 
 enum class processor {
@@ -60,9 +65,21 @@ class policy {
               ? "weft: the target of .into() is host memory, which a GPU cannot write"
               : "weft: the target of .into() is device memory, which the CPU cannot write");
     }
-    return {queue_, target};
+    return with(target);
   }
 
+  /// Each rank of an MPI communicator passes its own part, and the call acts on the parts joined in rank
+  /// order.
+  template <class Comm>
+  [[nodiscard]] auto across(const Comm& comm) const {
+    using spanning = across_policy<std::conditional_t<true, policy, Comm>>;
+    static_assert(requires { sizeof(spanning); }, "weft: .across() needs #include <weft/mpi.hpp>");
+    return spanning(*this, comm);
+  }
+
+  friend policy<Where, Deterministic, Async> without_target(const policy& p) {
+    return p.template with<void>(nullptr);
+  }
   friend stream_state& state_of(const policy& p) { return p.queue_ ? state_of(*p.queue_) : default_stream(); }
   friend queue queue_of(const policy& p) { return p.queue_ ? *p.queue_ : queue::default_queue(); }
   friend WEFT_ANYWHERE Into* target_of(const policy& p) { return p.into_; }
@@ -70,11 +87,16 @@ class policy {
  private:
   template <processor, bool, bool, class>
   friend class policy;
-  using order = std::conditional_t<queued, std::optional<queue>, no_queue>;
+  using queue_if_any = std::conditional_t<queued, std::optional<queue>, no_queue>;
 
-  WEFT_ANYWHERE policy(order q, Into* target) : queue_(std::move(q)), into_(target) {}
+  WEFT_ANYWHERE policy(queue_if_any q, Into* target) : queue_(std::move(q)), into_(target) {}
 
-  order queue_{};
+  template <class T>
+  policy<Where, Deterministic, Async, T> with(T* target) const {
+    return {queue_, target};
+  }
+
+  queue_if_any queue_{};
   Into* into_ = nullptr;
 };
 
@@ -98,7 +120,23 @@ inline const gpu_policy gpu{};
 /// Where a device_vector lives: as `par` under the cpu back end, and as `gpu` under the others.
 inline const device_policy device{};
 
+/// One of weft's, or of std::execution's: `seq` and `unseq` are weft::seq, `par` and `par_unseq` weft::par.
 template <class P>
-concept execution_policy = requires(const P& p) { detail::is_policy(p); };
+concept execution_policy = requires(const P& p) {
+  detail::is_policy(p);
+} || detail::standard_seq<std::remove_cvref_t<P>> || detail::standard_par<std::remove_cvref_t<P>>;
+
+namespace detail {
+
+template <class P>
+using own_policy =
+    std::conditional_t<standard_seq<P>, seq_policy, std::conditional_t<standard_par<P>, par_policy, P>>;
+
+/// What a call across ranks gives to the algorithm beneath it. Such a policy does the writing, folding and
+/// sorting itself.
+template <class P>
+concept joining = requires { typename P::joint_call_type; };
+
+}  // namespace detail
 
 }  // namespace weft::inline WEFT_ABI

@@ -47,6 +47,11 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
 
   [[nodiscard]] std::size_t extent() const { return bins_; }
 
+  template <class Map>
+  auto with_input(const Map& map) const {
+    return bins_plan<decltype(map(pairs_)), A, Op>(map(pairs_), bins_, *init_, *op_);
+  }
+
   template <class Engine, class Out>
   void write_to(Engine& engine, const Out& out) const {
     if constexpr (Engine::deterministic && accumulator<A, Op>::rounds) {

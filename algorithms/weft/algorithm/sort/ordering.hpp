@@ -191,5 +191,16 @@ struct radix_coder {
   }
 };
 
+/// `order(a, b)`, but by codes where the sorts go by them, so that all agree about NaNs.
+template <class Site, class Comp, class Proj, class A, class B>
+WEFT_ANYWHERE bool sorts_before(Site site, const ordering<Comp, Proj>& order, A& a, B& b) {
+  using coder = radix_coder<owned_t<A>, Comp, Proj, true>;
+  if constexpr (coder::exists && coder::words == 1) {
+    return coder{order}(site, a) < coder{order}(site, b);
+  } else {
+    return order(site, a, b);
+  }
+}
+
 }  // namespace detail
 }  // namespace weft::inline WEFT_ABI

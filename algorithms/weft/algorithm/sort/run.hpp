@@ -109,6 +109,13 @@ WEFT_ANYWHERE auto run_sort(const char* call, const Policy& policy, const View& 
   });
 }
 
+template <bool Stable, bool Counts, joining Policy, class View, class Order, class Parts = unsegmented>
+auto run_sort(const char* /*call*/, const Policy& policy, const View& view, const Order& order,
+              const Parts& /*parts*/ = {}, bounds /*wanted*/ = all_positions()) {
+  policy.template sort<Stable>(view, order);
+  if constexpr (Counts) return view.extent();
+}
+
 /// The range form: `view` is made of the ranges, and the part of each that it covers is returned.
 template <bool Stable, class Policy, class View, class Order, class Parts, class... R>
 WEFT_ANYWHERE auto sort_ranges(const char* call, const Policy& policy, const View& view, const Order& order,

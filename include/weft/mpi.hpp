@@ -1,0 +1,8 @@
+// All of weft, and `policy.across(comm)`. It needs MPI's headers and library.
+#pragma once
+
+#include <weft/weft.hpp>
+
+WEFT_ALLOW_HOST_CALLS_BEGIN
+#include <weft/algorithm/across/algorithms.hpp>
+WEFT_ALLOW_HOST_CALLS_END
