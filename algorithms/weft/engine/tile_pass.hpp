@@ -151,9 +151,11 @@ concept may_share_columns = View::traits.forks && first_column<typename View::co
 
 /// A pass may be divided at the multiples of this.
 template <bool Tree, class View, class Sink>
-inline constexpr std::size_t tile_unit =
-    std::lcm(tile_shape<View, Sink, false, Tree>::tile_slots,
-             tile_shape<View, Sink, may_share_columns<View>, Tree>::tile_slots);
+inline constexpr std::size_t tile_unit = [] {
+  constexpr std::size_t apart = tile_shape<View, Sink, false, Tree>::tile_slots;
+  constexpr std::size_t shared = tile_shape<View, Sink, may_share_columns<View>, Tree>::tile_slots;
+  return apart / std::gcd(apart, shared) * shared;  // nvcc cannot evaluate std::lcm
+}();
 
 /// Takes a resolved view through a sink, loading its columns once if they are all the same memory.
 template <bool Tree, class View, class Sink>
