@@ -43,21 +43,7 @@ target_include_directories(weft_thrust INTERFACE
 target_link_libraries(weft_thrust INTERFACE weft::weft)
 
 if(WEFT_INSTALL)
-  install(TARGETS weft_thrust EXPORT weft-targets)
-  install(DIRECTORY include/drop_in/thrust DESTINATION ${drop_in_folder})
-  file(GLOB linked RELATIVE ${PROJECT_SOURCE_DIR}/include/drop_in/weft include/drop_in/weft/*)
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/drop_in/weft)
-  foreach(name IN LISTS linked)
-    file(CREATE_LINK ../../${name} ${PROJECT_BINARY_DIR}/drop_in/weft/${name} RESULT unsupported SYMBOLIC)
-  endforeach()
-  install(DIRECTORY ${PROJECT_BINARY_DIR}/drop_in/weft DESTINATION ${drop_in_folder})
-
-  include(CMakePackageConfigHelpers)
-  set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/weft)
-  write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-  install(EXPORT weft-targets NAMESPACE weft:: DESTINATION ${package_folder})
-  install(FILES cmake/weft-config.cmake cmake/weft-backend.cmake ${PROJECT_BINARY_DIR}/weft-config-version.cmake
-          DESTINATION ${package_folder})
+  include(cmake/packaging.cmake)
 endif()
 
 include(cmake/programs.cmake)

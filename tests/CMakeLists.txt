@@ -120,10 +120,18 @@ endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)
 add_test(NAME job_programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/jobs_test.sh $<TARGET_FILE_DIR:bfs> ${backend})
-add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR}
-         -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DWEFT_BACKEND=${backend} -DWEFT_EMULATE=${WEFT_EMULATE}
-         -DGPU_TARGETS=$<JOIN:${GPU_TARGETS},$<SEMICOLON>>)
-set_tests_properties(text_stats_program job_programs install PROPERTIES LABELS "${hardware}")
+set_tests_properties(text_stats_program job_programs PROPERTIES LABELS "${hardware}")
+
+# The other ways differ only in how the files arrive, which no back end changes.
+set(ways install pkg-config)
+if(backend STREQUAL "cpu")
+  list(APPEND ways archive fetch subdirectory)
+endif()
+foreach(way IN LISTS ways)
+  add_test(NAME consumer.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer_test.sh ${way} ${PROJECT_BINARY_DIR} ${backend}
+           -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DWEFT_EMULATE=${WEFT_EMULATE} -DGPU_TARGETS=$<JOIN:${GPU_TARGETS},$<SEMICOLON>>)
+  set_tests_properties(consumer.${way} PROPERTIES LABELS "${hardware}" SKIP_RETURN_CODE 77)
+endforeach()
 
 add_subdirectory(drop_in)
 if(MPI_CXX_FOUND)
