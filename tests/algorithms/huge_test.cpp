@@ -43,6 +43,14 @@ struct high_word {
   WEFT_FN u32 operator()(u64 i) const { return static_cast<u32>(i >> 32U); }
 };
 
+TEST(huge, host_data_in_chunks) {
+  weft::release_scratch();
+  std::vector<u8> ones(huge, 1);
+  EXPECT_EQ(weft::copy(weft::gpu, ones | views::filter(is_odd{}) | views::scan(std::plus<u8>{}), ones).size(), huge);
+  EXPECT_EQ(weft::count_if(weft::par, ones | views::enumerate, misplaced{1}), 0);
+  EXPECT_LT(weft::scratch_bytes(), huge / 32);
+}
+
 TEST(huge, groups_bins_and_expansion) {
   const auto keys = views::iota(u64{0}, huge) | views::transform(high_word{});
   const std::vector<u64> expected{huge - 5, 5};
