@@ -99,7 +99,7 @@ struct visit_pass {
   box<F> f;
   std::size_t first, last, stride;
 
-  static void launch(workspace& work, const View& view, const F& f, const pass_part& part) {
+  static void launch(workspace& work, const View& view, const F& f, const pass_part& part = {}) {
     const std::size_t last = lesser(part.last, view.extent());
     const std::size_t rows = ceil_div(last - part.first, threads);
     const std::size_t blocks =
