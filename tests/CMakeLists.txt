@@ -65,6 +65,7 @@ endif()
 if(backend STREQUAL "emulator")  # less than its largest input
   set_property(TEST streaming_test APPEND PROPERTY ENVIRONMENT WEFT_EMULATOR_MEMORY=2000000)
 endif()
+add_subdirectory(sweep)
 if(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64 AND NOT WEFT_EVERY_SUITE)
   return()
 endif()

@@ -46,7 +46,8 @@ struct high_word {
 TEST(huge, host_data_in_chunks) {
   weft::release_scratch();
   std::vector<u8> ones(huge, 1);
-  EXPECT_EQ(weft::copy(weft::gpu, ones | views::filter(is_odd{}) | views::scan(std::plus<u8>{}), ones).size(), huge);
+  EXPECT_EQ(weft::copy(weft::gpu, ones | views::filter(is_odd{}) | views::scan(std::plus<u8>{}), ones).size(),
+            huge);
   EXPECT_EQ(weft::count_if(weft::par, ones | views::enumerate, misplaced{1}), 0);
   EXPECT_LT(weft::scratch_bytes(), huge / 32);
 }

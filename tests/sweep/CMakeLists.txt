@@ -1,0 +1,23 @@
+# Each kit of kits.hpp compiles every algorithm once more, so without WEFT_EVERY_SUITE each build takes a different one.
+if(WEFT_EVERY_SUITE)
+  set(kits 0 1 2 3 4 5 6 7 8 9)
+elseif(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64)
+  set(kits 1)
+elseif(backend STREQUAL "cpu")
+  set(kits 4)
+else()
+  set(kits 0)
+endif()
+
+foreach(kit IN LISTS kits)
+  foreach(table writes changes)
+    set(name sweep_${table}_${kit})
+    weft_add_test(${table}_test.cpp "${hardware}" ${name})
+    target_compile_definitions(${name} PRIVATE KIT=${kit})
+    # GCC takes the copy of a tuple's padding for a read of something unset.
+    target_compile_options(${name} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)
+    if(backend STREQUAL "cpu")
+      target_sources(${name} PRIVATE heap.cpp)
+    endif()
+  endforeach()
+endforeach()
