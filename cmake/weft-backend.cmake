@@ -3,6 +3,7 @@
 set(WEFT_BACKEND auto CACHE STRING "Where weft::gpu and weft::device run: auto, cuda, hip, emulator or cpu")
 set(WEFT_EMULATE 32 CACHE STRING "The emulator's warp width: 32 or 64")
 set(WEFT_PRIMITIVES vendor CACHE STRING "Whose warp and block primitives run: vendor or portable")
+option(WEFT_HIGHWAY "Sort on the CPU with Highway's vqsort, if Highway is installed" ON)
 set_property(CACHE WEFT_BACKEND PROPERTY STRINGS auto cuda hip emulator cpu)
 
 if(NOT WEFT_BACKEND MATCHES "^(auto|cuda|hip|emulator|cpu)$")
@@ -46,6 +47,15 @@ if(OpenMP_CXX_FOUND AND NOT weft_backend STREQUAL "hip")
   target_compile_options(weft::backend INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=${OpenMP_CXX_FLAGS}>)
 else()
   message(STATUS "weft: without OpenMP, weft::par runs on one thread")
+endif()
+
+if(WEFT_HIGHWAY AND NOT TARGET hwy::hwy_contrib)
+  find_package(hwy 1 CONFIG QUIET)
+endif()
+if(WEFT_HIGHWAY AND TARGET hwy::hwy_contrib)
+  message(STATUS "weft: sorts on the CPU use Highway")
+  target_link_libraries(weft::backend INTERFACE hwy::hwy_contrib)
+  target_compile_definitions(weft::backend INTERFACE WEFT_HIGHWAY)
 endif()
 
 if(weft_backend STREQUAL "cuda")

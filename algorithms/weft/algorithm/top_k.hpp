@@ -77,16 +77,34 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
         if (const auto few = from_candidates(engine, in, stride)) return *few;
       }
     }
+    if constexpr (!std::remove_cvref_t<decltype(engine)>::on_gpu && light_record<value_type>) {
+      if (count_ <= 16 && count_ < in.extent()) return by_insertion(engine, in);
+    }
     const auto all = detail::sortable_copy(engine, in);
-    detail::sort_resolved<true>(engine, all, order_, unsegmented{}, wanted(engine));
+    detail::sort_resolved<true>(engine, all, order_, unsegmented{}, wanted());
     return detail::limited(all, known_length{count_});
   }
 
  private:
-  // The CPU would get to fewer positions by partitions, which are not stable.
-  template <class Engine>
-  bounds wanted(const Engine& /*engine*/) const {
-    return Engine::on_gpu ? bounds{0, count_} : all_positions();
+  [[nodiscard]] bounds wanted() const { return {0, count_}; }
+
+  // For so few, a copy of the input would cost the CPU as much as choosing them.
+  template <class Engine, class Resolved>
+  auto by_insertion(Engine& engine, const Resolved& in) const {
+    auto best = detail::sortable_copy(engine, in.slice(0, count_));
+    const in_place_steps<movable_records<decltype(best)>, ordering<Comp, Proj>> steps{{best}, order_};
+    detail::insertion_sort(steps, wanted());
+    for (std::size_t i = count_; i < in.extent(); ++i) {
+      value_type last = steps.records.take(count_ - 1);
+      i = detail::first_passing({i, in.extent()}, [&](std::size_t k) {
+        value_type x(in.at(on_host{}, k));
+        return order_(on_host{}, x, last);
+      });
+      if (i == in.extent()) break;
+      steps.records.put(count_ - 1, value_type(in.at(on_host{}, i)));
+      detail::sink_record(steps, 0, count_ - 1);
+    }
+    return best;
   }
 
   // Nothing if the sample was misleading, or the comparator contradicts itself.
@@ -97,12 +115,12 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
         detail::sortable_copy(engine, detail::tabulated(in.extent() / stride, sampled_element{stride}, in));
     detail::sort_resolved<true>(engine, sample,
                                 detail::order_by_key(order_.comparator(), order_.projection()), unsegmented{},
-                                wanted(engine));
+                                wanted());
     auto bar = sample.slice(count_ - 1, 1);
     const auto candidates = detail::seconds(
         views::filter(make_enumerate{}(in), reaches_bar<decltype(bar), Comp, Proj>{{}, bar, order_}));
     const auto first_sorted = [&](const auto& kept) {
-      detail::sort_resolved<true>(engine, kept, order_, unsegmented{}, wanted(engine));
+      detail::sort_resolved<true>(engine, kept, order_, unsegmented{}, wanted());
       return kept.extent() < count_ ? result() : result(detail::within(kept).slice(0, count_));
     };
     if constexpr (Engine::on_gpu && Engine::waits) {

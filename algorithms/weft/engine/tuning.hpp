@@ -70,6 +70,18 @@ inline constexpr std::size_t sort_record_bytes = 88;
 inline constexpr unsigned rank_crowding = 32;
 inline constexpr unsigned tidy_crowding = 4;
 
+/// The CPU's sorts (sort u32 under par): the fewest records worth a thread; the bytes that a partition moves
+/// together; the bytes that it aims to leave in a bucket, and the most that one thread sorts without one.
+inline constexpr std::size_t cpu_sort_share = 8192;
+inline constexpr std::size_t cpu_block_bytes = 1024;
+inline constexpr std::size_t cpu_bucket_bytes = std::size_t{128} << 10U;
+inline constexpr std::size_t cpu_leaf_bytes = std::size_t{2} << 20U;
+/// The fewest records for a radix sort, and for Highway's, which seeds itself by a system call before 1.0.5.
+inline constexpr std::size_t cpu_radix_least = 48;
+inline constexpr std::size_t cpu_vector_sort_least = 4096;
+/// The widest digit: two of them finish a bucket of 32-bit keys (the same, without Highway).
+inline constexpr int cpu_digit_bits = 12;
+
 /// merge and the set operations: the blocks on a multiprocessor, and how many tiles ahead each asks L2 for.
 inline constexpr int merge_blocks = 5;
 inline constexpr std::size_t merge_prefetch_tiles = 128;

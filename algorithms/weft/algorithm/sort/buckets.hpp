@@ -3,6 +3,7 @@
 // level's buckets. The device keeps all of this, so the host need not know what the data is like.
 #pragma once
 
+#include <weft/algorithm/sort/codes.hpp>
 #include <weft/algorithm/sort/segment_heads.hpp>
 #include <weft/support/bisect.hpp>
 

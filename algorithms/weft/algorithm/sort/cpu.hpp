@@ -1,155 +1,169 @@
-// The CPU's sorts, both stable: by bytes from the least significant where keys have codes, and else by
-// merges.
+// The CPU's sorts. All threads partition the records into buckets, and each then takes whole buckets and
+// sorts them in its cache: by radix or by Highway where keys have codes, and else by merges.
 #pragma once
 
-#include <weft/algorithm/moving.hpp>
-#include <weft/algorithm/sort/cpu_parts.hpp>
-#include <weft/algorithm/sort/in_place.hpp>
-#include <weft/algorithm/sort/ordering.hpp>
+#include <weft/algorithm/sort/cpu_buckets.hpp>
+#include <weft/algorithm/sort/cpu_merges.hpp>
+#include <weft/algorithm/sort/cpu_partition.hpp>
+#include <weft/algorithm/sort/cpu_radix.hpp>
+#include <weft/algorithm/sort/cpu_select.hpp>
 #include <weft/views/zip.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Room for a second copy of some records, with the calls of movable_records.
-template <class T>
-class spare_records {
- public:
-  explicit spare_records(std::size_t size) : slots_(size == 0 ? nullptr : new parked<T>[size]) {}
-
-  T& operator[](std::size_t i) const { return slots_[i].held(); }
-  T take(std::size_t i) const { return slots_[i].take(); }
-  void put(std::size_t i, T&& x) const { slots_[i] = std::move(x); }
-
- private:
-  std::unique_ptr<parked<T>[]> slots_;
-};
-
-template <bool Stable, class Engine, class Data, class Comp, class Proj>
+template <bool Stable, class Records, class Order>
 class cpu_sorter {
-  using value = typename Data::value_type;
-  using coder = radix_coder<value, Comp, Proj, Stable>;
-  using steps = in_place_steps<movable_records<Data>, ordering<Comp, Proj>>;
+  using value = typename Records::value;
+  using job = sort_job<value>;
+  static constexpr bool coded = instance_of<Order, code_order>;
 
  public:
-  cpu_sorter(const Engine& engine, steps in_place)
-      : engine_(engine),
-        steps_(std::move(in_place)),
-        spare_(data().view.extent() > steps::short_run ? data().view.extent() : 0) {}
+  cpu_sorter(const cpu_crew& crew, const in_place_steps<Records, Order>& steps)
+      : crew_(crew), steps_(steps) {}
 
-  static std::size_t parts_for(std::size_t size) {
-    return Engine::parallel && Data::traits.concurrent ? cpu_parts(size) : 1;
-  }
-
-  /// Ranges that do not overlap may be sorted at once, each in one part.
-  void sort(bounds range, std::size_t parts) const {
-    if (range.size() <= steps::short_run) return steps_.insertion_sort(range);
-    if constexpr (coder::exists && device_element<value> && sizeof(value) <= 32) {
-      if (range.size() >= 32 * coder::bits / 8 * coder::words) return by_bytes(range, parts);
+  void sort(const job& j) const {
+    const std::size_t count = overlap(j.range, j.wanted).last - j.range.first;
+    const bool selects = !Stable || light_record<value>;
+    const std::size_t rarity = count <= steps_.short_run || !selects ? 8 : 512;
+    if (count > j.range.size() / j.workers / rarity) return sort_within(j, levels);
+    // Few are wanted: each worker finds as many in its part, and those are sorted.
+    const auto sort_some = [&](bounds some) { sort_within({some, some, j.spare, 1}, levels); };
+    crew_.share(j.range, j.workers, [&](std::size_t /*w*/, bounds part) {
+      detail::gather_least(steps_, part, count, sort_some);
+    });
+    if (j.workers == 1) return;
+    std::size_t end = j.range.first;
+    for (std::size_t w = 0; w < j.workers; ++w) {
+      const bounds part = cpu_crew::part_of(j.range, j.workers, w);
+      for (std::size_t i = 0; i < lesser(count, part.size()); ++i) steps_.swap(end++, part.first + i);
     }
-    by_merges(range, parts);
-  }
-
-  void merge_at(std::size_t middle) const {
-    const bounds all{0, data().view.extent()};
-    if (all.size() <= steps::short_run) return steps_.merge(all, middle);
-    merge(data(), spare_, all, middle, parts_for(all.size()));
-    copy_back(all, parts_for(all.size()));
+    sort_within({{j.range.first, end}, j.wanted, j.spare, j.workers}, levels);
   }
 
  private:
-  using cut = merge_cut<std::size_t>;
+  // Of partitions within partitions. Only samples that keep misleading use them up.
+  static constexpr int levels = 8;
 
-  const movable_records<Data>& data() const { return steps_.records; }
-
-  // Calls `f(part, its bounds)` for each of the range's parts.
-  template <class F>
-  void shared_out(bounds range, std::size_t parts, const F& f) const {
-    const std::size_t size = ceil_div(range.size(), parts);
-    detail::each_part(engine_, parts, [&](std::size_t p) {
-      f(p,
-        bounds{lesser(range.first + p * size, range.last), lesser(range.first + (p + 1) * size, range.last)});
-    });
-  }
-
-  template <class F>
-  void from(bool in_spare, const F& f) const {
-    in_spare ? f(spare_, data()) : f(data(), spare_);
-  }
-
-  void copy_back(bounds range, std::size_t parts) const {
-    shared_out(range, parts, [&](std::size_t /*p*/, bounds part) {
-      for (std::size_t i = part.first; i < part.last; ++i) data().put(i, spare_.take(i));
-    });
-  }
-
-  void by_bytes(bounds range, std::size_t parts) const {
-    std::vector<std::array<std::size_t, 256>> places(parts);
-    bool in_spare = false;
-    for (coder code{steps_.order}; code.word < coder::words; ++code.word) {
-      for (int shift = 0; shift < coder::bits; shift += 8) {
-        from(in_spare, [&](const auto& in, const auto& out) {
-          const auto digit = [&, code, shift](std::size_t i) {
-            return code(on_host{}, in[i]) >> shift & 255U;
-          };
-          shared_out(range, parts, [&](std::size_t p, bounds part) {
-            places[p] = {};
-            for (std::size_t i = part.first; i < part.last; ++i) ++places[p][digit(i)];
-          });
-          std::size_t next = range.first;
-          for (std::size_t d = 0; d < 256; ++d) {
-            for (auto& of_part : places) of_part[d] = std::exchange(next, next + of_part[d]);
-            if (places[0][d] == range.first && next == range.last) return;  // all have this byte
-          }
-          shared_out(range, parts, [&](std::size_t p, bounds part) {
-            for (std::size_t i = part.first; i < part.last; ++i) out.put(places[p][digit(i)]++, in.take(i));
-          });
-          in_spare = !in_spare;
-        });
-      }
+  void sort_within(job j, int levels_left) const {
+    if (j.range.size() <= steps_.short_run) return detail::insertion_sort(steps_, j.range);
+    if (j.workers > 1) j.workers = lesser(j.workers, cpu_workers(j.range.size()));
+    if (is_sorted(j)) return;
+    if constexpr (coded || !Stable) {
+      const std::size_t leaf = greater(tuning::cpu_leaf_bytes / sizeof(value), 2 * tuning::cpu_sort_share);
+      if (levels_left != 0 && (j.workers > 1 || j.range.size() > leaf))
+        return sort_buckets(j, partition(j), levels_left - 1);
     }
-    if (in_spare) copy_back(range, parts);
+    const bounds asked = overlap(j.range, j.wanted);
+    if constexpr (Stable && light_record<value>) {
+      if (j.workers == 1 && asked.last - j.range.first < j.range.size() * 2 / 3)
+        j.range = detail::pull_least(steps_, j.range, asked.last - j.range.first, j.spare);
+    } else if constexpr (!Stable) {
+      const auto sort_part = [&](bounds part) { sort_whole({part, part, j.spare, 1}); };
+      if (j.workers == 1) return detail::quicksort<coded>(steps_, j.range, asked, sort_part);
+    }
+    sort_whole(j);
   }
 
-  // Each part is sorted by one thread, and then all threads share each merge.
-  void by_merges(bounds range, std::size_t parts) const {
-    std::size_t run = steps::short_run;
-    if (parts == 1) {
-      for (std::size_t i = range.first; i < range.last; i += run)
-        steps_.insertion_sort({i, lesser(i + run, range.last)});
+  void sort_whole(const job& j) const {
+    if constexpr (coded) {
+      if (!detail::sorted_by_vectors(steps_.records, j.range, steps_.order.coder))
+        radix_steps<Records, decltype(Order::coder)>{steps_, j.spare}.sort(j.range);
     } else {
-      run = ceil_div(range.size(), parts);
-      shared_out(range, parts, [&](std::size_t /*p*/, bounds part) { by_merges(part, 1); });
+      merge_steps<Records, Order>{crew_, steps_, j.spare}.sort(j.range, j.workers);
     }
-    bool in_spare = false;
-    for (; run < range.size(); run *= 2, in_spare = !in_spare) {
-      from(in_spare, [&](const auto& in, const auto& out) {
-        for (std::size_t i = range.first; i < range.last; i += 2 * run) {
-          const bounds pair{i, lesser(i + 2 * run, range.last)};
-          merge(in, out, pair, lesser(i + run, range.last), parts == 1 ? 1 : parts_for(pair.size()));
-        }
-      });
-    }
-    if (in_spare) copy_back(range, parts);
   }
 
-  template <class In, class Out>
-  void merge(const In& in, const Out& out, bounds pair, std::size_t middle, std::size_t parts) const {
-    const auto b_first = [&](std::size_t a, std::size_t b) { return steps_.order(on_host{}, in[b], in[a]); };
-    const auto between = [&](cut at, cut end) {
-      for (std::size_t k = at.a + at.b - middle; at.a < end.a || at.b < end.b; ++k)
-        out.put(k, in.take(at.b < end.b && (at.a == end.a || b_first(at.a, at.b)) ? at.b++ : at.a++));
+  [[nodiscard]] bool is_sorted(const job& j) const {
+    const auto rises = [&](bounds part) {
+      held_t<in_place_steps<Records, Order>> own = steps_;
+      for (std::size_t i = part.first; i < part.last; ++i) {
+        if (own.less(i, i - 1)) return false;
+      }
+      return true;
     };
-    if (parts == 1) return between({pair.first, middle}, {middle, pair.last});
-    // All cuts are found before any record is moved from.
-    const auto a_first = [&](std::size_t a, std::size_t b) { return b_first(b, a); };
-    const auto cuts =
-        detail::cuts_between<merge_rule>({pair.first, middle}, {middle, pair.last}, parts, a_first, b_first);
-    detail::each_part(engine_, parts, [&](std::size_t p) { between(cuts[p], cuts[p + 1]); });
+    const std::size_t glance = j.range.first + steps_.short_run;
+    if (!rises({j.range.first + 1, glance})) return false;
+    std::atomic<bool> sorted = true;
+    crew_.share({glance, j.range.last}, j.workers, [&](std::size_t /*w*/, bounds part) {
+      if (!rises(part)) sorted = false;
+    });
+    return sorted;
   }
 
-  const Engine& engine_;
-  steps steps_;
-  spare_records<value> spare_;
+  [[nodiscard]] std::vector<std::size_t> partition(const job& j) const {
+    const std::size_t for_cache = j.range.size() / ceil_div(tuning::cpu_bucket_bytes, sizeof(value));
+    const std::size_t buckets =
+        lesser(std::bit_ceil(greater(for_cache, greater(8 * j.workers, 32))), most_buckets);
+    if constexpr (coded) {
+      const auto& coder = steps_.order.coder;
+      const auto cells = detail::cells_for(steps_.records, j.range, coder, buckets);
+      const bucket_by_code<decltype(Order::coder)> bucket_of{
+          coder, cells.low, cells.span, cells.shift, cells.buckets.data(), buckets - 1};
+      if constexpr (Stable) {
+        return detail::stable_buckets(crew_, steps_.records, j, buckets, bucket_of);
+      } else {
+        return block_partition<Records>(steps_.records, j, buckets).run(crew_, bucket_of);
+      }
+    } else {
+      // Each doubling costs a comparison of every record, which a selection would waste.
+      const bool selects = overlap(j.range, j.wanted).size() < j.range.size() / 8;
+      const std::size_t splitters = selects ? 7 : lesser(buckets, most_buckets / 2) - 1;
+      block_partition<Records> blocks(steps_.records, j, 2 * splitters + 1);
+      return blocks.run(crew_, detail::take_splitters(steps_, j, splitters, [&](bounds sample) {
+                          sort_within({sample, sample, j.spare, 1}, 0);
+                        }));
+    }
+  }
+
+  // A bucket that would keep the other workers waiting is shared among them instead.
+  void sort_buckets(const job& j, const std::vector<std::size_t>& starts, int levels_left) const {
+    std::vector<bounds> buckets;
+    std::size_t total = 0;
+    for (std::size_t b = 0; b + 1 < starts.size(); b += coded ? 1 : 2) {
+      const bounds bucket{starts[b], starts[b + 1]};
+      if (overlap(bucket, j.wanted).size() == 0) continue;
+      buckets.push_back(bucket);
+      total += bucket.size();
+    }
+    const auto is_shared = [&](bounds bucket) {
+      return j.workers > 1 && bucket.size() > total / (2 * j.workers);
+    };
+    std::atomic<std::size_t> next = 0;
+    crew_.each(j.workers, [&](std::size_t w) {
+      // Each bucket uses the same piece of the spare, which is then in cache.
+      const std::size_t room = j.range.first + w * (j.range.size() / j.workers);
+      for (std::size_t b = next++; b < buckets.size(); b = next++) {
+        if (!is_shared(buckets[b]))
+          sort_within({buckets[b], j.wanted, j.spare.renumbered(room, buckets[b].first), 1}, levels_left);
+      }
+    });
+    for (const bounds bucket : buckets) {
+      if (is_shared(bucket))
+        sort_within({bucket, j.wanted, j.spare.renumbered(j.range.first, bucket.first), j.workers},
+                    levels_left);
+    }
+  }
+
+  const cpu_crew& crew_;
+  const in_place_steps<Records, Order>& steps_;
 };
+
+/// A range of more than short_run records needs its spare.
+template <bool Stable, class Records, class Comp, class Proj>
+void sort_records(const cpu_crew& crew, const in_place_steps<Records, ordering<Comp, Proj>>& steps,
+                  const sort_job<typename Records::value>& job) {
+  using coder = radix_coder<typename Records::value, Comp, Proj, Stable>;
+  if (overlap(job.range, job.wanted).size() == 0) return;
+  if constexpr (coder::exists && light_record<typename Records::value>) {
+    in_place_steps<Records, code_order<coder>> by_word{steps.records, {{steps.order}}};
+    for (int& word = by_word.order.coder.word; word < coder::words; ++word) {
+      const bounds wanted = word + 1 == coder::words ? job.wanted : job.range;
+      cpu_sorter<coder::stable, Records, code_order<coder>>(crew, by_word)
+          .sort({job.range, wanted, job.spare, job.workers});
+    }
+  } else {
+    cpu_sorter<Stable, Records, ordering<Comp, Proj>>(crew, steps).sort(job);
+  }
+}
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -5,6 +5,7 @@
 
 #include <weft/algorithm/merge/path.hpp>
 #include <weft/engine/cpu.hpp>
+#include <weft/views/offsets.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -14,11 +15,57 @@ inline std::size_t cpu_parts(std::size_t size) {
   return threads == 1 ? 1 : std::clamp<std::size_t>(size / tuning::cpu_tile_least, 1, 4 * threads);
 }
 
-/// Calls `f(part)` for each part. The earliest one's exception is thrown here.
+/// The threads that a sort of so many records is worth.
+inline std::size_t cpu_workers(std::size_t size) {
+  const std::size_t most = size / tuning::cpu_sort_share;
+  return most < 2 ? 1 : lesser(most, static_cast<std::size_t>(cpu_threads()));
+}
+
+/// An engine's threads. It hides the types of engine and job, so that neither is compiled again for the
+/// other.
+class cpu_crew {
+ public:
+  template <class Engine>
+  explicit cpu_crew(const Engine* engine)
+      : engine_(engine), run_([](const void* own, std::size_t parts, job each) {
+          static_cast<const Engine*>(own)->in_parts(iota_view<std::size_t>(0, parts), 1,
+                                                    [each](std::size_t /*part*/) { return each; });
+        }) {}
+
+  /// Calls `f(part)` for each part. The earliest one's exception is thrown here.
+  template <class F>
+  void each(std::size_t parts, const F& f) const {
+    const job erased{&f, [](const void* own, std::size_t part) { (*static_cast<const F*>(own))(part); }};
+    parts == 1 ? erased(0) : run_(engine_, parts, erased);
+  }
+
+  /// Calls `f(part, its bounds)` for each of the range's parts.
+  template <class F>
+  void share(bounds range, std::size_t parts, const F& f) const {
+    each(parts, [&](std::size_t p) { f(p, part_of(range, parts, p)); });
+  }
+
+  /// All but the last are a multiple of `unit` long.
+  static bounds part_of(bounds range, std::size_t parts, std::size_t p, std::size_t unit = 1) {
+    const std::size_t size = round_up(ceil_div(range.size(), parts), unit);
+    return {lesser(range.first + p * size, range.last), lesser(range.first + (p + 1) * size, range.last)};
+  }
+
+ private:
+  struct job {
+    const void* f;
+    void (*call)(const void*, std::size_t);
+
+    void operator()(std::size_t part) const { call(f, part); }
+  };
+
+  const void* engine_;
+  void (*run_)(const void*, std::size_t, job);
+};
+
 template <class Engine, class F>
 void each_part(const Engine& engine, std::size_t parts, const F& f) {
-  if (parts == 1) return f(0);
-  engine.in_parts(iota_view<std::size_t>(0, parts), 1, [&](std::size_t /*part*/) { return std::cref(f); });
+  cpu_crew(&engine).each(parts, f);
 }
 
 /// The ends of `parts` like parts of the runs from `first` to `last`. Each cut is looked for beyond the one

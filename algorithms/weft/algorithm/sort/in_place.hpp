@@ -104,30 +104,6 @@ struct in_place_steps {
     }
   }
 
-  /// Partitions, to return a part around `wanted` that holds the records which belong there.
-  WEFT_ANYWHERE bounds narrow(bounds part, bounds wanted) const {
-    std::uint64_t random = part.size();
-    for (std::size_t budget = 16 * part.size();
-         part.size() > 2 * wanted.size() + short_run && part.size() <= budget;) {
-      budget -= part.size();
-      random = random * 0x5851'F42D'4C95'7F2DU + 1;
-      swap(part.first, part.first + (random >> 16U) % part.size());
-      bounds equal{part.first, part.first + 1};  // grows over the records equal to that pivot
-      for (std::size_t end = part.last; equal.last < end;) {
-        if (less(equal.last, equal.first)) {
-          swap(equal.first++, equal.last++);
-        } else if (less(equal.first, equal.last)) {
-          swap(equal.last, --end);
-        } else {
-          ++equal.last;
-        }
-      }
-      if (equal.first <= wanted.first) part.first = equal.last;
-      if (equal.last >= wanted.last) part.last = equal.first;
-    }
-    return {part.first, greater(part.first, part.last)};
-  }
-
   static constexpr std::size_t short_run = 16;
 };
 

@@ -30,30 +30,37 @@ template <bool Stable, class Engine, class Data, class Comp, class Proj, class P
 void sort_on_cpu(const Engine& engine,
                  const in_place_steps<movable_records<Data>, ordering<Comp, Proj>>& steps, const Parts& parts,
                  bounds wanted) {
-  const cpu_sorter<Stable, Engine, Data, Comp, Proj> sorter(engine, steps);
+  const cpu_crew crew(&engine);
   const std::size_t size = steps.records.view.extent();
+  const bool threaded = Engine::parallel && Data::traits.concurrent;
+  const spare_buffer<typename Data::value_type> room(size > steps.short_run ? size : 0);
   if constexpr (std::same_as<Parts, meeting_runs>) {
-    sorter.merge_at(parts.middle);
-  } else if constexpr (segmenting<Parts>) {
-    // A thread takes the short segments that start in its share of the positions; all share each long one.
-    const auto start = [&](std::size_t s) { return static_cast<std::size_t>(+parts.at(on_host{}, s)); };
-    const std::size_t shares = Parts::traits.concurrent ? sorter.parts_for(size) : 1;
-    const std::size_t share = ceil_div(size, shares);
-    std::vector<bounds> long_ones(shares);
-    detail::each_part(engine, shares, [&](std::size_t p) {
-      const std::size_t count = segment_count(parts);
-      std::size_t s =
-          detail::bisect(std::size_t{0}, count, [&](std::size_t k) { return start(k) < p * share; });
-      for (; s < count && start(s) < (p + 1) * share; ++s) {
-        const bounds segment{start(s), start(s + 1)};
-        if (segment.size() > share) long_ones[p] = segment;
-        if (segment.size() <= share) sorter.sort(segment, 1);
-      }
-    });
-    for (const bounds segment : long_ones) sorter.sort(segment, sorter.parts_for(segment.size()));
+    detail::merge_on_cpu(crew, steps, room.records(), parts.middle, threaded ? cpu_workers(size) : 1);
   } else {
-    const bounds part = steps.narrow({0, size}, {wanted.first, lesser(wanted.last, size)});
-    sorter.sort(part, sorter.parts_for(part.size()));
+    const auto sort = [&](bounds range, bool shared) {
+      detail::sort_records<Stable>(
+          crew, steps, sort_job{range, wanted, room.records(), shared ? cpu_workers(range.size()) : 1});
+    };
+    if constexpr (segmenting<Parts>) {
+      // A thread takes the short segments that start in its share of the positions; all share each long one.
+      const auto start = [&](std::size_t s) { return static_cast<std::size_t>(+parts.at(on_host{}, s)); };
+      const std::size_t shares = threaded && Parts::traits.concurrent ? cpu_parts(size) : 1;
+      const std::size_t share = ceil_div(size, shares);
+      std::vector<bounds> long_ones(shares);
+      crew.each(shares, [&](std::size_t p) {
+        const std::size_t count = segment_count(parts);
+        std::size_t s =
+            detail::bisect(std::size_t{0}, count, [&](std::size_t k) { return start(k) < p * share; });
+        for (; s < count && start(s) < (p + 1) * share; ++s) {
+          const bounds segment{start(s), start(s + 1)};
+          if (segment.size() > share) long_ones[p] = segment;
+          if (segment.size() <= share) sort(segment, false);
+        }
+      });
+      for (const bounds segment : long_ones) sort(segment, threaded);
+    } else {
+      sort({0, size}, threaded);
+    }
   }
 }
 
