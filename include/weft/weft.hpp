@@ -46,6 +46,7 @@ WEFT_ALLOW_HOST_CALLS_BEGIN
 #include <weft/views/chunk.hpp>
 #include <weft/views/concat.hpp>
 #include <weft/views/discard.hpp>
+#include <weft/views/dlpack.hpp>
 #include <weft/views/each.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/enumerate.hpp>

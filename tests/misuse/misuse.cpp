@@ -1,8 +1,13 @@
 // Each case must fail to compile, with the message that CMakeLists.txt gives for it.
+#include <sstream>
 #include <string>
 #include <vector>
 
 #include <weft/weft.hpp>
+
+#if defined(THRUST_VECTOR_ON_CPU)
+#include <thrust/device_vector.h>
+#endif
 
 int twice(int x) { return 2 * x; }
 
@@ -32,6 +37,11 @@ int main() {
   return weft::reduce(weft::par, on_device);
 #elif defined(DEVICE_MEMORY_IN_FOREIGN_VIEW)
   return weft::reduce(weft::gpu, on_device | std::views::reverse);
+#elif defined(THRUST_VECTOR_ON_CPU)
+  return weft::reduce(weft::par, thrust::device_vector<int>(3));
+#elif defined(SINGLE_PASS_RANGE)
+  std::istringstream text("1 2 3");
+  return weft::reduce(weft::par, std::views::istream<int>(text));
 #elif defined(RVALUE_CONTAINER)
   const auto view = std::vector<int>(3) | weft::views::scan();
 #elif defined(EMPTY_GROUP_WITHOUT_INIT)

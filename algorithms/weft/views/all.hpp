@@ -31,10 +31,11 @@ class subrange : public std::ranges::view_base {
   It first_{}, last_{};
 };
 
-/// What an algorithm or a view can read: a weft view, or any range that can be walked more than once.
+/// What an algorithm or a view can read: a weft view, or a range. One that cannot be walked more than once is
+/// then refused in words.
 template <class R>
 concept source = detail::pipeline<std::remove_cvref_t<R>> || detail::instance_of<R, subrange> ||
-                 detail::grouping<R> || std::ranges::forward_range<R>;
+                 detail::grouping<R> || std::ranges::input_range<R> || detail::wide_range<R>;
 
 namespace detail {
 
@@ -51,6 +52,10 @@ WEFT_ANYWHERE auto view_at(It first, std::size_t count) {
     return weft_view_at(first, count);
   } else if constexpr (instance_of<It, device_iterator>) {
     return span_view<std::remove_pointer_t<decltype(first.get())>, space::device>(first.get(), count);
+  } else if constexpr (wraps_pointer<It>) {
+    auto* data = detail::pointer_in(first);
+    return span_view<std::remove_pointer_t<decltype(data)>,
+                     of_gpu_system<It> ? space::device : space::unknown>(data, count);
   } else if constexpr (std::contiguous_iterator<It>) {
     using element = std::remove_reference_t<std::iter_reference_t<It>>;
     return span_view<element, space::unknown>(std::to_address(first), count);
@@ -61,7 +66,15 @@ WEFT_ANYWHERE auto view_at(It first, std::size_t count) {
 }
 
 template <class It>
+constexpr void require_multi_pass() {
+  static_assert(multi_pass<It>,
+                "weft: this range can be read only once, and an algorithm needs its size first. Copy it "
+                "into a std::vector");
+}
+
+template <class It>
 WEFT_ANYWHERE auto view_between(const char* call, It first, It last) {
+  require_multi_pass<It>();
   return detail::view_at(first, length(detail::distance_between(first, last)).checked(call));
 }
 
@@ -76,10 +89,20 @@ template <class R>
 concept standard_allocation =
     std::same_as<typename R::allocator_type, std::allocator<typename R::value_type>>;
 
+/// range-v3 tells it by a base class, whose argument is its cardinality: `infinite` is -3.
+template <template <auto> class Base, auto Cardinality>
+  requires std::is_enum_v<decltype(Cardinality)> && std::is_empty_v<Base<Cardinality>>
+std::bool_constant<static_cast<std::ptrdiff_t>(Cardinality) == -3> has_no_end(const Base<Cardinality>*);
+
+template <class R>
+concept endless = std::same_as<std::ranges::sentinel_t<R>, std::unreachable_sentinel_t> ||
+                  requires(R* range) { requires decltype(detail::has_no_end(range))::value; };
+
 template <class R, class Owner>
 WEFT_ANYWHERE auto foreign_range(R& range, Owner owner) {
+  require_multi_pass<std::ranges::iterator_t<R>>();
   static_assert(
-      !std::same_as<std::ranges::sentinel_t<R>, std::unreachable_sentinel_t>,
+      !endless<R>,
       "weft: this range has no end. Give it one, or use weft::views::enumerate or views::iota(a, b)");
   detail::require_host_beneath(range);
   const auto size = detail::size_of(range);
@@ -100,6 +123,9 @@ WEFT_ANYWHERE auto all(R&& range) {
     return range.spans();
   } else if constexpr (detail::instance_of<R, subrange>) {
     return detail::view_at(range.begin(), range.size());
+  } else if constexpr (detail::wide_range<R>) {
+    const auto kept = std::make_shared<plain>(std::forward<R>(range));
+    return detail::foreign_view(kept->begin(), static_cast<std::size_t>(kept->size()), kept);
   } else if constexpr (!std::is_lvalue_reference_v<R> && detail::container<plain>) {
     static_assert(
         detail::never<R>,
@@ -107,7 +133,8 @@ WEFT_ANYWHERE auto all(R&& range) {
   } else if constexpr (!std::is_lvalue_reference_v<R> && !std::ranges::borrowed_range<R>) {
     const auto kept = std::make_shared<plain>(std::forward<R>(range));
     return detail::foreign_range(*kept, kept);
-  } else if constexpr (detail::flat_range<R&> && detail::standard_allocation<plain>) {
+  } else if constexpr (std::ranges::contiguous_range<R&> && detail::flat_range<R&> &&
+                       detail::standard_allocation<plain>) {
     using element = std::remove_reference_t<std::ranges::range_reference_t<R&>>;
     return detail::span_view<element, detail::space::host>(detail::data_of(range), detail::size_of(range));
   } else if constexpr (detail::flat_range<R&> || detail::adopted<std::ranges::iterator_t<R&>>) {
@@ -217,3 +244,11 @@ struct over_sources {
 
 template <class It>
 inline constexpr bool std::ranges::enable_borrowed_range<weft::subrange<It>> = true;
+
+// range-v3 has a trait of its own. Declaring it here would break a program whose `ranges` is an alias.
+#if defined(RANGES_V3_RANGE_FWD_HPP)
+template <weft::detail::pipeline V>
+inline constexpr bool ranges::enable_borrowed_range<V> = V::traits.indexable;
+template <class It>
+inline constexpr bool ranges::enable_borrowed_range<weft::subrange<It>> = true;
+#endif

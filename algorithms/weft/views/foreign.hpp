@@ -78,8 +78,8 @@ concept foreign = instance_of<V, foreign_view>;
 template <class X>
 WEFT_ANYWHERE void require_host_beneath(const X& x) {
   static_assert(
-      !instance_of<X, device_iterator> && !requires { requires device_range<const X>; } &&
-          !requires { requires X::traits.on_device; },
+      !instance_of<X, device_iterator> && !of_gpu_system<X> &&
+          !requires { requires device_range<const X>; } && !requires { requires X::traits.on_device; },
       "weft: only the host can run another library's view or iterator, and this one reads device "
       "memory. Use weft::views, or copy the data with to_host()");
   const void* address = nullptr;

@@ -183,6 +183,12 @@ class view_iterator : public iterator_base<view_iterator<V>, std::ptrdiff_t> {
 
   WEFT_ANYWHERE reference operator*() const { return (*view_)[index()]; }
 
+  friend WEFT_ANYWHERE decltype(auto) iter_move(const view_iterator& it)
+    requires(instance_of<reference, tuple> && !std::is_reference_v<reference>)
+  {
+    return detail::as_movable(*it);
+  }
+
   /// The `count` elements from here on, or as many as there are.
   [[nodiscard]] WEFT_ANYWHERE V rest(std::size_t count) const {
     return view_->slice(index(), lesser(count, view_->extent() - index()));
@@ -233,3 +239,6 @@ class view_interface : public view_tag {
 };
 
 }  // namespace weft::inline WEFT_ABI::detail
+
+template <weft::detail::pipeline V>
+inline constexpr bool std::ranges::enable_borrowed_range<V> = V::traits.indexable;

@@ -10,11 +10,6 @@
 namespace weft::inline WEFT_ABI::detail {
 
 template <class R>
-WEFT_ANYWHERE auto begin_of(R& range) {
-  return decltype(std::ranges::begin){}(range);
-}
-
-template <class R>
 WEFT_ANYWHERE auto* data_of(R& range) {
   return decltype(std::ranges::data){}(range);
 }
@@ -24,6 +19,28 @@ template <class It>
 concept jumps =
     std::random_access_iterator<It> ||
     std::derived_from<typename std::iterator_traits<It>::iterator_category, std::random_access_iterator_tag>;
+
+/// A range but for its difference type, which std does not take for an integer: range-v3's iota of 64 bits.
+template <class R>
+concept wide_range = !std::ranges::range<R> && requires(R& range) {
+  static_cast<std::size_t>(range.size());
+  requires jumps<decltype(range.begin())>;
+};
+
+template <class R>
+WEFT_ANYWHERE auto begin_of(R& range) {
+  if constexpr (wide_range<R>) {
+    return range.begin();
+  } else {
+    return decltype(std::ranges::begin){}(range);
+  }
+}
+
+/// A copy of the iterator reads the same elements again, by the concepts or by its category.
+template <class It>
+concept multi_pass =
+    std::forward_iterator<It> || jumps<It> ||
+    std::derived_from<typename std::iterator_traits<It>::iterator_category, std::forward_iterator_tag>;
 
 /// std::iter_reference_t, which Clang cannot work out in the signature of a device function.
 template <class It>

@@ -42,6 +42,23 @@ struct tuple_members<std::index_sequence<I...>, T...> : tuple_member<I, T>... {}
 template <std::size_t I, class T>
 T member_type(const tuple_member<I, T>&);
 
+template <class T>
+struct owned {
+  using type = T;
+};
+template <class... T>
+struct owned<tuple<T...>> {
+  using type = tuple<typename owned<std::remove_cvref_t<T>>::type...>;
+};
+
+/// T with no reference left in it, at any depth of tuple.
+template <class T>
+using owned_t = typename owned<std::remove_cvref_t<T>>::type;
+
+/// Moving one of them is not the same as copying it.
+template <class... T>
+concept worth_moving = (!device_element<owned_t<T>> || ...);
+
 }  // namespace detail
 
 template <std::size_t I, detail::instance_of<tuple> Tuple>
@@ -72,13 +89,48 @@ class tuple : public detail::tuple_members<std::index_sequence_for<T...>, T...> 
     requires(sizeof...(U) == sizeof...(T) && (std::is_convertible_v<const U&, T> && ...))
   WEFT_ANYWHERE tuple(const tuple<U...>& other) : tuple(other, indices{}, std::in_place) {}
 
+  /// References to the members of `other`.
+  template <class... U>
+    requires(sizeof...(U) == sizeof...(T) && !(std::is_convertible_v<const U&, T> && ...) &&
+             (std::is_convertible_v<U&, T> && ...))
+  WEFT_ANYWHERE tuple(tuple<U...>& other) : tuple(other, indices{}, std::in_place) {}
+
+  template <class... U>
+    requires(sizeof...(U) == sizeof...(T) && detail::worth_moving<U...> &&
+             ((std::is_convertible_v<U, T> && !std::is_rvalue_reference_v<T>) && ...))
+  WEFT_ANYWHERE tuple(tuple<U...>&& other) : tuple(std::move(other), indices{}, std::in_place) {}
+
   template <class... U>
     requires(sizeof...(U) == sizeof...(T) &&
              ((std::is_assignable_v<T&, const U&> || detail::replaceable<T, U>) && ...))
   WEFT_ANYWHERE tuple& operator=(const tuple<U...>& other) {
-    assign(other, indices{});
+    assign(*this, other, indices{});
     return *this;
   }
+  template <class... U>
+    requires(sizeof...(U) == sizeof...(T) && detail::worth_moving<U...> &&
+             (std::is_assignable_v<T&, U> && ...))
+  WEFT_ANYWHERE tuple& operator=(tuple<U...>&& other) {
+    assign(*this, std::move(other), indices{});
+    return *this;
+  }
+
+  // A tuple of references is written through even when it is const, as std::indirectly_writable asks.
+  // NOLINTBEGIN(misc-unconventional-assign-operator)
+  template <class... U>
+    requires(sizeof...(U) == sizeof...(T) && (std::is_assignable_v<const T&, const U&> && ...))
+  WEFT_ANYWHERE const tuple& operator=(const tuple<U...>& other) const {
+    assign(*this, other, indices{});
+    return *this;
+  }
+  template <class... U>
+    requires(sizeof...(U) == sizeof...(T) && detail::worth_moving<U...> &&
+             (std::is_assignable_v<const T&, U> && ...))
+  WEFT_ANYWHERE const tuple& operator=(tuple<U...>&& other) const {
+    assign(*this, std::move(other), indices{});
+    return *this;
+  }
+  // NOLINTEND(misc-unconventional-assign-operator)
 
   template <class... U>
     requires(sizeof...(U) == sizeof...(T))
@@ -93,12 +145,12 @@ class tuple : public detail::tuple_members<std::index_sequence_for<T...>, T...> 
 
  private:
   template <class Other, std::size_t... I>
-  WEFT_ANYWHERE tuple(const Other& other, std::index_sequence<I...> /*all*/, std::in_place_t /*tag*/)
-      : members{{static_cast<T>(weft::get<I>(other))}...} {}
+  WEFT_ANYWHERE tuple(Other&& other, std::index_sequence<I...> /*all*/, std::in_place_t /*tag*/)
+      : members{{static_cast<T>(weft::get<I>(static_cast<Other&&>(other)))}...} {}
 
-  template <class Other, std::size_t... I>
-  WEFT_ANYWHERE void assign(const Other& other, std::index_sequence<I...> /*all*/) {
-    (detail::assign_to(weft::get<I>(*this), weft::get<I>(other)), ...);
+  template <class Self, class Other, std::size_t... I>
+  static WEFT_ANYWHERE void assign(Self& self, Other&& other, std::index_sequence<I...> /*all*/) {
+    (detail::assign_to(weft::get<I>(self), weft::get<I>(static_cast<Other&&>(other))), ...);
   }
 
   template <class Tuple, std::size_t... I>
@@ -111,19 +163,6 @@ template <class... T>
 WEFT_GUIDE tuple(T...) -> tuple<T...>;
 
 namespace detail {
-
-template <class T>
-struct owned {
-  using type = T;
-};
-template <class... T>
-struct owned<tuple<T...>> {
-  using type = tuple<typename owned<std::remove_cvref_t<T>>::type...>;
-};
-
-/// T with no reference left in it, at any depth of tuple.
-template <class T>
-using owned_t = typename owned<std::remove_cvref_t<T>>::type;
 
 /// Calls `f(constant<0>{}, ..., constant<N - 1>{})`.
 template <std::size_t N, class F>
@@ -141,8 +180,52 @@ WEFT_ANYWHERE tuple<A..., B...> concat(const tuple<A...>& a, const tuple<B...>& 
   });
 }
 
+/// A member of two tuples' common reference. Any tuple converts to a const reference, but not to an rvalue
+/// one.
+template <class A, class B, class Common = std::common_reference_t<A, B>>
+using common_member_t =
+    std::conditional_t<std::is_rvalue_reference_v<Common>, const std::remove_reference_t<Common>&, Common>;
+
+/// The same references as rvalues, at any depth of tuple.
+template <class X>
+WEFT_ANYWHERE decltype(auto) as_movable(X&& x) {
+  if constexpr (std::is_lvalue_reference_v<X>) {
+    return static_cast<std::remove_reference_t<X>&&>(x);
+  } else if constexpr (!instance_of<X, tuple>) {
+    return X(std::forward<X>(x));
+  } else {
+    return with_indices<std::tuple_size_v<X>>([&](auto... i) {
+      return tuple<decltype(detail::as_movable(weft::get<i.value>(static_cast<X&&>(x))))...>(
+          detail::as_movable(weft::get<i.value>(static_cast<X&&>(x)))...);
+    });
+  }
+}
+
 }  // namespace detail
+
+/// Swaps what two tuples of references refer to.
+template <class... T>
+  requires(std::is_swappable_with_v<const T&, const T&> && ...)
+WEFT_ANYWHERE void swap(const tuple<T...>& a, const tuple<T...>& b) {
+  detail::with_indices<sizeof...(T)>([&](auto... i) {
+    using std::swap;
+    (swap(weft::get<i.value>(a), weft::get<i.value>(b)), ...);
+  });
+}
+template <class... T>
+  requires(std::is_swappable_with_v<const T&, const T&> && ...)
+WEFT_ANYWHERE void swap(tuple<T...>& a, tuple<T...>& b) {
+  weft::swap(std::as_const(a), std::as_const(b));
+}
+
 }  // namespace weft::inline WEFT_ABI
+
+template <class... T, class... U, template <class> class TQual, template <class> class UQual>
+  requires(sizeof...(T) == sizeof...(U)) &&
+          requires { typename weft::tuple<weft::detail::common_member_t<TQual<T>, UQual<U>>...>; }
+struct std::basic_common_reference<weft::tuple<T...>, weft::tuple<U...>, TQual, UQual> {
+  using type = weft::tuple<weft::detail::common_member_t<TQual<T>, UQual<U>>...>;
+};
 
 template <class... T>
 struct std::tuple_size<weft::tuple<T...>> : std::integral_constant<std::size_t, sizeof...(T)> {};

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include <weft/execution/stream_state.hpp>
+#include <weft/memory/thrust_iterators.hpp>
 #include <weft/support/iterator_base.hpp>
 #include <weft/support/range_access.hpp>
 
@@ -79,15 +80,20 @@ class device_iterator : public detail::iterator_base<device_iterator<T>, T*> {
 namespace detail {
 
 template <class R>
-concept device_range = instance_of<std::ranges::iterator_t<R>, device_iterator>;
+concept device_range =
+    instance_of<std::ranges::iterator_t<R>, device_iterator> ||
+    (wraps_pointer<std::ranges::iterator_t<R>> && of_gpu_system<std::ranges::iterator_t<R>>);
 
 /// A range whose elements lie side by side, on the host or on the device.
 template <class R>
-concept flat_range = std::ranges::sized_range<R> && (std::ranges::contiguous_range<R> || device_range<R>);
+concept flat_range = std::ranges::sized_range<R> && (std::ranges::contiguous_range<R> || device_range<R> ||
+                                                     wraps_pointer<std::ranges::iterator_t<R>>);
 
 template <flat_range R>
 auto* address_of(R& range) {
-  if constexpr (device_range<R>) {
+  if constexpr (wraps_pointer<std::ranges::iterator_t<R>>) {
+    return detail::pointer_in(std::ranges::begin(range));
+  } else if constexpr (device_range<R>) {
     return std::ranges::begin(range).get();
   } else {
     return std::ranges::data(range);

@@ -77,7 +77,7 @@ class cpu_sorter {
     const auto rises = [&](bounds part) {
       held_t<in_place_steps<Records, Order>> own = steps_;
       for (std::size_t i = part.first; i < part.last; ++i) {
-        if (own.less(i, i - 1)) return false;
+        if (detail::is_before(own, i, i - 1)) return false;
       }
       return true;
     };

@@ -63,7 +63,7 @@ code_cells<typename Coder::code> cells_for(const Records& data, bounds range, co
   std::vector<typename Coder::code> sample(buckets * samples_per_bucket);
   const std::size_t stride = range.size() / sample.size();
   for (std::size_t k = 0; k < sample.size(); ++k)
-    sample[k] = coder(on_host{}, data[range.first + sampled_position(k, stride)]);
+    sample[k] = coder(on_host{}, data.take(range.first + sampled_position(k, stride)));
   return {std::move(sample), buckets};
 }
 

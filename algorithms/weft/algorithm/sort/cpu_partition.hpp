@@ -205,7 +205,7 @@ std::vector<std::size_t> stable_buckets(const cpu_crew& crew, const Records& rec
     held_t<Records> data = records;
     held_t<BucketOf> bucket_of = shared;
     bucket_counts counts{};
-    for (std::size_t i = part.first; i < part.last; ++i) ++counts[bucket_of(data[i])];
+    for (std::size_t i = part.first; i < part.last; ++i) ++counts[bucket_of(data.take(i))];
     places[w] = counts;
   });
   std::vector<std::size_t> starts{job.range.first};
@@ -220,7 +220,7 @@ std::vector<std::size_t> stable_buckets(const cpu_crew& crew, const Records& rec
     const auto spare = job.spare;
     bucket_counts next = places[w];
     for (std::size_t i = part.first; i < part.last; ++i) {
-      const std::size_t to = next[bucket_of(data[i])]++;
+      const std::size_t to = next[bucket_of(data.take(i))]++;
       spare.put(to, data.take(i));
     }
   });

@@ -66,8 +66,8 @@ struct radix_steps {
     code low = ~code{0};
     code high = 0;
     for (std::size_t i = range.first; i < range.last; ++i) {
-      low = lesser(low, coder(on_host{}, data[i]));
-      high = greater(high, coder(on_host{}, data[i]));
+      low = lesser(low, coder(on_host{}, data.take(i)));
+      high = greater(high, coder(on_host{}, data.take(i)));
     }
     if (low == high) return;
     const int in_use = highest_bit(high - low) + 1;
@@ -104,7 +104,7 @@ struct radix_steps {
     held_t<Out> out = to;
     std::size_t places[std::size_t{1} << tuning::cpu_digit_bits];
     std::fill_n(places, by.mask + 1, 0);
-    for (std::size_t i = range.first; i < range.last; ++i) ++places[by(in[i])];
+    for (std::size_t i = range.first; i < range.last; ++i) ++places[by(in.take(i))];
     std::exclusive_scan(places, places + by.mask + 1, places, range.first);
     for (std::size_t i = range.first; i < range.last; ++i) {
       auto x = in.take(i);
@@ -117,12 +117,12 @@ struct radix_steps {
   void sort_runs(bounds range, const digit leading) const {
     held_t<Records> data = steps.records;
     for (std::size_t i = range.first + 1; i < range.last; ++i) {
-      if (leading.coder(on_host{}, data[i - 1]) <= leading.coder(on_host{}, data[i])) [[likely]]
+      if (leading.coder(on_host{}, data.take(i - 1)) <= leading.coder(on_host{}, data.take(i))) [[likely]]
         continue;
-      const code shared = leading(data[i]);
+      const code shared = leading(data.take(i));
       bounds run{i - 1, i + 1};
-      while (run.first != range.first && leading(data[run.first - 1]) == shared) --run.first;
-      while (run.last != range.last && leading(data[run.last]) == shared) ++run.last;
+      while (run.first != range.first && leading(data.take(run.first - 1)) == shared) --run.first;
+      while (run.last != range.last && leading(data.take(run.last)) == shared) ++run.last;
       sort(run);
       i = run.last;
     }

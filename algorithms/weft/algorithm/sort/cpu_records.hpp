@@ -79,6 +79,11 @@ decltype(auto) peek(const Records& records, std::size_t i) {
   }
 }
 
+template <class Records, class Order>
+bool is_before(const in_place_steps<Records, Order>& steps, std::size_t i, std::size_t j) {
+  return steps.order(on_host{}, detail::peek(steps.records, i), detail::peek(steps.records, j));
+}
+
 /// Moves record i into the sorted ones from `first` up to it.
 template <class Records, class Order>
 void sink_record(const in_place_steps<Records, Order>& steps, std::size_t first, std::size_t i) {

@@ -7,6 +7,12 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
+/// Another library's pair or tuple of references, as range-v3's zip gives.
+template <class Reference, class Value>
+concept standard_proxy =
+    (instance_of<Value, std::pair> || instance_of<Value, std::tuple>) && !std::is_reference_v<Reference> &&
+    !std::same_as<Reference, Value> && requires(Reference r) { std::get<0>(r); };
+
 /// Moves an element out of what a view's at() gives.
 template <class Value, class Reference>
 WEFT_ANYWHERE Value moved_out(Reference&& r) {
@@ -14,6 +20,10 @@ WEFT_ANYWHERE Value moved_out(Reference&& r) {
     return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
       return Value(detail::moved_out<std::tuple_element_t<i.value, Value>>(
           static_cast<std::tuple_element_t<i.value, Reference>>(weft::get<i.value>(r)))...);
+    });
+  } else if constexpr (standard_proxy<Reference, Value>) {
+    return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
+      return Value(detail::moved_out<std::tuple_element_t<i.value, Value>>(std::get<i.value>(r))...);
     });
   } else {
     return Value(std::move(r));  // NOLINT(bugprone-move-forwarding-reference): moving is the point
