@@ -13,55 +13,62 @@ using bucket_counts = std::array<std::size_t, most_buckets>;
 /// Where the blocks of a partition go. A slot is a block's worth of the range, counted from its start.
 class block_routes {
  public:
-  block_routes(std::size_t size, std::size_t block)
-      : block_(block), labels_(size / block, vacant), sources_(size / block, none) {}
+  static constexpr std::size_t none = SIZE_MAX;
+
+  struct of_bucket {
+    bounds placed{};               // the positions that its blocks will cover
+    std::size_t left_over = none;  // the slot of the one block that may not fit
+  };
+
+  block_routes(std::size_t size, std::size_t block, std::size_t buckets)
+      : block_(block), labels_(size / block, vacant), sources_(size / block, none), buckets_(buckets) {
+    heads_.reserve(labels_.size() / 2);
+  }
 
   void label(std::size_t slot, std::size_t bucket) { labels_[slot] = static_cast<std::uint16_t>(bucket); }
 
-  /// Gives each block a slot within its bucket, which lies between `starts`. At most one block of a bucket
-  /// finds none, and is returned by its slot. `placed` is set to what the others will cover.
-  std::vector<std::size_t> plan(const std::vector<std::size_t>& starts, std::vector<bounds>& placed) {
-    std::vector<std::size_t> left_over(starts.size() - 1, none);
+  /// Gives each block a slot within its bucket, which lies between `starts`.
+  void plan(const std::vector<std::size_t>& starts) {
     bucket_counts next{};
-    for (std::size_t b = 0; b < left_over.size(); ++b) next[b] = ceil_div(starts[b], block_);
+    for (std::size_t b = 0; b < buckets_.size(); ++b) next[b] = ceil_div(starts[b], block_);
     for (std::size_t slot = 0; slot < labels_.size(); ++slot) {
       const std::size_t b = labels_[slot];
       if (b == vacant) continue;
       if ((next[b] + 1) * block_ <= starts[b + 1]) {
         sources_[next[b]++] = slot;
       } else {
-        left_over[b] = slot;
+        buckets_[b].left_over = slot;
         labels_[slot] = vacant;
       }
     }
-    for (std::size_t b = 0; b < left_over.size(); ++b) {
-      placed.push_back(
-          {lesser(round_up(starts[b], block_), starts[b + 1]), lesser(next[b] * block_, starts[b + 1])});
+    for (std::size_t b = 0; b < buckets_.size(); ++b) {
+      buckets_[b].placed = {lesser(round_up(starts[b], block_), starts[b + 1]),
+                            lesser(next[b] * block_, starts[b + 1])};
     }
-    return left_over;
   }
+
+  const of_bucket& operator[](std::size_t bucket) const { return buckets_[bucket]; }
 
   /// Calls `move(from, to)` along the chains that start at a vacant slot, and then `swap` round the cycles
   /// that are left. No two of either share a slot, so no thread waits for another.
   template <class Move, class Swap>
   void follow(const cpu_crew& crew, std::size_t workers, const Move& move, const Swap& swap) {
-    std::vector<std::size_t> heads;
     const auto from_each_head = [&](const auto& walk) {
-      crew.share({0, heads.size()}, workers == 1 ? 1 : lesser(heads.size(), 16 * workers),
+      crew.share({0, heads_.size()}, workers == 1 ? 1 : lesser(heads_.size(), 16 * workers),
                  [&](std::size_t /*p*/, bounds part) {
-                   for (std::size_t i = part.first; i < part.last; ++i) walk(heads[i]);
+                   for (std::size_t i = part.first; i < part.last; ++i) walk(heads_[i]);
                  });
-      heads.clear();
+      heads_.clear();
     };
     for (std::size_t slot = 0; slot < labels_.size(); ++slot) {
-      if (labels_[slot] == vacant && sources_[slot] != none) heads.push_back(slot);
+      if (labels_[slot] == vacant && sources_[slot] != none) heads_.push_back(slot);
     }
     from_each_head([&](std::size_t to) {
       for (; sources_[to] != none; to = std::exchange(sources_[to], none)) move(sources_[to], to);
     });
     for (std::size_t slot = 0; slot < labels_.size(); ++slot) {
       if (sources_[slot] == none || sources_[slot] == slot || labels_[slot] == vacant) continue;
-      heads.push_back(slot);
+      heads_.push_back(slot);
       for (std::size_t s = sources_[slot]; s != slot; s = sources_[s]) labels_[s] = vacant;
     }
     from_each_head([&](std::size_t head) {
@@ -69,19 +76,20 @@ class block_routes {
     });
   }
 
-  static constexpr std::size_t none = SIZE_MAX;
-
  private:
   static constexpr std::uint16_t vacant = most_buckets;
 
   std::size_t block_;
   std::vector<std::uint16_t> labels_;  // the bucket of the block in each slot
   std::vector<std::size_t> sources_;   // the slot that each is filled from
+  std::vector<std::size_t> heads_;     // of the chains, or of the cycles
+  std::vector<of_bucket> buckets_;
 };
 
 /// In place, after IPS4o (Axtmann, Witt, Ferizovic and Sanders). Each thread deals its stripe into a small
 /// buffer for each bucket, and writes full ones back over what it has read. The blocks then move to their
 /// buckets, and what is left in the buffers fills the gaps. Each record is asked its bucket once.
+/// Only the constructor allocates, so that no record is lost for want of memory.
 template <class Records>
 class block_partition {
   using value = typename Records::value;
@@ -96,7 +104,8 @@ class block_partition {
         buckets_(buckets),
         block_(std::bit_floor(lesser(range_.size() / ((workers_ + 2) * buckets),
                                      ceil_div(tuning::cpu_block_bytes, sizeof(value))))),
-        routes_(range_.size(), block_),
+        routes_(range_.size(), block_, buckets),
+        starts_(buckets + 1),
         counts_(workers_) {}
 
   /// Returns the buckets' starts and the last one's end. The range's first `bucket_of.splitters()` records
@@ -107,32 +116,32 @@ class block_partition {
     const auto has_splitter = [&](std::size_t b) { return b % 2 == 1 && b / 2 < splitters; };
     crew.each(workers_, [&](std::size_t w) { deal(w, range_.first + splitters, bucket_of); });
 
-    std::vector<std::size_t> starts(buckets_ + 1);
+    std::vector<std::size_t> starts = std::move(starts_);
     for (std::size_t b = 0; b < buckets_; ++b) {
       starts[b + 1] = starts[b] + (has_splitter(b) ? 1 : 0);
       for (const bucket_counts& counts : counts_) starts[b + 1] += counts[b];
     }
-    std::vector<bounds> placed;
-    const auto left_over = routes_.plan(starts, placed);
+    routes_.plan(starts);
     for (std::size_t b = 0; b < buckets_; ++b) {
-      if (left_over[b] != block_routes::none)
-        detail::move_records(data_, slot(left_over[b]), spare_, buffer(workers_, b));
+      if (routes_[b].left_over != block_routes::none)
+        detail::move_records(data_, slot(routes_[b].left_over), spare_, buffer(workers_, b));
     }
     move_blocks(crew);
 
     crew.share({0, buckets_}, workers_, [&](std::size_t /*p*/, bounds some) {
       for (std::size_t b = some.first; b < some.last; ++b) {
+        const bounds placed = routes_[b].placed;
         std::size_t to = starts[b];
         const auto fill_from = [&](std::size_t first, std::size_t count) {
-          const std::size_t before = to <= placed[b].first ? lesser(count, placed[b].first - to) : 0;
+          const std::size_t before = to <= placed.first ? lesser(count, placed.first - to) : 0;
           detail::move_records(spare_, {first, first + before}, data_, range_.first + to);
           to += before;
-          if (to == placed[b].first) to = placed[b].last;
+          if (to == placed.first) to = placed.last;
           detail::move_records(spare_, {first + before, first + count}, data_, range_.first + to);
           to += count - before;
         };
         for (std::size_t w = 0; w < workers_; ++w) fill_from(buffer(w, b), counts_[w][b] % block_);
-        if (left_over[b] != block_routes::none) fill_from(buffer(workers_, b), block_);
+        if (routes_[b].left_over != block_routes::none) fill_from(buffer(workers_, b), block_);
         if (has_splitter(b)) fill_from(b / 2, 1);
       }
     });
@@ -192,6 +201,7 @@ class block_partition {
   spare_records<value> spare_;
   std::size_t workers_, buckets_, block_;
   block_routes routes_;
+  std::vector<std::size_t> starts_;
   std::vector<bucket_counts> counts_;  // of each worker
 };
 

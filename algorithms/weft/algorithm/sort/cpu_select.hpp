@@ -5,20 +5,27 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Moves the records that pass the test to the front of `part`, in their order, and returns their end.
+/// Moves the records that pass the test to the front of `part`, and returns their end. Light ones go without
+/// a branch and keep their order; others go by as few swaps as can be.
 template <class Records, class Order, class Test>
 std::size_t pull_forward(const in_place_steps<Records, Order>& steps, bounds part, Test passes) {
   held_t<Records> data = steps.records;
   std::size_t end = part.first;
-  for (std::size_t i = part.first; i < part.last; ++i) {
-    if constexpr (light_record<typename Records::value>) {
+  if constexpr (light_record<typename Records::value>) {
+    for (std::size_t i = part.first; i < part.last; ++i) {
       auto x = data.take(i);
       const bool passed = passes(x);
       data.put(i, data.take(end));
       data.put(end, std::move(x));
       end += static_cast<std::size_t>(passed);
-    } else if (passes(data[i])) {
-      steps.swap(end++, i);
+    }
+  } else {
+    for (std::size_t back = part.last; end != back; ++end) {
+      if (passes(data[end])) continue;
+      while (--back != end && !passes(data[back])) {
+      }
+      if (back == end) break;
+      steps.swap(end, back);
     }
   }
   return end;
