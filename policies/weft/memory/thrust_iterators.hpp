@@ -26,18 +26,25 @@ concept thrust_pointer = requires(const It& it) {
   { it.get() } -> std::same_as<typename It::raw_pointer>;
 };
 
-/// A pointer of Thrust's, or an iterator of one of its vectors.
+template <class A, class B>
+inline constexpr bool of_one_template = false;
+template <template <class> class Template, class A, class B>
+inline constexpr bool of_one_template<Template<A>, Template<B>> = true;
+
+/// A pointer of Thrust's, or the `normal_iterator` that its vectors put around a pointer.
 template <class It>
 concept wraps_pointer = requires { typename thrust_system_t<It>; } && (thrust_pointer<It> || requires(It it) {
-                          requires std::is_pointer_v<decltype(try_unwrap_contiguous_iterator(it))>;
+                          requires of_one_template<It, decltype(make_normal_iterator(it))>;
                         });
 
-template <wraps_pointer It>
+template <class It>
 WEFT_ANYWHERE auto* pointer_in(const It& it) {
-  if constexpr (thrust_pointer<It>) {
+  if constexpr (std::is_pointer_v<It>) {
+    return it;
+  } else if constexpr (thrust_pointer<It>) {
     return it.get();
   } else {
-    return try_unwrap_contiguous_iterator(it);
+    return detail::pointer_in(it.base());
   }
 }
 
