@@ -114,7 +114,7 @@ TYPED_TEST(interop, range_v3_zips_and_their_proxies) {
   auto x = input;
   auto from = positions(many);
   weft::copy(TypeParam{}, rv::zip(x, from), pairs);
-  weft::sort(TypeParam{}, rv::zip(x, from));
+  weft::sort(TypeParam{}, rv::zip(x, from) | views::reverse, std::greater<>{});
   EXPECT_TRUE(same(x, in_order(input)));
   EXPECT_TRUE(same(from, ranking(input)));
   weft::copy(TypeParam{}, pairs, rv::zip(from, x));

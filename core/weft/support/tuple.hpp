@@ -51,6 +51,20 @@ struct owned<tuple<T...>> {
   using type = tuple<typename owned<std::remove_cvref_t<T>>::type...>;
 };
 
+template <class A, class B>
+std::pair<typename owned<std::remove_cvref_t<A>>::type, typename owned<std::remove_cvref_t<B>>::type>
+values_of(const std::pair<A, B>*);
+template <class... T>
+std::tuple<typename owned<std::remove_cvref_t<T>>::type...> values_of(const std::tuple<T...>*);
+
+// range-v3's zip gives proxies that derive from a pair or a tuple of references.
+template <template <class...> class Proxy, class... T>
+  requires((std::is_reference_v<T> || ...) && !instance_of<Proxy<T...>, std::pair> &&
+           !instance_of<Proxy<T...>, std::tuple> && requires(Proxy<T...>* p) { detail::values_of(p); })
+struct owned<Proxy<T...>> {
+  using type = decltype(detail::values_of(std::declval<Proxy<T...>*>()));
+};
+
 /// T with no reference left in it, at any depth of tuple.
 template <class T>
 using owned_t = typename owned<std::remove_cvref_t<T>>::type;
