@@ -217,6 +217,7 @@ WEFT_ANYWHERE decltype(auto) as_movable(X&& x) {
 
 }  // namespace detail
 
+// NOLINTBEGIN(performance-noexcept-swap): a member's may throw
 /// Swaps what two tuples of references refer to.
 template <class... T>
   requires(std::is_swappable_with_v<const T&, const T&> && ...)
@@ -231,6 +232,7 @@ template <class... T>
 WEFT_ANYWHERE void swap(tuple<T...>& a, tuple<T...>& b) {
   weft::swap(std::as_const(a), std::as_const(b));
 }
+// NOLINTEND(performance-noexcept-swap)
 
 }  // namespace weft::inline WEFT_ABI
 

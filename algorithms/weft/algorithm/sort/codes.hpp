@@ -25,6 +25,7 @@ template <coded_number Key>
 inline constexpr int code_bits<Key> = 8 * sizeof(Key);
 template <class... T>
 inline constexpr int code_bits<tuple<T...>> =
+    // NOLINTNEXTLINE(misc-redundant-expression): two members may be alike
     ((code_bits<std::remove_cvref_t<T>> != 0) && ...) ? (0 + ... + code_bits<std::remove_cvref_t<T>>) : 0;
 template <class... T>
 inline constexpr int code_bits<std::tuple<T...>> = code_bits<tuple<T...>>;

@@ -55,9 +55,9 @@ struct merge_steps {
         const std::size_t b_ends = swapped(b, d);
         const std::size_t early = picked(c_leads, a, picked(b_ends, c, b));
         const std::size_t late = picked(b_ends, d, picked(c_leads, b, c));
-        const std::size_t crossed = swapped(early, late);
-        value sorted[] = {data.take(picked(c_leads, c, a)), data.take(picked(crossed, late, early)),
-                          data.take(picked(crossed, early, late)), data.take(picked(b_ends, b, d))};
+        const std::size_t second = picked(swapped(early, late), late, early);
+        value sorted[] = {data.take(picked(c_leads, c, a)), data.take(second),
+                          data.take(early + late - second), data.take(picked(b_ends, b, d))};
         for (std::size_t i = 0; i < 4; ++i) data.put(part.first + i, std::move(sorted[i]));
         return;
       }

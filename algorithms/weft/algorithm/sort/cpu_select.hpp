@@ -22,8 +22,8 @@ std::size_t pull_forward(const in_place_steps<Records, Order>& steps, bounds par
   } else {
     for (std::size_t back = part.last; end != back; ++end) {
       if (passes(data[end])) continue;
-      while (--back != end && !passes(data[back])) {
-      }
+      --back;
+      while (back != end && !passes(data[back])) --back;
       if (back == end) break;
       steps.swap(end, back);
     }

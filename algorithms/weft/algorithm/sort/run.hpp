@@ -26,6 +26,28 @@ concept sortable_from = iterator<It> && sortable<iterator_view_t<It>, Comp>;
 
 WEFT_ANYWHERE bounds all_positions() { return {0, unknown_extent}; }
 
+/// Calls `sort(segment, whether all threads may share it)`. A thread takes the short segments that start in
+/// its share of the positions; all share each long one.
+template <class Offsets, class Sort>
+void sort_segments(const cpu_crew& crew, const Offsets& offsets, std::size_t size, bool threaded,
+                   const Sort& sort) {
+  const auto start = [&](std::size_t s) { return static_cast<std::size_t>(+offsets.at(on_host{}, s)); };
+  const std::size_t shares = threaded && Offsets::traits.concurrent ? cpu_parts(size) : 1;
+  const std::size_t share = ceil_div(size, shares);
+  std::vector<bounds> long_ones(shares);
+  crew.each(shares, [&](std::size_t p) {
+    const std::size_t count = segment_count(offsets);
+    std::size_t s =
+        detail::bisect(std::size_t{0}, count, [&](std::size_t k) { return start(k) < p * share; });
+    for (; s < count && start(s) < (p + 1) * share; ++s) {
+      const bounds segment{start(s), start(s + 1)};
+      if (segment.size() > share) long_ones[p] = segment;
+      if (segment.size() <= share) sort(segment, false);
+    }
+  });
+  for (const bounds segment : long_ones) sort(segment, threaded);
+}
+
 template <bool Stable, class Engine, class Data, class Comp, class Proj, class Parts>
 void sort_on_cpu(const Engine& engine,
                  const in_place_steps<movable_records<Data>, ordering<Comp, Proj>>& steps, const Parts& parts,
@@ -42,22 +64,7 @@ void sort_on_cpu(const Engine& engine,
           crew, steps, sort_job{range, wanted, room.records(), shared ? cpu_workers(range.size()) : 1});
     };
     if constexpr (segmenting<Parts>) {
-      // A thread takes the short segments that start in its share of the positions; all share each long one.
-      const auto start = [&](std::size_t s) { return static_cast<std::size_t>(+parts.at(on_host{}, s)); };
-      const std::size_t shares = threaded && Parts::traits.concurrent ? cpu_parts(size) : 1;
-      const std::size_t share = ceil_div(size, shares);
-      std::vector<bounds> long_ones(shares);
-      crew.each(shares, [&](std::size_t p) {
-        const std::size_t count = segment_count(parts);
-        std::size_t s =
-            detail::bisect(std::size_t{0}, count, [&](std::size_t k) { return start(k) < p * share; });
-        for (; s < count && start(s) < (p + 1) * share; ++s) {
-          const bounds segment{start(s), start(s + 1)};
-          if (segment.size() > share) long_ones[p] = segment;
-          if (segment.size() <= share) sort(segment, false);
-        }
-      });
-      for (const bounds segment : long_ones) sort(segment, threaded);
+      detail::sort_segments(crew, parts, size, threaded, sort);
     } else {
       sort({0, size}, threaded);
     }
