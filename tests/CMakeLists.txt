@@ -77,12 +77,15 @@ target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
 weft_add_test(docs/tutorial_test.cpp "${hardware}")
 weft_add_test(policies/device_vector_test.cpp "${hardware}")
 weft_add_test(algorithms/cpu_test.cpp "")
+target_compile_definitions(cpu_test PRIVATE _GLIBCXX_USE_TBB_PAR_BACKEND=0)  # so that <execution> needs no TBB
+weft_add_test(algorithms/interop_test.cpp "${hardware}")
 weft_add_test(core/support_test.cpp "")
 target_compile_definitions(support_test PRIVATE EXPECTED_BACKEND="${backend}")
 
 if(backend STREQUAL "cpu")
   weft_add_test(algorithms/host_element_test.cpp "")
   weft_add_test(algorithms/host_sort_test.cpp "")
+  weft_add_test(algorithms/host_view_test.cpp "")
   target_compile_options(cpu_test PRIVATE -g)
   target_compile_options(deterministic_test PRIVATE -O2 -march=native)  # so that there are multiplies to fuse
 else()

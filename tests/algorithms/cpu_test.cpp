@@ -2,7 +2,6 @@
 #include <memory>
 #include <string>
 
-#define _GLIBCXX_USE_TBB_PAR_BACKEND 0  // NOLINT(bugprone-reserved-identifier): so that nothing needs TBB
 #include <execution>
 
 #include "../support/runs.hpp"

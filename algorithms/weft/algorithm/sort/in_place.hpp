@@ -7,6 +7,12 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
+/// Another library's pair or tuple of references, as range-v3's zip gives.
+template <class Reference, class Value>
+concept standard_proxy =
+    (instance_of<Value, std::pair> || instance_of<Value, std::tuple>) && !std::is_reference_v<Reference> &&
+    !std::same_as<Reference, Value> && requires(Reference r) { std::get<0>(r); };
+
 /// Moves an element out of what a view's at() gives.
 template <class Value, class Reference>
 WEFT_ANYWHERE Value moved_out(Reference&& r) {
@@ -14,6 +20,10 @@ WEFT_ANYWHERE Value moved_out(Reference&& r) {
     return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
       return Value(detail::moved_out<std::tuple_element_t<i.value, Value>>(
           static_cast<std::tuple_element_t<i.value, Reference>>(weft::get<i.value>(r)))...);
+    });
+  } else if constexpr (standard_proxy<Reference, Value>) {
+    return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
+      return Value(detail::moved_out<std::tuple_element_t<i.value, Value>>(std::get<i.value>(r))...);
     });
   } else {
     return Value(std::move(r));  // NOLINT(bugprone-move-forwarding-reference): moving is the point
@@ -102,30 +112,6 @@ struct in_place_steps {
       for (std::size_t i = part.first; i + run < part.last; i += 2 * run)
         merge({i, lesser(i + 2 * run, part.last)}, i + run);
     }
-  }
-
-  /// Partitions, to return a part around `wanted` that holds the records which belong there.
-  WEFT_ANYWHERE bounds narrow(bounds part, bounds wanted) const {
-    std::uint64_t random = part.size();
-    for (std::size_t budget = 16 * part.size();
-         part.size() > 2 * wanted.size() + short_run && part.size() <= budget;) {
-      budget -= part.size();
-      random = random * 0x5851'F42D'4C95'7F2DU + 1;
-      swap(part.first, part.first + (random >> 16U) % part.size());
-      bounds equal{part.first, part.first + 1};  // grows over the records equal to that pivot
-      for (std::size_t end = part.last; equal.last < end;) {
-        if (less(equal.last, equal.first)) {
-          swap(equal.first++, equal.last++);
-        } else if (less(equal.first, equal.last)) {
-          swap(equal.last, --end);
-        } else {
-          ++equal.last;
-        }
-      }
-      if (equal.first <= wanted.first) part.first = equal.last;
-      if (equal.last >= wanted.last) part.last = equal.first;
-    }
-    return {part.first, greater(part.first, part.last)};
   }
 
   static constexpr std::size_t short_run = 16;
