@@ -3,7 +3,7 @@ project(weft VERSION 0.1.0 DESCRIPTION "Fused parallel algorithms for GPUs and C
 
 option(WEFT_BUILD_TESTS "Build the tests" OFF)
 option(WEFT_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
-option(WEFT_BUILD_BENCHMARKS "Build the benchmarks, which need the cuda back end" OFF)
+option(WEFT_BUILD_BENCHMARKS "Build the benchmarks, which need the cuda or the cpu back end" OFF)
 option(WEFT_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_WARNINGS_AS_ERRORS "Fail on a warning in weft's own programs" OFF)
 

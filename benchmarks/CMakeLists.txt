@@ -1,5 +1,8 @@
-if(NOT WEFT_CHOSEN_BACKEND STREQUAL "cuda")
-  message(FATAL_ERROR "The benchmarks run beside Thrust and CUB, so they need WEFT_BACKEND=cuda")
+if(WEFT_CHOSEN_BACKEND STREQUAL "cpu")
+  add_subdirectory(cpu)
+  return()
+elseif(NOT WEFT_CHOSEN_BACKEND STREQUAL "cuda")
+  message(FATAL_ERROR "The benchmarks need WEFT_BACKEND=cuda or WEFT_BACKEND=cpu")
 endif()
 weft_add_program(weft_benchmarks
   harness.cu engine.cu engine_peers.cu groups.cu group_peers.cu jobs.cu job_peers.cu kernels.cu batched.cu

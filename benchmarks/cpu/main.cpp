@@ -1,0 +1,55 @@
+// weft_cpu_benchmarks [TEXT...]   runs the jobs whose names contain one of the texts, or all.
+#include <cstdio>
+#include <exception>
+
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
+#include "harness.hpp"
+
+namespace bench {
+namespace {
+
+std::vector<std::string> filters;
+bool outputs_differ = false;
+
+/// Freed memory stays mapped, so that no contender pays for page faults in its scratch.
+void keep_freed_memory() {
+#if defined(__GLIBC__)
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+#endif
+}
+
+}  // namespace
+
+bool wanted(const std::string& name) {
+  return filters.empty() || std::any_of(filters.begin(), filters.end(), [&](const std::string& text) {
+           return name.find(text) != std::string::npos;
+         });
+}
+
+void print_verdict(double ratio, double target, bool same_outputs) {
+  outputs_differ = outputs_differ || !same_outputs;
+  if (ratio == 0) {
+    std::printf(" | %g, no peer", target);
+  } else {
+    std::printf(" %.2f | %g, %s", ratio, target, ratio < target ? "missed" : "met");
+  }
+  std::printf("%s |\n", same_outputs ? "" : ", OUTPUTS DIFFER");
+  std::fflush(stdout);
+}
+
+}  // namespace bench
+
+int main(int argc, char** argv) try {
+  bench::filters.assign(argv + 1, argv + argc);
+  bench::keep_freed_memory();
+  bench::print_large_table();
+  bench::print_small_table();
+  return bench::outputs_differ ? 1 : 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "weft_cpu_benchmarks: %s\n", error.what());
+  return 1;
+}
