@@ -8,11 +8,14 @@ namespace weft::inline WEFT_ABI::detail {
 /// The later element wins if `comp(later, earlier)`, or else `comp(earlier, later)`, gives Answer.
 template <bool LaterFirst, bool Answer>
 struct contest_rule {
+  template <class Site, class Comp, class Key>
+  static WEFT_ANYWHERE bool later_wins(Site site, Comp& comp, const Key& earlier, const Key& later) {
+    return static_cast<bool>(detail::invoke(site, comp, LaterFirst ? later : earlier,
+                                            LaterFirst ? earlier : later)) == Answer;
+  }
   template <class Site, class Comp, class Entrant>
   static WEFT_ANYWHERE void play(Site site, Comp& comp, Entrant& earlier, const Entrant& later) {
-    const auto& a = LaterFirst ? later.key : earlier.key;
-    const auto& b = LaterFirst ? earlier.key : later.key;
-    if (static_cast<bool>(detail::invoke(site, comp, a, b)) == Answer) detail::overwrite(earlier, later);
+    if (later_wins(site, comp, earlier.key, later.key)) detail::overwrite(earlier, later);
   }
 };
 using first_least = contest_rule<true, true>;
@@ -148,6 +151,58 @@ WEFT_ANYWHERE auto fold_winners(Engine& engine, const View& keys, const Comp& co
   return detail::fold_if_any(engine, entered, contest<Comp>{{}, comp});
 }
 
+/// Nobody can tell how often Comp is called on the elements of View.
+template <class Comp, class View, class Key = typename View::value_type>
+concept compares_numbers =
+    is_span<View> && std::is_arithmetic_v<Key> &&
+    (operator_of<Comp, std::less, Key> || operator_of<Comp, std::greater, Key> ||
+     std::same_as<Comp, std::ranges::less> || std::same_as<Comp, std::ranges::greater>);
+
+/// The winners among the positions from `first` up to `last`, of which there is one.
+template <class... Rule, class View, class Comp>
+WEFT_ANYWHERE auto winners_between(View keys, std::size_t first, std::size_t last, Comp comp) {
+  const enter<typename View::value_type, Rule...> entered;
+  contest<Comp> play{{}, std::move(comp)};
+  auto best = entered(first, keys.at(on_host{}, first));
+  std::size_t i = first + 1;
+  const auto play_up_to = [&](std::size_t end) {
+    for (; i < end; ++i) play(on_host{}, best, entered(i, keys.at(on_host{}, i)));
+  };
+  if constexpr (compares_numbers<Comp, View>) {
+    // Few runs hold a new winner, and the loop that tells vectorises.
+    while (last - i >= tuning::cpu_contest_run) {
+      unsigned wins = 0;
+      WEFT_UNROLL_HOST(1)
+      for (std::size_t k = 0; k < tuning::cpu_contest_run; ++k) {
+        with_indices<sizeof...(Rule)>([&](auto... r) {
+          ((wins |=
+            Rule::later_wins(on_host{}, play.comp, weft::get<r.value>(best).key, keys.at(on_host{}, i + k))
+                ? ~0U
+                : 0U),
+           ...);
+        });
+      }
+      wins != 0 ? play_up_to(i + tuning::cpu_contest_run) : void(i += tuning::cpu_contest_run);
+    }
+  }
+  play_up_to(last);
+  return best;
+}
+
+template <class... Rule, class Engine, class View, class Comp>
+auto winners_on_threads(const Engine& engine, const View& keys, const Comp& comp) {
+  cpu_team team(keys.extent(), tiling::any,
+                compares_numbers<Comp, View> ? tuning::cpu_bare_alone : tuning::cpu_tile_least);
+  const heap_array<maybe<entrants<typename View::value_type, std::size_t, Rule...>>> later(team.tiles() - 1);
+  std::remove_reference_t<decltype(later[0])> best;
+  engine.in_tiles(team, [&](std::size_t tile, std::size_t first, std::size_t last) {
+    (tile == 0 ? best : later[tile - 1]).emplace(detail::winners_between<Rule...>(keys, first, last, comp));
+  });
+  contest<Comp> play{{}, comp};
+  for (std::size_t i = 0; i + 1 < team.tiles(); ++i) play(on_host{}, *best, *later[i]);
+  return std::move(*best);
+}
+
 /// Keys that may be costly or impossible to copy are compared where they lie.
 template <class... Rule, class Engine, class View, class Comp>
 WEFT_ANYWHERE auto winners_on_cpu(Engine& engine, const View& keys, const Comp& comp) {
@@ -158,9 +213,15 @@ WEFT_ANYWHERE auto winners_on_cpu(Engine& engine, const View& keys, const Comp& 
     return detail::winners_on_cpu<Rule...>(engine, views::transform(keys, address),
                                            compare_through<Comp, decltype(target)>{{}, comp, target});
   } else {
-    const auto winners = detail::fold_winners<Rule...>(engine, keys, comp);
-    if (!winners) return winning_positions<Rule...>{};
-    return detail::of_winners(*winners, [](const auto& winner) { return winner.position; });
+    const auto table = engine.resolve(keys);
+    const auto position_of = [](const auto& winner) { return winner.position; };
+    if (table.extent() == 0) return winning_positions<Rule...>{};
+    if constexpr (on_threads<Engine, View>) {
+      return detail::of_winners(detail::winners_on_threads<Rule...>(engine, table, comp), position_of);
+    } else {
+      return detail::of_winners(detail::winners_between<Rule...>(table, 0, table.extent(), comp),
+                                position_of);
+    }
   }
 }
 

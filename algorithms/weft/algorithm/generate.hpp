@@ -2,8 +2,7 @@
 // `seq` in order. A range form returns all of `out`.
 #pragma once
 
-#include <weft/algorithm/transform.hpp>
-#include <weft/engine/results.hpp>
+#include <weft/algorithm/moving.hpp>
 #include <weft/views/iota.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -31,8 +30,8 @@ struct progression {
 
   WEFT_ANYWHERE T operator()(std::ptrdiff_t i) const {
     if constexpr (std::integral<T>) {  // wraps, where a signed product might overflow on its way
-      return static_cast<T>(static_cast<std::uint64_t>(init) +
-                            static_cast<std::uint64_t>(step) * static_cast<std::uint64_t>(i));
+      using word = std::conditional_t<sizeof(T) <= 4, std::uint32_t, std::uint64_t>;
+      return static_cast<T>(static_cast<word>(init) + static_cast<word>(step) * static_cast<word>(i));
     } else {
       return static_cast<T>(init + step * static_cast<T>(i));
     }
@@ -85,6 +84,11 @@ template <execution_policy Policy, source Out, class Init = detail::value_t<Out>
 WEFT_ANYWHERE auto sequence(const Policy& policy, Out&& out, Init init = Init(), Step step = Step(1)) {
   using T = detail::progression_t<detail::value_t<Out>, Init, Step>;
   const detail::iota_view<std::ptrdiff_t> positions(0, views::all(out).extent());
+  if constexpr (std::integral<T> && detail::threads_policy<Policy>) {
+    if (static_cast<T>(step) == 1)  // no multiply, which the plainest vector instructions lack
+      return detail::write_range("sequence", policy,
+                                 detail::iota_view<T>(static_cast<T>(init), positions.extent()), out);
+  }
   const detail::progression<T> term{static_cast<T>(init), static_cast<T>(step)};
   return detail::write_range("sequence", policy, views::transform(positions, term), out);
 }

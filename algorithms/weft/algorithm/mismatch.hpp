@@ -8,6 +8,14 @@ namespace detail {
 
 template <class Engine, class A, class B, class Same>
 WEFT_ANYWHERE found_slot first_difference(Engine& engine, const A& a, const B& b, const Same& same) {
+  using T = typename A::value_type;
+  if constexpr (on_threads<Engine> && copies_bytes<A, B> && std::integral<T> &&
+                operator_of<Same, std::equal_to, T>) {
+    const std::size_t size = lesser(a.extent(), b.extent());
+    if (size != 0 && size <= tuning::cpu_bare_alone &&
+        std::memcmp(engine.resolve(a).data(), engine.resolve(b).data(), size * sizeof(T)) == 0)
+      return {};
+  }
   return detail::first_slot(engine, detail::combined(a, b, detail::answering<false>(same)));
 }
 

@@ -7,6 +7,9 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
+template <class Policy>
+concept threads_policy = Policy::where == processor::threads || Policy::where == processor::threads_of_queue;
+
 template <class R>
 concept rearrangeable = output_for<R, R>;
 
@@ -44,6 +47,10 @@ struct keep_all {
     return true;
   }
 };
+
+/// The policy runs on the CPU's threads, which copy View to Out by bytes.
+template <class Policy, class View, class Out = View>
+concept moves_bytes = threads_policy<Policy> && copies_bytes<View, Out>;
 
 template <class Value>
 struct swap_elements {
@@ -105,13 +112,25 @@ class parked {
 template <class T>
 class parking {
  public:
-  explicit parking(std::size_t size) : places_(size) {}
+  explicit parking(std::size_t size) : places_(size), size_(size) {}
 
-  auto in() { return views::all(places_); }
-  auto out() { return views::transform(places_, &parked<T>::take); }
+  auto in() { return span_view<place, space::host>(places_.data(), size_); }
+  auto out() {
+    if constexpr (bytewise<T>) {
+      return in();
+    } else {
+      return views::transform(in(), take_one{});
+    }
+  }
 
  private:
-  std::vector<parked<T>> places_;
+  using place = std::conditional_t<bytewise<T>, T, parked<T>>;
+  struct take_one {
+    T operator()(parked<T>& p) const { return p.take(); }
+  };
+
+  heap_array<place> places_;
+  std::size_t size_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

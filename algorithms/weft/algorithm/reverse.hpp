@@ -22,6 +22,20 @@ WEFT_ANYWHERE std::size_t middle_of(const char* call, It first, const Middle& mi
   return position;
 }
 
+/// Does nothing, and returns false, unless one thread is enough and the shorter side fits its stack.
+template <bytewise T>
+bool rotate_by_bytes(T* data, std::size_t middle, std::size_t size) {
+  std::byte aside[tuning::cpu_rotate_bytes];
+  const std::size_t back = size - middle;
+  const std::size_t bytes = lesser(middle, back) * sizeof(T);
+  if (size > tuning::cpu_bare_alone || bytes > sizeof(aside)) return false;
+  const bool left = middle < back;
+  std::memcpy(aside, left ? data : data + middle, bytes);
+  std::memmove(left ? data : data + back, left ? data + middle : data, greater(middle, back) * sizeof(T));
+  std::memcpy(left ? data + back : data, aside, bytes);
+  return true;
+}
+
 /// Returns `count`.
 template <class Policy, class View>
 WEFT_ANYWHERE auto rotate_view(const Policy& policy, const View& view, std::size_t middle,
@@ -29,16 +43,32 @@ WEFT_ANYWHERE auto rotate_view(const Policy& policy, const View& view, std::size
   return detail::run_change("rotate", policy, middle == 0 || middle == view.extent(), count,
                             [&](auto& engine) {
                               const auto data = detail::changeable(engine, view);
+                              if constexpr (moves_bytes<Policy, View>) {
+                                if (detail::rotate_by_bytes(data.data(), middle, data.extent())) return;
+                              }
                               detail::reverse_view(engine, data.slice(0, middle));
                               detail::reverse_view(engine, data.slice(middle, data.extent() - middle));
                               detail::reverse_view(engine, data);
                             });
 }
 
-template <class It, class Middle, class View>
-WEFT_ANYWHERE auto rotated(It first, const Middle& middle, const View& view) {
-  const std::size_t at = detail::middle_of("rotate_copy", first, middle, view.extent());
-  return views::concat(view.slice(at, view.extent() - at), view.slice(0, at));
+/// Returns the number written.
+template <class Policy, class It, class Middle, class View, class Out>
+WEFT_ANYWHERE auto copy_rotated(const Policy& policy, It first, const Middle& middle, const View& view,
+                                const Out& out) {
+  constexpr const char* call = "rotate_copy";
+  const std::size_t at = detail::middle_of(call, first, middle, view.extent());
+  const View front = view.slice(at, view.extent() - at);
+  const View back = view.slice(0, at);
+  if constexpr (moves_bytes<Policy, View, Out>) {
+    return detail::run_change(call, policy, view.extent() == 0, view.extent(), [&](auto& engine) {
+      require_room(call, view.extent(), out.extent());
+      engine.copy(front, out);
+      engine.copy(back, out.slice(front.extent(), at));
+    });
+  } else {
+    return detail::run_copy(call, policy, views::concat(front, back), out);
+  }
 }
 
 }  // namespace detail
@@ -88,14 +118,16 @@ WEFT_ANYWHERE auto rotate(const Policy& policy, It first, It middle, It last) {
 template <execution_policy Policy, source In, output_for<In> Out>
   requires(detail::view_t<In>::traits.indexable)
 WEFT_ANYWHERE auto rotate_copy(const Policy& policy, In&& in, std::ranges::iterator_t<In> middle, Out&& out) {
-  return detail::write_range("rotate_copy", policy,
-                             detail::rotated(detail::begin_of(in), middle, views::all(in)), out);
+  return detail::part_from<detail::view_t<In>>(
+      detail::begin_of(out),
+      detail::copy_rotated(policy, detail::begin_of(in), middle, views::all(in), views::all(out)));
 }
 
 template <execution_policy Policy, iterator In, iterator Out>
 WEFT_ANYWHERE auto rotate_copy(const Policy& policy, In first, In middle, In last, Out out) {
   const auto view = detail::view_between("rotate_copy", first, last);
-  return detail::write_iterator("rotate_copy", policy, detail::rotated(first, middle, view), out);
+  return detail::end_from<decltype(view)>(
+      out, detail::copy_rotated(policy, first, middle, view, detail::view_at(out, detail::unknown_extent)));
 }
 
 }  // namespace weft::inline WEFT_ABI

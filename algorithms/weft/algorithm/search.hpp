@@ -33,6 +33,17 @@ WEFT_ANYWHERE bool are_same(Site site, Same& same, A&& a, B&& b) {
   return static_cast<bool>(detail::invoke(site, same, a, b));
 }
 
+template <class Same, class Box>
+struct same_as_value : composite {
+  Same same;
+  Box value;
+
+  template <class Site, class X>
+  WEFT_ANYWHERE bool operator()(Site site, X&& x) {
+    return detail::are_same(site, same, x, std::as_const(*value));
+  }
+};
+
 /// Only an element that matches the pattern's first leads to any more reads.
 template <class Same>
 struct starts_pattern : composite {
@@ -55,8 +66,22 @@ WEFT_ANYWHERE found_slot first_match(Engine& engine, const Text& text, const Pat
                                      const Same& same) {
   if (pattern.extent() == 0) return {0};
   if (pattern.extent() > text.extent()) return {};
-  const located_view<Text> starts(text.slice(0, text.extent() - pattern.extent() + 1));
-  return detail::first_slot(engine, detail::look_up(starts, starts_pattern<Same>{{}, same}, text, pattern));
+  const Text starts = text.slice(0, text.extent() - pattern.extent() + 1);
+  using element = typename Pattern::value_type;
+  if constexpr (on_threads<Engine, Text, Pattern> && std::is_arithmetic_v<typename Text::value_type> &&
+                std::is_arithmetic_v<element>) {
+    // The search for the first element alone vectorises.
+    const auto candidates =
+        views::transform(starts, same_as_value<Same, box<element>>{{}, same, box<element>(pattern[0])});
+    return {engine.search_resolved(candidates, [text, pattern, own = same](std::size_t start) mutable {
+      std::size_t i = 1;
+      while (i < pattern.extent() && detail::are_same(on_host{}, own, text[start + i], pattern[i])) ++i;
+      return i == pattern.extent();
+    })};
+  } else {
+    return detail::first_slot(
+        engine, detail::look_up(located_view<Text>(starts), starts_pattern<Same>{{}, same}, text, pattern));
+  }
 }
 
 template <bool Last, class Pattern, class Same, class Proj = std::identity>
@@ -94,17 +119,6 @@ WEFT_ANYWHERE auto where_among(const Set& set, const Same& same, const Proj& pro
   };
 }
 
-template <class Same, class Box>
-struct same_as_value : composite {
-  Same same;
-  Box value;
-
-  template <class Site, class X>
-  WEFT_ANYWHERE bool operator()(Site site, X&& x) {
-    return detail::are_same(site, same, x, std::as_const(*value));
-  }
-};
-
 /// Of (position, (matches, element)): where the next run may start, or 0 if this one goes on.
 struct after_miss {
   template <class Marked>
@@ -121,24 +135,60 @@ struct run_reaches {
 };
 
 /// The start of the run is carried along, so the work is linear whatever the count.
+template <class Engine, class Table, class Matches>
+WEFT_ANYWHERE slot_as_position run_by_scans(Engine& engine, const Table& table, std::size_t count,
+                                            const Matches& matches) {
+  found_slot end;
+  for (std::size_t first = 0; first + count <= table.extent();) {
+    const std::size_t starts =
+        lesser(greater(first * tuning::run_piece_growth, greater(count, tuning::run_piece_least)),
+               table.extent() - first - count + 1);
+    const auto marks = detail::marked_by(table.slice(first, starts + count - 1), matches);
+    const auto run_starts =
+        views::scan(views::transform(located_view(marks), after_miss{}), maximum<std::size_t>{});
+    end = detail::first_slot(engine, views::transform(located_view(run_starts), run_reaches{count}), first,
+                             end);
+    first += starts;
+  }
+  return slot_as_position{end, 1 - count, 1};
+}
+
+/// Every run holds one of the elements count - 1, 2 count - 1 and so on, so only those are probed. One that
+/// matches costs at most `count` more reads.
+template <class Engine, class Table, class Matches>
+slot_as_position run_by_probes(const Engine& engine, const Table& table, std::size_t count,
+                               const Matches& matches) {
+  auto matches_at = [table, own = matches](std::size_t i) mutable {
+    return static_cast<bool>(detail::invoke(on_host{}, own, table[i]));
+  };
+  auto start_of = [matches_at, count](std::size_t probe) mutable {
+    std::size_t start = (probe + 1) * count - 1;
+    while (start > probe * count && matches_at(start - 1)) --start;
+    return start;
+  };
+  const auto probes =
+      views::transform(iota_view<std::size_t>(1, table.extent() / count),
+                       [matches_at, count](std::size_t k) mutable { return matches_at(k * count - 1); });
+  const std::size_t probe = engine.search_resolved(
+      probes, [start_of, matches_at, count, size = table.extent()](std::size_t k) mutable {
+        const std::size_t end = start_of(k) + count;
+        std::size_t i = (k + 1) * count;
+        while (i < lesser(end, size) && matches_at(i)) ++i;
+        return i == end;
+      });
+  return {{probe == no_slot ? no_slot : start_of(probe)}, 0, 1};
+}
+
 template <class T, class Same, class Proj = std::identity>
 WEFT_ANYWHERE auto where_run(std::size_t count, const T& value, const Same& same, const Proj& proj = {}) {
   const auto matches = detail::projected(same_as_value<Same, box<T>>{{}, same, box<T>(value)}, proj);
-  return [count, matches](auto& engine, const auto& table) {
+  return [count, matches]<class Engine, class Table>(Engine& engine, const Table& table) {
     if (count == 0) return slot_as_position{{0}, 0, 1};
-    found_slot end;
-    for (std::size_t first = 0; first + count <= table.extent();) {
-      const std::size_t starts =
-          lesser(greater(first * tuning::run_piece_growth, greater(count, tuning::run_piece_least)),
-                 table.extent() - first - count + 1);
-      const auto marks = detail::marked_by(table.slice(first, starts + count - 1), matches);
-      const auto run_starts =
-          views::scan(views::transform(located_view(marks), after_miss{}), maximum<std::size_t>{});
-      end = detail::first_slot(engine, views::transform(located_view(run_starts), run_reaches{count}), first,
-                               end);
-      first += starts;
+    if constexpr (on_threads<Engine, Table>) {
+      return detail::run_by_probes(engine, table, count, matches);
+    } else {
+      return detail::run_by_scans(engine, table, count, matches);
     }
-    return slot_as_position{end, 1 - count, 1};
   };
 }
 

@@ -14,7 +14,7 @@ inline constexpr set_rule intersection_rule{false, false, true};
 inline constexpr set_rule difference_rule{true, false, false};
 inline constexpr set_rule symmetric_rule{true, true, false};
 
-/// Whether a set operation yields nothing.
+/// Whether a set difference yields nothing.
 template <class Policy, class Plan>
 WEFT_ANYWHERE auto yields_nothing(const char* call, const Policy& policy, const Plan& plan) {
   if constexpr (!reporting<Policy>) {
@@ -22,13 +22,13 @@ WEFT_ANYWHERE auto yields_nothing(const char* call, const Policy& policy, const 
   }
   return detail::with_engine(call, policy, [&]<class Engine>(Engine& engine) {
     const auto resolved = engine.resolve(plan);
-    const discard_view nowhere(0);
     if constexpr (Engine::on_gpu) {
+      const discard_view nowhere(0);
       const auto count = engine.room_for(1, std::size_t{0});
       resolved.launch(engine.work(), nowhere, result_cell<std::size_t, true>{count.data()});
       return engine.fold(views::transform(count, equals<std::size_t>{0}), true, std::logical_and<>{});
     } else {
-      return resolved.write(engine, nowhere) == 0;
+      return resolved.all_matched(engine);
     }
   });
 }

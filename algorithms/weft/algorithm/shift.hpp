@@ -14,6 +14,11 @@ template <bool Left, class Policy, class View>
 WEFT_ANYWHERE auto shift_view(const char* call, const Policy& policy, const View& view, std::size_t by) {
   const std::size_t count = view.extent() - by;
   if (by == 0) return detail::run_change(call, policy, true, count, ignore{});
+  if constexpr (moves_bytes<Policy, View>) {
+    if (count <= tuning::cpu_bare_alone)  // one memmove
+      return detail::run_copy(call, policy, view.slice(Left ? by : 0, count),
+                              view.slice(Left ? 0 : by, count));
+  }
   const auto slide = [&](const auto& from, const auto& to) {
     return detail::run_copy(call, policy, detail::moving_from(views::filter(from, keep_all{})), to);
   };

@@ -55,7 +55,66 @@ class random_permutation {
     return table.at(site, i);
   }
 
+  static constexpr std::size_t batch = tuning::cpu_shuffle_run;
+
+  /// The same permutation on the CPU, for `count` positions from `first` on, at most a batch. The size is
+  /// below 2^61, as that of any memory is.
+  void images_from(std::size_t first, std::size_t count, std::size_t* images) const {
+    simd::widest([this, first, count, images] {
+      const unsigned bits = column_bits_;
+      const std::size_t size = size_;
+      std::uint32_t rows[batch];
+      std::uint32_t columns[batch];
+      const auto first_row = static_cast<std::uint32_t>(first >> bits);
+      auto offset = static_cast<std::uint32_t>(first) & ((1U << bits) - 1);
+      for (std::size_t i = 0, lanes = round_up(count, 8); i < lanes; ++i, ++offset) {
+        rows[i] = first_row + (offset >> bits);
+        columns[i] = offset & ((1U << bits) - 1);
+      }
+      std::size_t owners[batch];  // of the positions that go round again
+      std::size_t left = count;
+      const auto go_round = [&](auto owner_of) {
+        rotate_all(rows, columns, round_up(left, 8));
+        for (std::size_t i = 0, landed = std::exchange(left, 0); i < landed; ++i) {
+          const std::size_t image = std::size_t{rows[i]} << bits | columns[i];
+          images[owner_of(i)] = image;
+          if (image < size) [[likely]]
+            continue;
+          owners[left] = owner_of(i);
+          rows[left] = rows[i];
+          columns[left++] = columns[i];
+        }
+      };
+      go_round(std::identity{});
+      while (left != 0) go_round([&](std::size_t i) { return owners[i]; });
+    });
+  }
+
  private:
+  // A position's rounds wait for each other, so all take each round together, in 32-bit lanes.
+  void rotate_all(std::uint32_t* rows, std::uint32_t* columns, std::size_t count) const {
+    const std::uint32_t last_column = (1U << column_bits_) - 1;
+    const auto height = static_cast<std::uint32_t>(rows_);
+    const auto rotate_rows = [&](std::uint32_t key, auto scaled) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const std::uint32_t row = rows[i] + scaled(hash(columns[i] ^ key));
+        rows[i] = lesser(row, row - height);
+      }
+    };
+    for (int k = 0; k < rounds; k += 2) {
+      const std::uint32_t key = keys_[k];
+      for (std::size_t i = 0; i < count; ++i) columns[i] = (columns[i] + hash(rows[i] ^ key)) & last_column;
+      if (height <= 1U << 16U) {
+        rotate_rows(keys_[k + 1], [height](std::uint32_t h) {
+          return ((h >> 16U) * height + ((h & 0xFFFFU) * height >> 16U)) >> 16U;
+        });
+      } else {
+        rotate_rows(keys_[k + 1],
+                    [height](std::uint64_t h) { return static_cast<std::uint32_t>(h * height >> 32U); });
+      }
+    }
+  }
+
   // A small grid mixes slowly, so a small range lies in a larger one.
   static constexpr unsigned least_bits = 4;
   static constexpr int rounds = 12;
@@ -81,19 +140,53 @@ struct make_shuffled {
   }
 };
 
+/// On the CPU, between resolved views of one size.
+template <class Engine, class Table, class Out>
+void write_shuffled(const Engine& engine, const Table& table, const Out& out, shuffle_seed seed) {
+  const random_permutation permutation(table.extent(), seed);
+  cpu_team team(table.extent(), tiling::any,
+                on_threads<Engine, Table, Out> ? tuning::cpu_tile_least : unknown_extent);
+  engine.in_tiles(team, [&](std::size_t /*tile*/, std::size_t first, std::size_t last) {
+    const tuple own(table, out);
+    std::size_t images[random_permutation::batch];
+    for (std::size_t count = 0; first < last; first += count) {
+      count = lesser(last - first, std::size(images));
+      permutation.images_from(first, count, images);
+      for (std::size_t i = 0; i < count; ++i)
+        detail::assign_at<typename Table::value_type>(weft::get<1>(own), first + i,
+                                                      weft::get<0>(own)[images[i]]);
+    }
+  });
+}
+
+/// Returns the number written.
+template <class Policy, class View, class Out>
+auto copy_shuffled(const Policy& policy, const View& view, const Out& out, shuffle_seed seed) {
+  constexpr const char* call = "shuffle_copy";
+  if constexpr (Policy::where != processor::gpu && sliceable<View>) {
+    return detail::run_change(call, policy, view.extent() == 0, view.extent(), [&](auto& engine) {
+      require_room(call, view.extent(), out.extent());
+      detail::write_shuffled(engine, engine.resolve(view), engine.resolve(out.slice(0, view.extent())), seed);
+    });
+  } else {
+    return detail::run_copy(call, policy, detail::over_indexed(make_shuffled{seed}, view), out);
+  }
+}
+
 }  // namespace detail
 
 /// One pass, whose output may not overlap the input. Returns the part of `out` written.
 template <execution_policy Policy, source In, output_for<In> Out>
 auto shuffle_copy(const Policy& policy, In&& in, Out&& out, detail::shuffle_seed seed) {
-  return detail::write_range("shuffle_copy", policy,
-                             detail::over_indexed(detail::make_shuffled{seed}, views::all(in)), out);
+  return detail::part_from<detail::view_t<In>>(
+      detail::begin_of(out), detail::copy_shuffled(policy, views::all(in), views::all(out), seed));
 }
 
 template <execution_policy Policy, iterator In, iterator Out>
 auto shuffle_copy(const Policy& policy, In first, In last, Out out, detail::shuffle_seed seed) {
   const auto in = detail::view_between("shuffle_copy", first, last);
-  return detail::write_iterator("shuffle_copy", policy, detail::make_shuffled{seed}(in), out);
+  return detail::end_from<decltype(in)>(
+      out, detail::copy_shuffled(policy, in, detail::view_at(out, detail::unknown_extent), seed));
 }
 
 /// Two passes, through scratch as large as the range, all of which is returned.
@@ -107,7 +200,7 @@ auto shuffle(const Policy& policy, R&& range, detail::shuffle_seed seed) {
     } else {
       detail::parking<detail::value_t<R>> aside(data.extent());
       engine.write(detail::moving_from(data), aside.in());
-      engine.write(detail::make_shuffled{seed}(aside.out()), data);
+      detail::write_shuffled(engine, aside.out(), data, seed);
     }
   };
   return detail::part_from<detail::view_t<R>>(

@@ -27,24 +27,62 @@ WEFT_ANYWHERE void put_if_room(const Out& out, std::size_t position, Value value
   }
 }
 
+inline side_counts add_sides(side_counts& sum, std::size_t /*tile*/, const side_counts& n) {
+  return std::exchange(sum, {sum.kept + n.kept, sum.rest + n.rest});
+}
+
 /// A tile learns its positions only when all earlier ones have read their input, which it may overwrite.
-template <bool Deterministic, class Marked, class Take, class Kept, class Rest>
-side_counts split_on_threads(const Marked& marked, const Take& take, const Kept& kept, const Rest& rest) {
+/// Does nothing where one thread is enough, which needs no buffers.
+template <bool Tree, class Marked, class Take, class Kept, class Rest>
+std::optional<side_counts> split_moved(const Marked& marked, const Take& take, const Kept& kept,
+                                       const Rest& rest) {
   using value = std::tuple_element_t<1, typename Marked::value_type>;
-  constexpr bool by_tree = Deterministic && Marked::traits.rounds;
-  cpu_tiles tiles(marked.extent(), cpu_tiles::slots_for(marked.extent(), by_tree));
-  baton<side_counts> written;
-  tiles.run<purpose::read, by_tree>(marked, [&](std::size_t tile, auto elements) {
+  cpu_team team(marked.extent(), tiling_of<Tree, Marked>(true));
+  if (team.alone()) return std::nullopt;
+  tile_posts<side_counts> counts(team);
+  side_counts total{0, 0};
+  cpu_pass<purpose::read, Tree, Marked>::share(team, marked, [&](const auto& each_tile) WEFT_INLINE_HOST {
+    const tuple own(kept, rest);
     std::vector<value> sides[2];
-    for (auto& side : sides) side.reserve(lesser(marked.extent(), tuning::cpu_tile_most));
-    elements([&](std::size_t /*slot*/, auto&& x) { sides[weft::get<0>(x) ? 0 : 1].push_back(take(x)); });
-    side_counts next = tiles.in_turn(written, tile, [&](side_counts& n) {
-      return std::exchange(n, {n.kept + sides[0].size(), n.rest + sides[1].size()});
+    relay places(counts);
+    each_tile([&](const auto& tile) WEFT_INLINE_HOST {
+      for (auto& side : sides) side.clear();
+      tile.push_all([&](auto&& x) { sides[weft::get<0>(x) ? 0 : 1].push_back(take(x)); });
+      side_counts next = places.pass(tile.id, {sides[0].size(), sides[1].size()}, add_sides);
+      for (auto&& x : sides[0]) detail::put_if_room(weft::get<0>(own), next.kept++, value(std::move(x)));
+      for (auto&& x : sides[1]) detail::put_if_room(weft::get<1>(own), next.rest++, value(std::move(x)));
+      if (tile.last) total = next;
     });
-    for (auto&& x : sides[0]) detail::put_if_room(kept, next.kept++, value(std::move(x)));
-    for (auto&& x : sides[1]) detail::put_if_room(rest, next.rest++, value(std::move(x)));
   });
-  return written.value;
+  return total;
+}
+
+/// The same for lightweight elements: without a branch, and so on one thread too.
+template <bool Tree, class Marked, class Kept, class Rest>
+side_counts split_compacted(const Marked& marked, const Kept& kept, const Rest& rest) {
+  using value = std::tuple_element_t<1, typename Marked::value_type>;
+  using buffer = collector<value, 2>;
+  cpu_team team(marked.extent(), tiling_of<Tree, Marked>(true));
+  tile_posts<side_counts> counts(team);
+  side_counts total{0, 0};
+  cpu_pass<purpose::read, Tree, Marked>::run(team, marked, [&](const auto& each_tile) WEFT_INLINE_HOST {
+    const tuple own(kept, rest);
+    const buffer sides(Marked::traits, marked.extent());
+    relay places(counts);
+    each_tile([&](const auto& tile) WEFT_INLINE_HOST {
+      for (std::size_t first = 0; first == 0 || first < tile.size; first += buffer::piece) {
+        const auto sizes = sides.take(tile, first, [](const auto& x, value& copy) {
+          copy = value(weft::get<1>(x));
+          return weft::get<0>(x) ? 1 : 0;
+        });
+        const side_counts at = places.pass(tile.id, {sizes[1], sizes[0]}, add_sides);
+        detail::put_run(weft::get<0>(own), at.kept, sides.data(1), sizes[1]);
+        detail::put_run(weft::get<1>(own), at.rest, sides.data(0), sizes[0]);
+        if (tile.last) total = {at.kept + sizes[1], at.rest + sizes[0]};
+      }
+    });
+  });
+  return total;
 }
 
 /// The views are resolved. With Moves, the source's elements are moved.
@@ -53,20 +91,24 @@ WEFT_ANYWHERE side_counts split_on_cpu(const Engine& /*engine*/, const View& sou
                                        const Kept& kept, const Rest& rest) {
   using value = typename View::value_type;
   const auto marked = detail::marked_by(source, pred);
-  const auto take = [](auto& x) {
-    return std::conditional_t<Moves, move_out<value>, construct<value>>{}(weft::get<1>(std::move(x)));
-  };
-  if constexpr (Engine::parallel && View::traits.concurrent && Kept::traits.concurrent &&
-                Rest::traits.concurrent) {
-    if (source.extent() > tuning::cpu_tile_least)
-      return detail::split_on_threads<Engine::deterministic>(marked, take, kept, rest);
+  constexpr bool tree = Engine::deterministic && View::traits.rounds;
+  constexpr bool threaded = on_threads<Engine, View, Kept, Rest>;
+  if constexpr (threaded && lightweight<value>) {
+    return source.extent() == 0 ? side_counts{0, 0} : detail::split_compacted<tree>(marked, kept, rest);
+  } else {
+    const auto take = [](auto& x) {
+      return std::conditional_t<Moves, move_out<value>, construct<value>>{}(weft::get<1>(std::move(x)));
+    };
+    if constexpr (threaded) {
+      if (const auto counts = detail::split_moved<tree>(marked, take, kept, rest)) return *counts;
+    }
+    side_counts counts{0, 0};
+    cpu_loops<false, Engine::deterministic>(nullptr).visit_resolved(marked, [&](auto&& x) {
+      weft::get<0>(x) ? detail::put_if_room(kept, counts.kept++, take(x))
+                      : detail::put_if_room(rest, counts.rest++, take(x));
+    });
+    return counts;
   }
-  side_counts counts{0, 0};
-  cpu_loops<false, Engine::deterministic>(nullptr).visit_resolved(marked, [&](auto&& x) {
-    weft::get<0>(x) ? detail::put_if_room(kept, counts.kept++, take(x))
-                    : detail::put_if_room(rest, counts.rest++, take(x));
-  });
-  return counts;
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

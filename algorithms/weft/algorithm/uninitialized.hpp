@@ -66,11 +66,15 @@ WEFT_ANYWHERE void make_each(Engine& engine, const Out& out, const View& argumen
   }
 }
 
-/// Returns the number made. A GPU's ordinary write constructs an element from one of its own type.
+/// Returns the number made. A GPU's ordinary write constructs an element from one of its own type, and
+/// any write does a scalar.
 template <bool Moves, class Policy, class View, class Out>
 WEFT_ANYWHERE auto construct_from(const char* call, const Policy& policy, const View& view, const Out& out) {
-  if constexpr (Policy::where == processor::gpu) {
-    return detail::run_copy(call, policy, detail::elements_as<typename Out::value_type>(view), out);
+  using T = typename Out::value_type;
+  if constexpr (Policy::where == processor::gpu ||
+                (std::is_scalar_v<T> && std::same_as<T, typename View::value_type>) ||
+                moves_bytes<Policy, View, Out>) {
+    return detail::run_copy(call, policy, detail::elements_as<T>(view), out);
   } else {
     return detail::with_engine(call, policy, [&](auto& engine) {
       const auto source = detail::made_dense(engine, view);

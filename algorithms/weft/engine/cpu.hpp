@@ -65,7 +65,7 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
                   !std::same_as<T, bool>) {
       std::vector<T, Allocator> larger(out.get_allocator());
       auto& room = most_elements(source) <= out.capacity() ? out : larger;
-      room.resize(greater(room.size(), most_elements(source)));
+      grow(room, most_elements(source));
       room.resize(this->write_resolved(source, span_view<T, space::host>(room.data(), room.size())));
       if (&room != &out) out.swap(room);
     } else {
@@ -119,8 +119,15 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
 
   template <class T>
   auto room_for(std::size_t count, const T& sample) const {
-    const auto room = std::make_shared<std::vector<T>>(count, sample);
-    return foreign_view(room->begin(), count, room);
+    if constexpr (Parallel && bytewise<T>) {
+      const auto room = std::make_shared<heap_array<T>>(count);
+      cpu_loops<true, false>(nullptr).write_resolved(repeat_view<T>(sample, count),
+                                                     span_view<T, space::host>(room->data(), count));
+      return foreign_view(room->data(), count, room);
+    } else {
+      const auto room = std::make_shared<std::vector<T>>(count, sample);
+      return foreign_view(room->begin(), count, room);
+    }
   }
   template <class T>
   auto zeroed(std::size_t count) const {
@@ -193,12 +200,41 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
 
   template <class V>
   auto cut(const V& view) const {
-    const auto elements = std::make_shared<std::vector<typename V::value_type>>();
-    store(view, *elements);
-    return foreign_view(elements->cbegin(), elements->size(), elements);
+    using T = typename V::value_type;
+    if constexpr (Parallel && bytewise<T>) {
+      const auto source = resolve(view);
+      const auto elements = std::make_shared<heap_array<T>>(most_elements(source));
+      const std::size_t count =
+          this->write_resolved(source, span_view<T, space::host>(elements->data(), most_elements(source)));
+      return foreign_view(static_cast<const T*>(elements->data()), count, elements);
+    } else {
+      const auto elements = std::make_shared<std::vector<T>>();
+      store(view, *elements);
+      return foreign_view(elements->cbegin(), elements->size(), elements);
+    }
+  }
+
+  // A vector initialises its elements on one thread. Most of that time is page faults, which all can take.
+  template <class T, class Allocator>
+  static void grow(std::vector<T, Allocator>& v, std::size_t size) {
+    if (size <= v.size()) return;
+    v.reserve(size);
+    cpu_team team((size - v.size()) * sizeof(T), tiling::any, tuning::cpu_touched_bytes);
+    if (!team.alone()) {
+      auto* const fresh = reinterpret_cast<std::byte*>(v.data() + v.size());
+      on_cpu_threads(team.threads(), [&] {
+        for (std::size_t tile = 0; team.take(tile);)
+          detail::touch_pages(fresh + team.first_slot(tile), team.slots_of(tile));
+      });
+    }
+    v.resize(size);
   }
 
   const char* call_;
 };
+
+/// The engine is the CPU's, and may share these views among its threads.
+template <class Engine, class... View>
+concept on_threads = !Engine::on_gpu && Engine::parallel && (View::traits.concurrent && ...);
 
 }  // namespace weft::inline WEFT_ABI::detail

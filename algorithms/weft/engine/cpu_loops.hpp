@@ -1,10 +1,8 @@
 // The CPU's passes over a resolved view: in order on this thread, or in tiles on all of them.
 #pragma once
 
-#include <vector>
-
-#include <weft/engine/cpu_tiles.hpp>
-#include <weft/views/scan.hpp>
+#include <weft/engine/cpu_search.hpp>
+#include <weft/engine/cpu_totals.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -19,16 +17,10 @@ class cpu_loops {
   WEFT_ANYWHERE std::size_t write_resolved(const View& view, const Out& out) const {
     if (View::traits.dense && view.extent() > out.extent()) return view.extent();
     if constexpr (threaded<View, Out>) {
-      if (tiles_of(view).worth_threads()) return write_tiles(view, out);
+      return starts_pass(view) ? write_on_threads(view, out) : 0;
+    } else {
+      return starts_pass(view) ? write_in_order(view, out) : 0;
     }
-    std::size_t count = 0;
-    in_order<purpose::read>(view, [&](auto&& x) {
-      if (View::traits.dense || count < out.extent()) {
-        assign<typename View::value_type>(out, count, std::forward<decltype(x)>(x));
-      }
-      ++count;
-    });
-    return count;
   }
 
   template <class View, class A, class Op>
@@ -38,55 +30,72 @@ class cpu_loops {
     if constexpr (Deterministic && accumulator<A, Op>::rounds) {
       visit_resolved(detail::scan_in<A, scan_kind::total>(source, op, init),
                      [&total](A all) { total.emplace(std::move(all)); });
-    } else {
+    } else if (starts_pass(source)) {
       if constexpr (threaded<View>) {
-        if (tiles_of(source).worth_threads()) return *fold_tiles(source, sum, std::move(total));
+        detail::fold_tiles<by_tree<View>>(source, sum, total);
+      } else {
+        in_order<purpose::read>(
+            source, [&](auto&& x) { sum.absorb(on_host{}, total, std::forward<decltype(x)>(x)); });
       }
-      in_order<purpose::read>(source,
-                              [&](auto&& x) { sum.absorb(on_host{}, total, std::forward<decltype(x)>(x)); });
     }
     return std::move(*total);
   }
 
   template <class View, class F>
   WEFT_ANYWHERE void visit_resolved(const View& source, F f) const {
+    if (!starts_pass(source)) return;
     if constexpr (threaded<View>) {
-      if (tiles_of(source).worth_threads()) return visit_tiles(source, f);
+      visit_tiles(source, f);
+    } else {
+      in_order<purpose::visit>(source,
+                               [&](auto&& x) { detail::invoke(on_host{}, f, std::forward<decltype(x)>(x)); });
     }
-    in_order<purpose::visit>(source,
-                             [&](auto&& x) { detail::invoke(on_host{}, f, std::forward<decltype(x)>(x)); });
+  }
+
+  /// Of a view of bools that is concurrent: the first slot that yields true, and of which `confirm` holds; or
+  /// no_slot.
+  template <class View, class... Confirm>
+  std::size_t search_resolved(const View& hits, const Confirm&... confirm) const {
+    return starts_pass(hits) ? detail::first_slot_on_threads<by_tree<View>>(hits, confirm...) : no_slot;
   }
 
   /// Calls `f(element)` in order, on this thread.
   template <class View, class F>
   void in_sequence(const View& source, const F& f) const {
-    in_order<purpose::read>(source, f);
+    if (starts_pass(source)) in_order<purpose::read>(source, f);
   }
 
   /// Calls `make(part)(element)` in order within each part of `size` slots, of a view without carries.
   template <class View, class Make>
   void in_parts(const View& source, std::size_t size, const Make& make) const {
     if (source.extent() <= size) return in_sequence(source, make(0));
-    cpu_tiles tiles(source.extent(), size);
-    run<purpose::read>(tiles, source, [&](std::size_t part, auto elements) {
-      elements([f = make(part)](std::size_t /*slot*/, const auto& x) { f(x); });
+    starts_pass(source);
+    cpu_team team(source.extent(), size);
+    cpu_pass<purpose::read, false, View>::run(team, source, [&](const auto& each_tile) WEFT_INLINE_HOST {
+      each_tile([&](const auto& tile)
+                    WEFT_INLINE_HOST { tile.push_all([f = make(tile.id)](const auto& x) { f(x); }); });
     });
   }
 
-  /// Writes one element. A tuple of references is copied first, since the output may be the place it refers
-  /// to.
-  template <class Value, class Out, class X>
-  static WEFT_ANYWHERE void assign(const Out& out, std::size_t position, X&& x) {
-    using element = typename Out::value_type;
-    if constexpr (instance_of<X, tuple>) {
-      detail::assign_to(out.at(on_host{}, position), Value(std::forward<X>(x)));
-    } else if constexpr (is_span<Out> && std::is_arithmetic_v<element> && std::is_arithmetic_v<Value>) {
-      out.at(on_host{}, position) = static_cast<element>(x);
-    } else if constexpr (is_span<Out> && std::same_as<element, Value> && !std::is_move_assignable_v<Value>) {
-      detail::overwrite(out.at(on_host{}, position), std::forward<X>(x));
-    } else {
-      detail::assign_to(out.at(on_host{}, position), std::forward<X>(x));
+  /// Calls `f(tile, its first slot, the one after its last)` for each of the team's tiles.
+  template <class F>
+  void in_tiles(cpu_team& team, const F& f) const {
+    const iota_view<std::size_t> tiles(0, team.tiles());
+    starts_pass(tiles);
+    cpu_pass<purpose::read, false, iota_view<std::size_t>>::run(
+        team, tiles, [&](const auto& each_tile) WEFT_INLINE_HOST {
+          each_tile([&](const auto& tile)
+                        WEFT_INLINE_HOST { f(tile.id, tile.first, tile.first + tile.size); });
+        });
+  }
+
+  /// Counts a pass over the view, or returns false if there is nothing to do.
+  template <class View>
+  WEFT_ANYWHERE bool starts_pass(const View& view) const {
+    if constexpr (Parallel) {
+      if (passes_ != nullptr && view.extent() != 0) ++*passes_;
     }
+    return view.extent() != 0;
   }
 
  private:
@@ -96,80 +105,48 @@ class cpu_loops {
   template <class V>
   static constexpr bool by_tree = Deterministic && V::traits.rounds;
 
-  template <class V>
-  static cpu_tiles tiles_of(const V& view) {
-    return {view.extent(), cpu_tiles::slots_for(view.extent(), by_tree<V>)};
-  }
-
   template <class View, class Out>
-  std::size_t write_tiles(const View& view, const Out& out) const {
-    using value = typename View::value_type;
-    cpu_tiles tiles = tiles_of(view);
-    if constexpr (View::traits.dense) {
-      run<purpose::read>(tiles, view, [out](std::size_t /*tile*/, auto elements) {
-        elements([&](std::size_t slot, auto&& x) { assign<value>(out, slot, std::forward<decltype(x)>(x)); });
-      });
-      return view.extent();
+  static std::size_t write_on_threads(const View& view, const Out& out) {
+    if constexpr (copies_bytes<View, Out>) {
+      return detail::write_bytes(view, out);
+    } else if constexpr (scans_runs<View> && !by_tree<View>) {
+      return detail::write_scanned(view, out);
+    } else if constexpr (View::traits.dense) {
+      return detail::write_dense<by_tree<View>>(view, out);
+    } else if constexpr (lightweight<typename View::value_type>) {
+      return detail::write_compacted<by_tree<View>>(view, out);
     } else {
-      // A tile learns its position only when all earlier ones have read their input, which it may overwrite.
-      baton<std::size_t> written;
-      run<purpose::read>(
-          tiles, view, [&, out, kept = tile_buffer<value>()](std::size_t tile, auto elements) mutable {
-            kept.clear();
-            elements(
-                [&](std::size_t /*slot*/, auto&& x) { kept.emplace_back(std::forward<decltype(x)>(x)); });
-            const std::size_t first = tiles.in_turn(
-                written, tile, [&](std::size_t& n) { return std::exchange(n, n + kept.size()); });
-            const std::size_t fitting = lesser(kept.size(), out.extent() - lesser(first, out.extent()));
-            for (std::size_t i = 0; i < fitting; ++i)
-              assign<value>(out, first + i, value(std::move(kept[i])));
-          });
-      return written.value;
+      cpu_team team(view.extent(), tiling_of<by_tree<View>, View>(true));
+      return team.alone() ? write_in_order(view, out) : detail::write_moved<by_tree<View>>(team, view, out);
     }
   }
 
-  // Copies start empty, so the elements need not be copyable.
-  template <class T>
-  struct tile_buffer : std::vector<T> {
-    tile_buffer() = default;
-    tile_buffer(const tile_buffer& /*other*/) : std::vector<T>() {}
-  };
-
-  template <class View, class Sum>
-  auto fold_tiles(const View& view, const Sum& sum, typename Sum::carry total) const {
-    cpu_tiles tiles = tiles_of(view);
-    std::vector<typename Sum::carry> of_tiles(tiles.count());
-    run<purpose::read>(tiles, view, [&of_tiles, sum](std::size_t tile, auto elements) {
-      typename Sum::carry own{};
-      elements(
-          [&](std::size_t /*slot*/, auto&& x) { sum.absorb(on_host{}, own, std::forward<decltype(x)>(x)); });
-      detail::overwrite(of_tiles[tile], std::move(own));
+  template <class View, class Out>
+  static WEFT_ANYWHERE std::size_t write_in_order(const View& view, const Out& out) {
+    std::size_t count = 0;
+    in_order<purpose::read>(view, [&](auto&& x) {
+      if (View::traits.dense || count < out.extent())
+        detail::assign_at<typename View::value_type>(out, count, std::forward<decltype(x)>(x));
+      ++count;
     });
-    for (const auto& own : of_tiles) detail::overwrite(total, sum.join(on_host{}, std::move(total), own));
-    return total;
+    return count;
   }
 
   template <class View, class F>
-  void visit_tiles(const View& view, const F& f) const {
-    cpu_tiles tiles = tiles_of(view);
-    run<purpose::visit>(tiles, view, [own = f](std::size_t /*tile*/, auto elements) mutable {
-      elements([&](std::size_t /*slot*/, auto&& x) {
-        detail::invoke(on_host{}, own, std::forward<decltype(x)>(x));
-      });
-    });
-  }
-
-  template <purpose Purpose, class View, class Sink>
-  void run(cpu_tiles& tiles, const View& view, const Sink& sink) const {
-    count_pass();
-    tiles.run<Purpose, by_tree<View>>(view, sink);
+  static void visit_tiles(const View& view, const F& f) {
+    cpu_team team(view.extent(), tiling_of<by_tree<View>, View>());
+    cpu_pass<purpose::visit, by_tree<View>, View>::run(
+        team, view, [&](const auto& each_tile) WEFT_INLINE_HOST {
+          F own = f;
+          each_tile([&](const auto& tile) WEFT_INLINE_HOST {
+            tile.push_all([&](auto&& x) { detail::invoke(on_host{}, own, std::forward<decltype(x)>(x)); });
+          });
+        });
   }
 
   template <purpose Purpose, class View, class F>
-  WEFT_ANYWHERE void in_order(const View& view, F f) const {
+  static WEFT_ANYWHERE void in_order(const View& view, F f) {
     const std::size_t extent = view.extent();
-    if (extent == 0) return;
-    count_pass();
     using tile_type = direct_tile<0, by_tree<View> ? 64 : 0>;
     tile_type tile;
     cursor_t<View, tile_type> cursor(view, tile);
@@ -181,12 +158,6 @@ class cpu_loops {
     cursor.begin(only);
     for (std::size_t i = 0; i < extent; ++i) cursor.push(only, i, f);
     if constexpr (View::traits.flushes) cursor.push(only, past_end{}, f);
-  }
-
-  WEFT_ANYWHERE void count_pass() const {
-    if constexpr (Parallel) {
-      if (passes_ != nullptr) ++*passes_;
-    }
   }
 
   std::atomic<std::size_t>* passes_;

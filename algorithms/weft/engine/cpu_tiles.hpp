@@ -1,89 +1,167 @@
 // Takes a pipeline through the CPU's threads: each takes the next cache-sized tile, sweeps it once a level,
-// and hands that level's carry on to the next tile.
+// and relays that level's carry. An input of one tile stays on the calling thread, and is swept once.
 #pragma once
 
-#include <atomic>
-#include <exception>
-#include <mutex>
-#include <thread>
-
-#include <weft/engine/direct_tile.hpp>
-#include <weft/engine/tuning.hpp>
+#include <weft/engine/cpu_filters.hpp>
+#include <weft/engine/cpu_relay.hpp>
 #include <weft/views/prefix_tree.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A value that the tiles have in turn.
-template <class T>
-struct alignas(64) baton {
-  std::atomic<std::size_t> turn{0};
-  T value{};
+/// A tile in its last sweep, as a sink gets it. The sink pushes each of its `size` places once and in order,
+/// and then flushes. They are its slots, or those of them that a filter has listed, which may be none.
+template <class View, class Tile, class Sweep>
+struct swept_tile {
+  using view_type = View;
+
+  cursor_t<View, Tile>& cursor;
+  std::size_t id, first, size;
+  bool last;
+  const listed_slot* listed;
+
+  [[nodiscard]] std::size_t slot(std::size_t place) const {
+    return lists_slots<cursor_t<View, Tile>> ? listed[place] : place;
+  }
+
+  /// Calls `f(element)` if the place holds one.
+  template <class F>
+  WEFT_INLINE_HOST void push(std::size_t place, F&& f) const {
+    cursor.push(Sweep{}, slot(place), f);
+  }
+  /// Pushes it through the view's last filter, and calls `f(element, whether it is kept)`.
+  template <class F>
+    requires last_filter<View>::exists
+  WEFT_INLINE_HOST void offer(std::size_t place, F&& f) const {
+    using ending = last_filter<View>;
+    cursor_t<typename ending::view, Tile>& filter = cursor;
+    static_cast<cursor_t<typename ending::base, Tile>&>(filter).push(Sweep{}, slot(place), [&](auto&& x) {
+      bool kept = false;
+      auto note = [&kept](const auto& /*x*/) { kept = true; };
+      filter.receive(Sweep{}, slot(place), x, note);
+      f(ending::element(x), kept);
+    });
+  }
+  /// Calls `f(element)` for those that follow the last slot of all.
+  template <class F>
+  WEFT_INLINE_HOST void flush([[maybe_unused]] F&& f) const {
+    if constexpr (View::traits.flushes) {
+      if (last) cursor.push(Sweep{}, past_end{}, f);
+    }
+  }
+  template <class F>
+  WEFT_INLINE_HOST void push_all(F&& f) const {
+    for (std::size_t i = 0; i < size; ++i) push(i, f);
+    flush(f);
+  }
 };
 
-class cpu_tiles {
+/// Tree: the pass is deterministic, and its carries round.
+template <purpose Purpose, bool Tree, class View>
+class cpu_pass {
  public:
-  cpu_tiles(std::size_t extent, std::size_t slots) : extent_(extent), slots_(slots) {}
-
-  /// The tiles of a deterministic pass are blocks of its tree.
-  static std::size_t slots_for(std::size_t extent, bool by_tree) {
-    const std::size_t share = round_up(extent / (4 * static_cast<std::size_t>(cpu_threads())), 64);
-    return by_tree ? tuning::cpu_tile_least
-                   : std::clamp(share, tuning::cpu_tile_least, tuning::cpu_tile_most);
-  }
-
-  [[nodiscard]] std::size_t count() const { return ceil_div(extent_, slots_); }
-  [[nodiscard]] bool worth_threads() const { return count() > 1 && cpu_threads() > 1; }
-
-  /// Once every earlier tile has, calls `use(the baton's value)`, and returns what that does.
-  template <class T, class Use>
-  auto in_turn(baton<T>& b, std::size_t tile, Use use) const {
-    for (int spins = 0; b.turn.load(std::memory_order_acquire) != tile; ++spins) {
-      if (failed_ < tile) throw abandoned{};
-      if (spins > 1000) std::this_thread::yield();
+  /// Each thread calls `work(each_tile)`, where `each_tile(sink)` calls `sink` with each swept_tile that the
+  /// thread takes. The earliest tile's exception is thrown here.
+  template <class Work>
+  static void run(cpu_team& team, const View& view, const Work& work) {
+    if (!team.alone()) return share(team, view, work);
+    if constexpr (depth == 0) {
+      take_tiles(team, view, work);
+      team.throw_if_failed();
+    } else {
+      take_all(view, work);
     }
-    auto result = use(b.value);
-    b.turn.store(tile + 1, std::memory_order_release);
-    return result;
   }
 
-  /// Calls `sink(tile, elements)` for each tile, on each thread's own copy of `sink`. `elements(f)` calls
-  /// `f(slot, element)` for the tile's elements in order. The earliest tile's exception is thrown here.
-  template <purpose Purpose, bool Tree, class View, class Sink>
-  void run(const View& view, const Sink& sink) {
-    auto batons = batons_for<View, Tree>(std::make_integer_sequence<int, View::traits.depth>{});
-    on_cpu_threads(static_cast<int>(lesser(count(), static_cast<std::size_t>(cpu_threads()))), [&] {
-      std::size_t tile = 0;
-      try {
-        // Local copies, which the compiler can tell that no store reaches.
-        const View own_view = view;  // NOLINT(performance-unnecessary-copy-initialization)
-        Sink own_sink = sink;
-        for (tile = next_++; tile < lesser(count(), failed_); tile = next_++) {
-          run_tile<Purpose, Tree>(own_view, own_sink, batons, tile);
-        }
-      } catch (...) {
-        const std::scoped_lock lock(failure_);
-        if (tile < failed_) error_ = std::current_exception();
-        failed_ = lesser(tile, failed_);
-      }
+  /// The same for a team that is known not to be alone.
+  template <class Work>
+  static void share(cpu_team& team, const View& view, const Work& work) {
+    with_indices<depth>([&](auto... level) {
+      share_with(team, view, work, tile_posts<carry_t<View, level.value>>(team)...);
     });
-    if (error_) std::rethrow_exception(error_);
+    team.throw_if_failed();
   }
 
  private:
-  struct abandoned {};
+  static constexpr int depth = View::traits.depth;
+  using tree_tile =
+      direct_tile<tuning::cpu_tile_most, static_cast<int>(std::bit_width(tuning::cpu_tile_least))>;
+  using shared_tile =
+      std::conditional_t<depth == 0, direct_tile<>, std::conditional_t<Tree, tree_tile, listing_tile>>;
+  using last_sweep = sweep<on_host, depth, Purpose>;
+  static constexpr bool lists = lists_slots<cursor_t<View, shared_tile>>;
 
-  template <class Carry, bool Tree>
-  using handed = std::conditional_t<Tree, prefix_tree<Carry, 63>, Carry>;
+  template <class Work, class... Carry>
+  static void share_with(cpu_team& team, const View& view, const Work& work, tile_posts<Carry>&&... posts) {
+    on_cpu_threads(team.threads(), [&] { take_tiles(team, view, work, posts...); });
+  }
 
-  template <class View, bool Tree, int... Level>
-  static std::tuple<baton<handed<carry_t<View, Level>, Tree>>...> batons_for(
-      std::integer_sequence<int, Level...> /*levels*/) {
-    return {};
+  template <class Work>
+  WEFT_VECTORISED static void take_all(const View& shared, const Work& work) {
+    View view = shared;
+    using tile_type = direct_tile<0, Tree ? 64 : 0>;
+    tile_type tile;
+    cursor_t<View, tile_type> cursor(view, tile);
+    each_level<View>([&](auto level) {
+      const auto links = chain_at<level.value, on_host>(cursor);
+      links.settle(links.seed());
+    });
+    using only = sweep<on_host, only_level, Purpose>;
+    cursor.begin(only{});
+    work([&](const auto& sink) WEFT_INLINE_HOST {
+      sink(swept_tile<View, tile_type, only>{cursor, 0, 0, view.extent(), true, nullptr});
+    });
+  }
+
+  template <class Work, class... Carry>
+  WEFT_VECTORISED static void take_tiles(cpu_team& team, const View& shared, const Work& work,
+                                         tile_posts<Carry>&... posts) noexcept {
+    std::size_t id = 0;
+    try {
+      // A local copy, which the compiler can tell that no store reaches. GCC would leave a const one in
+      // memory.
+      View view = shared;
+      [[maybe_unused]] tuple<relay<Carry, std::conditional_t<Tree, prefix_tree<Carry, 63>, Carry>>...> relays{
+          posts...};
+      listed_slot listed[lists ? tuning::cpu_tile_most : 1];
+      work([&](const auto& sink) WEFT_INLINE_HOST {
+        while (team.take(id)) {
+          shared_tile tile;
+          tile.start = team.first_slot(id);
+          cursor_t<View, shared_tile> cursor(view, tile);
+          swept_tile<View, shared_tile, last_sweep> swept{
+              cursor, id, tile.first(), team.slots_of(id), id + 1 == team.tiles(), listed};
+          if constexpr (lists) swept.size = cursor.list(swept.size, listed);
+          settle_from<0>(swept, relays);
+          cursor.begin(last_sweep{});
+          sink(swept);
+        }
+      });
+    } catch (...) {
+      team.stop_after(id, std::current_exception());
+    }
+  }
+
+  template <int Level, class Swept, class Relays>
+  WEFT_INLINE_HOST static void settle_from([[maybe_unused]] const Swept& tile,
+                                           [[maybe_unused]] Relays& relays) {
+    if constexpr (Level < depth) {
+      constexpr sweep<on_host, Level, purpose::carry> summing;
+      tile.cursor.begin(summing);
+      for (std::size_t i = 0; i < tile.size; ++i) tile.cursor.probe(summing, tile.slot(i));
+      auto links = chain_at<Level, on_host>(tile.cursor);
+      auto around = weft::get<Level>(relays).pass(
+          tile.id, links.total(), [&](auto& prefix, std::size_t id, const auto& own) WEFT_INLINE_HOST {
+            return extend(prefix, id, links, own);
+          });
+      links.settle(around.first, around.second);
+      settle_from<Level + 1>(tile, relays);
+    }
   }
 
   // Joins a tile's carry to those of the earlier tiles, and returns the prefixes before and through it.
   template <class Links, class Carry>
-  static std::pair<Carry, Carry> extend(Carry& prefix, std::size_t id, const Links& links, const Carry& own) {
+  WEFT_INLINE_HOST static std::pair<Carry, Carry> extend(Carry& prefix, std::size_t id, const Links& links,
+                                                         const Carry& own) {
     std::pair<Carry, Carry> found{id == 0 ? links.seed() : prefix, {}};
     detail::overwrite(prefix, links(found.first, own));
     return found;
@@ -97,43 +175,6 @@ class cpu_tiles {
     tree.advance(id, links);
     return {before, tree.prefix()};
   }
-
-  template <purpose Purpose, bool Tree, class View, class Sink, class Batons>
-  void run_tile(const View& view, Sink& sink, Batons& batons, std::size_t id) const {
-    using tile_type = direct_tile<View::traits.depth == 0 ? 0 : tuning::cpu_tile_most,
-                                  Tree ? static_cast<int>(std::bit_width(tuning::cpu_tile_least)) : 0>;
-    tile_type tile{id * slots_};
-    const std::size_t slots = lesser(slots_, extent_ - tile.first());
-    cursor_t<View, tile_type> cursor(view, tile);
-    each_level<View>([&](auto level) {
-      constexpr sweep<on_host, level.value, purpose::carry> summing;
-      cursor.begin(summing);
-      for (std::size_t i = 0; i < slots; ++i) cursor.probe(summing, i);
-      const auto links = chain_at<level.value, on_host>(cursor);
-      const auto own = links.total();
-      const auto [before, after] = in_turn(std::get<level.value>(batons), id,
-                                           [&](auto& earlier) { return extend(earlier, id, links, own); });
-      links.settle(before, after);
-    });
-    sink(id, [&](auto f) {
-      constexpr sweep<on_host, View::traits.depth, Purpose> last;
-      cursor.begin(last);
-      for (std::size_t i = 0; i < slots; ++i) {
-        cursor.push(last, i, [&](auto&& x) { f(tile.first() + i, std::forward<decltype(x)>(x)); });
-      }
-      if constexpr (View::traits.flushes) {
-        if (id + 1 == count())
-          cursor.push(last, past_end{}, [&](auto&& x) { f(extent_, std::forward<decltype(x)>(x)); });
-      }
-    });
-  }
-
-  std::size_t extent_;
-  std::size_t slots_;
-  std::atomic<std::size_t> next_{0};
-  std::atomic<std::size_t> failed_{SIZE_MAX};  // the earliest tile that has thrown
-  std::mutex failure_;
-  std::exception_ptr error_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -8,7 +8,7 @@ namespace weft::inline WEFT_ABI::detail {
 
 /// What the pass found. After a GPU pass only a kernel may call it.
 struct found_slot {
-  static constexpr std::size_t none = SIZE_MAX;
+  static constexpr std::size_t none = no_slot;
 
   std::size_t value = none;
   std::uint64_t* word = nullptr;  // holds it instead, and is followed by a ticket
@@ -121,20 +121,6 @@ WEFT_ANYWHERE std::size_t first_slot_on_this_thread(const View& hits) {
   return found ? extent : found_slot::none;
 }
 
-/// A find is thrown, since threads then take no later tile, and the earliest tile's exception is the one
-/// kept.
-template <class Engine, class View>
-std::size_t first_slot_on_threads(const Engine& engine, const View& hits) {
-  try {
-    engine.visit_resolved(located_view<View>(hits), [](std::size_t slot, bool hit) {
-      if (hit) throw found_slot{slot};
-    });
-  } catch (const found_slot& found) {
-    return found.value;
-  }
-  return found_slot::none;
-}
-
 /// `offset` plus the first slot that yields true. The pass stops early, except on a GPU if the view carries.
 /// Such a view can be searched in pieces instead, each given what the `earlier` ones found.
 template <class Engine, class View>
@@ -156,11 +142,11 @@ WEFT_ANYWHERE found_slot first_slot(Engine& engine, const View& view, std::size_
     const auto from_offset = [&](std::size_t slot) {
       return found_slot{slot == found_slot::none ? slot : offset + slot};
     };
-    if constexpr (Engine::parallel && hits_type::traits.concurrent) {
-      if (hits.extent() > tuning::cpu_tile_least)
-        return from_offset(detail::first_slot_on_threads(engine, hits));
+    if constexpr (on_threads<Engine, hits_type>) {
+      return from_offset(engine.search_resolved(hits));
+    } else {
+      return from_offset(detail::first_slot_on_this_thread<Engine::deterministic>(hits));
     }
-    return from_offset(detail::first_slot_on_this_thread<Engine::deterministic>(hits));
   }
 }
 

@@ -113,5 +113,34 @@ inline constexpr std::size_t batch_blocks = 64;  // of the second pass, for each
 /// Elements in a CPU tile: the most keeps 4-byte ones in L2 between sweeps, the least is worth a hand-over.
 inline constexpr std::size_t cpu_tile_most = 16384;
 inline constexpr std::size_t cpu_tile_least = 2048;
+/// The most elements that stay on one thread in a pass that runs nothing of the user's (copy, reduce, scan).
+inline constexpr std::size_t cpu_bare_alone = 32768;
+/// The largest element that is compacted without a branch (copy_if).
+inline constexpr std::size_t cpu_lightweight_bytes = 16;
+/// What a CPU thread makes at a time in a buffer, which stays in L1 (transform); and the slots in a search's
+/// first run (find).
+inline constexpr std::size_t cpu_run_bytes = 1024;
+inline constexpr std::size_t cpu_search_least = 32;
+/// The numbers that are tested together for a new least or greatest (min_element).
+inline constexpr std::size_t cpu_contest_run = 32;
+/// The positions that are permuted together (shuffle).
+inline constexpr std::size_t cpu_shuffle_run = 512;
+/// The most that a rotation puts aside on the stack (rotate); and the steps of a merge that go without a
+/// branch (merge).
+inline constexpr std::size_t cpu_rotate_bytes = 4096;
+inline constexpr std::size_t cpu_merge_run = 32;
+/// The most new bytes of a std::vector whose pages one thread faults in (store).
+inline constexpr std::size_t cpu_touched_bytes = std::size_t{4} << 20U;
+/// With this many CPU threads for each table that the input is worth, they share out the bins
+/// (reduce_by_index).
+inline constexpr std::size_t cpu_threads_a_table = 4;
+/// The fewest that make up for storing its pairs first, which takes about eight times the work (the same).
+inline constexpr std::size_t cpu_threads_a_cut = 8;
+/// An output of so many bytes is written past the CPU's caches (copy).
+inline constexpr std::size_t cpu_stream_bytes = std::size_t{32} << 20U;
+/// The polls after which a waiting CPU thread yields, and after which it sleeps (scan, with 16 threads on 2
+/// cores).
+inline constexpr int cpu_spins = 256;
+inline constexpr int cpu_yields = 512;
 
 }  // namespace weft::inline WEFT_ABI::detail::tuning

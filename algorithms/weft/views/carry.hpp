@@ -45,6 +45,8 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
   [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
+  [[nodiscard]] WEFT_ANYWHERE const V& operands() const { return base_; }
+  [[nodiscard]] WEFT_ANYWHERE const Stage& stage() const { return stage_; }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     return Stage::over(map(base_), stage_);

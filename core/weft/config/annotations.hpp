@@ -33,6 +33,23 @@
 #endif
 #define WEFT_DEVICE_INLINE WEFT_DEVICE WEFT_INLINE inline
 
+// A function whose loops GCC vectorises at -O2 as it would at -O3. Inlined, it would take its caller's
+// options.
+#if defined(__GNUC__) && __GNUC__ >= 12 && !defined(__clang__) && !defined(WEFT_COMPILER_NVCC)
+#define WEFT_VECTORISED __attribute__((noinline, optimize("vect-cost-model=dynamic")))
+#else
+#define WEFT_VECTORISED
+#endif
+
+// A CPU thread's cursor stays in registers only if every function that is handed it is inlined.
+#if defined(__GNUC__) && !defined(WEFT_COMPILER_NVCC)
+#define WEFT_INLINE_HOST __attribute__((always_inline))
+#define WEFT_UNROLL_HOST(count) _Pragma(WEFT_QUOTE(GCC unroll count))
+#else
+#define WEFT_INLINE_HOST
+#define WEFT_UNROLL_HOST(count)
+#endif
+
 // Code that serves the CPU and the GPU engine alike. `constexpr` alone is not enough: nvcc takes it off a
 // template that meets a non-literal type, and then silently drops calls to it from kernels.
 #define WEFT_ANYWHERE WEFT_FN WEFT_INLINE constexpr

@@ -46,6 +46,11 @@ class merge_plan : public view_interface<merge_plan<Rule, A, B, Order>> {
     return cpu_merge<Rule, A, B, Order>{a_, b_, order_}.template write<value_type>(engine, out);
   }
 
+  template <class Engine>
+  WEFT_ANYWHERE bool all_matched(const Engine& engine) const {
+    return cpu_merge<Rule, A, B, Order>{a_, b_, order_}.all_matched(engine);
+  }
+
  private:
   A a_;
   B b_;

@@ -1,6 +1,8 @@
 // CPU threads, which `par` uses under every back end.
 #pragma once
 
+#include <cstddef>
+
 #include <weft/config/compiler.hpp>
 
 #if WEFT_OPENMP
@@ -10,7 +12,10 @@
 namespace weft::inline WEFT_ABI::detail {
 
 #if WEFT_OPENMP
-inline int cpu_threads() { return omp_get_max_threads(); }
+/// The threads that a call from here can have: inside a parallel region only one, unless regions may nest.
+inline int cpu_threads() {
+  return omp_get_active_level() < omp_get_max_active_levels() ? omp_get_max_threads() : 1;
+}
 
 /// Runs `work()`, which must not throw, on up to `threads` threads at once.
 template <class Work>
@@ -26,5 +31,12 @@ void on_cpu_threads(int /*threads*/, const Work& work) {
   work();
 }
 #endif
+
+/// Makes this thread take the page faults of storage that holds no objects yet.
+inline void touch_pages([[maybe_unused]] volatile std::byte* first, [[maybe_unused]] std::size_t bytes) {
+#if !defined(WEFT_ADDRESS_SANITIZER)  // which may guard a vector's spare capacity
+  for (std::size_t i = 0; i < bytes; i += 4096) first[i] = std::byte{0};
+#endif
+}
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,108 @@
+// The threads of one pass on the CPU: how its slots are cut into tiles, who takes which, and when all stop.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include <weft/backend/cpu/simd.hpp>
+#include <weft/backend/cpu/threads.hpp>
+#include <weft/engine/tuning.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+enum class tiling {
+  any,     // each slot is met once
+  cached,  // a tile is swept again, or kept in a buffer
+  tree,    // the tiles are blocks of a deterministic pass's tree
+};
+
+class cpu_team {
+ public:
+  /// Up to `alone_most` slots stay on the calling thread, as one tile.
+  cpu_team(std::size_t extent, tiling kind, std::size_t alone_most = tuning::cpu_tile_least)
+      : extent_(extent), slots_(extent) {
+    if (extent > alone_most) share_out(kind);
+  }
+  /// Tiles of the given size.
+  cpu_team(std::size_t extent, std::size_t slots)
+      : extent_(extent),
+        slots_(slots),
+        tiles_(ceil_div(extent, slots)),
+        threads_(lesser(tiles_, available())) {}
+
+  void limit_threads(std::size_t most) { threads_ = lesser(threads_, most); }
+
+  [[nodiscard]] int threads() const { return static_cast<int>(threads_); }
+  [[nodiscard]] bool alone() const { return threads_ == 1; }
+  [[nodiscard]] std::size_t tiles() const { return tiles_; }
+  [[nodiscard]] std::size_t first_slot(std::size_t tile) const { return tile * slots_; }
+  [[nodiscard]] std::size_t slots_of(std::size_t tile) const {
+    return lesser(slots_, extent_ - tile * slots_);
+  }
+
+  /// Whether there is another tile for this thread. They are taken in order, so every earlier one is under
+  /// way.
+  bool take(std::size_t& tile) {
+    if (alone()) {
+      tile = next_.load(std::memory_order_relaxed);
+      next_.store(tile + 1, std::memory_order_relaxed);
+    } else {
+      tile = next_.fetch_add(1, std::memory_order_relaxed);
+    }
+    return tile < lesser(tiles_, stopped_.load(std::memory_order_relaxed));
+  }
+
+  /// No later tile is started, and any that waits is given up. Only the earliest stop's `error` counts.
+  void stop_after(std::size_t tile, std::exception_ptr error = {}) {
+    const std::scoped_lock lock(stopping_);
+    if (tile >= stopped_) return;
+    error_ = std::move(error);
+    stopped_ = tile;
+  }
+  void throw_if_failed() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+  /// Waits, on behalf of `tile`, for an earlier one. If that one's thread has lost its core, this gives it
+  /// one.
+  void await(const std::atomic<bool>& posted, std::size_t tile) const {
+    for (int polls = 0; !posted.load(std::memory_order_acquire);
+         polls = lesser(polls + 1, tuning::cpu_yields)) {
+      if (stopped_.load(std::memory_order_relaxed) < tile) throw abandoned{};
+      if (polls < tuning::cpu_spins) {
+        simd::relax();
+      } else if (polls < tuning::cpu_yields) {
+        std::this_thread::yield();
+      } else {
+        std::this_thread::sleep_for(std::chrono::microseconds(50));
+      }
+    }
+  }
+
+ private:
+  struct abandoned {};
+
+  static std::size_t available() { return static_cast<std::size_t>(cpu_threads()); }
+
+  void share_out(tiling kind) {
+    const std::size_t threads = available();
+    if (threads == 1) return;
+    const std::size_t share = round_up(extent_ / (4 * threads), 64);
+    const std::size_t most = greater(tuning::cpu_tile_most, kind == tiling::any ? share / 1024 * 64 : 0);
+    slots_ = kind == tiling::tree ? tuning::cpu_tile_least : std::clamp(share, tuning::cpu_tile_least, most);
+    tiles_ = ceil_div(extent_, slots_);
+    threads_ = lesser(tiles_, threads);
+  }
+
+  std::size_t extent_, slots_;
+  std::size_t tiles_ = 1, threads_ = 1;
+  std::atomic<std::size_t> stopped_{SIZE_MAX};
+  std::exception_ptr error_;
+  std::mutex stopping_;
+  alignas(simd::line_bytes) std::atomic<std::size_t> next_{0};  // often written, so apart from what is polled
+};
+
+}  // namespace weft::inline WEFT_ABI::detail
