@@ -1,8 +1,7 @@
 // count and count_if: one pass, in which the predicate and the projection run once on each element.
 #pragma once
 
-#include <weft/algorithm/transform.hpp>
-#include <weft/views/filter.hpp>
+#include <weft/algorithm/questions.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -28,17 +27,16 @@ template <execution_policy Policy, iterator It, predicate<detail::iterator_refer
 }
 
 template <execution_policy Policy, source In, class T, callable<detail::reference_t<In>> Proj = std::identity>
-  requires predicate<detail::equals<T>, detail::projected_t<Proj, In>>
-[[nodiscard]] WEFT_ANYWHERE auto count(const Policy& policy, In&& in, T value, Proj proj = {}) {
-  return detail::count_where("count", policy, views::transform(in, proj),
-                             detail::equals<T>{std::move(value)});
+  requires predicate<detail::equals_sought<T>, detail::projected_t<Proj, In>>
+[[nodiscard]] WEFT_ANYWHERE auto count(const Policy& policy, In&& in, const T& value, Proj proj = {}) {
+  return detail::count_where("count", policy, views::transform(in, proj), detail::equals_sought<T>{value});
 }
 
 template <execution_policy Policy, iterator It, class T>
-  requires predicate<detail::equals<T>, detail::iterator_reference_t<It>>
-[[nodiscard]] WEFT_ANYWHERE auto count(const Policy& policy, It first, It last, T value) {
+  requires predicate<detail::equals_sought<T>, detail::iterator_reference_t<It>>
+[[nodiscard]] WEFT_ANYWHERE auto count(const Policy& policy, It first, It last, const T& value) {
   return detail::count_where("count", policy, detail::view_between("count", first, last),
-                             detail::equals<T>{std::move(value)});
+                             detail::equals_sought<T>{value});
 }
 
 }  // namespace weft::inline WEFT_ABI

@@ -61,16 +61,16 @@ template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
 }
 
 template <execution_policy Policy, source In, class T, class Proj = std::identity>
-  requires detail::asks_of<detail::equals<T>, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto find(const Policy& policy, In&& in, T value, Proj proj = {}) {
-  return detail::find_in("find", policy, in, detail::projected(detail::equals<T>{std::move(value)}, proj));
+  requires detail::asks_of<detail::equals_sought<T>, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto find(const Policy& policy, In&& in, const T& value, Proj proj = {}) {
+  return detail::find_in("find", policy, in, detail::projected(detail::equals_sought<T>{value}, proj));
 }
 
 template <execution_policy Policy, iterator It, class T>
-  requires detail::asks_at<detail::equals<T>, It>
-[[nodiscard]] WEFT_ANYWHERE auto find(const Policy& policy, It first, It last, T value) {
+  requires detail::asks_at<detail::equals_sought<T>, It>
+[[nodiscard]] WEFT_ANYWHERE auto find(const Policy& policy, It first, It last, const T& value) {
   return detail::locate_between("find", policy, first, last,
-                                detail::where_true(detail::equals<T>{std::move(value)}));
+                                detail::where_true(detail::equals_sought<T>{value}));
 }
 
 template <execution_policy Policy, source In, class Pred, class Proj = std::identity>

@@ -22,6 +22,14 @@ WEFT_ANYWHERE auto answering(Pred pred, Proj proj = {}) {
   return detail::projected(answer_is<std::bool_constant<Wanted>, Pred>{{}, std::move(pred)}, std::move(proj));
 }
 
+/// How an algorithm keeps the value that it looks for: as a copy, unless there can be none.
+template <class T>
+using sought_t =
+    std::conditional_t<std::is_copy_constructible_v<std::decay_t<const T>>, std::decay_t<const T>, const T&>;
+
+template <class T>
+using equals_sought = equals<sought_t<T>>;
+
 /// The projected element of a range, as a predicate or a comparison gets it.
 template <class Proj, class R>
 using asked_t = std::remove_reference_t<projected_t<Proj, R>>&;

@@ -38,32 +38,32 @@ WEFT_ANYWHERE auto remove_copy_if(const Policy& policy, In first, In last, Out o
 }
 
 template <execution_policy Policy, detail::rearrangeable R, class T, class Proj = std::identity>
-  requires detail::asks_of<detail::equals<T>, R, Proj>
-WEFT_ANYWHERE auto remove(const Policy& policy, R&& range, T value, Proj proj = {}) {
-  const auto kept = views::filter(range, detail::answering<false>(detail::equals<T>{std::move(value)}, proj));
+  requires detail::asks_of<detail::equals_sought<T>, R, Proj>
+WEFT_ANYWHERE auto remove(const Policy& policy, R&& range, const T& value, Proj proj = {}) {
+  const auto kept = views::filter(range, detail::answering<false>(detail::equals_sought<T>{value}, proj));
   return detail::write_range("remove", policy, detail::moving_from(kept), range);
 }
 
 template <execution_policy Policy, detail::rearrangeable_at It, class T>
-  requires detail::asks_at<detail::equals<T>, It>
-WEFT_ANYWHERE auto remove(const Policy& policy, It first, It last, T value) {
+  requires detail::asks_at<detail::equals_sought<T>, It>
+WEFT_ANYWHERE auto remove(const Policy& policy, It first, It last, const T& value) {
   const auto kept = views::filter(detail::view_between("remove", first, last),
-                                  detail::answering<false>(detail::equals<T>{std::move(value)}));
+                                  detail::answering<false>(detail::equals_sought<T>{value}));
   return detail::write_iterator("remove", policy, detail::moving_from(kept), first);
 }
 
 template <execution_policy Policy, source In, output_for<In> Out, class T, class Proj = std::identity>
-  requires detail::asks_of<detail::equals<T>, In, Proj>
-WEFT_ANYWHERE auto remove_copy(const Policy& policy, In&& in, Out&& out, T value, Proj proj = {}) {
-  const auto kept = views::filter(in, detail::answering<false>(detail::equals<T>{std::move(value)}, proj));
+  requires detail::asks_of<detail::equals_sought<T>, In, Proj>
+WEFT_ANYWHERE auto remove_copy(const Policy& policy, In&& in, Out&& out, const T& value, Proj proj = {}) {
+  const auto kept = views::filter(in, detail::answering<false>(detail::equals_sought<T>{value}, proj));
   return detail::write_range("remove_copy", policy, kept, out);
 }
 
 template <execution_policy Policy, iterator In, iterator Out, class T>
-  requires detail::asks_at<detail::equals<T>, In>
-WEFT_ANYWHERE auto remove_copy(const Policy& policy, In first, In last, Out out, T value) {
+  requires detail::asks_at<detail::equals_sought<T>, In>
+WEFT_ANYWHERE auto remove_copy(const Policy& policy, In first, In last, Out out, const T& value) {
   const auto kept = views::filter(detail::view_between("remove_copy", first, last),
-                                  detail::answering<false>(detail::equals<T>{std::move(value)}));
+                                  detail::answering<false>(detail::equals_sought<T>{value}));
   return detail::write_iterator("remove_copy", policy, kept, out);
 }
 

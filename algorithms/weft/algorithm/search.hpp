@@ -33,16 +33,21 @@ WEFT_ANYWHERE bool are_same(Site site, Same& same, A&& a, B&& b) {
   return static_cast<bool>(detail::invoke(site, same, a, b));
 }
 
-template <class Same, class Box>
+template <class Same, class Held>
 struct same_as_value : composite {
   Same same;
-  Box value;
+  Held held;
 
   template <class Site, class X>
   WEFT_ANYWHERE bool operator()(Site site, X&& x) {
-    return detail::are_same(site, same, x, std::as_const(*value));
+    return detail::are_same(site, same, x, std::as_const(held.value));
   }
 };
+
+template <class Same, class T>
+WEFT_ANYWHERE same_as_value<Same, equals_sought<T>> same_as_sought(const Same& same, const T& value) {
+  return {{}, same, {value}};
+}
 
 /// Only an element that matches the pattern's first leads to any more reads.
 template <class Same>
@@ -71,8 +76,7 @@ WEFT_ANYWHERE found_slot first_match(Engine& engine, const Text& text, const Pat
   if constexpr (on_threads<Engine, Text, Pattern> && std::is_arithmetic_v<typename Text::value_type> &&
                 std::is_arithmetic_v<element>) {
     // The search for the first element alone vectorises.
-    const auto candidates =
-        views::transform(starts, same_as_value<Same, box<element>>{{}, same, box<element>(pattern[0])});
+    const auto candidates = views::transform(starts, detail::same_as_sought(same, element(pattern[0])));
     return {engine.search_resolved(candidates, [text, pattern, own = same](std::size_t start) mutable {
       std::size_t i = 1;
       while (i < pattern.extent() && detail::are_same(on_host{}, own, text[start + i], pattern[i])) ++i;
@@ -181,7 +185,7 @@ slot_as_position run_by_probes(const Engine& engine, const Table& table, std::si
 
 template <class T, class Same, class Proj = std::identity>
 WEFT_ANYWHERE auto where_run(std::size_t count, const T& value, const Same& same, const Proj& proj = {}) {
-  const auto matches = detail::projected(same_as_value<Same, box<T>>{{}, same, box<T>(value)}, proj);
+  const auto matches = detail::projected(detail::same_as_sought(same, value), proj);
   return [count, matches]<class Engine, class Table>(Engine& engine, const Table& table) {
     if (count == 0) return slot_as_position{{0}, 0, 1};
     if constexpr (on_threads<Engine, Table>) {
@@ -253,15 +257,15 @@ template <execution_policy Policy, iterator It1, iterator It2,
 template <execution_policy Policy, source In, std::integral N, class T, class Same = std::equal_to<>,
           callable<detail::reference_t<In>> Proj = std::identity>
   requires predicate<Same, detail::asked_t<Proj, In>, const T&>
-[[nodiscard]] WEFT_ANYWHERE auto search_n(const Policy& policy, In&& in, N count, T value, Same same = {},
-                                          Proj proj = {}) {
+[[nodiscard]] WEFT_ANYWHERE auto search_n(const Policy& policy, In&& in, N count, const T& value,
+                                          Same same = {}, Proj proj = {}) {
   return detail::locate_in("search_n", policy, in,
                            detail::where_run(detail::count_or_none(count), value, same, proj));
 }
 
 template <execution_policy Policy, iterator It, std::integral N, class T,
           predicate<detail::iterator_reference_t<It>&, const T&> Same = std::equal_to<>>
-[[nodiscard]] WEFT_ANYWHERE auto search_n(const Policy& policy, It first, It last, N count, T value,
+[[nodiscard]] WEFT_ANYWHERE auto search_n(const Policy& policy, It first, It last, N count, const T& value,
                                           Same same = {}) {
   return detail::locate_between("search_n", policy, first, last,
                                 detail::where_run(detail::count_or_none(count), value, same));

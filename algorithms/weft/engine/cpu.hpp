@@ -44,6 +44,17 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
     return this->fold_resolved(resolve(view), init, op);
   }
 
+  /// A total that cannot be copied is moved out of `init`, and stays on this thread.
+  template <class View, class A, class Op>
+    requires(!std::is_copy_constructible_v<A>)
+  A fold(const View& view, A& init, Op op) const {
+    this->in_sequence(resolve(view), [&](auto&& x) {
+      detail::overwrite(
+          init, static_cast<A>(detail::invoke(on_host{}, op, std::move(init), std::forward<decltype(x)>(x))));
+    });
+    return std::move(init);
+  }
+
   template <class View, class F>
   WEFT_ANYWHERE void for_each(const View& view, const F& f) const {
     this->visit_resolved(resolve(view), f);

@@ -12,22 +12,32 @@ WEFT_INLINE_HOST inline void absorb_all(const accumulator<A, Op>& sum,
                                         typename accumulator<A, Op>::carry& total, std::size_t count,
                                         const Push& push) {
   auto own = std::move(total);
-  auto absorb = [&](auto&& x) { sum.absorb(on_host{}, own, std::forward<decltype(x)>(x)); };
   std::size_t i = 0;
-  if constexpr (Dense && has_identity<Op, A> && std::floating_point<A>) {
-    // No compiler may regroup these. In small trees, which keep the order, the operations overlap.
-    for (; i + 8 <= count; i += 8) {
-      A x[8]{};
-      WEFT_UNROLL_HOST(8)
-      for (std::size_t k = 0; k < 8; ++k)
-        push(i + k, [&](auto&& y) { x[k] = static_cast<A>(std::forward<decltype(y)>(y)); });
-      const Op op;
-      absorb(op(op(op(x[0], x[1]), op(x[2], x[3])), op(op(x[4], x[5]), op(x[6], x[7]))));
+  if constexpr (has_identity<Op, A>) {
+    // An empty slot counts as the identity, which leaves no branch.
+    auto operand = [&](std::size_t slot) WEFT_INLINE_HOST {
+      A x = identity_of<Op, A>();
+      push(slot, [&x](auto&& y) { x = static_cast<A>(std::forward<decltype(y)>(y)); });
+      return x;
+    };
+    if constexpr (std::floating_point<A>) {
+      // No compiler may regroup these. In small trees, which keep the order, the operations overlap.
+      for (const Op op{}; i + 8 <= count; i += 8) {
+        A x[8];
+        WEFT_UNROLL_HOST(8)
+        for (std::size_t k = 0; k < 8; ++k) x[k] = operand(i + k);
+        sum.absorb(on_host{}, own,
+                   op(op(op(x[0], x[1]), op(x[2], x[3])), op(op(x[4], x[5]), op(x[6], x[7]))));
+      }
     }
-  } else if constexpr (Dense && !has_identity<Op, A> && std::is_arithmetic_v<A>) {
-    if (count != 0) push(i++, absorb);  // the loop then has a total, and nothing to test
+    for (; i < count; ++i) sum.absorb(on_host{}, own, operand(i));
+  } else {
+    auto absorb = [&](auto&& x) { sum.absorb(on_host{}, own, std::forward<decltype(x)>(x)); };
+    if constexpr (Dense && std::is_arithmetic_v<A>) {
+      if (count != 0) push(i++, absorb);  // the loop then has a total, and nothing to test
+    }
+    for (; i < count; ++i) push(i, absorb);
   }
-  for (; i < count; ++i) push(i, absorb);
   detail::overwrite(total, std::move(own));
 }
 
