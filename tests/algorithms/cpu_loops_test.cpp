@@ -165,7 +165,9 @@ TEST(cpu_loops, moves_of_bytes) {
 TEST(cpu_loops, searches_find_the_first_wherever_it_lies) {
   at_each_size([](std::size_t n) {
     const std::vector<u32> pattern{9, 9, 8};
-    for (const std::size_t at : cpu_sizes()) {
+    auto places = cpu_sizes();
+    if (n >= 3) places.push_back(n - 3);
+    for (const std::size_t at : places) {
       if (at + 3 > n) continue;
       auto x = random_values<u32>(n, 8);
       for (const std::size_t start : {at / 2, at, n - 3})
@@ -175,6 +177,10 @@ TEST(cpu_loops, searches_find_the_first_wherever_it_lies) {
       EXPECT_EQ(weft::find_end(par, x, pattern), std::ranges::find_end(x, pattern).begin());
       EXPECT_EQ(weft::search_n(par, x, 2, 9U), std::search_n(x.begin(), x.end(), 2, 9U));
       EXPECT_EQ(weft::minmax_element(par, x), std::minmax_element(x.begin(), x.end()));
+
+      auto heap = std::vector<u32>(n, 1);
+      heap[at + 2] = 2;
+      EXPECT_EQ(weft::is_heap_until(par, heap), std::ranges::is_heap_until(heap));
 
       auto sides = positions(n);
       EXPECT_TRUE(weft::is_partitioned(par, sides, less_than{static_cast<u32>(at)}));

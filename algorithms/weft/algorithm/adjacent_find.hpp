@@ -2,6 +2,7 @@
 // A range form returns an iterator, or for a range without positions, which is stored first, a std::optional.
 #pragma once
 
+#include <weft/algorithm/moving.hpp>
 #include <weft/algorithm/searching.hpp>
 #include <weft/views/lookup.hpp>
 
@@ -29,15 +30,36 @@ struct heap_parent {
   }
 };
 
+/// Asks about a parent's two children together, which vectorises.
+template <class Engine, class Keys, class Comp>
+found_slot heap_break_by_parents(const Engine& engine, const Keys& keys, Comp comp) {
+  auto breaks = [keys, comp](std::size_t parent, std::size_t child) mutable {
+    auto&& above = keys[parent];
+    auto&& below = keys[child];
+    return static_cast<unsigned>(static_cast<bool>(detail::invoke(on_host{}, comp, above, below)));
+  };
+  const std::size_t parents = (keys.extent() - 1) / 2;
+  const auto either = views::transform(iota_view<std::size_t>(0, parents), [breaks](std::size_t p) mutable {
+    return (breaks(p, 2 * p + 1) | breaks(p, 2 * p + 2)) != 0;
+  });
+  const std::size_t p = lesser(engine.search_resolved(either, keep_all{}), parents);
+  if (2 * p + 1 < keys.extent() && breaks(p, 2 * p + 1) != 0) return {2 * p + 1};
+  return {p < parents ? 2 * p + 2 : no_slot};
+}
+
 template <class Comp, class Proj = std::identity>
 WEFT_ANYWHERE auto where_heap_breaks(const Comp& comp, const Proj& proj = {}) {
-  return [comp, proj](auto& engine, const auto& table) {
+  return [comp, proj]<class Engine, class Table>(Engine& engine, const Table& table) {
     if (table.extent() < 2) return found_slot{};
     const auto keys = views::transform(table, proj);
-    const std::size_t children = table.extent() - 1;
-    const auto parents = detail::tabulated(children, heap_parent{}, keys);
-    return detail::first_slot(
-        engine, detail::combined(parents, keys.slice(1, children), detail::answering<true>(comp)), 1);
+    if constexpr (on_threads<Engine, Table>) {
+      return detail::heap_break_by_parents(engine, keys, comp);
+    } else {
+      const std::size_t children = table.extent() - 1;
+      const auto parents = detail::tabulated(children, heap_parent{}, keys);
+      return detail::first_slot(
+          engine, detail::combined(parents, keys.slice(1, children), detail::answering<true>(comp)), 1);
+    }
   };
 }
 

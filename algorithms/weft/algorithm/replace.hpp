@@ -42,7 +42,9 @@ struct replaced_where : composite {
 
   template <class Site, class X, class T = std::remove_reference_t<decltype(*std::declval<Box>())>>
   WEFT_ANYWHERE T operator()(Site site, X&& x) {
-    if (detail::invoke(site, pred, x)) return *value;
+    // A number is loaded whatever the answer, or a CPU would branch on it.
+    const std::conditional_t<std::is_arithmetic_v<T>, T, T&> replacement = *value;
+    if (detail::invoke(site, pred, x)) return replacement;
     return static_cast<T>(std::forward<X>(x));
   }
 };

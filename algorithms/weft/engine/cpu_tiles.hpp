@@ -117,8 +117,7 @@ class cpu_pass {
                                          tile_posts<Carry>&... posts) noexcept {
     std::size_t id = 0;
     try {
-      // A local copy, which the compiler can tell that no store reaches. GCC would leave a const one in
-      // memory.
+      // A local copy, which no store can reach. GCC would leave a const one in memory.
       View view = shared;
       [[maybe_unused]] tuple<relay<Carry, std::conditional_t<Tree, prefix_tree<Carry, 63>, Carry>>...> relays{
           posts...};

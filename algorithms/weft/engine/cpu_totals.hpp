@@ -78,13 +78,13 @@ void scan_run(const accumulator<A, Op>& sum, const A* from, std::size_t count,
               typename accumulator<A, Op>::carry& total, A* to) {
   auto own = total;
   std::size_t i = 0;
-  if constexpr (simd::scans<Op, A>)
-    i = simd::scan_some < Kind == scan_kind::inclusive, Op > (from, count, *own, to);
+  constexpr bool inclusive = Kind == scan_kind::inclusive;
+  if constexpr (simd::scans<Op, A>) i = simd::scan_some<inclusive, Op>(from, count, *own, to);
   for (; i < count; ++i) {
     const A x = from[i];
-    if constexpr (Kind == scan_kind::exclusive) to[i] = *own;
+    if constexpr (!inclusive) to[i] = *own;
     sum.absorb(on_host{}, own, x);
-    if constexpr (Kind == scan_kind::inclusive) to[i] = *own;
+    if constexpr (inclusive) to[i] = *own;
   }
   total = own;
 }

@@ -110,6 +110,8 @@ inline constexpr std::size_t batch_small_bytes = 1024;
 inline constexpr std::size_t batch_chunk_bytes = 4096;
 inline constexpr std::size_t batch_blocks = 64;  // of the second pass, for each multiprocessor
 
+// The rest were chosen by the jobs of benchmarks/cpu/, on two cores of an EPYC.
+
 /// Elements in a CPU tile: the most keeps 4-byte ones in L2 between sweeps, the least is worth a hand-over.
 inline constexpr std::size_t cpu_tile_most = 16384;
 inline constexpr std::size_t cpu_tile_least = 2048;
