@@ -59,7 +59,11 @@ foreach(suite algorithms/keyed algorithms/segmented algorithms/bins algorithms/d
 endforeach()
 if(NOT backend STREQUAL "cpu")
   weft_add_test(algorithms/engine_test.cpp "${hardware}")
+  weft_add_test(algorithms/streaming_test.cpp "${hardware}")
   weft_add_test(policies/group_test.cpp "${hardware}")
+endif()
+if(backend STREQUAL "emulator")  # less than its largest input
+  set_property(TEST streaming_test APPEND PROPERTY ENVIRONMENT WEFT_EMULATOR_MEMORY=2000000)
 endif()
 if(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64 AND NOT WEFT_EVERY_SUITE)
   return()
@@ -69,6 +73,7 @@ foreach(suite copy transform element host_data text_stats views groups group_ele
   weft_add_test(algorithms/${suite}_test.cpp "${hardware}")
 endforeach()
 target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
+weft_add_test(docs/tutorial_test.cpp "${hardware}")
 weft_add_test(policies/device_vector_test.cpp "${hardware}")
 weft_add_test(algorithms/cpu_test.cpp "")
 weft_add_test(core/support_test.cpp "")
@@ -86,6 +91,7 @@ if(backend STREQUAL "cpu")
 else()
   weft_add_test(algorithms/graph_test.cpp "${hardware}")
   weft_add_test(algorithms/gpu_sort_test.cpp "${hardware}")
+  weft_add_test(docs/manual_test.cpp "${hardware}")
 endif()
 
 if(backend STREQUAL "emulator")
@@ -123,10 +129,21 @@ endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)
 add_test(NAME job_programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/jobs_test.sh $<TARGET_FILE_DIR:bfs> ${backend})
-add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR}
-         -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DWEFT_BACKEND=${backend} -DWEFT_EMULATE=${WEFT_EMULATE}
-         -DGPU_TARGETS=$<JOIN:${GPU_TARGETS},$<SEMICOLON>>)
-set_tests_properties(text_stats_program job_programs install PROPERTIES LABELS "${hardware}")
+set_tests_properties(text_stats_program job_programs PROPERTIES LABELS "${hardware}")
+
+# The other ways differ only in how the files arrive, which no back end changes.
+set(ways install pkg-config)
+if(backend STREQUAL "cpu")
+  list(APPEND ways archive fetch subdirectory)
+endif()
+foreach(way IN LISTS ways)
+  add_test(NAME consumer.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer_test.sh ${way} ${PROJECT_BINARY_DIR} ${backend}
+           -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DWEFT_EMULATE=${WEFT_EMULATE} -DGPU_TARGETS=$<JOIN:${GPU_TARGETS},$<SEMICOLON>>)
+  set_tests_properties(consumer.${way} PROPERTIES LABELS "${hardware}" SKIP_RETURN_CODE 77)
+endforeach()
 
 add_subdirectory(drop_in)
+if(MPI_CXX_FOUND)
+  add_subdirectory(mpi)
+endif()
 add_subdirectory(misuse)

@@ -8,7 +8,8 @@
 namespace weft::inline WEFT_ABI::detail {
 
 template <class Policy>
-concept threads_policy = Policy::where == processor::threads || Policy::where == processor::threads_of_queue;
+concept threads_policy = own_policy<Policy>::where == processor::threads ||
+                         own_policy<Policy>::where == processor::threads_of_queue;
 
 template <class R>
 concept rearrangeable = output_for<R, R>;

@@ -163,7 +163,7 @@ void write_shuffled(const Engine& engine, const Table& table, const Out& out, sh
 template <class Policy, class View, class Out>
 auto copy_shuffled(const Policy& policy, const View& view, const Out& out, shuffle_seed seed) {
   constexpr const char* call = "shuffle_copy";
-  if constexpr (Policy::where != processor::gpu && sliceable<View>) {
+  if constexpr (own_policy<Policy>::where != processor::gpu && sliceable<View>) {
     return detail::run_change(call, policy, view.extent() == 0, view.extent(), [&](auto& engine) {
       require_room(call, view.extent(), out.extent());
       detail::write_shuffled(engine, engine.resolve(view), engine.resolve(out.slice(0, view.extent())), seed);

@@ -71,7 +71,7 @@ WEFT_ANYWHERE void make_each(Engine& engine, const Out& out, const View& argumen
 template <bool Moves, class Policy, class View, class Out>
 WEFT_ANYWHERE auto construct_from(const char* call, const Policy& policy, const View& view, const Out& out) {
   using T = typename Out::value_type;
-  if constexpr (Policy::where == processor::gpu ||
+  if constexpr (own_policy<Policy>::where == processor::gpu ||
                 (std::is_scalar_v<T> && std::same_as<T, typename View::value_type>) ||
                 moves_bytes<Policy, View, Out>) {
     return detail::run_copy(call, policy, detail::elements_as<T>(view), out);

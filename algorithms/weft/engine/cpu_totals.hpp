@@ -92,25 +92,25 @@ void scan_run(const accumulator<A, Op>& sum, const A* from, std::size_t count,
 /// As the writes of cpu_writes.hpp. A tile's count and total travel together.
 template <class V, class A, class Op, scan_kind Kind, class Out>
 std::size_t write_scanned(const carry_view<V, scan_stage<A, Op, Kind>>& scan, const Out& out) {
-  struct summary {
+  struct counted {
     std::size_t count;
     typename accumulator<A, Op>::carry total;
   };
   using buffer = collector<A>;
-  const V& view = scan.operands();
+  const V& view = scan.inner();
   cpu_team team(view.extent(), tiling::cached, alone_most<V, A, Op>);
-  tile_posts<summary> posts(team);
+  tile_posts<counted> posts(team);
   std::size_t written = 0;
   cpu_pass<purpose::read, false, V>::run(team, view, [&](const auto& each_tile) WEFT_INLINE_HOST {
     Out own_out = out;
     accumulator<A, Op> sum = scan.stage();
     const buffer kept(V::traits, span_of<V, A> ? 0 : view.extent());
-    relay totals(posts, summary{0, scan.stage().seed()});
+    relay totals(posts, counted{0, scan.stage().seed()});
     each_tile([&](const auto& tile) WEFT_INLINE_HOST {
-      summary at{0, scan.stage().seed()};
+      counted at{0, scan.stage().seed()};
       for (std::size_t first = 0; first == 0 || first < tile.size; first += buffer::piece) {
         const A* operands = kept.data();
-        summary own{lesser(buffer::piece, tile.size - first), {}};
+        counted own{lesser(buffer::piece, tile.size - first), {}};
         if constexpr (span_of<V, A>) {
           operands = view.data() + tile.first + first;
         } else if constexpr (V::traits.dense) {
@@ -121,7 +121,7 @@ std::size_t write_scanned(const carry_view<V, scan_stage<A, Op, Kind>>& scan, co
         if (!team.alone()) {
           detail::absorb_all<true>(sum, own.total, own.count,
                                    [&](std::size_t i, const auto& f) { f(operands[i]); });
-          at = totals.pass(tile.id, own, [&](summary& all, std::size_t /*tile*/, const summary& next) {
+          at = totals.pass(tile.id, own, [&](counted& all, std::size_t /*tile*/, const counted& next) {
             return std::exchange(all, {all.count + next.count, sum.join(on_host{}, all.total, next.total)});
           });
         }

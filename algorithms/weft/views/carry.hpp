@@ -35,6 +35,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
     t.depth = greater(t.depth, level + 1);
     t.dense = t.dense && !Stage::selects;
     t.flushes = t.flushes || Stage::flushes;
+    t.carries = true;
     t.surplus += Stage::surplus;
     t.rounds = t.rounds || Stage::rounds;
     t.indexable = t.leaf = t.on_host = false;
@@ -45,8 +46,8 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
   [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
-  [[nodiscard]] WEFT_ANYWHERE const V& operands() const { return base_; }
-  [[nodiscard]] WEFT_ANYWHERE const Stage& stage() const { return stage_; }
+  [[nodiscard]] const V& inner() const { return base_; }
+  [[nodiscard]] const Stage& stage() const { return stage_; }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     return Stage::over(map(base_), stage_);
