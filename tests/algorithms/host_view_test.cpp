@@ -5,6 +5,7 @@
 #include <range/v3/algorithm/sort.hpp>
 #include <range/v3/view/reverse.hpp>
 #include <range/v3/view/take.hpp>
+#include <range/v3/view/zip.hpp>
 #define HAS_RANGE_V3
 #endif
 
@@ -101,6 +102,29 @@ TEST(host_views, a_zip_moves_its_members) {
 
   std::ranges::for_each(both, [](auto row) { weft::get<0>(row) += *weft::get<1>(row); });
   EXPECT_TRUE(same(numbers, {6, 4, 2, 0, 8}));
+}
+
+// The code of docs/interop.md.
+TEST(host_views, in_the_manual) {
+  std::vector<int> x{3, 2, 1};
+#if defined(HAS_RANGE_V3)
+  std::vector<int> out(2);
+  const is_odd odd;
+  auto keys = x;
+  std::vector<int> values{7, 8, 9};
+  weft::sort(weft::device, ranges::views::zip(keys, values));
+  weft::scan(weft::par, x | std::views::filter(odd), out | std::views::reverse);
+  EXPECT_TRUE(same(values, {9, 8, 7}) && same(out, {4, 3}));
+#endif
+
+  std::vector<int> ids{2, 1};
+  std::vector<std::string> names{"two", "one"};
+  std::vector<std::ptrdiff_t> seen;
+  const auto use = [&](std::ptrdiff_t i, int v) { seen.push_back(10 * i + v); };
+  std::ranges::sort(weft::views::zip(ids, names));
+  for (auto [i, v] : x | weft::views::enumerate | std::views::reverse) use(i, v);
+  EXPECT_EQ(names[0], "one");
+  EXPECT_TRUE(same(seen, {21, 12, 3}));
 }
 
 }  // namespace test
