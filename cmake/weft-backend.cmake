@@ -4,6 +4,7 @@ set(WEFT_BACKEND auto CACHE STRING "Where weft::gpu and weft::device run: auto, 
 set(WEFT_EMULATE 32 CACHE STRING "The emulator's warp width: 32 or 64")
 set(WEFT_PRIMITIVES vendor CACHE STRING "Whose warp and block primitives run: vendor or portable")
 option(WEFT_HIGHWAY "Sort on the CPU with Highway's vqsort, if Highway is installed" ON)
+option(WEFT_NVTX "Name each call in NVIDIA's profilers" OFF)
 set_property(CACHE WEFT_BACKEND PROPERTY STRINGS auto cuda hip emulator cpu)
 
 if(NOT WEFT_BACKEND MATCHES "^(auto|cuda|hip|emulator|cpu)$")
@@ -47,6 +48,13 @@ if(OpenMP_CXX_FOUND AND NOT weft_backend STREQUAL "hip")
   target_compile_options(weft::backend INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=${OpenMP_CXX_FLAGS}>)
 else()
   message(STATUS "weft: without OpenMP, weft::par runs on one thread")
+endif()
+
+if(WEFT_NVTX)
+  find_package(CUDAToolkit REQUIRED)
+  target_include_directories(weft::backend INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(weft::backend INTERFACE ${CMAKE_DL_LIBS})
+  target_compile_definitions(weft::backend INTERFACE WEFT_NVTX)
 endif()
 
 if(WEFT_HIGHWAY AND NOT TARGET hwy::hwy_contrib)

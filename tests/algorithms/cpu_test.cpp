@@ -1,8 +1,7 @@
 // What only `seq` and `par` offer, under every back end: any element type, any callable, and exceptions.
+#include <execution>
 #include <memory>
 #include <string>
-
-#include <execution>
 
 #include "../support/runs.hpp"
 

@@ -212,6 +212,7 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
   template <class V>
   auto cut(const V& view) const {
     using T = typename V::value_type;
+    call_trace::add(&call_costs::cuts);
     if constexpr (Parallel && bytewise<T>) {
       const auto source = resolve(view);
       const auto elements = std::make_shared<heap_array<T>>(most_elements(source));
@@ -221,6 +222,7 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
     } else {
       const auto elements = std::make_shared<std::vector<T>>();
       store(view, *elements);
+      call_trace::add(&call_costs::scratch, elements->capacity() * sizeof(T));
       return foreign_view(elements->cbegin(), elements->size(), elements);
     }
   }

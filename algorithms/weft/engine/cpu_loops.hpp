@@ -95,6 +95,7 @@ class cpu_loops {
     if constexpr (Parallel) {
       if (passes_ != nullptr && view.extent() != 0) ++*passes_;
     }
+    if (view.extent() != 0) call_trace::add(&call_costs::passes);
     return view.extent() != 0;
   }
 

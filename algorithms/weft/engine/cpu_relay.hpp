@@ -11,7 +11,9 @@ namespace weft::inline WEFT_ABI::detail {
 template <class T>
 class heap_array {
  public:
-  explicit heap_array(std::size_t size) : data_(size == 0 ? nullptr : new T[size]) {}
+  explicit heap_array(std::size_t size) : data_(size == 0 ? nullptr : new T[size]) {
+    call_trace::add(&call_costs::scratch, size * sizeof(T));
+  }
   heap_array(heap_array&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
   ~heap_array() { delete[] data_; }
 

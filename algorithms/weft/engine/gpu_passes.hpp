@@ -120,6 +120,7 @@ class gpu_passes {
           "what views::expand yields would have to be stored, which waits for its size. Bound it with "
           "views::take, or leave out .async()");
     }
+    call_trace::add(&call_costs::cuts);
     const device_span<value> room(work_.scratch<value>(most_elements(source)), most_elements(source));
     if constexpr (source_type::traits.dense) {
       write(source, room, no_cell{});

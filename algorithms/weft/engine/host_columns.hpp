@@ -93,8 +93,8 @@ class host_columns {
                                  : c.mode == intent::overwrite ? lesser(written, b.held.count)
                                                                : b.held.count};
       if (b.changed.count == 0) continue;
-      runtime::copy(c.pinned ? c.at(b.changed) : b.bounce, b.device, b.changed.count * c.element_bytes,
-                    stream);
+      detail::download(c.pinned ? c.at(b.changed) : b.bounce, b.device, b.changed.count * c.element_bytes,
+                       stream);
     }
   }
 
@@ -180,7 +180,7 @@ class host_columns {
     if (c.mode == intent::overwrite || w.count == 0) return;
     if (c.read) c.read(b.bounce, w);
     if (c.memory != nullptr && !c.pinned) copy_on_threads(b.bounce, c.at(w), w.count * c.element_bytes);
-    runtime::copy(b.device, c.pinned ? c.at(w) : b.bounce, w.count * c.element_bytes, stream_);
+    detail::upload(b.device, c.pinned ? c.at(w) : b.bounce, w.count * c.element_bytes, stream_);
   }
 
   workspace& work_;

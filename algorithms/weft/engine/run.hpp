@@ -52,6 +52,7 @@ auto on_gpu(const char* call, const Policy& policy, const Job& job) {
       "emulator; weft::device runs under every back end");
   if constexpr (config::has_gpu) {
     const call_scope scope(call);
+    const call_trace trace(call, "the GPU");
     gpu_engine<Policy::is_deterministic, !Policy::is_async, typename Policy::into_type> engine(policy);
     return job(engine);
   } else {
@@ -62,6 +63,7 @@ auto on_gpu(const char* call, const Policy& policy, const Job& job) {
 
 template <class Policy, class Job>
 WEFT_ANYWHERE auto on_cpu(const char* call, const Policy& policy, const Job& job) {
+  const call_trace trace(call, "the CPU");
   std::atomic<std::size_t>* passes = nullptr;
   if constexpr (Policy::queued) passes = &state_of(policy).launches;
   const cpu_engine<Policy::where != processor::this_thread, Policy::is_deterministic> engine(call, passes);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <weft/execution/memory_resource.hpp>
+#include <weft/execution/trace.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -87,6 +88,7 @@ class stream_state {
     }
     runtime::launch<MaxThreads, MinBlocks>(shape, stream, body);
     ++launches;
+    call_trace::add(&call_costs::passes);
   }
 
   void wait() {

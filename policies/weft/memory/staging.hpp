@@ -10,6 +10,18 @@ namespace weft::inline WEFT_ABI::detail {
 /// What a call does to a range, which decides the copies that host data needs.
 enum class intent { read, update, overwrite };
 
+inline void upload(void* to, const void* from, std::size_t bytes, native_stream stream) {
+  call_trace::add(&call_costs::uploads);
+  call_trace::add(&call_costs::uploaded, bytes);
+  runtime::copy(to, from, bytes, stream);
+}
+
+inline void download(void* to, const void* from, std::size_t bytes, native_stream stream) {
+  call_trace::add(&call_costs::downloads);
+  call_trace::add(&call_costs::downloaded, bytes);
+  runtime::copy(to, from, bytes, stream);
+}
+
 template <class Range, class T>
 concept host_readable = std::is_constructible_v<T, decltype(std::declval<const Range&>()[0])>;
 template <class Range, class T>
@@ -50,7 +62,7 @@ class staging {
     }
     auto* copy = room<element>(count);
     staged_.push_back({data, copy, bytes, mode});
-    if (mode != intent::overwrite) runtime::copy(copy, data, bytes, work_.stream().stream);
+    if (mode != intent::overwrite) detail::upload(copy, data, bytes, work_.stream().stream);
     if constexpr (!std::is_const_v<T>) {
       if (mode == intent::read) return copy;
       write_backs_.push_back(
@@ -68,7 +80,7 @@ class staging {
     if constexpr (host_readable<Range, T>) {
       if (mode != intent::overwrite) {
         detail::read_elements(range, 0, count, buffer);
-        runtime::copy(copy, buffer, count * sizeof(T), work_.stream().stream);
+        detail::upload(copy, buffer, count * sizeof(T), work_.stream().stream);
       }
     }
     if constexpr (host_writable<Range, T>) {
@@ -112,7 +124,7 @@ class staging {
 
   template <class T>
   void download(T* to, const T* from, std::size_t count) {
-    if (count != 0) runtime::copy(static_cast<void*>(to), from, count * sizeof(T), work_.stream().stream);
+    if (count != 0) detail::download(static_cast<void*>(to), from, count * sizeof(T), work_.stream().stream);
   }
 
   template <class T>

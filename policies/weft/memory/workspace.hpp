@@ -87,6 +87,8 @@ class workspace {
   scratch_block& lease(scratch_use use, std::size_t bytes) {
     scratch_block& block = leased_.pool.lease(use, bytes, state_, kind_,
                                               use == scratch_use::record ? *pending_->records : leased_);
+    if (use == scratch_use::data || use == scratch_use::tile_states)
+      call_trace::add(&call_costs::scratch, bytes);
     // The same handle may be another stream by now, or another thread's own.
     for (const auto& f : block.busy_until) runtime::order_after(stream().stream, f->end.native);
     block.busy_until.clear();
@@ -166,6 +168,7 @@ class workspace {
 
   template <class T>
   T* draw(std::size_t count, allocations& owner) {
+    call_trace::add(&call_costs::scratch, bytes_for<T>(count));
     owner.reserve(owner.size() + 1);
     owner.emplace_back(state_.allocate(bytes_for<T>(count)), bytes_for<T>(count));
     return first_aligned<T>(owner.back().first);

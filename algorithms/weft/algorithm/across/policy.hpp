@@ -112,6 +112,7 @@ class across_policy {
   friend decltype(auto) on_all_ranks(const char* name, const across_policy& policy, const Job& job) {
     using joining = detail::joining_policy<Local>;
     const detail::call_scope scope(name);
+    const detail::call_trace trace(name, "this rank");
     detail::communicator ranks(policy.comm_);
     try {
       typename joining::joint_call_type call(name, without_target(policy.local_), ranks);

@@ -32,7 +32,9 @@ struct spare_records {
 template <class T>
 class spare_buffer {
  public:
-  explicit spare_buffer(std::size_t size) : slots_(size == 0 ? nullptr : new parked<T>[size]) {}
+  explicit spare_buffer(std::size_t size) : slots_(size == 0 ? nullptr : new parked<T>[size]) {
+    call_trace::add(&call_costs::scratch, size * sizeof(T));
+  }
 
   [[nodiscard]] spare_records<T> records() const { return {slots_.get()}; }
 

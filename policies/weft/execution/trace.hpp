@@ -1,0 +1,86 @@
+// What each call costs: a line on standard error under WEFT_TRACE=1, and a named range in a profiler.
+#pragma once
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <string_view>
+
+#include <weft/backend/backend.hpp>
+#include <weft/backend/profiler.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// Read once, as the program starts.
+inline bool tracing = [] {
+  const char* set =
+      std::getenv("WEFT_TRACE");  // NOLINT(concurrency-mt-unsafe): weft never changes the environment
+  return set != nullptr && *set != '\0' && std::string_view(set) != "0";
+}();
+
+struct call_costs {
+  std::size_t passes = 0, cuts = 0;
+  std::size_t uploads = 0, uploaded = 0, downloads = 0, downloaded = 0, scratch = 0;
+};
+
+/// Lives as long as a call. One that another makes on the same thread counts as part of that one.
+class call_trace {
+ public:
+  WEFT_ANYWHERE call_trace([[maybe_unused]] const char* call, [[maybe_unused]] const char* where) {
+    if constexpr (!config::device_pass) {
+      open_ = !std::is_constant_evaluated() && (profiler::enabled || tracing) && open(call, where);
+    }
+  }
+  call_trace(const call_trace&) = delete;
+  call_trace& operator=(const call_trace&) = delete;
+  WEFT_ANYWHERE ~call_trace() {
+    if constexpr (!config::device_pass) {
+      if (open_) close();
+    }
+  }
+
+  static WEFT_ANYWHERE void add([[maybe_unused]] std::size_t call_costs::* cost,
+                                [[maybe_unused]] std::size_t amount = 1) {
+    if constexpr (!config::device_pass) {
+      if (!std::is_constant_evaluated() && tracing && !runtime::emulating_kernel())
+        current().costs.*cost += amount;
+    }
+  }
+
+ private:
+  struct record {
+    const char *call = nullptr, *where = nullptr;
+    std::chrono::steady_clock::time_point start;
+    int exceptions = 0;
+    call_costs costs;
+  };
+
+  static record& current() {
+    thread_local record of_this_thread;
+    return of_this_thread;
+  }
+
+  [[gnu::cold]] static bool open(const char* call, const char* where) {
+    if (current().call != nullptr || runtime::emulating_kernel()) return false;
+    profiler::enter(call);
+    current() = {call, where, std::chrono::steady_clock::now(), std::uncaught_exceptions(), {}};
+    return true;
+  }
+
+  [[gnu::cold]] static void close() {
+    profiler::leave();
+    const auto [call, where, start, exceptions, c] = std::exchange(current(), {});
+    if (!tracing) return;
+    std::fprintf(stderr,
+                 "weft::%s on %s: passes %zu, cuts %zu, copies in %zu (%zu B), copies out %zu (%zu B), "
+                 "scratch %zu B, %.0f us%s\n",
+                 call, where, c.passes, c.cuts, c.uploads, c.uploaded, c.downloads, c.downloaded, c.scratch,
+                 std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count(),
+                 std::uncaught_exceptions() > exceptions ? ", threw" : "");
+  }
+
+  bool open_ = false;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail
