@@ -40,10 +40,13 @@ std::optional<side_counts> split_moved(const Marked& marked, const Take& take, c
   cpu_team team(marked.extent(), tiling_of<Tree, Marked>(true));
   if (team.alone()) return std::nullopt;
   tile_posts<side_counts> counts(team);
+  thread_buffers buffers(team, [&] {
+    return std::array{room_for_tile<value, Marked>(team), room_for_tile<value, Marked>(team)};
+  });
   side_counts total{0, 0};
   cpu_pass<purpose::read, Tree, Marked>::share(team, marked, [&](const auto& each_tile) WEFT_INLINE_HOST {
     const tuple own(kept, rest);
-    std::vector<value> sides[2];
+    auto sides = buffers.take();
     relay places(counts);
     each_tile([&](const auto& tile) WEFT_INLINE_HOST {
       for (auto& side : sides) side.clear();
@@ -64,10 +67,11 @@ side_counts split_compacted(const Marked& marked, const Kept& kept, const Rest& 
   using buffer = collector<value, 2>;
   cpu_team team(marked.extent(), tiling_of<Tree, Marked>(true));
   tile_posts<side_counts> counts(team);
+  thread_buffers buffers(team, [&] { return buffer(Marked::traits, marked.extent()); });
   side_counts total{0, 0};
   cpu_pass<purpose::read, Tree, Marked>::run(team, marked, [&](const auto& each_tile) WEFT_INLINE_HOST {
     const tuple own(kept, rest);
-    const buffer sides(Marked::traits, marked.extent());
+    const buffer sides = buffers.take();
     relay places(counts);
     each_tile([&](const auto& tile) WEFT_INLINE_HOST {
       for (std::size_t first = 0; first == 0 || first < tile.size; first += buffer::piece) {

@@ -6,6 +6,7 @@
 #include <exception>
 #include <mutex>
 #include <thread>
+#include <vector>
 
 #include <weft/backend/cpu/simd.hpp>
 #include <weft/backend/cpu/threads.hpp>
@@ -104,5 +105,38 @@ class cpu_team {
   std::mutex stopping_;
   alignas(simd::line_bytes) std::atomic<std::size_t> next_{0};  // often written, so apart from what is polled
 };
+
+/// A buffer for each of a team's threads. All are made before any thread starts, so a pass that runs out of
+/// memory has written nothing.
+template <class Buffer>
+class thread_buffers {
+ public:
+  template <class Make>
+  thread_buffers(const cpu_team& team, const Make& make) : first_(make()), alone_(team.alone()) {
+    for (int thread = 1; thread < team.threads(); ++thread) others_.push_back(make());
+  }
+
+  /// Once for each thread.
+  Buffer take() {
+    const std::size_t taken = alone_ ? 0 : taken_++;
+    return std::move(taken == 0 ? first_ : others_[taken - 1]);
+  }
+
+ private:
+  Buffer first_;
+  std::vector<Buffer> others_;
+  bool alone_;
+  std::atomic<std::size_t> taken_{0};
+};
+template <class Make>
+thread_buffers(const cpu_team&, const Make&) -> thread_buffers<std::invoke_result_t<const Make&>>;
+
+/// An empty vector with room for a tile's elements, and for those that follow the last slot.
+template <class T, class View>
+std::vector<T> room_for_tile(const cpu_team& team) {
+  std::vector<T> room;
+  room.reserve(team.slots_of(0) + static_cast<std::size_t>(View::traits.depth));
+  return room;
+}
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -100,11 +100,12 @@ std::size_t write_scanned(const carry_view<V, scan_stage<A, Op, Kind>>& scan, co
   const V& view = scan.inner();
   cpu_team team(view.extent(), tiling::cached, alone_most<V, A, Op>);
   tile_posts<counted> posts(team);
+  thread_buffers buffers(team, [&] { return buffer(V::traits, span_of<V, A> ? 0 : view.extent()); });
   std::size_t written = 0;
   cpu_pass<purpose::read, false, V>::run(team, view, [&](const auto& each_tile) WEFT_INLINE_HOST {
     Out own_out = out;
     accumulator<A, Op> sum = scan.stage();
-    const buffer kept(V::traits, span_of<V, A> ? 0 : view.extent());
+    const buffer kept = buffers.take();
     relay totals(posts, counted{0, scan.stage().seed()});
     each_tile([&](const auto& tile) WEFT_INLINE_HOST {
       counted at{0, scan.stage().seed()};

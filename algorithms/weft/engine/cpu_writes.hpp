@@ -88,10 +88,11 @@ std::size_t write_compacted(const View& view, const Out& out) {
   using buffer = collector<typename View::value_type>;
   cpu_team team(view.extent(), tiling_of<Tree, View>(true));
   tile_posts<std::size_t> counts(team);
+  thread_buffers buffers(team, [&] { return buffer(View::traits, view.extent()); });
   std::size_t total = 0;
   cpu_pass<purpose::read, Tree, View>::run(team, view, [&](const auto& each_tile) WEFT_INLINE_HOST {
     Out own = out;
-    const buffer kept(View::traits, view.extent());
+    const buffer kept = buffers.take();
     relay places(counts);
     each_tile([&](const auto& tile) WEFT_INLINE_HOST {
       for (std::size_t first = 0; first == 0 || first < tile.size; first += buffer::piece) {
@@ -110,10 +111,11 @@ template <bool Tree, class View, class Out>
 std::size_t write_moved(cpu_team& team, const View& view, const Out& out) {
   using value = typename View::value_type;
   tile_posts<std::size_t> counts(team);
+  thread_buffers buffers(team, [&] { return room_for_tile<value, View>(team); });
   std::size_t total = 0;
   cpu_pass<purpose::read, Tree, View>::share(team, view, [&](const auto& each_tile) WEFT_INLINE_HOST {
     Out own = out;
-    std::vector<value> kept;
+    std::vector<value> kept = buffers.take();
     relay places(counts);
     each_tile([&](const auto& tile) WEFT_INLINE_HOST {
       kept.clear();

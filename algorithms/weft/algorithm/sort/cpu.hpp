@@ -2,6 +2,8 @@
 // sorts them in its cache: by radix or by Highway where keys have codes, and else by merges.
 #pragma once
 
+#include <span>
+
 #include <weft/algorithm/sort/cpu_buckets.hpp>
 #include <weft/algorithm/sort/cpu_merges.hpp>
 #include <weft/algorithm/sort/cpu_partition.hpp>
@@ -50,8 +52,9 @@ class cpu_sorter {
     if (is_sorted(j)) return;
     if constexpr (coded || !Stable) {
       const std::size_t leaf = greater(tuning::cpu_leaf_bytes / sizeof(value), 2 * tuning::cpu_sort_share);
-      if (levels_left != 0 && (j.workers > 1 || j.range.size() > leaf))
-        return sort_buckets(j, partition(j), levels_left - 1);
+      if (levels_left != 0 && (j.workers > 1 || j.range.size() > leaf)) {
+        if (const auto starts = partition(j)) return sort_buckets(j, *starts, levels_left - 1);
+      }
     }
     const bounds asked = overlap(j.range, j.wanted);
     if constexpr (Stable && light_record<value>) {
@@ -90,41 +93,53 @@ class cpu_sorter {
     return sorted;
   }
 
-  [[nodiscard]] std::vector<std::size_t> partition(const job& j) const {
+  [[nodiscard]] std::optional<std::vector<std::size_t>> partition(const job& j) const {
     const std::size_t for_cache = j.range.size() / ceil_div(tuning::cpu_bucket_bytes, sizeof(value));
     const std::size_t buckets =
         lesser(std::bit_ceil(greater(for_cache, greater(8 * j.workers, 32))), most_buckets);
     if constexpr (coded) {
       const auto& coder = steps_.order.coder;
-      const auto cells = detail::cells_for(steps_.records, j.range, coder, buckets);
+      const auto cells = detail::if_there_is_room(
+          [&] { return detail::cells_for(steps_.records, j.range, coder, buckets); });
+      if (!cells) return std::nullopt;
       const bucket_by_code<decltype(Order::coder)> bucket_of{
-          coder, cells.low, cells.span, cells.shift, cells.buckets.data(), buckets - 1};
+          coder, cells->low, cells->span, cells->shift, cells->buckets.data(), buckets - 1};
       if constexpr (Stable) {
-        return detail::stable_buckets(crew_, steps_.records, j, buckets, bucket_of);
+        return detail::if_there_is_room(
+            [&] { return detail::stable_buckets(crew_, steps_.records, j, buckets, bucket_of); });
       } else {
-        return block_partition<Records>(steps_.records, j, buckets).run(crew_, bucket_of);
+        auto blocks = blocks_for(j, buckets);
+        if (!blocks) return std::nullopt;
+        return blocks->run(crew_, bucket_of);
       }
     } else {
       // Each doubling costs a comparison of every record, which a selection would waste.
       const bool selects = overlap(j.range, j.wanted).size() < j.range.size() / 8;
       const std::size_t splitters = selects ? 7 : lesser(buckets, most_buckets / 2) - 1;
-      block_partition<Records> blocks(steps_.records, j, 2 * splitters + 1);
-      return blocks.run(crew_, detail::take_splitters(steps_, j, splitters, [&](bounds sample) {
-                          sort_within({sample, sample, j.spare, 1}, 0);
-                        }));
+      auto blocks = blocks_for(j, 2 * splitters + 1);
+      if (!blocks) return std::nullopt;
+      return blocks->run(crew_, detail::take_splitters(steps_, j, splitters, [&](bounds sample) {
+                           sort_within({sample, sample, j.spare, 1}, 0);
+                         }));
     }
+  }
+
+  [[nodiscard]] std::optional<block_partition<Records>> blocks_for(const job& j, std::size_t buckets) const {
+    return detail::if_there_is_room([&] { return block_partition<Records>(steps_.records, j, buckets); });
   }
 
   // A bucket that would keep the other workers waiting is shared among them instead.
   void sort_buckets(const job& j, const std::vector<std::size_t>& starts, int levels_left) const {
-    std::vector<bounds> buckets;
+    std::array<bounds, most_buckets> wanted;
+    std::size_t count = 0;
     std::size_t total = 0;
     for (std::size_t b = 0; b + 1 < starts.size(); b += coded ? 1 : 2) {
       const bounds bucket{starts[b], starts[b + 1]};
       if (overlap(bucket, j.wanted).size() == 0) continue;
-      buckets.push_back(bucket);
+      wanted[count++] = bucket;
       total += bucket.size();
     }
+    const std::span buckets(wanted.data(), count);
     const auto is_shared = [&](bounds bucket) {
       return j.workers > 1 && bucket.size() > total / (2 * j.workers);
     };

@@ -96,8 +96,12 @@ struct merge_steps {
     // All cuts are found before any record is moved from.
     const auto b_first = [&](std::size_t a, std::size_t b) { return steps.order(on_host{}, in[b], in[a]); };
     const auto a_first = [&](std::size_t a, std::size_t b) { return b_first(b, a); };
-    const auto cuts = detail::cuts_between<merge_rule>({pair.first, middle}, {middle, pair.last}, workers,
-                                                       a_first, b_first);
+    const auto found = detail::if_there_is_room([&] {
+      return detail::cuts_between<merge_rule>({pair.first, middle}, {middle, pair.last}, workers, a_first,
+                                              b_first);
+    });
+    if (!found) return merge(in, out, pair, middle, 1);
+    const auto& cuts = *found;
     crew.each(workers, [&](std::size_t p) {
       merge_between(in, out, cuts[p], cuts[p + 1], cuts[p].a + cuts[p].b - middle);
     });

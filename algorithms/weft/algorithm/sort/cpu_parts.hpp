@@ -1,7 +1,9 @@
 // Shares a sort or a merge out among the CPU's threads.
 #pragma once
 
+#include <new>
 #include <numeric>
+#include <optional>
 
 #include <weft/algorithm/merge/path.hpp>
 #include <weft/engine/cpu.hpp>
@@ -66,6 +68,17 @@ class cpu_crew {
 template <class Engine, class F>
 void each_part(const Engine& engine, std::size_t parts, const F& f) {
   cpu_crew(&engine).each(parts, f);
+}
+
+/// What `make()` gives, or nothing if memory runs out in it, where it must have changed no record. A sort
+/// that has begun to move records then goes on by a way that needs no more memory.
+template <class Make>
+auto if_there_is_room(const Make& make) -> std::optional<decltype(make())> {
+  try {
+    return make();
+  } catch (const std::bad_alloc&) {
+    return std::nullopt;
+  }
 }
 
 /// The ends of `parts` like parts of the runs from `first` to `last`. Each cut is looked for beyond the one
