@@ -44,6 +44,7 @@ WEFT_INLINE_HOST inline void put_slots([[maybe_unused]] const View& view, const 
     for (std::size_t i = 0; i < count; ++i)
       detail::assign_at<value>(out, position + i, static_cast<value>(next++));
   } else {
+    WEFT_UNROLL_HOST(2)
     for (std::size_t i = 0; i < count; ++i)
       tile.push(first + i,
                 [&](auto&& x) { detail::assign_at<value>(out, position + i, std::forward<decltype(x)>(x)); });
