@@ -8,13 +8,13 @@
 namespace bench {
 namespace {
 
-constexpr std::ptrdiff_t size = 1000;
+constexpr std::ptrdiff_t small_size = 1000;
 constexpr std::size_t batch = 16;  // calls between two readings of the clock; their data fits L2
 constexpr std::size_t rounds = 101;
 
-class workload {
+class small_workload {
  public:
-  workload(shape input, u64 seed) : data_(5 * size) {
+  small_workload(shape input, u64 seed) : data_(5 * small_size) {
     const operands o = at();
     for (u32* p = o.x; p != o.y_end; ++p)
       *p = static_cast<u32>(mix(seed << 32U | static_cast<u64>(p - o.x))) & ~1U;
@@ -29,10 +29,10 @@ class workload {
         break;
       case shape::sorted:
       case shape::subset:
-        for (u32* p = o.x; p != o.y_end; ++p) *p = *p / 2 % (2 * size);
+        for (u32* p = o.x; p != o.y_end; ++p) *p = *p / 2 % (2 * small_size);
         if (input == shape::subset) std::copy(o.x, o.middle, o.y);
         std::sort(o.x, o.x_end);
-        std::sort(o.y, input == shape::subset ? o.y + size / 2 : o.y_end);
+        std::sort(o.y, input == shape::subset ? o.y + small_size / 2 : o.y_end);
         break;
       case shape::haystack:
         std::sort(o.x, o.x_end);
@@ -52,7 +52,7 @@ class workload {
 
   operands at() {
     u32* x = data_.data();
-    return {x, x + size / 2, x + size, x + size, x + size + 4, x + 2 * size, x + 2 * size, x + 4 * size, size,
+    return {x, x + small_size / 2, x + small_size, x + small_size, x + small_size + 4, x + 2 * small_size, x + 2 * small_size, x + 4 * small_size, small_size,
             1};
   }
 
@@ -65,7 +65,7 @@ class workload {
     if (open == unspecified::order) std::sort(o.x, o.x_end);
     if (open == unspecified::order_of_sides) std::sort(o.x, o.x + result), std::sort(o.x + result, o.x_end);
     if (open == unspecified::order_of_halves) std::sort(o.x, o.middle), std::sort(o.middle + 1, o.x_end);
-    if (open == unspecified::order_past_tenth) std::sort(o.x + size / 10, o.x_end);
+    if (open == unspecified::order_past_tenth) std::sort(o.x + small_size / 10, o.x_end);
     return {result, std::move(data_)};
   }
 
@@ -88,8 +88,8 @@ void compare(const std::string& name, shape input, unspecified open, small_call 
   print_heading_once();
   const small_call calls[]{with_weft, with_std};
   std::vector<double> times[2];
-  std::vector<workload> fresh;
-  std::vector<workload> used;
+  std::vector<small_workload> fresh;
+  std::vector<small_workload> used;
   bool same = true;
   for (std::size_t round = 0; round < rounds; ++round) {
     fresh.clear();
@@ -97,11 +97,11 @@ void compare(const std::string& name, shape input, unspecified open, small_call 
     for (const std::size_t turn : {round % 2, 1 - round % 2}) {
       used = fresh;
       const double seconds = seconds_of([&] {
-        for (workload& data : used) calls[turn](data.at());
+        for (small_workload& data : used) calls[turn](data.at());
       });
       times[turn].push_back(1e9 * seconds / batch);
     }
-    same = same && workload(fresh[0]).outcome(with_weft, open) == workload(fresh[0]).outcome(with_std, open);
+    same = same && small_workload(fresh[0]).outcome(with_weft, open) == small_workload(fresh[0]).outcome(with_std, open);
   }
   std::printf("| %s, 1,000 | %.0f | %.0f |", name.c_str(), median(times[0]), median(times[1]));
   print_verdict(median(times[1]) / median(times[0]), 0.8, same);

@@ -55,12 +55,13 @@ class guarded {
   weft::device_vector<u8> bytes_;
 };
 
+// NOLINTBEGIN(misc-unconventional-assign-operator): targets, not values
 /// Of another type than what is written to it.
 struct converted {
   element value;
   WEFT_FN void operator=(const element& x) {
     std::construct_at(&value, x);
-  }  // NOLINT(misc-unconventional-assign-operator)
+  }
 };
 
 struct write_only {
@@ -68,8 +69,10 @@ struct write_only {
   WEFT_FN write_only operator()(std::size_t i) const { return {at + i}; }
   WEFT_FN void operator=(const element& x) const {
     std::construct_at(at, x);
-  }  // NOLINT(misc-unconventional-assign-operator)
+  }
 };
+
+// NOLINTEND(misc-unconventional-assign-operator)
 
 struct setting {
   std::size_t size, skew = 0;
