@@ -2,7 +2,7 @@
 # `cross_section` builds the rest, and enough of those to show that they compile.
 find_package(GTest REQUIRED)
 option(WEFT_EVERY_ARCHITECTURE "Compile a sample for every NVIDIA architecture, not only a few" OFF)
-option(WEFT_EVERY_SUITE "At the second warp width, also repeat the suites that the width matters little to" ON)
+option(WEFT_EVERY_SUITE "Also repeat suites where they add little: at the second warp width, under sanitizers, for every element type" ON)
 set(WEFT_CHAIN_SEED 1 CACHE STRING "Draws the chains of views that chains_test compiles")
 option(WEFT_EMULATE_ROCPRIM "Run the primitives through rocPRIM on the emulator" OFF)
 
@@ -36,8 +36,17 @@ function(weft_add_test source label)
   target_link_libraries(${name} PRIVATE GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name})
   # More threads than most machines' cores, and no power of two.
-  set_tests_properties(${name} PROPERTIES LABELS "${label}" ENVIRONMENT "OMP_NUM_THREADS=3;OMP_WAIT_POLICY=passive")
+  set_tests_properties(${name} PROPERTIES LABELS "${label}" ENVIRONMENT
+    "OMP_NUM_THREADS=3;OMP_WAIT_POLICY=passive;TSAN_OPTIONS=ignore_noninstrumented_modules=1")
 endfunction()
+
+string(REGEX MATCH "-fsanitize=(address|thread)" sanitizer "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
+if(NOT WEFT_EMULATE_ROCPRIM)
+  add_subdirectory(sweep)
+endif()
+if(sanitizer AND NOT WEFT_EVERY_SUITE)
+  return()
+endif()
 
 # The suites that the lowering matters to.
 if(NOT backend STREQUAL "cpu")
@@ -65,7 +74,6 @@ endif()
 if(backend STREQUAL "emulator")  # less than its largest input
   set_property(TEST streaming_test APPEND PROPERTY ENVIRONMENT WEFT_EMULATOR_MEMORY=2000000)
 endif()
-add_subdirectory(sweep)
 if(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64 AND NOT WEFT_EVERY_SUITE)
   return()
 endif()

@@ -17,7 +17,7 @@ bool outputs_differ = false;
 /// Freed memory stays mapped, so that no contender pays for page faults in its scratch.
 void keep_freed_memory() {
 #if defined(__GLIBC__)
-  mallopt(M_MMAP_MAX, 0);  // NOLINT(concurrency-mt-unsafe): no other thread has started
+  mallopt(M_MMAP_MAX, 0);         // NOLINT(concurrency-mt-unsafe): no other thread has started
   mallopt(M_TRIM_THRESHOLD, -1);  // NOLINT(concurrency-mt-unsafe)
 #endif
 }

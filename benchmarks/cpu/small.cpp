@@ -52,7 +52,15 @@ class small_workload {
 
   operands at() {
     u32* x = data_.data();
-    return {x, x + small_size / 2, x + small_size, x + small_size, x + small_size + 4, x + 2 * small_size, x + 2 * small_size, x + 4 * small_size, small_size,
+    return {x,
+            x + small_size / 2,
+            x + small_size,
+            x + small_size,
+            x + small_size + 4,
+            x + 2 * small_size,
+            x + 2 * small_size,
+            x + 4 * small_size,
+            small_size,
             1};
   }
 
@@ -101,7 +109,8 @@ void compare(const std::string& name, shape input, unspecified open, small_call 
       });
       times[turn].push_back(1e9 * seconds / batch);
     }
-    same = same && small_workload(fresh[0]).outcome(with_weft, open) == small_workload(fresh[0]).outcome(with_std, open);
+    same = same && small_workload(fresh[0]).outcome(with_weft, open) ==
+                       small_workload(fresh[0]).outcome(with_std, open);
   }
   std::printf("| %s, 1,000 | %.0f | %.0f |", name.c_str(), median(times[0]), median(times[1]));
   print_verdict(median(times[1]) / median(times[0]), 0.8, same);

@@ -59,17 +59,13 @@ class guarded {
 /// Of another type than what is written to it.
 struct converted {
   element value;
-  WEFT_FN void operator=(const element& x) {
-    std::construct_at(&value, x);
-  }
+  WEFT_FN void operator=(const element& x) { std::construct_at(&value, x); }
 };
 
 struct write_only {
   element* at;
   WEFT_FN write_only operator()(std::size_t i) const { return {at + i}; }
-  WEFT_FN void operator=(const element& x) const {
-    std::construct_at(at, x);
-  }
+  WEFT_FN void operator=(const element& x) const { std::construct_at(at, x); }
 };
 
 // NOLINTEND(misc-unconventional-assign-operator)
