@@ -26,6 +26,19 @@ if(WEFT_EMULATE_ROCPRIM)
   add_compile_options(-fno-strict-aliasing)  # rocPRIM's vector loads
 endif()
 
+# More threads than most machines' cores, and no power of two.
+set(environment OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive)
+
+# Archer tells ThreadSanitizer of OpenMP's barriers. The sanitizer's operator new gives way to a test's only if it is in
+# a shared library.
+string(REGEX MATCH "-fsanitize=(address|thread)" sanitizer "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
+if(sanitizer MATCHES "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+  find_library(ARCHER archer HINTS ${resources}/../.. REQUIRED)
+  list(APPEND environment OMP_TOOL_LIBRARIES=${ARCHER} TSAN_OPTIONS=ignore_noninstrumented_modules=1)
+  add_link_options(-shared-libsan LINKER:-rpath,${resources}/lib/linux)
+endif()
+
 # The test is named for its source, unless a third argument names it.
 function(weft_add_test source label)
   cmake_path(GET source STEM name)
@@ -35,12 +48,9 @@ function(weft_add_test source label)
   weft_add_program(${name} ${source})
   target_link_libraries(${name} PRIVATE GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name})
-  # More threads than most machines' cores, and no power of two.
-  set_tests_properties(${name} PROPERTIES LABELS "${label}" ENVIRONMENT
-    "OMP_NUM_THREADS=3;OMP_WAIT_POLICY=passive;TSAN_OPTIONS=ignore_noninstrumented_modules=1")
+  set_tests_properties(${name} PROPERTIES LABELS "${label}" ENVIRONMENT "${environment}")
 endfunction()
 
-string(REGEX MATCH "-fsanitize=(address|thread)" sanitizer "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
 if(NOT WEFT_EMULATE_ROCPRIM)
   add_subdirectory(sweep)
 endif()

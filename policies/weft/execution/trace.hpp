@@ -29,7 +29,7 @@ class call_trace {
  public:
   WEFT_ANYWHERE call_trace([[maybe_unused]] const char* call, [[maybe_unused]] const char* where) {
     if constexpr (!config::device_pass) {
-      open_ = !std::is_constant_evaluated() && (profiler::enabled || tracing) && open(call, where);
+      open_ = !std::is_constant_evaluated() && (profiler::enabled || is_tracing()) && open(call, where);
     }
   }
   call_trace(const call_trace&) = delete;
@@ -43,7 +43,7 @@ class call_trace {
   static WEFT_ANYWHERE void add([[maybe_unused]] std::size_t call_costs::* cost,
                                 [[maybe_unused]] std::size_t amount = 1) {
     if constexpr (!config::device_pass) {
-      if (!std::is_constant_evaluated() && tracing && !runtime::emulating_kernel())
+      if (!std::is_constant_evaluated() && is_tracing() && !runtime::emulating_kernel())
         current().costs.*cost += amount;
     }
   }
@@ -55,6 +55,9 @@ class call_trace {
     int exceptions = 0;
     call_costs costs;
   };
+
+  // nvcc refuses to name a host variable in code that a kernel may run, even in a discarded branch.
+  static bool is_tracing() { return tracing; }
 
   static record& current() {
     thread_local record of_this_thread;

@@ -41,7 +41,7 @@ WEFT_DEVICE_INLINE unsigned merge_items(const Slot* tile, tile_part a, tile_part
 template <unsigned Items, class Order>
 WEFT_DEVICE_INLINE void odd_even_pairs(const Order& order) {
   WEFT_UNROLL
-  for (unsigned k = 0; k + 1 < Items; ++k) order(k < Items / 2 ? 2 * k + 1 : 2 * (k - Items / 2) + 2);
+  for (unsigned k = 0; k + 1 < Items; ++k) order(2 * k + 2 <= Items ? 2 * k + 1 : 2 * (k - Items / 2) + 2);
 }
 
 /// Shared memory in which threads check that each one's merge ends where the next one's starts.
