@@ -18,7 +18,7 @@ build() {
   cmake -S app -B build -G Ninja "${options[@]}" "$@"
   cmake --build build
   # None of weft's tests or samples came along.
-  [[ $(ctest --test-dir build -N) == *"Total Tests: 0"* && $(find build -name '*.o' | wc -l) == 1 ]]
+  [[ $(ctest --test-dir build -N) == *"Total Tests: 0"* && $(find build -path '*.dir/*' -name '*.o' | wc -l) == 1 ]]
 }
 
 install() {

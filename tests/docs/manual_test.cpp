@@ -88,7 +88,7 @@ void migration_page() {
   const weft::device_vector<int> x{1, 2, 3, 4};
   const weft::device_vector<int> y{5, 6, 7, 8};
   weft::device_vector<int> out(4);
-  const std::negate<int> f;
+  const std::negate<> f;
   const std::plus<> op;
   {
     const is_odd p;
@@ -97,9 +97,9 @@ void migration_page() {
     EXPECT_EQ(fetch(store(gpu, x | views::filter(p))), (ints{1, 3}));
   }
   const weft::device_vector<int> stencil{0, 9, 9, 0};
-  const std::greater<int> p;
+  const std::greater<> p;
   EXPECT_EQ(fetch(copy(gpu, views::zip(stencil, x) | views::filter(p) | views::values, out)), (ints{2, 3}));
-  EXPECT_EQ(reduce(gpu, views::zip(x, y) | views::transform(std::multiplies<int>{})), 70);
+  EXPECT_EQ(reduce(gpu, views::zip(x, y) | views::transform(std::multiplies<>{})), 70);
 
   const weft::device_vector<int> at{3, 0};
   const weft::device_vector<int> offsets{0, 1, 4};

@@ -29,7 +29,7 @@ template <class T>
 struct watched : rules<false> {
   using type = T;
   static WEFT_FN T make(int key) { return static_cast<T>(static_cast<u64>(key) + 1); }
-  static WEFT_FN int guess(const T& x) { return x % 256 - 1; }
+  static WEFT_FN int guess(const T& x) { return static_cast<int>(x % 256) - 1; }
 };
 
 /// The ends of a number's range, under the standard operators, which weft has quicker ways for.

@@ -143,7 +143,7 @@ struct join_parts {
     const auto answers =
         call.template room<std::uint8_t>(input.extent() + static_cast<std::size_t>(V::traits.depth));
     detail::run_copy(call.name, call.local, views::repeat(std::uint8_t{0}, answers.extent()), answers);
-    return remembered<Pred, constant<V::traits.flushes>>{{}, pred, answers.data(), input.extent()};
+    return remembered<Pred, std::bool_constant<V::traits.flushes>>{{}, pred, answers.data(), input.extent()};
   }
 };
 
