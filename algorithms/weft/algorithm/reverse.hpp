@@ -9,8 +9,19 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
+/// On this thread.
+template <class Engine, class Span>
+void reverse_numbers(const Engine& engine, const Span& data) {
+  if (engine.starts_pass(data))
+    simd::widest([first = data.data(), size = data.extent()] { std::reverse(first, first + size); });
+}
+
 template <class Engine, class View>
 WEFT_ANYWHERE void reverse_view(Engine& engine, const View& data) {
+  if constexpr (on_threads<Engine, View> && is_span<View> &&
+                std::is_arithmetic_v<typename View::value_type>) {
+    if (data.extent() <= tuning::cpu_bare_alone) return detail::reverse_numbers(engine, data);
+  }
   const std::size_t half = data.extent() / 2;
   detail::swap_views(engine, data.slice(0, half), make_reverse{}(data.slice(data.extent() - half, half)));
 }

@@ -60,7 +60,7 @@ class random_permutation {
   /// The same permutation on the CPU, for `count` positions from `first` on, at most a batch. The size is
   /// below 2^61, as that of any memory is.
   void images_from(std::size_t first, std::size_t count, std::size_t* images) const {
-    simd::widest([this, first, count, images] {
+    simd::widest_for_arithmetic([this, first, count, images] {
       const unsigned bits = column_bits_;
       const std::size_t size = size_;
       std::uint32_t rows[batch];

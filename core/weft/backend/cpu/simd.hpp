@@ -38,6 +38,11 @@ __attribute__((target("avx2"), flatten)) WEFT_VECTORISED void with_avx2(const Lo
   loop();
 }
 
+template <class Loop>
+__attribute__((target("avx512f"), flatten)) WEFT_VECTORISED void with_avx512(const Loop& loop) {
+  loop();
+}
+
 /// For each mask of 8 / Words elements, the 32-bit words of those kept, a byte each.
 template <std::size_t Words>
 inline constexpr auto kept_words = [] {
@@ -85,6 +90,15 @@ void widest(const Loop& loop) {
   if (has_avx2()) return with_avx2(loop);
 #endif
   loop();
+}
+
+/// The same for a loop of integers that arithmetic bounds, not memory, and that AVX-512 is therefore worth.
+template <class Loop>
+void widest_for_arithmetic(const Loop& loop) {
+#if defined(WEFT_X86_VECTORS)
+  if (__builtin_cpu_supports("avx512f") != 0) return with_avx512(loop);
+#endif
+  widest(loop);
 }
 
 /// Copies the elements whose mark is `wanted`, without a branch, and returns their number.
