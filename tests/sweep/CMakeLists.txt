@@ -5,8 +5,6 @@ elseif(sanitizer MATCHES "thread")
   set(kits 4)
 elseif(sanitizer OR hardware)
   set(kits 0)
-elseif(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64)
-  set(kits 1)
 endif()
 
 foreach(kit IN LISTS kits)
