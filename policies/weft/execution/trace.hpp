@@ -27,8 +27,9 @@ struct call_costs {
 /// Lives as long as a call. One that another makes on the same thread counts as part of that one.
 class call_trace {
  public:
+  template <bool OnHost = !config::device_pass>  // hipcc checks a discarded branch outside a template
   WEFT_ANYWHERE call_trace([[maybe_unused]] const char* call, [[maybe_unused]] const char* where) {
-    if constexpr (!config::device_pass) {
+    if constexpr (OnHost) {
       open_ = !std::is_constant_evaluated() && (profiler::enabled || is_tracing()) && open(call, where);
     }
   }
@@ -40,9 +41,10 @@ class call_trace {
     }
   }
 
+  template <bool OnHost = !config::device_pass>
   static WEFT_ANYWHERE void add([[maybe_unused]] std::size_t call_costs::* cost,
                                 [[maybe_unused]] std::size_t amount = 1) {
-    if constexpr (!config::device_pass) {
+    if constexpr (OnHost) {
       if (!std::is_constant_evaluated() && is_tracing() && !runtime::emulating_kernel())
         current().costs.*cost += amount;
     }
