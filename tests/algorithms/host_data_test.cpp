@@ -4,16 +4,12 @@
 #include <list>
 #include <span>
 
+#include "../support/other_views.hpp"
 #include "../support/policies.hpp"
 
-// range-v3 0.12 does not compile under nvcc 13, nor libstdc++ 12's views under Clang 15.
-#if __has_include(<range/v3/view/transform.hpp>) && !defined(WEFT_COMPILER_NVCC)
+#if defined(HAS_RANGE_V3)
 #include <range/v3/view/filter.hpp>
 #include <range/v3/view/transform.hpp>
-#define HAS_RANGE_V3
-#endif
-#if !defined(__clang__) || __clang_major__ >= 16
-#define HAS_STD_VIEWS
 #endif
 
 namespace test {

@@ -1,12 +1,13 @@
 // weft's views in the hands of std and range-v3.
-#if __has_include(<range/v3/view/zip.hpp>)
+#include "../support/other_views.hpp"
+
+#if defined(HAS_RANGE_V3)
 #include <range/v3/algorithm/copy.hpp>
 #include <range/v3/algorithm/reverse.hpp>
 #include <range/v3/algorithm/sort.hpp>
 #include <range/v3/view/reverse.hpp>
 #include <range/v3/view/take.hpp>
 #include <range/v3/view/zip.hpp>
-#define HAS_RANGE_V3
 #endif
 
 #include "../support/sorting.hpp"

@@ -3,10 +3,10 @@
 #include <span>
 
 #include "../support/dlpack.hpp"
+#include "../support/other_views.hpp"
 #include "../support/sorting.hpp"
 
-// range-v3 0.12 does not compile under nvcc 13, nor libstdc++ 12's views under Clang 15.
-#if __has_include(<range/v3/view/zip.hpp>) && !defined(WEFT_COMPILER_NVCC)
+#if defined(HAS_RANGE_V3)
 #include <range/v3/view/chunk.hpp>
 #include <range/v3/view/concat.hpp>
 #include <range/v3/view/drop.hpp>
@@ -20,10 +20,6 @@
 #include <range/v3/view/take.hpp>
 #include <range/v3/view/transform.hpp>
 #include <range/v3/view/zip.hpp>
-#define HAS_RANGE_V3
-#endif
-#if !defined(__clang__) || __clang_major__ >= 16
-#define HAS_STD_VIEWS
 #endif
 
 namespace test {

@@ -17,6 +17,12 @@ concept rearrangeable = output_for<R, R>;
 template <class It>
 concept rearrangeable_at = iterator<It> && rearrangeable<iterator_view_t<It>>;
 
+/// Another library's pair or tuple of references, as range-v3's zip gives.
+template <class Reference, class Value>
+concept standard_proxy =
+    (instance_of<Value, std::pair> || instance_of<Value, std::tuple>) && !std::is_reference_v<Reference> &&
+    !std::same_as<Reference, Value> && requires(Reference r) { std::get<0>(r); };
+
 /// Gives a value, so that it can be assigned to the very element that it came from.
 template <class Value>
 struct move_out {
@@ -25,6 +31,10 @@ struct move_out {
     if constexpr (instance_of<X, tuple> && !std::same_as<std::remove_cvref_t<X>, Value>) {
       return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
         return Value(move_out<std::tuple_element_t<i.value, Value>>{}(weft::get<i.value>(x))...);
+      });
+    } else if constexpr (standard_proxy<X, Value>) {
+      return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
+        return Value(move_out<std::tuple_element_t<i.value, Value>>{}(std::get<i.value>(x))...);
       });
     } else {
       return static_cast<Value>(static_cast<std::remove_reference_t<X>&&>(x));

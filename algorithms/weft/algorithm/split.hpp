@@ -19,12 +19,7 @@ void split_on_gpu(Engine& engine, const View& source, const Pred& pred, const Ke
 
 template <class Out, class Value>
 WEFT_ANYWHERE void put_if_room(const Out& out, std::size_t position, Value value) {
-  if (position >= out.extent()) return;
-  if constexpr (replaces_bytes<Out, Value> && std::is_arithmetic_v<Value>) {
-    out.at(on_host{}, position) = static_cast<typename Out::value_type>(value);
-  } else {
-    detail::assign_to(out.at(on_host{}, position), std::move(value));
-  }
+  if (position < out.extent()) detail::assign_at<Value>(out, position, std::move(value));
 }
 
 inline side_counts add_sides(side_counts& sum, std::size_t /*tile*/, const side_counts& n) {

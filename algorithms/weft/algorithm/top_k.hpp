@@ -115,7 +115,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
         views::filter(make_enumerate{}(in), reaches_bar<decltype(bar), Comp, Proj>{{}, bar, order_}));
     const auto first_sorted = [&](const auto& kept) {
       detail::sort_resolved<true>(engine, kept, order_, unsegmented{}, wanted());
-      return kept.extent() < count_ ? result() : result(detail::within(kept).slice(0, count_));
+      return kept.extent() < count_ ? result() : result(detail::all_room_of(kept).slice(0, count_));
     };
     if constexpr (Engine::on_gpu && Engine::waits) {
       const std::size_t most = lesser((4 * count_ + 32) * stride, in.extent());

@@ -10,7 +10,7 @@ namespace weft::inline WEFT_ABI::detail {
 /// A dense view's marked elements, of which an offset_stage counts those whose mark is set.
 template <class V, class Pred>
 struct sides_view : mark_view<V, Pred> {
-  using mark_view<V, Pred>::mark_view;
+  using asking_view<V, Pred, false>::asking_view;
   static constexpr view_traits traits = filter_view<V, Pred>::traits;
 
   template <class Tile>

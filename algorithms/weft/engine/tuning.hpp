@@ -131,6 +131,9 @@ inline constexpr std::size_t exchange_pivots = 16;
 inline constexpr std::size_t batch_small_bytes = 1024;
 inline constexpr std::size_t batch_chunk_bytes = 4096;
 inline constexpr std::size_t batch_blocks = 64;  // of the second pass, for each multiprocessor
+/// The threads of a block in both passes, and the loads that each has under way in the first (64 B buffers).
+inline constexpr int batch_threads = 256;
+inline constexpr unsigned batch_loads_in_flight = 2;
 
 // The rest were chosen by the jobs of benchmarks/cpu/, on two cores of an EPYC.
 

@@ -49,28 +49,37 @@ class asking_cursor : public cursor_t<V, Tile> {
   }
 
   [[nodiscard]] WEFT_ANYWHERE const typename Tile::mask& answers() const { return answers_; }
+  [[nodiscard]] WEFT_ANYWHERE const auto& mask() const {
+    if constexpr (Drops) {
+      return answers_;
+    } else {
+      return base::mask();
+    }
+  }
 
  private:
   Pred* pred_;
   typename Tile::mask answers_{};
 };
 
-template <class V, class Pred>
-class filter_view : public view_interface<filter_view<V, Pred>> {
+template <class V, class Pred, bool Drops>
+class asking_view : public view_interface<asking_view<V, Pred, Drops>> {
  public:
-  using value_type = typename V::value_type;
-  using reference = typename V::reference;
+  using value_type = std::conditional_t<Drops, typename V::value_type, tuple<bool, typename V::value_type>>;
+  using reference = std::conditional_t<Drops, typename V::reference,
+                                       tuple<bool, member_reference_t<typename V::reference>>>;
   using columns = typename V::columns;
   using function_type = Pred;
   static constexpr view_traits traits = [] {
     view_traits t = V::traits;
-    t.mask_depth = t.depth;
+    if (Drops) t.mask_depth = t.depth;
     t.masked = true;
-    t.dense = t.indexable = t.leaf = t.on_host = false;
+    t.dense = t.dense && !Drops;
+    t.indexable = t.leaf = t.on_host = false;
     return t;
   }();
 
-  WEFT_ANYWHERE filter_view(V base, Pred pred) : base_(std::move(base)), pred_(std::move(pred)) {}
+  WEFT_ANYWHERE asking_view(V base, Pred pred) : base_(std::move(base)), pred_(std::move(pred)) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
   [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
@@ -78,21 +87,22 @@ class filter_view : public view_interface<filter_view<V, Pred>> {
   [[nodiscard]] const Pred& question() const { return *pred_; }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    return filter_view<decltype(map(base_)), Pred>(map(base_), *pred_);
+    return asking_view<decltype(map(base_)), Pred, Drops>(map(base_), *pred_);
   }
 
   template <class Tile>
-  struct cursor : asking_cursor<V, Pred, Tile, true> {
-    WEFT_ANYWHERE cursor(const filter_view& view, Tile& tile)
-        : asking_cursor<V, Pred, Tile, true>(view.base_, *view.pred_, tile) {}
-
-    [[nodiscard]] WEFT_ANYWHERE const typename Tile::mask& mask() const { return this->answers(); }
+  struct cursor : asking_cursor<V, Pred, Tile, Drops> {
+    WEFT_ANYWHERE cursor(const asking_view& view, Tile& tile)
+        : asking_cursor<V, Pred, Tile, Drops>(view.base_, *view.pred_, tile) {}
   };
 
  private:
   V base_;
   box<Pred> pred_;
 };
+
+template <class V, class Pred>
+using filter_view = asking_view<V, Pred, true>;
 
 template <class T>
 struct equals {

@@ -77,7 +77,7 @@ WEFT_ANYWHERE auto limited(const V& view, const Length& length) {
 
 /// All the room of stored elements, of which only a kernel may know how many there are.
 template <class V>
-WEFT_ANYWHERE auto within(const V& stored) {
+WEFT_ANYWHERE auto all_room_of(const V& stored) {
   if constexpr (V::traits.late) {
     return stored.unlimited();
   } else {

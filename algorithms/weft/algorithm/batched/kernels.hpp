@@ -31,12 +31,12 @@ struct large_list {
   }
 };
 
-inline constexpr int batch_threads = 256;
+using tuning::batch_threads;
 
 /// Batch has `mover(site, i)`, whose size is past PTRDIFF_MAX if it was negative.
 template <class Batch>
 struct small_buffers_pass {
-  static constexpr unsigned in_flight = 2;
+  static constexpr unsigned in_flight = tuning::batch_loads_in_flight;
 
   Batch batch;
   std::size_t first, end;

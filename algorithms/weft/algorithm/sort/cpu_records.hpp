@@ -1,7 +1,6 @@
 // The second buffer of the CPU's sorts, and moves between it and the data.
 #pragma once
 
-#include <weft/algorithm/moving.hpp>
 #include <weft/algorithm/sort/in_place.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -10,7 +9,7 @@ namespace weft::inline WEFT_ABI::detail {
 template <class T>
 concept light_record = device_element<T> && sizeof(T) <= 32;
 
-/// Places in a spare_buffer, with the calls of movable_records.
+/// Places in the second buffer, with the calls of movable_records.
 template <class T>
 struct spare_records {
   using value = T;
@@ -26,20 +25,6 @@ struct spare_records {
   [[nodiscard]] spare_records renumbered(std::size_t old, std::size_t fresh) const {
     return {slots, offset + old - fresh};
   }
-};
-
-/// Room for a second copy of some records. Pages that a sort does not use are never touched.
-template <class T>
-class spare_buffer {
- public:
-  explicit spare_buffer(std::size_t size) : slots_(size == 0 ? nullptr : new parked<T>[size]) {
-    call_trace::add(&call_costs::scratch, size * sizeof(T));
-  }
-
-  [[nodiscard]] spare_records<T> records() const { return {slots_.get()}; }
-
- private:
-  std::unique_ptr<parked<T>[]> slots_;
 };
 
 /// The records lie side by side in memory.

@@ -3,32 +3,10 @@
 #pragma once
 
 #include <weft/algorithm/merge/path.hpp>
+#include <weft/algorithm/moving.hpp>
 #include <weft/views/offsets.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
-
-/// Another library's pair or tuple of references, as range-v3's zip gives.
-template <class Reference, class Value>
-concept standard_proxy =
-    (instance_of<Value, std::pair> || instance_of<Value, std::tuple>) && !std::is_reference_v<Reference> &&
-    !std::same_as<Reference, Value> && requires(Reference r) { std::get<0>(r); };
-
-/// Moves an element out of what a view's at() gives.
-template <class Value, class Reference>
-WEFT_ANYWHERE Value moved_out(Reference&& r) {
-  if constexpr (instance_of<Reference, tuple> && !std::is_lvalue_reference_v<Reference>) {
-    return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
-      return Value(detail::moved_out<std::tuple_element_t<i.value, Value>>(
-          static_cast<std::tuple_element_t<i.value, Reference>>(weft::get<i.value>(r)))...);
-    });
-  } else if constexpr (standard_proxy<Reference, Value>) {
-    return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
-      return Value(detail::moved_out<std::tuple_element_t<i.value, Value>>(std::get<i.value>(r))...);
-    });
-  } else {
-    return Value(std::move(r));  // NOLINT(bugprone-move-forwarding-reference): moving is the point
-  }
-}
 
 template <class Reference, class Value>
 WEFT_ANYWHERE void move_into(Reference&& r, Value& value) {
@@ -51,7 +29,7 @@ struct movable_records {
   View view;
 
   WEFT_ANYWHERE decltype(auto) operator[](std::size_t i) const { return view.at(on_host{}, i); }
-  WEFT_ANYWHERE value take(std::size_t i) const { return detail::moved_out<value>((*this)[i]); }
+  WEFT_ANYWHERE value take(std::size_t i) const { return move_out<value>{}((*this)[i]); }
   WEFT_ANYWHERE void put(std::size_t i, value&& x) const { detail::move_into((*this)[i], x); }
 };
 

@@ -54,14 +54,15 @@ void sort_on_cpu(const Engine& engine,
                  bounds wanted) {
   const cpu_crew crew(&engine);
   const std::size_t size = steps.records.view.extent();
-  const bool threaded = Engine::parallel && Data::traits.concurrent;
-  const spare_buffer<typename Data::value_type> room(size > steps.short_run ? size : 0);
+  const bool threaded = on_threads<Engine, Data>;
+  const heap_array<parked<typename Data::value_type>> room(size > steps.short_run ? size : 0);
+  const spare_records<typename Data::value_type> spare{room.data()};
   if constexpr (std::same_as<Parts, meeting_runs>) {
-    detail::merge_on_cpu(crew, steps, room.records(), parts.middle, threaded ? cpu_workers(size) : 1);
+    detail::merge_on_cpu(crew, steps, spare, parts.middle, threaded ? cpu_workers(size) : 1);
   } else {
     const auto sort = [&](bounds range, bool shared) {
-      detail::sort_records<Stable>(
-          crew, steps, sort_job{range, wanted, room.records(), shared ? cpu_workers(range.size()) : 1});
+      detail::sort_records<Stable>(crew, steps,
+                                   sort_job{range, wanted, spare, shared ? cpu_workers(range.size()) : 1});
     };
     if constexpr (segmenting<Parts>) {
       detail::sort_segments(crew, parts, size, threaded, sort);

@@ -57,15 +57,6 @@ class feistel_bijection {
   std::uint32_t keys_[24];  // one a round
 };
 
-template <class It>
-struct value_at {
-  It first;
-
-  WEFT_ANYWHERE it_value_t<It> operator()(std::uint64_t i) const {
-    return detail::element(detail::after(first, i));
-  }
-};
-
 namespace generic {
 
 template <class D, class In, class Out, class Generator>
@@ -75,7 +66,7 @@ WEFT_FN void shuffle_copy(execution_policy<D>& exec, In first, In last, Out out,
   const auto positions = thrust::make_transform_iterator(counting_iterator<std::uint64_t>(0), cipher);
   thrust::copy_if(exec, positions, detail::after(positions, cipher.nearest_power_of_two()),
                   thrust::make_transform_output_iterator(thrust::try_unwrap_contiguous_iterator(out),
-                                                         value_at<In>{first}),
+                                                         element_of<In>{first}),
                   placeholders::_1 < count);
 }
 
