@@ -59,6 +59,18 @@ TYPED_TEST(keyed, values_keep_their_order_and_outputs_may_be_the_inputs) {
   }
 }
 
+TYPED_TEST(keyed, maps_compose_from_the_left) {
+  auto maps = put<affine>({{2, 1}, {3, 0}, {1, 5}, {2, 0}, {1, 7}});
+  weft::inclusive_scan_by_key(TypeParam{}, put<int>({0, 0, 0, 1, 1}), maps, maps);
+  EXPECT_TRUE(same(fetch(maps), {{2, 1}, {6, 3}, {6, 8}, {2, 0}, {2, 7}}));
+}
+
+TYPED_TEST(keyed, ranges_of_one_type_are_not_taken_for_a_pair_of_iterators) {
+  auto values = put<u32>({1, 2, 3, 4});
+  weft::exclusive_scan_by_key(TypeParam{}, put<u32>({7, 7, 7, 8}), values, values, 10U);
+  EXPECT_TRUE(same(fetch(values), {10, 11, 13, 10}));
+}
+
 TYPED_TEST(keyed, a_scan_of_ones_written_over_its_one_key) {
   constexpr u32 n = weft::config::backend == weft::backend::emulator ? 1 << 18 : 1 << 22;
   weft::device_vector<u32> keys(n, 7U);

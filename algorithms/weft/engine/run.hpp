@@ -37,7 +37,8 @@ template <class It>
 using iterator_view_t = decltype(detail::view_at(std::declval<It>(), 0));
 template <class It>
 using iterator_reference_t = typename iterator_view_t<It>::reference;
-template <class It>
+/// Constrained, since a default template argument is worked out before its template's own constraints.
+template <iterator It>
 using iterator_value_t = typename iterator_view_t<It>::value_type;
 
 /// The call's result goes somewhere besides its return value, so even an empty input runs it.
