@@ -3,6 +3,7 @@
 #pragma once
 
 #include <weft/engine/cpu_team.hpp>
+#include <weft/execution/trace.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <weft/engine/gpu_passes.hpp>
+#include <weft/views/scan.hpp>
 #include <weft/views/zip.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

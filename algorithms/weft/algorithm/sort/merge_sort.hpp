@@ -5,6 +5,7 @@
 #pragma once
 
 #include <weft/algorithm/merge/tile.hpp>
+#include <weft/algorithm/sort/codes.hpp>
 #include <weft/warp/search.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

@@ -59,5 +59,3 @@ inline cudaError_t query_pointer(const void* p, memory_kind& kind) {
 }
 
 }  // namespace weft::inline WEFT_ABI::detail::runtime
-
-#include <weft/backend/native/runtime.hpp>

@@ -55,9 +55,3 @@ inline hipError_t query_pointer(const void* p, memory_kind& kind) {
 }
 
 }  // namespace weft::inline WEFT_ABI::detail::runtime
-
-// Unrolling is only a hint, which Clang cannot follow for very large elements.
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wpass-failed"
-#include <weft/backend/native/runtime.hpp>
-#pragma clang diagnostic pop

@@ -1,5 +1,4 @@
-// The runtime calls that CUDA and HIP spell alike but for the prefix, which WEFT_NATIVE adds. Each of those
-// back ends includes this file after defining what differs.
+// The runtime calls that CUDA and HIP spell alike but for the prefix, which WEFT_NATIVE adds.
 //
 // Only a call's own status is looked at, so an error that the user has not read yet stays there to be read.
 #pragma once
@@ -7,6 +6,12 @@
 #include <string>
 
 #include <weft/backend/common.hpp>
+
+#if defined(WEFT_BACKEND_CUDA)
+#include <weft/backend/cuda/runtime.hpp>
+#else
+#include <weft/backend/hip/runtime.hpp>
+#endif
 
 namespace weft::inline WEFT_ABI::detail::runtime {
 
