@@ -78,6 +78,10 @@ amd_architectures() {
 # shellcheck disable=SC2034 # for the scripts that source this
 hip_packages=(hipcc libamdhip64-dev librocprim-dev rocm-device-libs)
 
+# GCC's OpenMP runtime hides its synchronisation from ThreadSanitizer.
+# shellcheck disable=SC2034 # likewise
+thread_sanitizer=(clang-19 libomp-19-dev libclang-rt-19-dev)
+
 # Runs a command, and shows its output only if it fails.
 quietly() {
   local output

@@ -1,5 +1,5 @@
 // The emulator is an adversary: each test here is a kernel with a bug that it must expose.
-#include "../support/policies.hpp"
+#include "../support/messages.hpp"
 
 void copy_on_the_cpu_back_end(int from, int to);
 
@@ -45,6 +45,10 @@ TEST(emulator, a_missing_barrier_gives_a_wrong_result) {
   };
   weft::queue().launch<256>(8, racy).wait();
   EXPECT_GT(fetch(stale)[0], 8U);  // threads in index order would leave only one stale read a block
+}
+
+TEST(emulator, a_missing_fence_gives_a_wrong_result) {
+  EXPECT_GT(stale_messages(weft::memory_order::relaxed), 0U);
 }
 
 TEST(emulator, blocks_interleave) {

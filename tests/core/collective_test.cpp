@@ -130,6 +130,22 @@ TYPED_TEST(collectives, one_value_a_thread) {
                    mapped(positions(128), [](u32 t) { return (t + 2) * 1'001'000 + 50; })));
 }
 
+struct scans_again {
+  template <class Block>
+  WEFT_DEVICE void operator()(Block b, u32* data) const {
+    u32& mine = data[b.thread_id()];
+    for (int round = 0; round < 50; ++round) mine = weft::block_inclusive_scan(b, mine, std::plus<>{});
+  }
+};
+
+// With no other call between, a quick warp would overwrite the totals that a slow one has yet to read.
+TYPED_TEST(collectives, a_scan_may_follow_itself_at_once) {
+  auto expected = random_values<u32>(512);
+  const auto found = in_block<512, TypeParam>(scans_again{}, expected);
+  for (int round = 0; round < 50; ++round) expected = scanned(expected);
+  EXPECT_TRUE(same(found, expected));
+}
+
 /// Runs over `tiles` tiles of three items a thread, back to back with no barrier of its own.
 template <class T, class Op>
 struct block_collectives {

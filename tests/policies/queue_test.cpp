@@ -1,5 +1,5 @@
 // The part of the SYCL-style layer that every back end has.
-#include "../support/policies.hpp"
+#include "../support/messages.hpp"
 
 namespace test {
 
@@ -144,6 +144,10 @@ std::vector<T> contend(int threads) {
   };
   weft::queue().parallel_for(threads, work).wait();
   return fetch(cells);
+}
+
+TEST(atomic_ref, a_release_comes_after_earlier_stores) {
+  EXPECT_EQ(stale_messages(weft::memory_order::release), 0U);
 }
 
 TEST(atomic_ref, loses_no_update) {

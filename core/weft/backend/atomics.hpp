@@ -33,7 +33,9 @@ WEFT_ANYWHERE T load(T* at) {
 }
 template <class T>
 WEFT_ANYWHERE void store(T* at, T value) {
-  hardware::let_others_run();
+#if defined(WEFT_BACKEND_EMULATOR)
+  if (emulator::grid::current() != nullptr) return emulator::store_weakly(at, value);
+#endif
   std::atomic_ref(*at).store(value, std::memory_order_relaxed);
 }
 template <class T>
@@ -55,7 +57,10 @@ WEFT_ANYWHERE T fetch(T* at, Op op, T value, memory_scope /*scope*/) {
     return seen;
   }
 }
-WEFT_FN inline void fence(memory_scope /*scope*/) { std::atomic_thread_fence(std::memory_order_seq_cst); }
+WEFT_FN inline void fence(memory_scope /*scope*/) {
+  hardware::let_others_run();
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+}
 #endif
 
 }  // namespace weft::inline WEFT_ABI::detail::atomics

@@ -22,6 +22,12 @@ struct thread {
   std::size_t index = 0;
   std::vector<std::function<void()>> pending_copies;
 
+  // An atomic store that no other thread can have seen yet. `swap` takes it back, or makes it again.
+  struct {
+    const void* at = nullptr;
+    std::function<void()> swap;
+  } unseen;
+
   // The warp operation that the thread waits in, and its outcome.
   bool lenient = false;  // as on an AMD GPU, it goes ahead without partners that took another branch
   lane_mask partners = 0;

@@ -99,6 +99,7 @@ class grid {
 
   void resume(thread& t) {
     thread_ = &t;
+    t.unseen.at = nullptr;
     t.stack.resume();
     if (error_) std::rethrow_exception(error_);
     if (t.stack.finished()) block_->retire(t);

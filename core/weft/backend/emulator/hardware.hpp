@@ -1,6 +1,8 @@
 // What an emulated thread can do. Every operation that another thread could observe lets others run.
 #pragma once
 
+#include <atomic>
+
 #include <weft/backend/emulator/grid.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -17,6 +19,22 @@ inline const thread& meet(lane_mask lanes, std::uint32_t offered, int source, bo
   self.lenient = lenient;
   this_grid().this_block().meet(self, lanes, offered, static_cast<std::size_t>(source));
   return self;
+}
+
+/// A relaxed store. If it follows one to another place with no fence between, the others see it first.
+template <class T>
+void store_weakly(T* at, T value) {
+  thread& self = this_grid().this_thread();
+  if (self.unseen.at != nullptr && self.unseen.at != at) {
+    self.unseen.swap();
+    std::atomic_ref(*at).store(value);
+    self.stack.suspend();
+    self.unseen.swap();
+  } else {
+    self.stack.suspend();
+    self.unseen = {at, [at, value]() mutable { value = std::atomic_ref(*at).exchange(value); }};
+    self.unseen.swap();
+  }
 }
 
 }  // namespace emulator
@@ -72,7 +90,7 @@ inline void store_two_relaxed(std::uint64_t* to, std::uint64_t first, std::uint6
   store_relaxed(to, first);
 }
 
-/// Called before an atomic operation, which a CPU thread outside any kernel may make too.
+/// Called before an atomic operation or a fence, which a CPU thread outside any kernel may make too.
 inline void let_others_run() {
   if (emulator::grid::current() != nullptr) pause();
 }
