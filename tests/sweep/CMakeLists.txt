@@ -8,7 +8,7 @@ elseif(sanitizer OR hardware)
 endif()
 
 foreach(kit IN LISTS kits)
-  foreach(table writes changes)
+  foreach(table writes changes numbers)
     set(name sweep_${table}_${kit})
     weft_add_test(${table}_test.cpp "${hardware}" ${name})
     target_compile_definitions(${name} PRIVATE KIT=${kit})

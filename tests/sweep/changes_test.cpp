@@ -81,7 +81,9 @@ SWEEP(stable_sort_by_key) {
       mapped(stable_order(s.x), [&](u32 i) { return s.y[i]; }));
 }
 SWEEP(segmented_sort) {
-  const auto offsets = put(std::vector<std::size_t>{0, s.n / 30, s.n / 30, s.n});
+  // Even empty segments take a launch, to check their offsets.
+  const auto offsets =
+      put(s.n == 0 ? std::vector<std::size_t>{0} : std::vector<std::size_t>{0, s.n / 30, s.n / 30, s.n});
   const auto cut = s.x.begin() + static_cast<std::ptrdiff_t>(s.n / 30);
   s.changes(joined(sorted({s.x.begin(), cut}), sorted({cut, s.x.end()})),
             [&] { return weft::segmented_sort(s.p, s.a, offsets, s.less); });

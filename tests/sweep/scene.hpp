@@ -151,7 +151,7 @@ class scene {
   template <class Call>
   void counts(const std::vector<u32>& expected, const Call& call) {
     weft::device_vector<u32> out(expected.size());
-    EXPECT_TRUE(test::same(fetch(attempt([&] { return call(out); })), expected));
+    EXPECT_TRUE(test::same(fetch(attempt([&] { return call(out); }, expected.empty())), expected));
     expect_inputs(x, y);
   }
 
@@ -163,7 +163,7 @@ class scene {
     }
     guarded room({}, 5 * setting_.skew % 16, expected.empty() ? 0 : expected.size() + 2);
     const auto out = output<Kind>(room.span());
-    const std::size_t written = attempt([&] { return call(out).size(); });
+    const std::size_t written = attempt([&] { return call(out).size(); }, expected.empty());
     if constexpr (Kind == 4) {
       EXPECT_EQ(written, expected.size());
     } else {
@@ -192,7 +192,10 @@ class scene {
   }
 
   template <class Call>
-  auto attempt(const Call& call) {
+  auto attempt(const Call& call, bool writes_nothing = true) {
+    if (n == 0 && writes_nothing) {
+      EXPECT_EQ(cost_of(weft::queue::default_queue(), call).launches, 0U) << "for an empty input";
+    }
     for (long allowed = setting_.starved ? 0 : LONG_MAX;; ++allowed) {
       const long live = allocations::live;
       try {
