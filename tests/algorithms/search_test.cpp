@@ -223,6 +223,7 @@ TEST(search, without_waiting) {
   EXPECT_EQ((q.stats() - before).waits, 0U);
   EXPECT_EQ(five.get(), x.begin() + 3);
   EXPECT_EQ(fetch(position)[0], 3);
+  EXPECT_EQ(weft::reduce(weft::device, std::span(five.position_ptr(), 1)), 3U);
   EXPECT_EQ(both.get(), std::make_pair(x.begin() + 5, x.begin() + 4));
   EXPECT_TRUE(all_odd.get());
   EXPECT_EQ(large.get(), 5U);

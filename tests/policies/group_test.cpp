@@ -9,6 +9,7 @@ std::vector<u64> groups_and_locals(const weft::nd_range<3>& space) {
   weft::queue()
       .parallel_for(space,
                     [=] WEFT_DEVICE(weft::nd_item<3> it) {
+                      if (it.get_nd_range().get_global_range() != space.get_global_range()) return;
                       out[it.get_global_linear_id()] =
                           it.get_group_linear_id() * 1000 + it.get_local_linear_id();
                     })

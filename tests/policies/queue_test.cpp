@@ -94,6 +94,9 @@ TEST(queue, devices_are_listed_and_selected) {
   EXPECT_EQ(weft::queue(all.back()).get_device(), all.back());
   EXPECT_EQ(weft::queue([](const weft::device_info& d) { return d.index(); }).get_device(), all.back());
   EXPECT_EQ(weft::queue(weft::default_selector_v).get_device().is_gpu(), weft::config::has_gpu);
+  EXPECT_EQ(weft::gpu_selector_v(all[0]) > 0, weft::config::has_gpu);
+  EXPECT_EQ(all[0].max_work_group_size(), weft::config::has_gpu ? 1024U : 0U);
+  EXPECT_EQ(all[0].global_mem_size() > all[0].local_mem_size(), weft::config::has_gpu);
   EXPECT_SAYS(weft::device_error, "rules out every device",
               weft::select_device([](const weft::device_info&) { return -1; }));
   EXPECT_SAYS(std::invalid_argument, "there is no device 99", weft::device_info(99));

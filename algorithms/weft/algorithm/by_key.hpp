@@ -5,7 +5,8 @@
 // form accumulates in the type of `init`, or of the value.
 #pragma once
 
-#include <weft/algorithm/unique.hpp>
+#include <weft/algorithm/arguments.hpp>
+#include <weft/engine/run.hpp>
 #include <weft/views/by_key.hpp>
 
 namespace weft::inline WEFT_ABI {

@@ -1,6 +1,7 @@
 // Moves and swaps the elements of views, through the tuples of references that a zip gives.
 #pragma once
 
+#include <weft/algorithm/parking.hpp>
 #include <weft/algorithm/transform.hpp>
 #include <weft/engine/results.hpp>
 #include <weft/views/filter.hpp>
@@ -90,58 +91,5 @@ template <class Engine, class A, class B>
 WEFT_ANYWHERE void swap_views(Engine& engine, const A& a, const B& b) {
   engine.visit(views::zip(a, b), swap_elements<typename A::value_type>{});
 }
-
-/// A place in the CPU's scratch. It needs no default constructor of T.
-template <class T>
-class parked {
- public:
-  parked() {}  // NOLINT(modernize-use-equals-default): would zero the slot
-
-  parked& operator=(T value) {
-    if constexpr (device_element<T>) {
-      std::construct_at(&slot_.value, std::move(value));
-    } else {
-      slot_.emplace(std::move(value));
-    }
-    return *this;
-  }
-
-  T take() { return std::move(held()); }
-  T& held() {
-    if constexpr (device_element<T>) {
-      return slot_.value;
-    } else {
-      return *slot_;
-    }
-  }
-
- private:
-  std::conditional_t<device_element<T>, uninitialized_slot<T>, std::optional<T>> slot_;
-};
-
-/// Elements are written to in(), and read once from out().
-template <class T>
-class parking {
- public:
-  explicit parking(std::size_t size) : places_(size), size_(size) {}
-
-  auto in() { return span_view<place, space::host>(places_.data(), size_); }
-  auto out() {
-    if constexpr (bytewise<T>) {
-      return in();
-    } else {
-      return views::transform(in(), take_one{});
-    }
-  }
-
- private:
-  using place = std::conditional_t<bytewise<T>, T, parked<T>>;
-  struct take_one {
-    T operator()(parked<T>& p) const { return p.take(); }
-  };
-
-  heap_array<place> places_;
-  std::size_t size_;
-};
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <weft/algorithm/binned/plan.hpp>
-#include <weft/algorithm/unique.hpp>
 #include <weft/views/gather.hpp>
 #include <weft/views/located.hpp>
 

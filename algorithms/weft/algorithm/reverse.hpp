@@ -26,13 +26,6 @@ WEFT_ANYWHERE void reverse_view(Engine& engine, const View& data) {
   detail::swap_views(engine, data.slice(0, half), make_reverse{}(data.slice(data.extent() - half, half)));
 }
 
-template <class It, class Middle>
-WEFT_ANYWHERE std::size_t middle_of(const char* call, It first, const Middle& middle, std::size_t size) {
-  const auto position = static_cast<std::size_t>(detail::distance_between(first, middle));
-  if (position > size) refuse_argument(call, "the middle is outside the range");
-  return position;
-}
-
 /// Does nothing, and returns false, unless one thread is enough and the shorter side fits its stack.
 template <bytewise T>
 bool rotate_by_bytes(T* data, std::size_t middle, std::size_t size) {
@@ -64,11 +57,11 @@ WEFT_ANYWHERE auto rotate_view(const Policy& policy, const View& view, std::size
 }
 
 /// Returns the number written.
-template <class Policy, class It, class Middle, class View, class Out>
-WEFT_ANYWHERE auto copy_rotated(const Policy& policy, It first, const Middle& middle, const View& view,
+template <class Policy, class It, class View, class Out>
+WEFT_ANYWHERE auto copy_rotated(const Policy& policy, It first, const It& middle, const View& view,
                                 const Out& out) {
   constexpr const char* call = "rotate_copy";
-  const std::size_t at = detail::middle_of(call, first, middle, view.extent());
+  const std::size_t at = detail::position_within(call, first, middle, view);
   const View front = view.slice(at, view.extent() - at);
   const View back = view.slice(0, at);
   if constexpr (moves_bytes<Policy, View, Out>) {
@@ -114,7 +107,7 @@ WEFT_ANYWHERE auto reverse_copy(const Policy& policy, In first, In last, Out out
 template <execution_policy Policy, detail::rearrangeable R>
 WEFT_ANYWHERE auto rotate(const Policy& policy, R&& range, std::ranges::iterator_t<R> middle) {
   const auto view = views::all(range);
-  const std::size_t at = detail::middle_of("rotate", detail::begin_of(range), middle, view.extent());
+  const std::size_t at = detail::position_within("rotate", detail::begin_of(range), middle, view);
   return detail::part_from<detail::view_t<R>>(detail::begin_of(range),
                                               detail::rotate_view(policy, view, at, view.extent()));
 }
@@ -122,7 +115,7 @@ WEFT_ANYWHERE auto rotate(const Policy& policy, R&& range, std::ranges::iterator
 template <execution_policy Policy, detail::rearrangeable_at It>
 WEFT_ANYWHERE auto rotate(const Policy& policy, It first, It middle, It last) {
   const auto view = detail::view_between("rotate", first, last);
-  const std::size_t at = detail::middle_of("rotate", first, middle, view.extent());
+  const std::size_t at = detail::position_within("rotate", first, middle, view);
   return detail::end_from<decltype(view)>(first, detail::rotate_view(policy, view, at, view.extent() - at));
 }
 

@@ -22,10 +22,6 @@ WEFT_ANYWHERE void put_if_room(const Out& out, std::size_t position, Value value
   if (position < out.extent()) detail::assign_at<Value>(out, position, std::move(value));
 }
 
-inline side_counts add_sides(side_counts& sum, std::size_t /*tile*/, const side_counts& n) {
-  return std::exchange(sum, {sum.kept + n.kept, sum.rest + n.rest});
-}
-
 /// A tile learns its positions only when all earlier ones have read their input, which it may overwrite.
 /// Does nothing where one thread is enough, which needs no buffers.
 template <bool Tree, class Marked, class Take, class Kept, class Rest>
@@ -46,7 +42,7 @@ std::optional<side_counts> split_moved(const Marked& marked, const Take& take, c
     each_tile([&](const auto& tile) WEFT_INLINE_HOST {
       for (auto& side : sides) side.clear();
       tile.push_all([&](auto&& x) { sides[weft::get<0>(x) ? 0 : 1].push_back(take(x)); });
-      side_counts next = places.pass(tile.id, {sides[0].size(), sides[1].size()}, add_sides);
+      side_counts next = places.place(tile.id, {sides[0].size(), sides[1].size()});
       for (auto&& x : sides[0]) detail::put_if_room(weft::get<0>(own), next.kept++, value(std::move(x)));
       for (auto&& x : sides[1]) detail::put_if_room(weft::get<1>(own), next.rest++, value(std::move(x)));
       if (tile.last) total = next;
@@ -74,7 +70,7 @@ side_counts split_compacted(const Marked& marked, const Kept& kept, const Rest& 
           copy = value(weft::get<1>(x));
           return weft::get<0>(x) ? 1 : 0;
         });
-        const side_counts at = places.pass(tile.id, {sizes[1], sizes[0]}, add_sides);
+        const side_counts at = places.place(tile.id, {sizes[1], sizes[0]});
         detail::put_run(weft::get<0>(own), at.kept, sides.data(1), sizes[1]);
         detail::put_run(weft::get<1>(own), at.rest, sides.data(0), sizes[0]);
         if (tile.last) total = {at.kept + sizes[1], at.rest + sizes[0]};

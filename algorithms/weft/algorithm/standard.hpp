@@ -10,11 +10,13 @@
 #include <weft/algorithm/move.hpp>
 #include <weft/algorithm/partition.hpp>
 #include <weft/algorithm/partition_copy.hpp>
+#include <weft/algorithm/partitioned.hpp>
 #include <weft/algorithm/remove.hpp>
 #include <weft/algorithm/replace.hpp>
 #include <weft/algorithm/reverse.hpp>
 #include <weft/algorithm/scatter.hpp>
 #include <weft/algorithm/search.hpp>
+#include <weft/algorithm/search_n.hpp>
 #include <weft/algorithm/shift.hpp>
 #include <weft/algorithm/shuffle.hpp>
 #include <weft/algorithm/uninitialized.hpp>

@@ -2,29 +2,10 @@
 // A range form returns the part of `out` written, and throws capacity_error if `out` is too small.
 #pragma once
 
-#include <weft/algorithm/callables.hpp>
+#include <weft/algorithm/arguments.hpp>
 #include <weft/engine/run.hpp>
-#include <weft/views/transform.hpp>
-#include <weft/views/zip.hpp>
 
 namespace weft::inline WEFT_ABI {
-namespace detail {
-
-template <class Proj, class R>
-using projected_t = result_t<Proj, reference_t<R>>;
-
-template <class A, class B, class F>
-WEFT_ANYWHERE auto combined(const A& a, const B& b, F f) {
-  return views::transform(views::zip(a, b), detail::spread(std::move(f)));
-}
-
-template <class It1, class It2, class F>
-WEFT_ANYWHERE auto combined(const char* call, It1 first1, It1 last1, It2 first2, F f) {
-  const auto a = detail::view_between(call, first1, last1);
-  return detail::combined(a, detail::view_at(first2, a.extent()), std::move(f));
-}
-
-}  // namespace detail
 
 template <execution_policy Policy, source In, source Out, class F,
           callable<detail::reference_t<In>> Proj = std::identity>

@@ -49,13 +49,6 @@ WEFT_ANYWHERE auto moved_heads(const View& view, Same same, KeyOf key_of) {
   }
 }
 
-/// The pairs of the keys from `first` to `last` and as many values.
-template <class Keys, class Values>
-WEFT_ANYWHERE auto pairs_between(const char* call, Keys first, Keys last, Values values) {
-  const auto keys = detail::view_between(call, first, last);
-  return views::zip(keys, detail::view_at(values, keys.extent()));
-}
-
 }  // namespace detail
 
 template <execution_policy Policy, source In, output_for<In> Out, class Same = std::equal_to<>,

@@ -63,4 +63,13 @@ WEFT_ANYWHERE void each_level(F f) {
   with_indices<V::traits.depth>([&](auto... level) { (f(constant<static_cast<int>(level.value)>{}), ...); });
 }
 
+/// For a cursor that will meet all the elements in order.
+template <class V, class Cursor>
+WEFT_INLINE_HOST WEFT_ANYWHERE void seed_carries(Cursor& cursor) {
+  each_level<V>([&](auto level) {
+    const auto links = chain_at<level.value, on_host>(cursor);
+    links.settle(links.seed());
+  });
+}
+
 }  // namespace weft::inline WEFT_ABI::detail

@@ -151,10 +151,7 @@ class cpu_loops {
     using tile_type = direct_tile<0, by_tree<View> ? 64 : 0>;
     tile_type tile;
     cursor_t<View, tile_type> cursor(view, tile);
-    each_level<View>([&](auto level) {
-      const auto links = chain_at<level.value, on_host>(cursor);
-      links.settle(links.seed());
-    });
+    detail::seed_carries<View>(cursor);
     constexpr sweep<on_host, only_level, Purpose> only;
     cursor.begin(only);
     for (std::size_t i = 0; i < extent; ++i) cursor.push(only, i, f);

@@ -101,10 +101,7 @@ class cpu_pass {
     using tile_type = direct_tile<0, Tree ? 64 : 0>;
     tile_type tile;
     cursor_t<View, tile_type> cursor(view, tile);
-    each_level<View>([&](auto level) {
-      const auto links = chain_at<level.value, on_host>(cursor);
-      links.settle(links.seed());
-    });
+    detail::seed_carries<View>(cursor);
     using only = sweep<on_host, only_level, Purpose>;
     cursor.begin(only{});
     work([&](const auto& sink) WEFT_INLINE_HOST {

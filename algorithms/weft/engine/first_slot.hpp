@@ -124,10 +124,7 @@ WEFT_ANYWHERE std::size_t first_slot_on_this_thread(const View& hits) {
   using tile_type = direct_tile<0, Deterministic && View::traits.rounds ? 64 : 0>;
   tile_type tile;
   cursor_t<View, tile_type> cursor(hits, tile);
-  each_level<View>([&](auto level) {
-    const auto links = chain_at<level.value, on_host>(cursor);
-    links.settle(links.seed());
-  });
+  detail::seed_carries<View>(cursor);
   constexpr sweep<on_host, only_level, purpose::read> only;
   cursor.begin(only);
   bool found = false;

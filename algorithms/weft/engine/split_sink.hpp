@@ -26,6 +26,8 @@ struct sides_view : mark_view<V, Pred> {
 struct side_counts {
   std::size_t kept, rest;
 
+  side_counts operator+(const side_counts& more) const { return {kept + more.kept, rest + more.rest}; }
+
   template <std::integral I>
   WEFT_ANYWHERE explicit operator I() const {
     return static_cast<I>(kept);

@@ -66,11 +66,6 @@ constexpr unsigned carry_words() {
   return words;
 }
 
-/// The parts of `extent` slots that `parts` warps take, in order; each is a multiple of `unit`.
-WEFT_DEVICE_INLINE std::size_t part_size(std::size_t extent, std::size_t parts, std::size_t unit) {
-  return round_up(ceil_div(extent, parts), unit);
-}
-
 /// The gap after each thread's run of a column, where that run alone would be an even number of 16-byte
 /// words.
 template <class T>

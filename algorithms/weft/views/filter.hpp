@@ -1,7 +1,7 @@
 // views::filter: the elements that satisfy a predicate. It only clears bits of a mask; nothing moves.
 #pragma once
 
-#include <weft/views/all.hpp>
+#include <weft/views/adaptor.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -144,15 +144,4 @@ WEFT_ANYWHERE auto over_indexed(Make make, const V&... view) {
   }
 }
 
-/// Whether 0 <= index < size, for an index of any integer type.
-template <std::integral I>
-WEFT_ANYWHERE bool is_below(I index, std::size_t size) {
-  return static_cast<std::size_t>(+index) < size;  // a negative one wraps past every size
-}
-
-template <std::integral I>
-WEFT_ANYWHERE bool is_negative(I n) {
-  return std::cmp_less(+n, 0);
-}
-
 }  // namespace weft::inline WEFT_ABI::detail

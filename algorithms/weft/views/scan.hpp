@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/views/accumulator.hpp>
-#include <weft/views/all.hpp>
+#include <weft/views/adaptor.hpp>
 #include <weft/views/carry.hpp>
 
 namespace weft::inline WEFT_ABI {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include <weft/views/all.hpp>
+#include <weft/views/adaptor.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -61,6 +61,17 @@ WEFT_ANYWHERE T greater(T a, std::type_identity_t<T> b) {
   return a < b ? b : a;
 }
 
+/// Whether 0 <= index < size, for an index of any integer type.
+template <std::integral I>
+WEFT_ANYWHERE bool is_below(I index, std::size_t size) {
+  return static_cast<std::size_t>(+index) < size;  // a negative one wraps past every size
+}
+
+template <std::integral I>
+WEFT_ANYWHERE bool is_negative(I n) {
+  return std::cmp_less(+n, 0);
+}
+
 template <class T, std::size_t N>
 WEFT_DEVICE_INLINE auto as_c_array(std::array<T, N>& items) -> T (&)[N] {
   return reinterpret_cast<T(&)[N]>(items);

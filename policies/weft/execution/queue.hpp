@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/execution/device_info.hpp>
-#include <weft/execution/handler.hpp>
+#include <weft/execution/local_accessor.hpp>
 
 namespace weft::inline WEFT_ABI {
 

@@ -46,7 +46,7 @@ struct table_pass {
     w.sync();
 
     const std::size_t end = lesser(live_extent(view), chunk.last);
-    const std::size_t size = part_size(end - chunk.first, parts, shape::warp_slots);
+    const std::size_t size = round_up(ceil_div(end - chunk.first, parts), shape::warp_slots);
     const bounds slots{chunk.first + part * size, lesser(chunk.first + (part + own) * size, end)};
     if constexpr (InLanes) {
       total_in_lanes(w, table, slots);

@@ -1,10 +1,11 @@
 // A merge or a set operation as a view that an algorithm writes.
 #pragma once
 
+#include <weft/algorithm/arguments.hpp>
 #include <weft/algorithm/merge/cpu.hpp>
 #include <weft/algorithm/merge/gpu.hpp>
 #include <weft/algorithm/sort/ordering.hpp>
-#include <weft/algorithm/unique.hpp>
+#include <weft/engine/run.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -68,16 +69,6 @@ template <set_rule Rule, class A, class B, class Comp>
 WEFT_ANYWHERE auto merged_pairs(const A& a, const B& b, Comp comp) {
   return detail::merged<Rule>(a, b, std::move(comp), key_of_pair<std::identity>{},
                               key_of_pair<std::identity>{});
-}
-
-/// The keys with their values, of which there must be as many.
-template <class Keys, class Values>
-WEFT_ANYWHERE auto keyed_by(const char* call, Keys& keys, Values& values) {
-  if constexpr (view_t<Keys>::traits.dense && view_t<Values>::traits.dense) {
-    if (views::all(values).extent() < views::all(keys).extent())
-      refuse_argument(call, "there are fewer values than keys; the values", views::all(values).extent());
-  }
-  return views::zip(keys, values);
 }
 
 /// Comp orders the elements of A and of B, as the projections give them.

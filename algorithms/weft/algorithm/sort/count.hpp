@@ -1,7 +1,7 @@
 // The first two kernels of a level: they count each row's digits, and add those counts up.
 #pragma once
 
-#include <weft/algorithm/sort/buckets.hpp>
+#include <weft/algorithm/sort/level.hpp>
 #include <weft/warp/search.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

@@ -71,11 +71,11 @@ bool is_before(const in_place_steps<Records, Order>& steps, std::size_t i, std::
   return steps.order(on_host{}, detail::peek(steps.records, i), detail::peek(steps.records, j));
 }
 
-/// Moves record i into the sorted ones from `first` up to it.
+/// As `steps.sink`, but a light record is held while it is compared.
 template <class Records, class Order>
 void sink_record(const in_place_steps<Records, Order>& steps, std::size_t first, std::size_t i) {
-  const Records& data = steps.records;
   if constexpr (light_record<typename Records::value>) {
+    const Records& data = steps.records;
     auto held = data.take(i);
     for (; i != first; --i) {
       auto before = data.take(i - 1);
@@ -84,12 +84,7 @@ void sink_record(const in_place_steps<Records, Order>& steps, std::size_t first,
     }
     data.put(i, std::move(held));
   } else {
-    std::size_t place = i;
-    while (place != first && steps.less(i, place - 1)) --place;
-    if (place == i) return;
-    auto held = data.take(i);
-    for (; i != place; --i) data.put(i, data.take(i - 1));
-    data.put(place, std::move(held));
+    steps.sink(first, i);
   }
 }
 

@@ -2,7 +2,7 @@
 // to part that key from the rest. Centring the digits on the key does so in one.
 #pragma once
 
-#include <weft/algorithm/sort/buckets.hpp>
+#include <weft/algorithm/sort/level.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 

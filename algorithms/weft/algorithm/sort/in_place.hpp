@@ -49,15 +49,14 @@ struct in_place_steps {
     records.put(j, std::move(held));
   }
 
-  WEFT_ANYWHERE void insertion_sort(bounds part) const {
-    for (std::size_t i = part.first + 1; i < part.last; ++i) {
-      std::size_t place = i;
-      while (place != part.first && less(i, place - 1)) --place;
-      if (place == i) continue;
-      auto held = records.take(i);
-      for (std::size_t j = i; j != place; --j) records.put(j, records.take(j - 1));
-      records.put(place, std::move(held));
-    }
+  /// Moves record i into the sorted ones from `first` up to it.
+  WEFT_ANYWHERE void sink(std::size_t first, std::size_t i) const {
+    std::size_t place = i;
+    while (place != first && less(i, place - 1)) --place;
+    if (place == i) return;
+    auto held = records.take(i);
+    for (; i != place; --i) records.put(i, records.take(i - 1));
+    records.put(place, std::move(held));
   }
 
   /// Swaps the first run's end with the second's start, which leaves two smaller merges.
@@ -84,8 +83,7 @@ struct in_place_steps {
 
   /// Stable, in n log^2 n steps.
   WEFT_ANYWHERE void sort(bounds part) const {
-    for (std::size_t i = part.first; i < part.last; i += short_run)
-      insertion_sort({i, lesser(i + short_run, part.last)});
+    for (std::size_t i = part.first; i < part.last; ++i) sink(i - (i - part.first) % short_run, i);
     for (std::size_t run = short_run; run < part.size(); run *= 2) {
       for (std::size_t i = part.first; i + run < part.last; i += 2 * run)
         merge({i, lesser(i + 2 * run, part.last)}, i + run);

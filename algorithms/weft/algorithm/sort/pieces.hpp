@@ -1,7 +1,7 @@
 // What becomes of a bucket once it has been counted, and the work that its pieces leave.
 #pragma once
 
-#include <weft/algorithm/sort/buckets.hpp>
+#include <weft/algorithm/sort/level.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 

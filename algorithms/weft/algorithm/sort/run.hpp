@@ -1,6 +1,7 @@
 // What every sort comes down to, under any policy.
 #pragma once
 
+#include <weft/algorithm/arguments.hpp>
 #include <weft/algorithm/sort/cpu.hpp>
 #include <weft/algorithm/sort/gpu.hpp>
 #include <weft/engine/run.hpp>
@@ -145,15 +146,6 @@ WEFT_ANYWHERE auto sort_ranges(const char* call, const Policy& policy, const Vie
       return std::make_pair(detail::part_from<View>(detail::begin_of(ranges), count)...);
     }
   }
-}
-
-/// How far `it` is from `first`, the start of the view.
-template <class It, class View>
-WEFT_ANYWHERE std::size_t position_within(const char* call, const It& first, const It& it, const View& view) {
-  const std::ptrdiff_t position = detail::distance_between(first, it);
-  if (static_cast<std::size_t>(position) > view.extent())
-    refuse_argument(call, "the iterator is outside the range; its position", position);
-  return static_cast<std::size_t>(position);
 }
 
 template <class Comp, class Proj = std::identity>

@@ -1,7 +1,7 @@
 // A task whose segments are all short: a thread sorts each in its registers.
 #pragma once
 
-#include <weft/algorithm/sort/buckets.hpp>
+#include <weft/algorithm/sort/level.hpp>
 #include <weft/algorithm/sort/tile_merge.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

@@ -2,7 +2,7 @@
 // out. If the survey's sample hid a key outside that span, nothing is written, and the levels go on.
 #pragma once
 
-#include <weft/algorithm/sort/buckets.hpp>
+#include <weft/algorithm/sort/level.hpp>
 #include <weft/warp/search.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

@@ -4,7 +4,7 @@
 #include <thrust/detail/weft/algorithm/copy.hpp>
 
 #include <weft/algorithm/binary_search.hpp>
-#include <weft/algorithm/partition.hpp>
+#include <weft/algorithm/partitioned.hpp>
 #include <weft/algorithm/sort/run.hpp>
 
 namespace thrust {

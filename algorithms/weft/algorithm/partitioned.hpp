@@ -1,0 +1,116 @@
+// is_partitioned and partition_point: the two questions about a partitioned range.
+#pragma once
+
+#include <weft/algorithm/searching.hpp>
+#include <weft/support/bisect.hpp>
+#include <weft/views/elements.hpp>
+#include <weft/views/mark.hpp>
+#include <weft/views/previous.hpp>
+
+namespace weft::inline WEFT_ABI {
+namespace detail {
+
+/// Of (the mark before, (mark, element)).
+struct mark_rises {
+  template <class Before, class Marked>
+  WEFT_ANYWHERE bool operator()(const Before& before, const Marked& x) const {
+    return before && !*before && weft::get<0>(x);
+  }
+};
+
+/// The first position from `i` up to `last` at which the predicate gives `answer`, or `last`.
+template <class Table, class Pred>
+std::size_t first_to_give(bool answer, const Table& table, Pred& pred, std::size_t i, std::size_t last) {
+  WEFT_UNROLL_HOST(4)
+  for (; i < last; ++i) {
+    auto&& x = table[i];
+    if (static_cast<bool>(detail::invoke(on_host{}, pred, x)) == answer) break;
+  }
+  return i;
+}
+
+/// Each tile must be partitioned, and none that holds an element kept may follow one that holds any other.
+template <class Engine, class Table, class Pred>
+bool is_partitioned_on_threads(const Engine& engine, const Table& table, const Pred& pred) {
+  cpu_team team(table.extent(), tiling::cached);
+  std::mutex noting;
+  std::size_t kept_end = 0;
+  std::size_t first_other = table.extent();
+  engine.in_tiles(team, [&](std::size_t tile, std::size_t first, std::size_t last) {
+    tuple own(table, pred);
+    auto& [elements, holds] = own;
+    const std::size_t other = detail::first_to_give(false, elements, holds, first, last);
+    const std::size_t stray = detail::first_to_give(true, elements, holds, lesser(other + 1, last), last);
+    const std::scoped_lock lock(noting);
+    if (other != last) first_other = lesser(first_other, other);
+    if (other != first) kept_end = greater(kept_end, other);
+    if (stray != last) kept_end = greater(kept_end, stray + 1);
+    if (kept_end > first_other) team.stop_after(tile);
+  });
+  return kept_end <= first_other;
+}
+
+template <class Table, class Pred>
+struct first_failing {
+  Table table;
+  Pred pred;
+
+  template <class Site>
+  WEFT_ANYWHERE std::size_t operator()(Site site) {
+    return detail::bisect(std::size_t{0}, table.extent(), [&](std::size_t i) {
+      auto&& x = table.at(site, i);
+      return static_cast<bool>(detail::invoke(site, pred, x));
+    });
+  }
+};
+
+template <class Pred>
+WEFT_ANYWHERE auto where_kept_end(const Pred& pred) {
+  return [pred]<class Engine, class Table>(Engine& /*engine*/, const Table& table) {
+    require_callable_by<Engine, Pred>();
+    return first_failing<Table, Pred>{table, pred};
+  };
+}
+
+}  // namespace detail
+
+/// One pass, in which `pred` runs at most once on each element. It stops early only on the CPU.
+template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
+  requires detail::asks_of<Pred, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto is_partitioned(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
+  const auto view = views::all(in);
+  const auto holds = detail::projected(pred, proj);
+  return detail::run_query(
+      "is_partitioned", policy, detail::is_surely_empty(view), true, [&]<class Engine>(Engine& engine) {
+        if constexpr (detail::on_threads<Engine, detail::view_t<In>> && detail::has_positions<In>) {
+          const bool is =
+              view.extent() == 0 || detail::is_partitioned_on_threads(engine, engine.resolve(view), holds);
+          return detail::any_found<false>{{is ? detail::no_slot : 0}};
+        } else {
+          const auto pairs = detail::with_previous(detail::marked_by(view, holds), detail::member<0>{});
+          return detail::any_found<false>{
+              detail::first_slot(engine, views::transform(pairs, detail::mark_rises{}))};
+        }
+      });
+}
+
+template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+[[nodiscard]] WEFT_ANYWHERE auto is_partitioned(const Policy& policy, It first, It last, Pred pred) {
+  return weft::is_partitioned(policy, detail::view_between("is_partitioned", first, last), pred);
+}
+
+/// The first element of a partitioned range that fails `pred`, which one thread finds by halving.
+template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
+  requires detail::asks_of<Pred, In, Proj>
+[[nodiscard]] WEFT_ANYWHERE auto partition_point(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
+  return detail::locate_in("partition_point", policy, in,
+                           detail::where_kept_end(detail::answering<true>(pred, proj)));
+}
+
+template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+[[nodiscard]] WEFT_ANYWHERE auto partition_point(const Policy& policy, It first, It last, Pred pred) {
+  return detail::locate_between("partition_point", policy, first, last,
+                                detail::where_kept_end(detail::answering<true>(pred)));
+}
+
+}  // namespace weft::inline WEFT_ABI

@@ -1,0 +1,92 @@
+// The steps of a pipeline that wait for their source, and the `|` that gives it to them.
+#pragma once
+
+#include <weft/views/all.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// Base of the steps that are given a grouping view as it is, and not as its spans.
+struct per_group {};
+
+template <class First, class Next>
+struct both_steps : per_group {
+  First first;
+  Next next;
+
+  template <class V>
+  WEFT_ANYWHERE auto operator()(const V& view) const {
+    return next(first(view));
+  }
+};
+
+/// A step that waits for its source: `source | step`, `step(source)`, or `step | step` for a longer step.
+template <class Apply>
+class adaptor {
+ public:
+  WEFT_ANYWHERE explicit adaptor(Apply apply) : apply_(std::move(apply)) {}
+
+  template <source R>
+  WEFT_ANYWHERE auto operator()(R&& range) const {
+    if constexpr (grouping<R> && std::derived_from<Apply, per_group>) {
+      return apply_(range);
+    } else {
+      return apply_(views::all(std::forward<R>(range)));
+    }
+  }
+  /// So that a step without arguments can be written with or without parentheses.
+  WEFT_ANYWHERE adaptor operator()() const { return *this; }
+
+  template <source R>
+  friend WEFT_ANYWHERE auto operator|(R&& range, const adaptor& step) {
+    return step(std::forward<R>(range));
+  }
+
+  template <class Next>
+  WEFT_ANYWHERE auto operator|(const adaptor<Next>& next) const {
+    return adaptor<both_steps<adaptor, adaptor<Next>>>({{}, *this, next});
+  }
+
+ private:
+  Apply apply_;
+};
+
+template <class Make, class... Argument>
+struct bound_step : std::conditional_t<std::derived_from<Make, per_group>, per_group, type_list<>> {
+  tuple<box<Argument>...> arguments;
+
+  template <class V>
+  WEFT_ANYWHERE auto operator()(const V& view) const {
+    return with_indices<sizeof...(Argument)>(
+        [&](auto... i) { return Make{}(view, *weft::get<i.value>(arguments)...); });
+  }
+};
+
+/// A step whose arguments are optional. `Make{}(view, arguments...)` is its view.
+template <class Make>
+struct flexible_adaptor : adaptor<Make> {
+  WEFT_ANYWHERE flexible_adaptor() : adaptor<Make>({}) {}
+  WEFT_ANYWHERE adaptor<Make> operator()() const { return *this; }
+
+  template <class First, class... Rest>
+  WEFT_ANYWHERE auto operator()(First&& first, Rest... rest) const {
+    if constexpr (Make::template is_subject<First>) {
+      return bound(std::move(rest)...)(std::forward<First>(first));
+    } else {
+      return bound(std::forward<First>(first), std::move(rest)...);
+    }
+  }
+
+ private:
+  template <class... Argument>
+  static WEFT_ANYWHERE auto bound(Argument... argument) {
+    return adaptor<bound_step<Make, Argument...>>({{}, {box<Argument>(std::move(argument))...}});
+  }
+};
+
+/// Base of a flexible step whose own arguments are never ranges.
+struct over_sources {
+  template <class First>
+  static constexpr bool is_subject = source<First>;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail
