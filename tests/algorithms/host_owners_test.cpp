@@ -1,4 +1,4 @@
-// Every standard algorithm that takes them, on elements that can only be moved and have no default value.
+// Every algorithm that takes them, on elements that can only be moved and have no default value.
 #include <memory>
 
 #include "../support/policies.hpp"
@@ -104,6 +104,24 @@ TEST(owners, are_made_and_moved) {
   AS_IN_STD(merge, moved(o.x), moved(o.y), moved(o.y), moved(o.out), o.out);
   AS_IN_STD(set_union, moved(o.x), moved(o.y), moved(o.y), moved(o.out), o.out);
   AS_IN_STD(set_difference, moved(o.x), moved(o.y), moved(o.y), moved(o.out), o.out);
+}
+
+template <class Key, class Policy>
+void keep_each_first_value(Policy policy, u32 n) {
+  auto keys = mapped(positions(n), [](u32 i) { return Key(i / 3); });
+  auto values = mapped(positions(n), [](u32 i) { return token(i); });
+  const auto [kept_keys, kept_values] = weft::unique_by_key(policy, keys, values);
+  ASSERT_EQ(kept_values.size(), (n + 2) / 3);
+  for (u32 i = 0; i < kept_values.size(); ++i)
+    ASSERT_TRUE(kept_keys[i] == Key(i) && kept_values[i] == token(3 * i)) << i;
+}
+
+TEST(owners, go_with_their_keys) {
+  for (const u32 n : {77U, 50'001U}) {
+    keep_each_first_value<u32>(weft::seq, n);
+    keep_each_first_value<u32>(weft::par, n);
+    keep_each_first_value<token>(weft::par, n);
+  }
 }
 
 }  // namespace test

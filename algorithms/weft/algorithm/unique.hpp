@@ -106,7 +106,7 @@ template <execution_policy Policy, source Keys, source Values,
   requires output_for<Keys, Keys> && output_for<Values, Values>
 WEFT_ANYWHERE auto unique_by_key(const Policy& policy, Keys&& keys, Values&& values, Same same = {}) {
   return detail::write_ranges("unique_by_key", policy,
-                              detail::run_heads(views::zip(keys, values), same, detail::member<0>{}), keys,
+                              detail::moved_heads(views::zip(keys, values), same, detail::member<0>{}), keys,
                               values);
 }
 
@@ -114,8 +114,8 @@ template <execution_policy Policy, iterator Keys, iterator Values,
           detail::compares<detail::iterator_reference_t<Keys>&> Same = std::equal_to<>>
 WEFT_ANYWHERE auto unique_by_key(const Policy& policy, Keys first, Keys last, Values values, Same same = {}) {
   const auto pairs = detail::pairs_between("unique_by_key", first, last, values);
-  return detail::write_iterators("unique_by_key", policy, detail::run_heads(pairs, same, detail::member<0>{}),
-                                 first, values);
+  return detail::write_iterators("unique_by_key", policy,
+                                 detail::moved_heads(pairs, same, detail::member<0>{}), first, values);
 }
 
 }  // namespace weft::inline WEFT_ABI
