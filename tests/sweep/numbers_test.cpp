@@ -94,15 +94,15 @@ TEST_F(numbers, writes_convert_as_assignment_does) {
 // A value is compared as it is, and not first converted to the type of the elements.
 TEST_F(numbers, values_to_look_for) {
   for (const double near : {0.0, 1.0, -1.0, 0.5, 257.0, 4294967297.0}) {
-    const Init value = std::is_integral_v<Init> ? as<Init>(as<i64>(near)) : as<Init>(near);
-    const auto matches = [&](In v) { return as<Sum>(v) == as<Sum>(value); };
-    EXPECT_EQ(weft::count(p, x, value), std::count_if(host.begin(), host.end(), matches)) << near;
-    EXPECT_EQ(weft::find(p, x, value) - x.begin(), std::ranges::find_if(host, matches) - host.begin())
+    const Init sought = std::is_integral_v<Init> ? as<Init>(as<i64>(near)) : as<Init>(near);
+    const auto matches = [&](In v) { return as<Sum>(v) == as<Sum>(sought); };
+    EXPECT_EQ(weft::count(p, x, sought), std::count_if(host.begin(), host.end(), matches)) << near;
+    EXPECT_EQ(weft::find(p, x, sought) - x.begin(), std::ranges::find_if(host, matches) - host.begin())
         << near;
     const auto others = kept(host, std::not_fn(matches));
-    EXPECT_EQ(weft::remove_copy(p, x, out, value).size(), others.size()) << near;
+    EXPECT_EQ(weft::remove_copy(p, x, out, sought).size(), others.size()) << near;
     EXPECT_TRUE(holds(others));
-    weft::replace_copy(p, x, out, value, init);
+    weft::replace_copy(p, x, out, sought, init);
     EXPECT_TRUE(holds(mapped(host, [&](In v) { return matches(v) ? as<Out>(init) : as<Out>(v); })));
   }
 }
