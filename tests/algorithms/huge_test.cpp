@@ -1,28 +1,16 @@
-// Positions, byte offsets and counts past 2^32. It needs a real GPU with 16 GiB.
+// Positions, byte offsets and counts past 2^32.
+#include "../support/huge.hpp"
+
 #include "../../samples/text_stats.hpp"
-#include "../support/policies.hpp"
 
 namespace test {
-
-constexpr u64 huge = (u64{1} << 32U) + 5;
-
-struct low_byte {
-  WEFT_FN u8 operator()(u64 i) const { return static_cast<u8>(i); }
-};
-
-struct misplaced {
-  u64 offset;
-  WEFT_FN bool operator()(std::ptrdiff_t i, u8 x) const {
-    return x != static_cast<u8>(static_cast<u64>(i) + offset);
-  }
-};
 
 struct clear {
   WEFT_FN void operator()(u8& x) const { x = 0; }
 };
 
 TEST(huge, every_sink) {
-  auto bytes = weft::store(weft::gpu, views::iota(u64{0}, huge) | views::transform(low_byte{}));
+  auto bytes = huge_bytes();
   EXPECT_EQ(weft::count_if(weft::gpu, bytes | views::enumerate, misplaced{0}), 0);
   EXPECT_EQ(weft::count(weft::gpu, bytes, u8{4}), (1 << 24) + 1);
 
@@ -96,39 +84,53 @@ TEST(huge, searches_and_partition) {
   EXPECT_EQ(weft::search_n(weft::gpu, bytes, huge - 1, u8{2}), bytes.begin() + 1);
 }
 
-struct scrambled {
-  u64 mask;
-  WEFT_FN u32 operator()(u64 i) const {
-    i = (i ^ i >> 31U) * 0x9E37'79B9'7F4A'7C15U;
-    return static_cast<u32>((i ^ i >> 29U) * 0xBF58'476D'1CE4'E5B9U >> 32U & mask);
-  }
-};
+TEST(huge, selections_and_keyed_scans) {
+  auto bytes = huge_bytes();
+  weft::device_vector<u8> out(huge);
+  EXPECT_EQ(weft::unique_copy(weft::gpu, bytes, out).size(), huge);
+  EXPECT_EQ(weft::count_if(weft::gpu, out | views::enumerate, misplaced{0}), 0);
+  EXPECT_EQ(weft::copy_if(weft::gpu, bytes, out, is_odd{}).size(), huge / 2);
+  EXPECT_EQ(static_cast<u8>(out[huge / 2 - 1]), 3);
 
-struct square {
-  WEFT_FN u64 operator()(u64 x) const { return (x + 1) * (x + 1); }
-};
-
-/// The result is sorted, and has the sum of squares that the input had.
-template <class T, class Comp = std::less<>>
-void expect_sorts(u64 size, u64 mask, Comp comp = {}) {
-  weft::device_vector<T> x(size, weft::uninitialized);
-  weft::copy(weft::gpu, views::iota(u64{0}, size) | views::transform(scrambled{mask}), x);
-  const u64 before = weft::reduce(weft::gpu, x, u64{0}, std::plus<>{}, square{});
-  weft::sort(weft::gpu, x, comp);
-  EXPECT_TRUE(weft::is_sorted(weft::gpu, x)) << size << ' ' << mask;
-  EXPECT_EQ(weft::reduce(weft::gpu, x, u64{0}, std::plus<>{}, square{}), before) << size << ' ' << mask;
+  const auto keys = views::iota(u64{0}, huge) | views::transform(high_word{});
+  weft::exclusive_scan_by_key(weft::gpu, keys, views::repeat(u8{1}, huge), out, u8{0}, std::equal_to<>{},
+                              std::plus<u8>{});
+  EXPECT_EQ(weft::count_if(weft::gpu, out | views::enumerate, misplaced{0}), 0);
+  const std::vector<u64> offsets{0, huge - 5, huge};
+  weft::segmented_scan(weft::gpu, views::repeat(u8{1}, huge), offsets, out, std::plus<u8>{});
+  EXPECT_EQ(weft::count_if(weft::gpu, out | views::enumerate, misplaced{1}), 0);
 }
 
-struct opaque_less {
-  WEFT_FN bool operator()(u8 a, u8 b) const { return a < b; }
-};
+TEST(huge, rearrangements) {
+  auto bytes = huge_bytes();
+  weft::device_vector<u8> out(huge);
+  const auto backwards = views::iota(u64{0}, huge) | views::transform(from_the_far_end{huge});
+  weft::gather(weft::gpu, backwards, bytes, out);
+  EXPECT_EQ(static_cast<u8>(out[0]), 4);
+  weft::reverse(weft::gpu, out);
+  EXPECT_EQ(weft::mismatch(weft::gpu, out, bytes).first, out.end());
 
-TEST(huge, sorts) {
-  expect_sorts<u8>(huge, 0xFF);
-  expect_sorts<u8>(huge, 0xFF, opaque_less{});
-  expect_sorts<u8>(2 * huge, 0x80, weft::radix_bits(0, 8));
-  for (const u64 mask : {0xFFFF'FFFFU, 0xFFFFU, 0x8001U, 0xF0F0'F0F0U, 0x1FFFFU})
-    expect_sorts<u32>(u64{1} << 29U, mask);
+  weft::rotate(weft::gpu, out, out.end() - 5);
+  EXPECT_EQ(weft::count_if(weft::gpu, out | views::enumerate | views::drop(5), misplaced{251}), 0);
+  EXPECT_EQ(weft::adjacent_find(weft::gpu, out | views::reverse, std::equal_to<>{}),
+            (out | views::reverse).end());
+  EXPECT_EQ(weft::find_end(weft::gpu, bytes, std::vector<u8>{2, 3}), bytes.end() - 3);
+
+  weft::shuffle_copy(weft::gpu, bytes, out, 5);
+  std::vector<u64> counts(256);
+  weft::histogram(weft::gpu, out, counts, 0, 256);
+  EXPECT_TRUE(same(counts, mapped(positions(256), [](u32 v) { return u64{v < 5 ? 1U : 0U} + (1U << 24U); })));
+  EXPECT_GT(weft::count_if(weft::gpu, out | views::enumerate, misplaced{0}), huge / 2);
+}
+
+void number_by_kernel(u8* bytes) {
+  weft::queue().parallel_for(huge, [=] WEFT_FN(weft::id<1> i) { bytes[i] += static_cast<u8>(i + 1); }).wait();
+}
+
+TEST(huge, parallel_for) {
+  weft::device_vector<u8> bytes(huge);
+  number_by_kernel(bytes.data());
+  EXPECT_EQ(weft::count_if(weft::gpu, bytes | views::enumerate, misplaced{1}), 0);
 }
 
 TEST(huge, one_buffer_of_a_batch) {

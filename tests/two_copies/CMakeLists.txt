@@ -1,0 +1,23 @@
+weft_add_test(two_copies_test.cpp "${hardware}")
+target_link_libraries(two_copies_test PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(two_copies_test PROPERTIES ENABLE_EXPORTS ON)
+
+# A newer GPU runs sm_75 from its PTX, which has neither asynchronous copies nor bulk prefetches.
+add_library(plug_in OBJECT)
+weft_target_sources(plug_in plug_in.cpp)
+target_link_libraries(plug_in PUBLIC weft::weft)
+weft_warn_on(plug_in)
+set_target_properties(plug_in PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_ARCHITECTURES 75)
+if(backend STREQUAL "emulator")
+  math(EXPR other_width "96 - ${WEFT_EMULATE}")
+  target_compile_options(plug_in PRIVATE -UWEFT_EMULATE -DWEFT_EMULATE=${other_width})
+elseif(backend STREQUAL "cpu")
+  target_compile_options(plug_in PRIVATE -march=native)
+endif()
+
+foreach(kind shared private)
+  add_library(plug_in_${kind} MODULE)
+  target_link_libraries(plug_in_${kind} PRIVATE plug_in)
+  add_dependencies(two_copies_test plug_in_${kind})
+endforeach()
+target_link_options(plug_in_private PRIVATE LINKER:-Bsymbolic)
