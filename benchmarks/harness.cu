@@ -136,7 +136,8 @@ double run(const job& j) {
   static std::map<std::string, double> weft_times;
   const auto ours = outcome(j.weft, j);
   bool same = true;
-  for (const contender& peer : {j.thrust, j.cub}) same = same && (!peer || outcome(peer, j) == ours);
+  for (const contender& peer : {j.thrust, j.cub, j.expected})
+    same = same && (!peer || outcome(peer, j) == ours);
   outputs_differ = outputs_differ || !same;
 
   const bool large = j.bytes > 1e7;
@@ -146,18 +147,19 @@ double run(const job& j) {
   const double base = j.against == baseline::faster_peer ? faster
                       : j.against == baseline::thrust    ? us[1]
                                                          : weft_times[j.name.substr(0, j.name.rfind(','))];
-  const char* of = j.against == baseline::aligned_weft   ? " of aligned"
-                   : j.against == baseline::default_weft ? " of default"
-                   : j.against == baseline::thrust       ? " of Thrust"
-                                                         : "";
+  const char* of = j.against == baseline::aligned_weft        ? " of aligned"
+                   : j.against == baseline::default_weft      ? " of default"
+                   : j.against == baseline::tenth_of_the_size ? " of a tenth's speed"
+                   : j.against == baseline::thrust            ? " of Thrust"
+                                                              : "";
   const double limit = j.limit ? us[3] : large ? j.bytes / copy_bytes_per_us : 0;
   const char* format = us[0] < 100 ? "%.1f" : "%.0f";
-  const double ratio = base / us[0];
+  const double ratio = (j.against == baseline::tenth_of_the_size ? 10 : 1) * base / us[0];
   const bool missed = ratio < j.target || 100 * limit / us[0] < j.percent_of_limit;
-  std::printf("| %s | %s | %s | %s | %s | %s | %.3f | %s%s%s%s%s |\n", j.name.c_str(),
+  std::printf("| %s | %s | %s | %s | %s | %s | %s | %s%s%s%s%s |\n", j.name.c_str(),
               cell(us[0], format).c_str(), cell(us[1], format).c_str(), cell(us[2], format).c_str(),
-              cell(limit, format).c_str(), cell(100 * limit / us[0], "%.0f%%").c_str(), ratio,
-              cell(j.target, "%g").c_str(), of,
+              cell(limit, format).c_str(), cell(100 * limit / us[0], "%.0f%%").c_str(),
+              cell(ratio, "%.3f").c_str(), cell(j.target, "%g").c_str(), of,
               cell(j.percent_of_limit, j.target > 0 ? ", and %.0f%%" : "%.0f%% of the limit").c_str(),
               missed ? ", missed" : "", same ? "" : ", OUTPUTS DIFFER");
   std::fflush(stdout);

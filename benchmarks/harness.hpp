@@ -103,7 +103,7 @@ struct peers {
 };
 
 /// What a target is a multiple of.
-enum class baseline { faster_peer, thrust, aligned_weft, default_weft };
+enum class baseline { faster_peer, thrust, aligned_weft, default_weft, tenth_of_the_size };
 
 struct job {
   std::string name;
@@ -114,7 +114,8 @@ struct job {
   contender weft, thrust = {}, cub = {};
   int percent_of_limit = 0;           // a second target, if there is one
   std::function<void()> refill = {};  // for a job in place: restores its input before each run, untimed
-  contender limit = {};  // moves the job's bytes, where the link and not the memory bus bounds it
+  contender limit = {};     // moves the job's bytes, where the link and not the memory bus bounds it
+  contender expected = {};  // gives the right output, untimed, where there is no peer
 };
 
 /// Whether the command line asks for jobs of this name; asked before their data is made.
