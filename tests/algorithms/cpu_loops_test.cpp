@@ -91,6 +91,13 @@ void check_scans(const std::vector<T>& x, T init, Op op) {
   EXPECT_TRUE(writes(expected, [&](T* out) {
     return weft::exclusive_scan(par, out, std::copy(x.begin(), x.end(), out), out, init, op);
   }));
+#if defined(WEFT_VECTORS)  // as a processor without AVX2 would
+  std::vector<T> found(x.size());
+  found.resize(
+      weft::detail::simd::vector_scan<4, Op, T>::template run<false>(x.data(), x.size(), init, found.data()));
+  expected.resize(x.size() / 4 * 4);
+  EXPECT_TRUE(same(found, expected));
+#endif
 }
 
 TEST(cpu_loops, scans_by_vectors) {

@@ -1,6 +1,7 @@
 // How the CPU's threads fold a view, and write one that ends in a scan.
 #pragma once
 
+#include <weft/backend/cpu/vector_scan.hpp>
 #include <weft/engine/cpu_writes.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -73,6 +74,19 @@ template <class V, lightweight A, class Op, scan_kind Kind>
 inline constexpr bool scans_runs<carry_view<V, scan_stage<A, Op, Kind>>> =
     Kind != scan_kind::total && (!V::traits.dense || simd::scans<Op, A>);
 
+template <class A, class Op>
+void total_run(const accumulator<A, Op>& sum, const A* from, std::size_t count,
+               typename accumulator<A, Op>::carry& total) {
+  const auto loop = [&] {
+    detail::absorb_all<true>(sum, total, count, [from](std::size_t i, const auto& f) { f(from[i]); });
+  };
+  if constexpr (simd::scans<Op, A>) {
+    simd::widest(loop);
+  } else {
+    loop();
+  }
+}
+
 template <scan_kind Kind, class A, class Op>
 void scan_run(const accumulator<A, Op>& sum, const A* from, std::size_t count,
               typename accumulator<A, Op>::carry& total, A* to) {
@@ -120,8 +134,7 @@ std::size_t write_scanned(const carry_view<V, scan_stage<A, Op, Kind>>& scan, co
           own.count = kept.take(tile, first);
         }
         if (!team.alone()) {
-          detail::absorb_all<true>(sum, own.total, own.count,
-                                   [&](std::size_t i, const auto& f) { f(operands[i]); });
+          detail::total_run(sum, operands, own.count, own.total);
           at = totals.pass(tile.id, own, [&](counted& all, std::size_t /*tile*/, const counted& next) {
             return std::exchange(all, {all.count + next.count, sum.join(on_host{}, all.total, next.total)});
           });

@@ -123,57 +123,6 @@ std::size_t compress(const T* from, const std::uint8_t* marks, std::size_t count
   return kept;
 }
 
-template <class Op, class T>
-concept scans =
-    has_identity<Op, T> && (std::same_as<T, float> || std::same_as<T, int> || std::same_as<T, unsigned>);
-
-/// Scans a leading part of `from` on from `total`, which it extends, and returns the length of that part.
-/// `to` may be `from`.
-template <bool Inclusive, class Op, class T>
-  requires scans<Op, T>
-std::size_t scan_some([[maybe_unused]] const T* from, [[maybe_unused]] std::size_t count,
-                      [[maybe_unused]] T& total, [[maybe_unused]] T* to) {
-  std::size_t i = 0;
-#if defined(WEFT_VECTORS)
-  // Unsigned, since a group of operands may overflow where no prefix does.
-  constexpr bool compares = operator_of<Op, minimum, T> || operator_of<Op, maximum, T>;
-  using lane = std::conditional_t<std::same_as<T, int> && !compares, unsigned, T>;
-  using four = vector<lane>;
-  const auto op = [](four a, four b) -> four {
-    if constexpr (operator_of<Op, minimum, T>) return b < a ? b : a;
-    if constexpr (operator_of<Op, maximum, T>) return a < b ? b : a;
-    if constexpr (operator_of<Op, std::plus, T>) return a + b;
-    if constexpr (operator_of<Op, std::multiplies, T>) return a * b;
-    if constexpr (operator_of<Op, std::bit_and, T>) return a & b;
-    if constexpr (operator_of<Op, std::bit_or, T>) return a | b;
-    if constexpr (operator_of<Op, std::bit_xor, T>) return a ^ b;
-  };
-  const auto all = [](T x) { return four{lane(x), lane(x), lane(x), lane(x)}; };
-  // Shifts in zeros, which every processor can, and then makes them the identity.
-  using bits = vector<unsigned>;
-  const auto identity = reinterpret_cast<bits>(all(identity_of<Op, T>()));
-  const auto by_one = [&](four x) {
-    return reinterpret_cast<four>(__builtin_shufflevector(reinterpret_cast<bits>(x), bits{}, 4, 0, 1, 2) |
-                                  (identity & bits{~0U, 0, 0, 0}));
-  };
-  const auto by_two = [&](four x) {
-    return reinterpret_cast<four>(__builtin_shufflevector(reinterpret_cast<bits>(x), identity, 4, 5, 0, 1));
-  };
-  four before = all(total);
-  for (; i + 4 <= count; i += 4) {
-    four x;
-    std::memcpy(&x, from + i, sizeof(x));
-    x = op(by_one(x), x);
-    x = op(by_two(x), x);
-    const four totals = op(before, Inclusive ? x : by_one(x));
-    std::memcpy(to + i, &totals, sizeof(totals));
-    before = op(before, __builtin_shufflevector(x, x, 3, 3, 3, 3));
-  }
-  total = static_cast<T>(before[0]);
-#endif
-  return i;
-}
-
 /// As memcpy, but whole lines go past the caches, which saves reading them first. Another thread sees them
 /// only after end_streaming().
 inline void stream(void* to, const void* from, std::size_t bytes) {
