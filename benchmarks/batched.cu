@@ -23,13 +23,6 @@ struct shape {
 // Pareto with exponent 1 from 16 bytes to 64 MiB: each doubling of the size holds as many bytes as the last.
 u32 heavy_tailed(u64 buffer) { return static_cast<u32>((u64{16} << 22U) / (mix(buffer) % (1U << 22U) + 1)); }
 
-template <class T>
-array<T> upload(const std::vector<T>& host) {
-  const array<T> copy(host.size());
-  check(cudaMemcpy(copy.begin(), host.data(), host.size() * sizeof(T), cudaMemcpyHostToDevice));
-  return copy;
-}
-
 /// With T = u8 it is memcpy_batched, and otherwise copy_batched.
 template <class T>
 void batched(const std::string& call, const shape& s, double target) {
@@ -46,9 +39,9 @@ void batched(const std::string& call, const shape& s, double target) {
     host_sizes.push_back(
         static_cast<u32>(std::min(s.bytes_of(host_sizes.size()) / sizeof(T), in.size() - at)));
   }
-  const auto from = upload(host_from);
-  const auto to = upload(host_to);
-  const auto sizes = upload(host_sizes);
+  const auto from = uploaded(host_from);
+  const auto to = uploaded(host_to);
+  const auto sizes = uploaded(host_sizes);
   const auto count = static_cast<u32>(sizes.size());
 
   const contender ours = [=] {

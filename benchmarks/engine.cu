@@ -9,8 +9,6 @@ namespace {
 
 namespace views = weft::views;
 
-constexpr std::size_t large = std::size_t{1} << 28U;
-
 // Words of about five letters in lines of about sixty bytes.
 struct random_text {
   __device__ u8 operator()(std::size_t i) const {

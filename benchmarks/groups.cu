@@ -12,14 +12,6 @@ namespace {
 
 namespace views = weft::views;
 
-constexpr std::size_t large = std::size_t{1} << 28U;
-constexpr double large_bytes = 4.0 * large;
-constexpr below half{1U << 31U};
-
-struct in_runs_of_16 {
-  __device__ u32 operator()(std::size_t i) const { return static_cast<u32>(i / 16); }
-};
-
 struct multiples {
   u32 of;
   __device__ u32 operator()(std::size_t i) const { return static_cast<u32>(i) * of; }
@@ -43,9 +35,7 @@ const array<u32>& power_law_sizes() {
       host.push_back(static_cast<u32>(
           std::min({2 * std::pow(uniform, -1 / 1.1) - 2, 0x1p22, static_cast<double>(left)})));
     }
-    const array<u32> made(host.size());
-    weft::copy(weft::gpu, host, made);
-    return made;
+    return uploaded(host);
   }();
   return sizes;
 }

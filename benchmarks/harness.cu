@@ -95,7 +95,7 @@ __global__ void empty_kernel() {}
 void print_heading() {
   cudaDeviceProp device{};
   check(cudaGetDeviceProperties(&device, 0));
-  const array<u32> from(1 << 28, 0, random_bits<u32>{});
+  const array<u32> from(large, 0, random_bits<u32>{});
   const array<u32> to(from.size());
   const std::size_t bytes = from.size() * sizeof(u32);
   const auto copy = [&]() -> u64 {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include <cuda_runtime.h>
 
@@ -13,6 +14,10 @@ namespace bench {
 using u8 = std::uint8_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
+
+/// The usual number of elements, and their bytes as u32.
+inline constexpr std::size_t large = std::size_t{1} << 28U;
+inline constexpr double large_bytes = 4.0 * large;
 
 void check(cudaError_t status);
 
@@ -32,6 +37,10 @@ struct random_bits {
 template <>
 struct random_bits<float> {
   __device__ float operator()(std::size_t i) const { return static_cast<float>(mix(i) % 3) - 1; }
+};
+
+struct in_runs_of_16 {
+  __device__ u32 operator()(std::size_t i) const { return static_cast<u32>(i / 16); }
 };
 
 template <class T, class F>
@@ -75,6 +84,13 @@ class array {
   std::size_t size_;
 };
 
+template <class T>
+array<T> uploaded(const std::vector<T>& host) {
+  const array<T> copy(host.size());
+  check(cudaMemcpy(copy.begin(), host.data(), host.size() * sizeof(T), cudaMemcpyHostToDevice));
+  return copy;
+}
+
 struct region {
   void* data = nullptr;
   std::size_t bytes = 0;
@@ -97,6 +113,7 @@ struct below {
   u32 limit;
   __host__ __device__ bool operator()(u32 x) const { return x < limit; }
 };
+inline constexpr below half{1U << 31U};
 
 struct peers {
   contender thrust, cub;

@@ -10,13 +10,6 @@ struct small_numbers {
   __device__ double operator()(std::size_t i) const { return static_cast<double>(i % 7 + 1); }
 };
 
-template <class T>
-array<T> uploaded(const std::vector<T>& host) {
-  const array<T> made(host.size());
-  weft::copy(weft::gpu, host, made);
-  return made;
-}
-
 void row(const std::string& name, double bytes, double target, region output, const contender& ours,
          const peers& others, int percent = 0) {
   if (wanted(name))
@@ -25,7 +18,7 @@ void row(const std::string& name, double bytes, double target, region output, co
 
 void queries() {
   if (!wanted("TPC-H Q1, peer sorts") && !wanted("TPC-H Q1, in order") && !wanted("TPC-H Q6")) return;
-  const tpch::lineitem lineitem(std::size_t{1} << 28U);
+  const tpch::lineitem lineitem(large);
   const tpch::columns table = lineitem.table();
   const auto rows = static_cast<double>(table.rows);
   const array<tpch::summary> groups(tpch::q1_groups);

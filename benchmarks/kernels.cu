@@ -42,7 +42,7 @@ struct in_weft {
 const suite kernels([] {
   const std::string name = "a kernel: block load, scan, store";
   if (!wanted(name)) return;
-  const array<u32> in(std::size_t{1} << 28U, 0, random_bits<u32>{});
+  const array<u32> in(large, 0, random_bits<u32>{});
   const array<u32> out(in.size());
   const auto tiles = static_cast<unsigned>(in.size() / tile);
   const weft::queue q = weft::queue::default_queue();

@@ -17,17 +17,10 @@ namespace {
 
 namespace views = weft::views;
 
-constexpr std::size_t usual = std::size_t{1} << 28U;
-constexpr below half{1U << 31U};
-
-struct sixteenths {
-  __device__ u32 operator()(std::size_t i) const { return static_cast<u32>(i / 16); }
-};
-
 void at_size(std::size_t times) {
-  const std::size_t n = times * usual;
+  const std::size_t n = times * large;
   const array<u32> in(n, 0, random_bits<u32>{});
-  const array<u32> keys(n, 0, sixteenths{});
+  const array<u32> keys(n, 0, in_runs_of_16{});
   const array<u32> out(n);
   const auto on = thrust::device;
   const auto written = [&](const u32* end) { return static_cast<u64>(end - out.begin()); };
@@ -60,8 +53,8 @@ void at_size(std::size_t times) {
 
   // Thrust's keyed calls count in 32 bits, so it takes the usual size at a time.
   const auto run_totals = [&] {
-    for (std::size_t i = 0; i < n; i += usual) {
-      thrust::reduce_by_key(on, keys.begin() + i, keys.begin() + i + usual, in.begin() + i,
+    for (std::size_t i = 0; i < n; i += large) {
+      thrust::reduce_by_key(on, keys.begin() + i, keys.begin() + i + large, in.begin() + i,
                             thrust::make_discard_iterator(), out.begin() + i / 16);
     }
     return n / 16;

@@ -6,8 +6,6 @@
 namespace bench {
 namespace {
 
-constexpr std::size_t large = std::size_t{1} << 28U;
-
 /// Two ranges of 2^27 of these have about a third of their elements in common.
 struct drawn {
   u64 seed;

@@ -8,8 +8,6 @@
 namespace bench {
 namespace {
 
-constexpr std::size_t large = std::size_t{1} << 28U;
-
 __host__ __device__ double uniform(u64 i) {
   return (static_cast<double>(mix(i) >> 11U) + 0.5) / (1ULL << 53U);
 }
@@ -26,9 +24,8 @@ struct keys_of {
 
   __device__ u32 operator()(std::size_t i) const {
     const auto step = static_cast<u32>((1ULL << 32U) / size);
-    const auto rank = [&] {
-      return static_cast<u32>(pow(static_cast<double>(size), uniform(i)));
-    };  // exponent 1
+    // Zipf with exponent 1.
+    const auto rank = [&] { return static_cast<u32>(pow(static_cast<double>(size), uniform(i))); };
     switch (kind) {
       case shape::narrow:
         return static_cast<u32>(mix(i)) & 0xFFFFU;
@@ -140,8 +137,7 @@ void segmented(const std::string& name, Length length) {
   std::vector<u32> ends{0};
   while (ends.back() < large)
     ends.push_back(static_cast<u32>(std::min<u64>(ends.back() + length(ends.size()), large)));
-  const array<u32> offsets(ends.size());
-  weft::copy(weft::gpu, ends, offsets);
+  const array<u32> offsets = uploaded(ends);
   in_place(
       name, 1, large, random_bits<u32>{},
       [=](const auto& keys) { weft::segmented_sort(weft::gpu, keys, offsets); },

@@ -8,10 +8,6 @@ namespace {
 
 namespace views = weft::views;
 
-constexpr std::size_t large = std::size_t{1} << 28U;
-constexpr double large_bytes = 4.0 * large;
-constexpr below half{1U << 31U};
-
 /// The greatest value occurs once, since of several Thrust finds the first, and std the last.
 struct with_one_peak {
   std::size_t peak;

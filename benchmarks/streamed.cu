@@ -15,8 +15,7 @@ namespace {
 
 namespace views = weft::views;
 
-constexpr std::size_t n = std::size_t{1} << 28U;
-constexpr below half{1U << 31U};
+constexpr std::size_t n = large;
 
 /// The output's checksum, which is taken only of the run that is checked.
 u64 summed(std::span<u32> written) {

@@ -16,8 +16,8 @@ struct coo {
   std::vector<double> value;
 };
 
-/// A square matrix whose rows' lengths follow a power law: at least k entries with a chance of about 1 / (k +
-/// 1), up to 65,535. The values are small integers, so that sums are exact.
+/// A square matrix whose rows' lengths follow a power law: at least k entries with a chance of about
+/// 1 / (k + 1), up to 65,535. The values are small integers, so that sums are exact.
 inline coo power_law(index size) {
   coo matrix{size, size, {}, {}, {}};
   for (index r = 0; r < size; ++r) {

@@ -69,9 +69,7 @@ inline banner read_banner(field_reader& in) {
   if (words.size() != 5 || words[0] != "%%matrixmarket" || words[1] != "matrix")
     in.fail(
         "a Matrix Market file is uncompressed ASCII text with LF or CRLF line ends, and starts with a header "
-        "line such as "
-        "'%%MatrixMarket matrix coordinate real "
-        "general'");
+        "line such as '%%MatrixMarket matrix coordinate real general'");
   if (words[2] != "coordinate") in.fail("only the coordinate format is read, not '" + words[2] + "'");
   if (words[3] != "real" && words[3] != "double" && words[3] != "integer" && words[3] != "pattern")
     in.fail("only real, integer and pattern matrices are read, not '" + words[3] + "'");

@@ -1,5 +1,4 @@
-// spmv [FILE]   compresses a Matrix Market file's rows, or a generated matrix's, and multiplies a vector by
-// it.
+// spmv [FILE]   multiplies a vector by a Matrix Market file's matrix, or a generated one, in compressed rows.
 #include <cmath>
 #include <numeric>
 
