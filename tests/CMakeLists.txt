@@ -88,7 +88,7 @@ if(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64 AND NOT WEFT_EVERY_SUIT
   return()
 endif()
 
-foreach(suite copy transform element host_data text_stats views groups group_element chains async search rearrange sort_keys)
+foreach(suite copy transform element host_data text_stats views groups group_element chains async search rearrange shuffle sort_keys)
   weft_add_test(algorithms/${suite}_test.cpp "${hardware}")
 endforeach()
 target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
@@ -109,6 +109,7 @@ if(backend STREQUAL "cpu")
   weft_add_test(algorithms/host_owners_test.cpp "")
   if(TARGET OpenMP::OpenMP_CXX)
     weft_add_test(algorithms/cpu_loops_test.cpp "")
+    weft_add_test(algorithms/cpu_threads_test.cpp "")
   endif()
   target_compile_options(cpu_test PRIVATE -g)
   target_compile_options(deterministic_test PRIVATE -O2 -march=native)  # so that there are multiplies to fuse

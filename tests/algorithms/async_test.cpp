@@ -60,17 +60,13 @@ TEST_F(async, an_overflow_surfaces_at_get_and_in_every_call_that_depends_on_it) 
   EXPECT_EQ(fetch(room).back(), 9U);
 }
 
-struct own_size {
-  WEFT_FN int operator()(int size) const { return size; }
-};
-
 TEST_F(async, an_expansion_of_any_size_needs_no_wait) {
   // The last is more tiles than go on the board at once.
   const int longest = weft::config::backend == weft::backend::cuda ? 120'000'000 : 1'500'000;
   for (const auto& host : {std::vector<int>{}, {0, 0}, {3, 0, 5, 4}, {7, longest + 1, 9}}) {
     const auto x = put(host);
     weft::device_vector<int> out(1000);
-    const auto ranks = x | views::filter(is_odd{}) | views::expand(own_size{}) | views::values;
+    const auto ranks = x | views::filter(is_odd{}) | views::expand(std::identity{}) | views::values;
     const weft::queue_stats before = q.stats();
     const auto total = weft::reduce(later, ranks, u64{0});
     const auto sparse = weft::copy(later, ranks | views::stride(250'007), out);
@@ -88,7 +84,7 @@ TEST_F(async, an_expansion_of_any_size_needs_no_wait) {
               weft::reduce(weft::device.deterministic(), ranks, 0.1F));
   }
   const auto bad = put(std::vector{1, 2, -3});
-  const auto count = weft::count(later, bad | views::expand(own_size{}) | views::keys, 2);
+  const auto count = weft::count(later, bad | views::expand(std::identity{}) | views::keys, 2);
   EXPECT_SAYS(std::invalid_argument, "weft::count: a size is negative; its position (2)", count.get());
 }
 

@@ -154,18 +154,6 @@ TYPED_TEST(copying, store_resizes_a_container_that_it_may_read) {
   EXPECT_TRUE(same(on_host, kept(host, is_odd{})));
 }
 
-/// Assignment from a number adds to what was there; construction does not.
-struct tally {
-  u32 total = 100;
-  tally() = default;
-  WEFT_FN explicit tally(u32 x) : total(x) {}
-  WEFT_FN tally& operator=(u32 x) {
-    total += x;
-    return *this;
-  }
-  friend bool operator==(const tally&, const tally&) = default;
-};
-
 TYPED_TEST(copying, store_constructs_and_copy_assigns) {
   const auto host = random_values<u32>(5000);
   const auto in = put(host);

@@ -1,9 +1,7 @@
-// The loops that only `par` has, against std: at the edges of its vectors, runs and tiles, and on other
-// threads.
+// The loops that only `par` has, against std: at the edges of its vectors, runs and tiles.
 #include <atomic>
 #include <cmath>
 #include <span>
-#include <thread>
 
 #include <omp.h>
 
@@ -263,52 +261,6 @@ TEST(cpu_loops, bins_on_many_threads) {
     EXPECT_TRUE(same(out, lasts));
   }
   omp_set_num_threads(usual);
-}
-
-/// Whether a call whose tiles wait for each other gives the right result.
-bool a_call_works(u64 seed) {
-  const auto x = random_values<u32>(60'000, 1000, seed);
-  std::vector<u32> out(x.size());
-  out.resize(weft::copy(par, x | views::filter(is_odd{}) | views::scan(), out).size());
-  return out == scanned(kept(x, is_odd{}));
-}
-
-TEST(cpu_threads, calls_from_an_openmp_region_and_from_a_callable) {
-  const int usual = omp_get_max_active_levels();
-  for (const int levels : {1, 2}) {
-    omp_set_max_active_levels(levels);
-    std::atomic<int> right{0};
-#pragma omp parallel for num_threads(3)
-    for (u64 i = 0; i < 12; ++i) right += a_call_works(i) ? 1 : 0;
-    weft::for_each(par, views::iota(0U, 12'000U),
-                   [&](u32 i) { right += i % 1000 == 0 && a_call_works(i) ? 1 : 0; });
-    EXPECT_EQ(right, 24);
-  }
-  omp_set_max_active_levels(usual);
-}
-
-TEST(cpu_threads, calls_from_several_threads) {
-  std::atomic<int> right{0};
-  std::vector<std::jthread> callers;
-  callers.reserve(4);
-  for (u64 t = 0; t < 4; ++t) {
-    callers.emplace_back([&right, t] {
-      for (u64 i = 0; i < 10; ++i) right += a_call_works(10 * t + i) ? 1 : 0;
-    });
-  }
-  callers.clear();
-  EXPECT_EQ(right, 40);
-}
-
-TEST(cpu_threads, only_a_large_input_leaves_the_calling_thread) {
-  const auto threads_in = [](std::size_t n) {
-    std::atomic<int> most{0};
-    weft::for_each(par, views::iota(std::size_t{0}, n),
-                   [&](std::size_t /*i*/) { most = omp_get_num_threads(); });
-    return most.load();
-  };
-  EXPECT_EQ(threads_in(tuning::cpu_tile_least), 1);
-  EXPECT_EQ(threads_in(1'000'000), omp_get_max_threads());
 }
 
 }  // namespace test

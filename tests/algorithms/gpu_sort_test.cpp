@@ -83,13 +83,6 @@ TEST(gpu_sorts, keys_of_few_codes_are_tallied) {
   }
 }
 
-struct first_byte {
-  template <class Blob>
-  WEFT_FN u8 operator()(const Blob& x) const {
-    return x.byte[0];
-  }
-};
-
 template <std::size_t Bytes, bool Stable, class Offsets>
 constexpr bool tiles_fit() {
   namespace detail = weft::detail;

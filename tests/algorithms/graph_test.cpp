@@ -60,10 +60,6 @@ TEST(graphs, a_loop_keeps_its_length_on_the_device) {
   EXPECT_TRUE(same(evaluate(weft::gpu, x | views::take(length.data())), host));
 }
 
-struct own_size {
-  WEFT_FN u32 operator()(u32 size) const { return size; }
-};
-
 TEST(without_waiting, what_would_block_is_refused) {
   const auto later = weft::gpu.async();
   std::vector<u32> host(5, 2);
@@ -75,10 +71,10 @@ TEST(without_waiting, what_would_block_is_refused) {
   EXPECT_SAYS(std::invalid_argument, "the length is in host memory",
               weft::reduce(later, x | views::take(&on_host)));
   EXPECT_SAYS(std::invalid_argument, "host memory", later.into(&on_host));
-  const auto once = x | views::expand(own_size{}) | views::keys;
+  const auto once = x | views::expand(std::identity{}) | views::keys;
   EXPECT_SAYS(std::invalid_argument, "Bound it with views::take",
-              weft::reduce(later, once | views::expand(own_size{}) | views::keys));
-  EXPECT_EQ(weft::reduce(later, once | views::take(100) | views::expand(own_size{}) | views::keys).get(),
+              weft::reduce(later, once | views::expand(std::identity{}) | views::keys));
+  EXPECT_EQ(weft::reduce(later, once | views::take(100) | views::expand(std::identity{}) | views::keys).get(),
             40U);
 }
 

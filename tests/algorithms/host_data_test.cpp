@@ -42,10 +42,6 @@ TYPED_TEST(host_data, only_the_written_part_of_an_output_changes) {
   EXPECT_TRUE(same(out, {1, 3, 5, 9, 9, 9}));
 }
 
-struct add_into {
-  WEFT_FN void operator()(u32& target, u32 x) const { target += x; }
-};
-
 TYPED_TEST(host_data, host_and_device_columns_mix) {
   const auto a = random_values<u32>(9001);
   const auto on_device = put(a);

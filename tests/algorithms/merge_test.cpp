@@ -85,13 +85,6 @@ TYPED_TEST(merges, by_key) {
   EXPECT_EQ(ends, std::pair(k.begin() + 2, v.begin() + 2));
 }
 
-struct first_byte {
-  template <class Blob>
-  WEFT_FN u8 operator()(const Blob& x) const {
-    return x.byte[0];
-  }
-};
-
 TYPED_TEST(merges, other_types_of_element) {
   const auto a = in_order(random_values<u8>(7000, 200));
   const auto b = in_order(random_values<u64>(5000, 300));

@@ -163,13 +163,6 @@ TYPED_TEST(search, no_identity_is_invented) {
   EXPECT_EQ(weft::max_element(TypeParam{}, x), x.begin());
 }
 
-struct by_first_byte {
-  template <class Blob>
-  WEFT_FN bool operator()(const Blob& a, const Blob& b) const {
-    return a.byte[0] < b.byte[0];
-  }
-};
-
 TYPED_TEST(search, projections_and_awkward_elements) {
   const auto maps = random_values<affine>(9001);
   const auto x = put(maps);

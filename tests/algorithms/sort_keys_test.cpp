@@ -100,13 +100,6 @@ TYPED_TEST(sort_keys, a_zip_wider_than_a_word) {
   EXPECT_TRUE(same(fetch(c), picked(third, order)));
 }
 
-struct by_first_byte {
-  template <class Blob>
-  WEFT_FN bool operator()(const Blob& a, const Blob& b) const {
-    return a.byte[0] < b.byte[0];
-  }
-};
-
 TYPED_TEST(sort_keys, large_and_awkward_elements) {
   const auto seeds = random_values<u32>(10'001, 3000);
   auto x = put(seeds);

@@ -122,10 +122,6 @@ TEST_F(streamed, views_that_read_by_position) {
   EXPECT_TRUE(same(backwards, expected));
 }
 
-struct add_into {
-  WEFT_FN void operator()(u32& target, u32 value) const { target += value; }
-};
-
 TEST_F(streamed, ranges_that_only_the_host_can_walk) {
   std::list<u32> list(x.begin(), x.end());
   auto sums = x;

@@ -1,10 +1,9 @@
-// The drop-in's pools, owning pointers and shuffle, under every back end.
+// The drop-in's pools and owning pointers, under every back end.
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <new>
-#include <numeric>
 #include <stdexcept>
 #include <thread>
 #include <vector>
@@ -19,8 +18,6 @@
 #include <thrust/mr/sync_pool.h>
 #include <thrust/mr/tls_pool.h>
 #include <thrust/per_device_resource.h>
-#include <thrust/random.h>
-#include <thrust/shuffle.h>
 #include <thrust/type_traits/is_execution_policy.h>
 #include <thrust/type_traits/is_operator_less_or_greater_function_object.h>
 
@@ -206,56 +203,6 @@ TEST(allocate_unique, owns_objects_and_memory_even_if_a_constructor_throws) {
 TEST(allocate_unique, fills_device_memory) {
   EXPECT_EQ(*thrust::device_make_unique<int>(7).get(), 7);
   EXPECT_EQ(thrust::allocate_unique_n<int>(thrust::device_allocator<int>(), 300, 9).get()[299], 9);
-}
-
-std::vector<int> counted(std::size_t n) {
-  std::vector<int> values(n);
-  std::iota(values.begin(), values.end(), 0);
-  return values;
-}
-
-std::vector<int> shuffled(std::size_t n) {
-  std::vector<int> values = counted(n);
-  thrust::shuffle(values.begin(), values.end(), thrust::minstd_rand(7));
-  return values;
-}
-
-TEST(shuffle, gives_the_permutation_of_thrust_3_0_1) {
-  EXPECT_EQ(shuffled(10), (std::vector{0, 4, 8, 7, 3, 2, 6, 5, 9, 1}));
-  const std::vector<int> many = shuffled(1000);
-  EXPECT_EQ(std::vector(many.begin(), many.begin() + 5), (std::vector{14, 517, 575, 154, 169}));
-}
-
-TEST(shuffle, permutes_alike_on_host_and_device) {
-  for (const std::size_t n : {0U, 1U, 16U, 17U, 5000U}) {
-    std::vector<int> expected = shuffled(n);
-    thrust::device_vector<int> values = counted(n);
-    thrust::device_vector<int> copied(n);
-    thrust::shuffle_copy(values.begin(), values.end(), copied.begin(), thrust::minstd_rand(7));
-    thrust::shuffle(thrust::device, values.begin(), values.end(), thrust::minstd_rand(7));
-    EXPECT_TRUE(values == thrust::device_vector<int>(expected));
-    EXPECT_TRUE(values == copied);
-    std::ranges::sort(expected);
-    EXPECT_EQ(expected, counted(n));
-  }
-}
-
-struct own_policy : thrust::device_execution_policy<own_policy> {
-  int calls = 0;
-};
-
-template <class It, class Generator>
-void shuffle_copy(own_policy& policy, It, It, It, Generator&&) {
-  ++policy.calls;
-}
-
-TEST(shuffle, a_policy_can_replace_it) {
-  own_policy policy;
-  std::vector<int> values = counted(20);
-  thrust::shuffle_copy(policy, values.begin(), values.begin() + 10, values.begin() + 10,
-                       thrust::minstd_rand());
-  EXPECT_EQ(policy.calls, 1);
-  EXPECT_EQ(values, counted(20));
 }
 
 }  // namespace test

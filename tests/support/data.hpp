@@ -117,6 +117,22 @@ struct times {
   WEFT_FN u32 operator()(u32 x) const { return x * factor; }
 };
 
+struct add_into {
+  WEFT_FN void operator()(u32& target, u32 x) const { target += x; }
+};
+
+/// Assignment from a number adds to what was there; construction does not.
+struct tally {
+  u32 total = 100;
+  tally() = default;
+  WEFT_FN explicit tally(u32 x) : total(x) {}
+  WEFT_FN tally& operator=(u32 x) {
+    total += x;
+    return *this;
+  }
+  friend bool operator==(const tally&, const tally&) = default;
+};
+
 /// The map x -> a x + b. It has no default constructor, and is no literal type.
 struct affine {
   u32 a, b;
@@ -150,6 +166,20 @@ struct alignas(Alignment) blob {
     bool equal = true;
     for (std::size_t i = 0; i < Bytes; ++i) equal = equal && byte[i] == other.byte[i];
     return equal;
+  }
+};
+
+struct first_byte {
+  template <class Blob>
+  WEFT_FN u8 operator()(const Blob& x) const {
+    return x.byte[0];
+  }
+};
+
+struct by_first_byte {
+  template <class Blob>
+  WEFT_FN bool operator()(const Blob& a, const Blob& b) const {
+    return a.byte[0] < b.byte[0];
   }
 };
 
