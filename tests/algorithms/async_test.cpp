@@ -117,6 +117,19 @@ TEST_F(async, grouping_algorithms_follow_one_another) {
   EXPECT_EQ(fetch(composed.get())[host.back()], affine(2, 3));
 }
 
+struct add_one {
+  WEFT_FN void operator()(u32& x) const { ++x; }
+};
+
+TEST_F(async, iterator_forms_leave_something_to_wait_for) {
+  auto x = put(positions(5));
+  const auto filled = weft::fill(later, x.begin(), x.begin() + 3, 7U);
+  const weft::deferred<void> visited = weft::for_each_n(later, x.begin(), 4, add_one{});
+  EXPECT_EQ(filled.get().size(), 3U);
+  visited.get();
+  EXPECT_TRUE(same(fetch(x), {8, 8, 8, 4, 4}));
+}
+
 TEST_F(async, into_puts_the_result_in_the_users_memory) {
   auto x = put(positions(30'000));
   weft::device_vector<int> length(1, 20'001);

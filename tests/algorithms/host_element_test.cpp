@@ -129,6 +129,20 @@ TEST(host_elements, a_throwing_constructor_leaves_nothing_alive) {
   heap.deallocate(raw.data(), raw.size());
 }
 
+struct unassignable {
+  unassignable& operator=(int /*value*/) { throw std::runtime_error("unlucky"); }
+};
+
+TEST(host_elements, what_an_async_iterator_form_throws_waits_for_get) {
+  std::vector<int> x(3);
+  const auto refuse = [](int) { throw std::runtime_error("unlucky"); };
+  const auto visited = weft::for_each_n(weft::par.async(), x.begin(), 3, refuse);
+  EXPECT_SAYS(std::runtime_error, "unlucky", visited.get());
+  std::vector<unassignable> slots(3);
+  const auto filled = weft::fill(weft::par.async(), slots.begin(), slots.end(), 1);
+  EXPECT_SAYS(std::runtime_error, "unlucky", filled.get());
+}
+
 TEST(host_elements, moved_into_raw_storage) {
   auto x = owners_of(positions(9001));
   std::allocator<owner> heap;

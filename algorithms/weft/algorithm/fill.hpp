@@ -1,7 +1,7 @@
 // fill and fill_n.
 #pragma once
 
-#include <weft/engine/run.hpp>
+#include <weft/engine/results.hpp>
 #include <weft/views/iota.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -13,9 +13,9 @@ WEFT_ANYWHERE auto fill(const Policy& policy, Out&& out, const T& value) {
 }
 
 template <execution_policy Policy, iterator It, class T>
-WEFT_ANYWHERE void fill(const Policy& policy, It first, It last, const T& value) {
-  const auto out = detail::view_between("fill", first, last);
-  detail::run_copy("fill", policy, views::repeat(value, out.extent()), out);
+WEFT_ANYWHERE auto fill(const Policy& policy, It first, It last, const T& value) {
+  return detail::only_if_deferred<Policy>(
+      weft::fill(policy, detail::range_between("fill", first, last), value));
 }
 
 template <execution_policy Policy, iterator It, std::integral N, class T>

@@ -19,9 +19,14 @@ WEFT_ANYWHERE auto for_each(const Policy& policy, It first, It last, F f) {
 }
 
 template <execution_policy Policy, iterator It, std::integral N, callable<detail::iterator_reference_t<It>> F>
-WEFT_ANYWHERE It for_each_n(const Policy& policy, It first, N n, F f) {
-  detail::run_for_each("for_each_n", policy, detail::view_at(first, detail::count_or_none(n)), f);
-  return detail::advanced(first, detail::count_or_none(n));
+WEFT_ANYWHERE auto for_each_n(const Policy& policy, It first, N n, F f) {
+  const std::size_t count = detail::count_or_none(n);
+  if constexpr (detail::own_policy<Policy>::is_async) {
+    return detail::run_for_each("for_each_n", policy, detail::view_at(first, count), f);
+  } else {
+    detail::run_for_each("for_each_n", policy, detail::view_at(first, count), f);
+    return detail::advanced(first, count);
+  }
 }
 
 }  // namespace weft::inline WEFT_ABI
