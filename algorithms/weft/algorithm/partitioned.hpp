@@ -18,17 +18,6 @@ struct mark_rises {
   }
 };
 
-/// The first position from `i` up to `last` at which the predicate gives `answer`, or `last`.
-template <class Table, class Pred>
-std::size_t first_to_give(bool answer, const Table& table, Pred& pred, std::size_t i, std::size_t last) {
-  WEFT_UNROLL_HOST(4)
-  for (; i < last; ++i) {
-    auto&& x = table[i];
-    if (static_cast<bool>(detail::invoke(on_host{}, pred, x)) == answer) break;
-  }
-  return i;
-}
-
 /// Each tile must be partitioned, and none that holds an element kept may follow one that holds any other.
 template <class Engine, class Table, class Pred>
 bool is_partitioned_on_threads(const Engine& engine, const Table& table, const Pred& pred) {
@@ -38,9 +27,12 @@ bool is_partitioned_on_threads(const Engine& engine, const Table& table, const P
   std::size_t first_other = table.extent();
   engine.in_tiles(team, [&](std::size_t tile, std::size_t first, std::size_t last) {
     tuple own(table, pred);
-    auto& [elements, holds] = own;
-    const std::size_t other = detail::first_to_give(false, elements, holds, first, last);
-    const std::size_t stray = detail::first_to_give(true, elements, holds, lesser(other + 1, last), last);
+    const auto kept = [&](std::size_t i) {
+      auto&& x = weft::get<0>(own)[i];
+      return static_cast<bool>(detail::invoke(on_host{}, weft::get<1>(own), x));
+    };
+    const std::size_t other = detail::first_passing(first, last, std::not_fn(kept));
+    const std::size_t stray = detail::first_passing(lesser(other + 1, last), last, kept);
     const std::scoped_lock lock(noting);
     if (other != last) first_other = lesser(first_other, other);
     if (other != first) kept_end = greater(kept_end, other);

@@ -90,7 +90,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
     detail::insertion_sort(steps, wanted());
     for (std::size_t i = count_; i < in.extent(); ++i) {
       value_type last = steps.records.take(count_ - 1);
-      i = detail::first_passing({i, in.extent()}, [&](std::size_t k) {
+      i = detail::first_passing(i, in.extent(), [&](std::size_t k) {
         value_type x(in.at(on_host{}, k));
         return order_(on_host{}, x, last);
       });

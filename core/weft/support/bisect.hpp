@@ -1,4 +1,4 @@
-// Searches among positions for where a test stops holding. Whatever it answers, they stay in range and end.
+// Searches among positions for where a test changes. Whatever it answers, they stay in range and end.
 #pragma once
 
 #include <weft/support/meta.hpp>
@@ -24,6 +24,19 @@ WEFT_ANYWHERE Size gallop(Size count, const Holds& holds) {
   Size probe = 0;
   for (; probe < count && holds(probe); probe = 2 * probe + 1) low = probe + 1;
   return detail::bisect(low, lesser(probe, count), holds);
+}
+
+/// The first position from `i` up to `last` that passes the test, or `last`. Unrolled, since few pass.
+template <class Test>
+std::size_t first_passing(std::size_t i, std::size_t last, const Test& passes) {
+  for (; i + 4 <= last; i += 4) {
+    if (passes(i)) return i;
+    if (passes(i + 1)) return i + 1;
+    if (passes(i + 2)) return i + 2;
+    if (passes(i + 3)) return i + 3;
+  }
+  while (i != last && !passes(i)) ++i;
+  return i;
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <weft/algorithm/sort/cpu_records.hpp>
+#include <weft/support/bisect.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -95,20 +96,6 @@ bounds pull_least(const in_place_steps<Records, Order>& steps, bounds part, std:
           detail::pull_forward(steps, part, [&](auto& x) { return !steps.order(on_host{}, last, x); })};
 }
 
-/// The first position of `part` that passes the test, or its end. Unrolled, since few pass.
-template <class Test>
-std::size_t first_passing(bounds part, const Test& passes) {
-  std::size_t i = part.first;
-  for (; i + 4 <= part.last; i += 4) {
-    if (passes(i)) return i;
-    if (passes(i + 1)) return i + 1;
-    if (passes(i + 2)) return i + 2;
-    if (passes(i + 3)) return i + 3;
-  }
-  while (i != part.last && !passes(i)) ++i;
-  return i;
-}
-
 /// Sorts the least `count` records into the start of `part`, as stably as `sort(bounds)` does. The others are
 /// compared once, with the last of the best so far, so it is quick where `count` is small.
 template <class Records, class Order, class Sort>
@@ -119,7 +106,7 @@ void gather_least(const in_place_steps<Records, Order>& steps, bounds part, std:
   std::size_t end = best_end;
   for (std::size_t i = best_end; i < part.last; ++i) {
     auto&& last = detail::peek(steps.records, best_end - 1);
-    i = detail::first_passing({i, part.last}, [&](std::size_t k) {
+    i = detail::first_passing(i, part.last, [&](std::size_t k) {
       return steps.order(on_host{}, detail::peek(steps.records, k), last);
     });
     if (i == part.last) break;
