@@ -38,6 +38,42 @@ TEST(huge, sorts) {
     expect_sorts<u32>(u64{1} << 29U, mask);
 }
 
+struct often_the_same {
+  WEFT_FN u32 operator()(u32 x) const { return x % 2 == 0 ? x : 0x1234'5678; }
+};
+
+struct mostly_small {
+  WEFT_FN u32 operator()(u32 x) const { return x >> x % 32; }
+};
+
+/// Of (position, key): the position held that key at first.
+template <class Shape>
+struct came_with_key {
+  WEFT_FN bool operator()(u32 position, u32 key) const { return Shape{}(scrambled{~0U}(position)) == key; }
+};
+
+/// Keys and positions rise strictly as pairs, and each pair is one of the input's.
+template <class Shape>
+void expect_sorts_stably(u32 size) {
+  auto origins = weft::store(weft::gpu, views::iota(0U, size));
+  const auto input = views::iota(0U, size) | views::transform(scrambled{~0U}) | views::transform(Shape{});
+  auto keys = weft::store(weft::gpu, input);
+  weft::stable_sort_by_key(weft::gpu, keys, origins);
+  EXPECT_TRUE(weft::all_of(weft::gpu, views::zip(keys, origins) | views::pairwise, std::less<>{}));
+  EXPECT_TRUE(weft::all_of(weft::gpu, views::zip(origins, keys), came_with_key<Shape>{}));
+
+  auto bare = weft::store(weft::gpu, input);
+  weft::sort(weft::gpu, bare);
+  EXPECT_TRUE(weft::equal(weft::gpu, bare, keys));
+}
+
+TEST(huge, sorts_that_take_three_levels) {
+  constexpr u32 size = 650'000'001;
+  expect_sorts_stably<std::identity>(size);
+  expect_sorts_stably<often_the_same>(size);
+  expect_sorts_stably<mostly_small>(size);
+}
+
 struct unlike {
   WEFT_FN bool operator()(u8 a, u8 b) const { return a != b; }
 };

@@ -67,6 +67,7 @@ struct radix_bucket {
   std::uint8_t idle_digits = 0;     // fewer digits make longer runs to write
   std::uint32_t seen = trend::any;  // if not mixed, the count looks at every pair of neighbours
   std::uint32_t first_row = 0;
+  std::uint8_t heirs = 0;  // the further levels whose pieces of it leave as many digits idle
   std::uint64_t least = ~std::uint64_t{0}, most = 0;  // the count finds these
 };
 

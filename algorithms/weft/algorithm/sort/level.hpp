@@ -29,6 +29,8 @@ struct radix_level {
   static constexpr auto digits = static_cast<unsigned>(std::bit_floor(lesser(
       (shape::size * stored_bytes<Data> * 49 / 1000 - listed_bytes) * 2 / (Coder::stable ? 8 : 9), 256)));
   static constexpr int digit_bits = static_cast<int>(std::bit_width(digits)) - 1;
+  // The levels after the first that may settle less than a digit, by centring theirs or leaving some idle.
+  static constexpr std::uint8_t loose_levels = Coder::bits > 16 ? 2 : 0;
 
   sort_buffers<Data, Spare> buffers;
   Coder coder;
@@ -82,7 +84,7 @@ struct radix_level {
           high(static_cast<code>(bucket.high)),
           curve(&shared_curve),
           curved(bucket.curved),
-          used(digits - bucket.idle_digits) {
+          used(exact() ? digits : digits - bucket.idle_digits) {
       if (exact()) scale.factor = 1U << (32 - digit_bits);
     }
 

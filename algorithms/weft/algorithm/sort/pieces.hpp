@@ -92,6 +92,10 @@ struct bucket_pieces {
         detail::bisect(static_cast<code>(parent.least), most, [&](code c) { return digit(c) < d; });
     const code high = detail::bisect(low, most, [&](code c) { return digit(c + 1) <= d; });
     radix_bucket piece{starts[d], starts[d + 1] - starts[d], low, high, !parent.in_spare};
+    if (parent.heirs != 0) {
+      piece.idle_digits = parent.idle_digits;
+      piece.heirs = static_cast<std::uint8_t>(parent.heirs - 1);
+    }
     piece.settled = low == high || starts[d] >= level.wanted.last || starts[d + 1] <= level.wanted.first;
     if (piece.in_spare || !piece.settled) level.next.open(piece);
   }

@@ -16,10 +16,10 @@ class radix_sorter {
   static constexpr bool segmented = segmenting<Offsets>;
   static constexpr int count_blocks =
       shape::items * sizeof(typename Coder::code) <= 80 ? tuning::count_blocks : 2;
-  // Each level settles a digit of the code, but for the first, which trusts a sample, and those that centre
-  // their digits; a last one copies back.
-  static constexpr unsigned centring_levels = Coder::bits > 16 ? 2 : 0;
-  static constexpr unsigned most_levels = ceil_div(Coder::bits, level_type::digit_bits) + centring_levels + 2;
+  // Each level settles a digit of the code, but for the first, which trusts a sample, and the loose ones; a
+  // last one copies back.
+  static constexpr unsigned most_levels =
+      ceil_div(Coder::bits, level_type::digit_bits) + level_type::loose_levels + 2U;
 
  public:
   static bool needs_spare(std::size_t size) { return size > shape::size; }
@@ -92,7 +92,7 @@ class radix_sorter {
       const bool asks = opened_ != nullptr && expected_last &&
                         (depth != 0 || size_ <= tuning::one_level_tiles * shape::size);
       run_level(level, most_rows_ == 0 ? 0 : blocks,
-                {level, asks ? opened_ : nullptr, std::cmp_less(depth, centring_levels)});
+                {level, asks ? opened_ : nullptr, std::cmp_less(depth, level_type::loose_levels)});
       if (most_rows_ == 0) return;
       blocks = expected_last ? lesser(most_rows_ + 1, few) : blocks + level_type::digits;
       if (asks) {

@@ -12,6 +12,7 @@ struct radix_survey {
   static constexpr unsigned threads = 512;
   static constexpr unsigned most_items = 16;
   static constexpr unsigned pieces_each = key_curve::pieces / 256;
+  static constexpr unsigned pair_percent = 47;  // of a tile: two such pieces nearly always fit one
 
   Level level;
   unsigned levels;
@@ -56,8 +57,12 @@ struct radix_survey {
         0, items, [&](unsigned i, unsigned /*i*/) { bump(counts[key_curve::piece_of(scale(codes[i]))]); });
     b.sync();
     all.curved = draw_curve(b, counts.data(), items * threads) && all.high - all.low >= Level::digits;
-    if (!all.curved && all.high - all.low >= Level::digits)
-      all.idle_digits = idle_digits(b, counts.data(), items * threads, size);
+    if (needs_three_splits(all)) {
+      all.idle_digits = idle_in_three_levels(size);
+      all.heirs = Level::loose_levels;
+    } else if (!all.curved) {
+      all.idle_digits = idle_in_two_levels(b, counts.data(), items * threads, size);
+    }
     all.seen = trend::mixed(seen) ? +trend::any : 0;
     if (t == 0) level.own.open(all);
 
@@ -75,17 +80,31 @@ struct radix_survey {
   }
 
  private:
+  // Within fewer codes, all the digits of three levels leave no tasks to finish.
+  WEFT_DEVICE_INLINE static bool needs_three_splits(const radix_bucket& all) {
+    return all.size >> 2 * Level::digit_bits > Level::shape::size &&
+           (all.high - all.low) >> 3 * Level::digit_bits != 0;
+  }
+
+  // Each takes the same number of digits, just enough to leave tasks of two pieces. If the first two took
+  // all, the third's buckets would be so short that much of each fell in its last row, which is slow.
+  WEFT_DEVICE_INLINE static std::uint8_t idle_in_three_levels(std::size_t size) {
+    const std::size_t pieces = size / (Level::shape::size * pair_percent / 100);
+    const unsigned used = detail::bisect(1U, Level::digits, [&](unsigned d) { return d * d * d < pieces; });
+    return static_cast<std::uint8_t>(Level::digits - used);
+  }
+
   // If two levels are needed, the first takes just enough digits for the second to leave full tasks: of two
   // pieces each, or failing that of one, if the sample is so even that none should overflow.
-  WEFT_DEVICE_INLINE static std::uint8_t idle_digits(block<threads> b, const std::uint32_t* counts,
-                                                     unsigned samples, std::size_t size) {
+  WEFT_DEVICE_INLINE static std::uint8_t idle_in_two_levels(block<threads> b, const std::uint32_t* counts,
+                                                            unsigned samples, std::size_t size) {
     const auto idle = [&](unsigned percent) {
       const std::size_t needed = size / (Level::digits * Level::shape::size / 100 * percent) + 1;
       return static_cast<std::uint8_t>(Level::digits -
                                        lesser(greater(needed, Level::digits / 4), Level::digits));
     };
     if (size / Level::digits <= Level::shape::size) return 0;
-    if (idle(47) != 0) return idle(47);
+    if (idle(pair_percent) != 0) return idle(pair_percent);
     constexpr unsigned coarse = 16;
     constexpr unsigned width = key_curve::pieces / coarse;
     const unsigned lane = own_thread() % coarse;
