@@ -38,12 +38,14 @@ TEST(huge, sorts) {
     expect_sorts<u32>(u64{1} << 29U, mask);
 }
 
-struct often_the_same {
-  WEFT_FN u32 operator()(u32 x) const { return x % 2 == 0 ? x : 0x1234'5678; }
+/// One key in `Rarity` is the same.
+template <u32 Rarity>
+struct with_frequent_key {
+  WEFT_FN u32 operator()(u32 x) const { return x % Rarity != 0 ? x : 0x1234'5678; }
 };
 
 struct mostly_small {
-  WEFT_FN u32 operator()(u32 x) const { return x >> x % 32; }
+  WEFT_FN u32 operator()(u32 x) const { return x >> x % 8; }
 };
 
 /// Of (position, key): the position held that key at first.
@@ -70,7 +72,8 @@ void expect_sorts_stably(u32 size) {
 TEST(huge, sorts_that_take_three_levels) {
   constexpr u32 size = 650'000'001;
   expect_sorts_stably<std::identity>(size);
-  expect_sorts_stably<often_the_same>(size);
+  expect_sorts_stably<with_frequent_key<2>>(size);
+  expect_sorts_stably<with_frequent_key<1000>>(size);
   expect_sorts_stably<mostly_small>(size);
 }
 

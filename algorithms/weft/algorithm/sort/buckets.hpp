@@ -39,12 +39,15 @@ struct key_curve {
   }
 };
 
+WEFT_ANYWHERE std::uint64_t scrambled(std::uint64_t k) {
+  const std::uint64_t x = (k + 1) * 0x9E37'79B9'7F4A'7C15U;
+  return (x ^ x >> 29U) * 0xBF58'476D'1CE4'E5B9U;
+}
+
 /// A position in the k-th stretch of `stride`, which no pattern in the data is likely to follow.
 WEFT_ANYWHERE std::size_t sampled_position(std::size_t k, std::size_t stride) {
-  std::uint64_t x = (k + 1) * 0x9E37'79B9'7F4A'7C15U;
-  x = (x ^ x >> 29U) * 0xBF58'476D'1CE4'E5B9U;
   return k * stride +
-         static_cast<std::size_t>((x >> 32U) * lesser<std::uint64_t>(stride, 1ULL << 32U) >> 32U);
+         static_cast<std::size_t>((scrambled(k) >> 32U) * lesser<std::uint64_t>(stride, 1ULL << 32U) >> 32U);
 }
 
 /// What has been seen between neighbours.

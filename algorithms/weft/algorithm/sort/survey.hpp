@@ -1,6 +1,7 @@
 // The kernels that start a radix sort: from a sample of the keys, or from the segments.
 #pragma once
 
+#include <weft/algorithm/sort/idle_digits.hpp>
 #include <weft/algorithm/sort/tally.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -12,7 +13,6 @@ struct radix_survey {
   static constexpr unsigned threads = 512;
   static constexpr unsigned most_items = 16;
   static constexpr unsigned pieces_each = key_curve::pieces / 256;
-  static constexpr unsigned pair_percent = 47;  // of a tile: two such pieces nearly always fit one
 
   Level level;
   unsigned levels;
@@ -57,11 +57,13 @@ struct radix_survey {
         0, items, [&](unsigned i, unsigned /*i*/) { bump(counts[key_curve::piece_of(scale(codes[i]))]); });
     b.sync();
     all.curved = draw_curve(b, counts.data(), items * threads) && all.high - all.low >= Level::digits;
-    if (needs_three_splits(all)) {
-      all.idle_digits = idle_in_three_levels(size);
+    using idle = idle_digits<Level>;
+    if (!idle::needs_three_splits(all)) {
+      if (!all.curved) all.idle_digits = idle::in_two_levels(b.warp(), counts.data(), items * threads, size);
+    } else if (copies_of_a_key(b, codes, items, counts.data(), size) < Level::shape::size / 2) {
+      // Keys with more copies need no tasks once they are parted, which all the digits do soonest.
+      all.idle_digits = idle::in_three_levels(size);
       all.heirs = Level::loose_levels;
-    } else if (!all.curved) {
-      all.idle_digits = idle_in_two_levels(b, counts.data(), items * threads, size);
     }
     all.seen = trend::mixed(seen) ? +trend::any : 0;
     if (t == 0) level.own.open(all);
@@ -80,37 +82,21 @@ struct radix_survey {
   }
 
  private:
-  // Within fewer codes, all the digits of three levels leave no tasks to finish.
-  WEFT_DEVICE_INLINE static bool needs_three_splits(const radix_bucket& all) {
-    return all.size >> 2 * Level::digit_bits > Level::shape::size &&
-           (all.high - all.low) >> 3 * Level::digit_bits != 0;
-  }
-
-  // Each takes the same number of digits, just enough to leave tasks of two pieces. If the first two took
-  // all, the third's buckets would be so short that much of each fell in its last row, which is slow.
-  WEFT_DEVICE_INLINE static std::uint8_t idle_in_three_levels(std::size_t size) {
-    const std::size_t pieces = size / (Level::shape::size * pair_percent / 100);
-    const unsigned used = detail::bisect(1U, Level::digits, [&](unsigned d) { return d * d * d < pieces; });
-    return static_cast<std::uint8_t>(Level::digits - used);
-  }
-
-  // If two levels are needed, the first takes just enough digits for the second to leave full tasks: of two
-  // pieces each, or failing that of one, if the sample is so even that none should overflow.
-  WEFT_DEVICE_INLINE static std::uint8_t idle_in_two_levels(block<threads> b, const std::uint32_t* counts,
-                                                            unsigned samples, std::size_t size) {
-    const auto idle = [&](unsigned percent) {
-      const std::size_t needed = size / (Level::digits * Level::shape::size / 100 * percent) + 1;
-      return static_cast<std::uint8_t>(Level::digits -
-                                       lesser(greater(needed, Level::digits / 4), Level::digits));
-    };
-    if (size / Level::digits <= Level::shape::size) return 0;
-    if (idle(pair_percent) != 0) return idle(pair_percent);
-    constexpr unsigned coarse = 16;
-    constexpr unsigned width = key_curve::pieces / coarse;
-    const unsigned lane = own_thread() % coarse;
-    std::uint32_t own = 0;
-    for (unsigned k = 0; k < width; ++k) own += counts[lane * width + (k + lane) % width];
-    return weft::warp_ballot(b.warp(), own > samples / coarse * 23 / 20) != 0 ? 0 : idle(85);
+  // About how many records have the code of a record chosen at random. Each sample takes a slot of the table,
+  // and looks whether the last one there was its equal.
+  WEFT_DEVICE_INLINE static std::size_t copies_of_a_key(block<threads> b, const code (&codes)[most_items],
+                                                        unsigned items, std::uint32_t* table,
+                                                        std::size_t size) {
+    b.sync();  // the table held the counts
+    unsigned equals = 0;
+    detail::each_slot<most_items, 1>(0, items, [&](unsigned i, unsigned /*i*/) {
+      const std::uint64_t mixed = scrambled(codes[i]);
+      const auto print = static_cast<std::uint32_t>(mixed);
+      const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::work_group> slot(
+          table[key_curve::piece_of(static_cast<std::uint32_t>(mixed >> 32U))]);
+      equals += slot.exchange(print) == print ? 1U : 0U;
+    });
+    return sum_of_threads<threads>(equals).total * size / (std::size_t{items} * threads * key_curve::pieces);
   }
 
   // Returns whether the sample is so uneven that even digits would not do.
