@@ -136,6 +136,12 @@ endif()
 
 if(backend STREQUAL "cuda")
   weft_add_test(backends/cuda_test.cu gpu)
+  add_test(NAME quiet_build COMMAND_EXPAND_LISTS
+           COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 --extended-lambda --expt-relaxed-constexpr --diag-suppress=20014
+                   "-I$<JOIN:$<TARGET_PROPERTY:weft::weft,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
+                   $<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>
+                   -DWEFT_PRIMITIVES=${WEFT_PRIMITIVES} -ptx ${CMAKE_CURRENT_SOURCE_DIR}/backends/quiet_build.cu)
+  set_tests_properties(quiet_build PROPERTIES FAIL_REGULAR_EXPRESSION ".")
   add_library(architectures OBJECT)
   weft_target_sources(architectures ${PROJECT_SOURCE_DIR}/samples/tour.cpp)
   target_link_libraries(architectures PRIVATE weft::weft)

@@ -12,7 +12,8 @@ template <class A, class Op>
 struct open_group {
   static constexpr unsigned seen = 1, broke = 2;
 
-  typename accumulator<A, Op>::carry total{};
+  // It starts empty by itself. Given braces, nvcc 13.0 reads it from a global through an invalid cast.
+  typename accumulator<A, Op>::carry total;
   unsigned flags = 0;
 
   template <class Site>
