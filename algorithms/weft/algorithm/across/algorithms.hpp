@@ -11,6 +11,7 @@
 #include <weft/algorithm/run_length.hpp>
 #include <weft/algorithm/scan.hpp>
 #include <weft/algorithm/sort.hpp>
+#include <weft/algorithm/unique.hpp>
 
 namespace weft::inline WEFT_ABI {
 
