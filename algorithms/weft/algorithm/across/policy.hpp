@@ -58,7 +58,7 @@ class joining_policy : public Local {
   /// What this rank is to write: its part of a pipeline, or all of a histogram or of the first k.
   template <class View>
   auto share_of(const View& view) const {
-    const auto join = [this](const auto& input) { return joined(input); };
+    const auto join = [this](const auto& input) { return this->joined(input); };
     if constexpr (instance_of<View, first_sorted_plan>) {
       call_.require_same_size(view.most());
       const auto plan = view.with_input(join);
