@@ -26,8 +26,8 @@ if(WEFT_EMULATE_ROCPRIM)
   add_compile_options(-fno-strict-aliasing)  # rocPRIM's vector loads
 endif()
 
-# More threads than most machines' cores, and no power of two.
-set(environment OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive)
+# More threads than most machines' cores, and no power of two. Some tests ask for more memory than there is.
+set(environment OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive ASAN_OPTIONS=allocator_may_return_null=1)
 
 # Archer tells ThreadSanitizer of OpenMP's barriers. The sanitizer's operator new gives way to a test's only if it is in
 # a shared library.
@@ -35,7 +35,7 @@ string(REGEX MATCH "-fsanitize=(address|thread)" sanitizer "${CMAKE_CXX_FLAGS} $
 if(sanitizer MATCHES "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
   find_library(ARCHER archer HINTS ${resources}/../.. REQUIRED)
-  list(APPEND environment OMP_TOOL_LIBRARIES=${ARCHER} TSAN_OPTIONS=ignore_noninstrumented_modules=1)
+  list(APPEND environment OMP_TOOL_LIBRARIES=${ARCHER} TSAN_OPTIONS=ignore_noninstrumented_modules=1:allocator_may_return_null=1)
   add_link_options(-shared-libsan LINKER:-rpath,${resources}/lib/linux)
 endif()
 

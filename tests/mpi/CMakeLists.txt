@@ -1,5 +1,5 @@
 # Ranks share this machine's memory, and its GPU. They may outnumber its cores, and run as root in a container.
-set(mpi_environment OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive ASAN_OPTIONS=detect_leaks=0
+set(mpi_environment ${environment} OMP_NUM_THREADS=2 ASAN_OPTIONS=detect_leaks=0
   OMPI_MCA_pml=ob1 OMPI_MCA_btl=^tcp,openib,uct,ofi OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
 
