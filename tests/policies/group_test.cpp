@@ -149,6 +149,26 @@ std::vector<u32> shifted_in_sub_groups() {
 
 TEST(group_algorithms, shifts) { EXPECT_TRUE(same(shifted_in_sub_groups(), {71, 68, 70, 74})); }
 
+/// Each member's sum of four ones, taken from lanes that a group of that size may lack.
+std::vector<u32> taken_from_beyond(std::size_t size) {
+  weft::device_vector<u32> found(size);
+  u32* out = found.data();
+  weft::queue()
+      .parallel_for(weft::nd_range<1>{size, size},
+                    [=] WEFT_DEVICE(weft::nd_item<1> it) {
+                      const weft::sub_group g = it.get_sub_group();
+                      out[it.get_local_id(0)] =
+                          weft::shift_group_left(g, 1U, 3) + weft::shift_group_right(g, 1U, 3) +
+                          weft::permute_group_by_xor(g, 1U, 16) + weft::select_from_group(g, 1U, 31);
+                    })
+      .wait();
+  return fetch(found);
+}
+
+TEST(group_algorithms, a_partial_sub_group_gets_only_its_members_values) {
+  EXPECT_TRUE(same(taken_from_beyond(70), std::vector<u32>(70, 4)));
+}
+
 /// The input scanned in place, then its exclusive scan, then its total and the three votes.
 template <bool Whole>
 std::vector<affine> run_jointly(std::vector<affine> values) {

@@ -12,8 +12,9 @@ template <class Warp, class T, class Op>
 WEFT_DEVICE_INLINE T reduce_lanes(Warp w, T value, Op& op, int end) {
   WEFT_UNROLL
   for (int delta = 1; delta < Warp::size; delta *= 2) {
-    const T above = weft::warp_shuffle(w, value, w.thread_id() + delta);
-    if (w.thread_id() + delta < end) detail::overwrite(value, detail::combine(op, value, above));
+    // Only bytes so far: a lane that a partial warp lacks gives no valid T.
+    const words<T> above = weft::warp_shuffle(w, words<T>::of(value), w.thread_id() + delta);
+    if (w.thread_id() + delta < end) detail::overwrite(value, detail::combine(op, value, above.value()));
   }
   return value;
 }

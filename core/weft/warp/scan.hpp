@@ -12,9 +12,10 @@ template <class Warp, class T, class Op>
 WEFT_DEVICE_INLINE T scan_lanes(Warp w, T value, Op& op, int first, int end) {
   WEFT_UNROLL
   for (int delta = 1; delta < Warp::size; delta *= 2) {
-    const T below = weft::warp_shuffle(w, value, w.thread_id() - delta);
+    // Only bytes so far: a lane that a partial warp lacks gives no valid T.
+    const words<T> below = weft::warp_shuffle(w, words<T>::of(value), w.thread_id() - delta);
     if (w.thread_id() - delta >= first && w.thread_id() < end) {
-      detail::overwrite(value, detail::combine(op, below, value));
+      detail::overwrite(value, detail::combine(op, below.value(), value));
     }
   }
   return value;

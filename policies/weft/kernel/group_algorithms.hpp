@@ -33,6 +33,13 @@ namespace detail {
 
 WEFT_DEVICE_INLINE auto hardware_warp() { return sized_at_launch{}.warp(); }
 
+/// The `x` of that member, or this one's if there is none: a lane that a partial warp lacks gives no valid T.
+template <class T>
+WEFT_DEVICE_INLINE T from_member(sub_group g, const T& x, std::size_t member) {
+  const std::size_t source = member < g.get_local_linear_range() ? member : g.get_local_linear_id();
+  return weft::warp_shuffle(hardware_warp(), x, static_cast<int>(source));
+}
+
 template <class Group, class T, class Op>
 WEFT_DEVICE_INLINE block_totals<T> group_totals(Group g, const T& value, Op& op) {
   if constexpr (std::same_as<Group, sub_group>) {
@@ -80,21 +87,21 @@ WEFT_DEVICE_INLINE T group_broadcast(Group g, const T& x, typename Group::id_typ
 
 /// The `x` of the member `delta` above, or below. As in SYCL, the result is unspecified where there is none.
 template <device_element T>
-WEFT_DEVICE_INLINE T shift_group_left(sub_group /*g*/, const T& x, std::uint32_t delta = 1) {
-  return weft::warp_shuffle_down(detail::hardware_warp(), x, static_cast<int>(delta));
+WEFT_DEVICE_INLINE T shift_group_left(sub_group g, const T& x, std::uint32_t delta = 1) {
+  return detail::from_member(g, x, g.get_local_linear_id() + delta);
 }
 template <device_element T>
-WEFT_DEVICE_INLINE T shift_group_right(sub_group /*g*/, const T& x, std::uint32_t delta = 1) {
-  return weft::warp_shuffle_up(detail::hardware_warp(), x, static_cast<int>(delta));
+WEFT_DEVICE_INLINE T shift_group_right(sub_group g, const T& x, std::uint32_t delta = 1) {
+  return detail::from_member(g, x, g.get_local_linear_id() - delta);
 }
 
 template <device_element T>
-WEFT_DEVICE_INLINE T permute_group_by_xor(sub_group /*g*/, const T& x, std::uint32_t mask) {
-  return weft::warp_shuffle_xor(detail::hardware_warp(), x, static_cast<int>(mask));
+WEFT_DEVICE_INLINE T permute_group_by_xor(sub_group g, const T& x, std::uint32_t mask) {
+  return detail::from_member(g, x, g.get_local_linear_id() ^ mask);
 }
 template <device_element T>
-WEFT_DEVICE_INLINE T select_from_group(sub_group /*g*/, const T& x, id<1> source) {
-  return weft::warp_shuffle(detail::hardware_warp(), x, static_cast<int>(source[0]));
+WEFT_DEVICE_INLINE T select_from_group(sub_group g, const T& x, id<1> source) {
+  return detail::from_member(g, x, source[0]);
 }
 
 template <sycl_group Group, class T, operator_on<T> Op>
