@@ -163,7 +163,7 @@ endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)
 add_test(NAME job_programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/jobs_test.sh $<TARGET_FILE_DIR:bfs> ${backend})
-set_tests_properties(text_stats_program job_programs PROPERTIES LABELS "${hardware}")
+set_tests_properties(text_stats_program job_programs PROPERTIES LABELS "${hardware}" ENVIRONMENT "${environment}")
 
 # The other ways differ only in how the files arrive, which no back end changes.
 set(ways install pkg-config)
