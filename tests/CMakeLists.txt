@@ -156,9 +156,13 @@ if(backend STREQUAL "cuda")
 endif()
 
 if(backend STREQUAL "hip")
+  add_library(kernel_constraints OBJECT)
+  weft_target_sources(kernel_constraints backends/kernel_constraints.cpp)
+  target_link_libraries(kernel_constraints PRIVATE weft::weft)
+  weft_warn_on(kernel_constraints)
   add_custom_target(cross_section DEPENDS
     no_gpu_test cpu_test support_test engine_test queue_test sort_test collective_test block_test group_test
-    gpu_sort_test text_stats tour)
+    gpu_sort_test manual_test kernel_constraints text_stats tour)
 endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)

@@ -69,7 +69,7 @@ concept optional_edge = sizeof...(Edge) <= 1 && (std::is_convertible_v<Edge, T> 
 
 /// Whether `differ(the element before, item)`. Without an edge, the tile's first item is a head.
 template <block_group Block, device_element T, std::size_t N,
-          std::predicate<const T&, const T&> Differ = std::not_equal_to<>, class... Edge>
+          detail::kernel_function<bool, const T&, const T&> Differ = std::not_equal_to<>, class... Edge>
   requires detail::optional_edge<T, Edge...>
 WEFT_DEVICE_INLINE std::array<bool, N> block_flag_heads(Block b, const std::array<T, N>& items,
                                                         Differ differ = {}, Edge... edge) {
@@ -78,7 +78,7 @@ WEFT_DEVICE_INLINE std::array<bool, N> block_flag_heads(Block b, const std::arra
 
 /// Whether `differ(item, the element after)`. Without an edge, the tile's last item is a tail.
 template <block_group Block, device_element T, std::size_t N,
-          std::predicate<const T&, const T&> Differ = std::not_equal_to<>, class... Edge>
+          detail::kernel_function<bool, const T&, const T&> Differ = std::not_equal_to<>, class... Edge>
   requires detail::optional_edge<T, Edge...>
 WEFT_DEVICE_INLINE std::array<bool, N> block_flag_tails(Block b, const std::array<T, N>& items,
                                                         Differ differ = {}, Edge... edge) {

@@ -19,7 +19,7 @@ struct decoded_tile {
 /// threads for each tile of the result in turn, and returns the result's length. `visit` may call other
 /// primitives.
 template <std::size_t N, block_group Block, device_element T, std::integral Length, std::size_t Runs,
-          std::invocable<const decoded_tile<T, N>&> Visit>
+          detail::kernel_function<void, const decoded_tile<T, N>&> Visit>
 WEFT_DEVICE_INLINE std::size_t block_run_length_decode(Block b, const std::array<T, Runs>& values,
                                                        const std::array<Length, Runs>& lengths, Visit visit) {
   constexpr int runs = Block::size * int{Runs};

@@ -56,7 +56,7 @@ WEFT_DEVICE_INLINE block_totals<T> portable_totals(Block b, const T& value, Op& 
 struct no_prefix {};
 
 template <class Prefix, class T>
-concept running_prefix = !std::is_convertible_v<Prefix, T> && std::is_invocable_r_v<T, Prefix, const T&>;
+concept running_prefix = !std::is_convertible_v<Prefix, T> && kernel_function<Prefix, T, const T&>;
 
 template <class Prefix, class T>
 concept scan_prefix = std::is_convertible_v<Prefix, T> || running_prefix<Prefix, T>;

@@ -41,6 +41,11 @@ inline constexpr bool is_instance_of<Template<A...>, Template> = true;
 template <class T, template <class...> class Template>
 concept instance_of = is_instance_of<std::remove_cvref_t<T>, Template>;
 
+/// A device function can call F on A, and take its result as a Result. Under Clang the standard's concepts
+/// cannot tell: they do not see a __device__ call operator.
+template <class F, class Result, class... A>
+concept kernel_function = requires(F& f, A&&... a) { static_cast<Result>(f(static_cast<A&&>(a)...)); };
+
 template <std::integral T>
 WEFT_ANYWHERE T ceil_div(T a, std::type_identity_t<T> b) {
   return a / b + (a % b != 0 ? 1 : 0);

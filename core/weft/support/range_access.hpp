@@ -14,10 +14,15 @@ WEFT_ANYWHERE auto* data_of(R& range) {
   return decltype(std::ranges::data){}(range);
 }
 
+/// In a device function's own signature, Clang fails the concept for naming std::declval, a host function,
+/// and then holds it false for host code too. A variable is worked out apart from any function.
+template <class It>
+inline constexpr bool is_random_access = std::random_access_iterator<It>;
+
 /// The iterator has random access, by the concepts or by its category.
 template <class It>
 concept jumps =
-    std::random_access_iterator<It> ||
+    is_random_access<It> ||
     std::derived_from<typename std::iterator_traits<It>::iterator_category, std::random_access_iterator_tag>;
 
 /// A range but for its difference type, which std does not take for an integer: range-v3's iota of 64 bits.

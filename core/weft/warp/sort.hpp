@@ -9,7 +9,7 @@
 namespace weft::inline WEFT_ABI {
 
 template <class Less, class T>
-concept ordering_on = std::predicate<Less&, const T&, const T&>;
+concept ordering_on = detail::kernel_function<Less, bool, const T&, const T&>;
 
 namespace detail {
 

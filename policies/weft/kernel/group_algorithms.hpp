@@ -150,15 +150,15 @@ WEFT_DEVICE_INLINE bool none_of_group(Group g, bool x) {
   return !weft::any_of_group(g, x);
 }
 
-template <sycl_group Group, class T, std::predicate<const T&> Pred>
+template <sycl_group Group, class T, detail::kernel_function<bool, const T&> Pred>
 WEFT_DEVICE_INLINE bool any_of_group(Group g, const T& x, Pred pred) {
   return weft::any_of_group(g, static_cast<bool>(pred(x)));
 }
-template <sycl_group Group, class T, std::predicate<const T&> Pred>
+template <sycl_group Group, class T, detail::kernel_function<bool, const T&> Pred>
 WEFT_DEVICE_INLINE bool all_of_group(Group g, const T& x, Pred pred) {
   return weft::all_of_group(g, static_cast<bool>(pred(x)));
 }
-template <sycl_group Group, class T, std::predicate<const T&> Pred>
+template <sycl_group Group, class T, detail::kernel_function<bool, const T&> Pred>
 WEFT_DEVICE_INLINE bool none_of_group(Group g, const T& x, Pred pred) {
   return !weft::any_of_group(g, x, pred);
 }

@@ -48,7 +48,7 @@ WEFT_DEVICE_INLINE Out joint_inclusive(Group g, In first, In last, Out out, Op& 
 
 }  // namespace detail
 
-template <sycl_group Group, detail::jumps It, std::predicate<detail::reference_of<It>> Pred>
+template <sycl_group Group, detail::jumps It, detail::kernel_function<bool, detail::reference_of<It>> Pred>
 WEFT_DEVICE_INLINE bool joint_any_of(Group g, It first, It last, Pred pred) {
   bool found = false;
   for (auto i = static_cast<std::ptrdiff_t>(g.get_local_linear_id()); i < last - first && !found;
@@ -57,11 +57,11 @@ WEFT_DEVICE_INLINE bool joint_any_of(Group g, It first, It last, Pred pred) {
   }
   return weft::any_of_group(g, found);
 }
-template <sycl_group Group, detail::jumps It, std::predicate<detail::reference_of<It>> Pred>
+template <sycl_group Group, detail::jumps It, detail::kernel_function<bool, detail::reference_of<It>> Pred>
 WEFT_DEVICE_INLINE bool joint_all_of(Group g, It first, It last, Pred pred) {
   return !weft::joint_any_of(g, first, last, [&](detail::reference_of<It> x) -> bool { return !pred(x); });
 }
-template <sycl_group Group, detail::jumps It, std::predicate<detail::reference_of<It>> Pred>
+template <sycl_group Group, detail::jumps It, detail::kernel_function<bool, detail::reference_of<It>> Pred>
 WEFT_DEVICE_INLINE bool joint_none_of(Group g, It first, It last, Pred pred) {
   return !weft::joint_any_of(g, first, last, pred);
 }
