@@ -8,6 +8,8 @@ weft_add_program(weft_benchmarks
   harness.cu engine.cu engine_peers.cu groups.cu group_peers.cu jobs.cu job_peers.cu kernels.cu batched.cu
   sorts.cu sorted_ranges.cu sort_peers.cu standard.cu standard_peers.cu streamed.cu scaling.cu
   drop_in.cu drop_in_calls.cu)
+# At the tests' -O1, GCC takes an empty member of CUB's DispatchScan for uninitialized.
+target_compile_options(weft_benchmarks PRIVATE -Xcompiler=-Wno-maybe-uninitialized)
 
 # The same source once more, against weft's Thrust.
 add_library(drop_in_calls OBJECT drop_in_calls.cu)
