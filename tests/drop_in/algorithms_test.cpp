@@ -42,6 +42,24 @@ TEST(DropIn, Elementwise) {
   }
 }
 
+TEST(DropIn, CallsThatSeekAValue) {
+  for (const std::size_t n : sizes) {
+    ints a = random_ints(n, 5);
+    on_device x = a;
+    EXPECT_EQ(thrust::count(x.begin(), x.end(), 2), std::count(a.begin(), a.end(), 2));
+    thrust::replace(x.begin(), x.end(), 2, 3);
+    std::replace(a.begin(), a.end(), 2, 3);
+    EXPECT_EQ(fetched(x), a);
+
+    on_device out(n);
+    out.erase(thrust::remove_copy(x.begin(), x.end(), out.begin(), 3), out.end());
+    x.erase(thrust::remove(x.begin(), x.end(), 3), x.end());
+    std::erase(a, 3);
+    EXPECT_EQ(fetched(out), a);
+    EXPECT_EQ(fetched(x), a);
+  }
+}
+
 TEST(DropIn, ReductionsAndScans) {
   for (const std::size_t n : sizes) {
     const ints a = random_ints(n);

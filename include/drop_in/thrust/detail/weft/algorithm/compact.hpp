@@ -1,7 +1,7 @@
 // The algorithms that keep some elements, in order: copy_if, remove and unique.
 #pragma once
 
-#include <thrust/detail/weft/algorithm/elementwise.hpp>
+#include <thrust/detail/weft/algorithm/transform.hpp>
 
 #include <weft/algorithm/questions.hpp>
 #include <weft/algorithm/unique.hpp>
@@ -51,7 +51,7 @@ WEFT_FN Out remove_copy_if(execution_policy<D>& exec, In first, In last, Stencil
 }
 template <class D, class In, class Out, class T>
 WEFT_FN Out remove_copy(execution_policy<D>& exec, In first, In last, Out out, const T& value) {
-  return detail::select<false>("remove_copy", exec, first, last, out, is_equal_to<T>{value});
+  return detail::select<false>("remove_copy", exec, first, last, out, wd::equals<T>{value});
 }
 
 template <class D, class It, class Pred>
@@ -64,7 +64,7 @@ WEFT_FN It remove_if(execution_policy<D>& exec, It first, It last, Stencil stenc
 }
 template <class D, class It, class T>
 WEFT_FN It remove(execution_policy<D>& exec, It first, It last, const T& value) {
-  return detail::select<false>("remove", exec, first, last, first, is_equal_to<T>{value});
+  return detail::select<false>("remove", exec, first, last, first, wd::equals<T>{value});
 }
 
 template <class D, class In, class Out, class Same = equal_to<it_value_t<In>>>

@@ -17,16 +17,6 @@ struct element_of {
   }
 };
 
-template <class T>
-struct is_equal_to {
-  T value;
-
-  template <class X>
-  WEFT_ANYWHERE bool operator()(const X& x) const {
-    return x == value;
-  }
-};
-
 template <class Pred, class T>
 struct replacing : wd::composite {
   Pred pred;
@@ -93,7 +83,7 @@ WEFT_FN void replace_if(execution_policy<D>& exec, It first, It last, Pred pred,
 }
 template <class D, class It, class T>
 WEFT_FN void replace(execution_policy<D>& exec, It first, It last, const T& old, const T& value) {
-  generic::replace_if(exec, first, last, is_equal_to<T>{old}, value);
+  generic::replace_if(exec, first, last, wd::equals<T>{old}, value);
 }
 
 template <class D, class In, class Stencil, class Out, class Pred, class T>
@@ -111,7 +101,7 @@ WEFT_FN Out replace_copy_if(execution_policy<D>& exec, In first, In last, Out ou
 template <class D, class In, class Out, class T>
 WEFT_FN Out replace_copy(execution_policy<D>& exec, In first, In last, Out out, const T& old,
                          const T& value) {
-  return generic::replace_copy_if(exec, first, last, out, is_equal_to<T>{old}, value);
+  return generic::replace_copy_if(exec, first, last, out, wd::equals<T>{old}, value);
 }
 
 template <class D, class It, class Other>

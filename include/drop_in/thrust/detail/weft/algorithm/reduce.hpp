@@ -1,7 +1,7 @@
 // reduce, and the algorithms that are a reduction of some function of the elements.
 #pragma once
 
-#include <thrust/detail/weft/algorithm/elementwise.hpp>
+#include <thrust/detail/weft/algorithm/transform.hpp>
 
 namespace thrust {
 namespace detail {
@@ -71,7 +71,7 @@ WEFT_FN it_difference_t<It> count_if(execution_policy<D>& exec, It first, It las
 
 template <class D, class It, class T>
 WEFT_FN it_difference_t<It> count(execution_policy<D>& exec, It first, It last, const T& value) {
-  return generic::count_if(exec, first, last, is_equal_to<T>{value});
+  return generic::count_if(exec, first, last, wd::equals<T>{value});
 }
 
 template <class D, class It, class Same = equal_to<it_value_t<It>>>

@@ -59,7 +59,7 @@ WEFT_FN It find_if_not(execution_policy<D>& exec, It first, It last, Pred pred) 
 }
 template <class D, class It, class T>
 WEFT_FN It find(execution_policy<D>& exec, It first, It last, const T& value) {
-  return detail::first_where<true>(exec, first, last, is_equal_to<T>{value});
+  return detail::first_where<true>(exec, first, last, wd::equals<T>{value});
 }
 
 template <class D, class It, class Pred>
