@@ -1,9 +1,14 @@
 // Sorts and merges on the CPU: each way that they can take, and elements that own memory or can only be
 // moved.
 #include <deque>
+#include <fstream>
 #include <list>
 #include <memory>
 #include <thread>
+
+#if defined(WEFT_HIGHWAY)
+#include <hwy/highway.h>
+#endif
 
 #include "../support/sorting.hpp"
 
@@ -81,13 +86,17 @@ void for_all_keys(const Check& check, const std::vector<std::size_t>& sizes = th
   }
 }
 
-/// Calls `check()` with Highway, if the program has it, and without.
+/// Calls `check()` without Highway and, if the program has it, with it, even where it is too slow to be
+/// installed.
 template <class Code, class Check>
 void both_ways(const Check& check) {
-  const auto highway = weft::detail::vector_sort<Code>.exchange(nullptr);
+  const auto installed = weft::detail::vector_sort<Code>.exchange(nullptr);
   check();
-  weft::detail::vector_sort<Code> = highway;
-  if (highway != nullptr) check();
+#if defined(WEFT_HIGHWAY)
+  weft::detail::vector_sort<Code> = weft::detail::highway_sort<Code>;
+  check();
+#endif
+  weft::detail::vector_sort<Code> = installed;
 }
 
 template <class T, class Comp>
@@ -128,8 +137,18 @@ TEST(host_sorts, highway_sorts_the_buckets) {
   auto x = shaped<u32>(keys::uniform, 500'000);
   weft::sort(weft::par, x);
   weft::detail::vector_sort<u32> = highway;
-  EXPECT_NE(highway, nullptr);
   EXPECT_GT(sorted, x.size() * 9 / 10);
+}
+
+TEST(host_sorts, highway_is_installed_unless_it_predates_this_zen_4) {
+  std::ifstream file("/proc/cpuinfo");
+  if (!file) GTEST_SKIP() << "the system does not describe its processor";
+  const std::string cpu(std::istreambuf_iterator<char>(file), {});
+  const auto says = [&](const char* text) { return cpu.find(text) != std::string::npos; };
+  const bool zen_4 = says("AuthenticAMD") && says("cpu family\t: 25\n") && says(" avx512f ");
+  const bool wanted = !zen_4 || std::tuple(HWY_MAJOR, HWY_MINOR, HWY_PATCH) >= std::tuple(1, 0, 4);
+  EXPECT_EQ(weft::detail::vector_sort<u32> != nullptr, wanted);
+  EXPECT_EQ(weft::detail::vector_sort<u64> != nullptr, wanted);
 }
 #endif
 

@@ -104,8 +104,10 @@ struct radix_steps {
     held_t<Out> out = to;
     std::size_t places[std::size_t{1} << tuning::cpu_digit_bits];
     std::fill_n(places, by.mask + 1, 0);
+    WEFT_UNROLL_HOST(4)
     for (std::size_t i = range.first; i < range.last; ++i) ++places[by(in.take(i))];
     std::exclusive_scan(places, places + by.mask + 1, places, range.first);
+    WEFT_UNROLL_HOST(4)
     for (std::size_t i = range.first; i < range.last; ++i) {
       auto x = in.take(i);
       const std::size_t place = places[by(x)]++;

@@ -12,11 +12,12 @@
 
 #if defined(WEFT_HIGHWAY) && !WEFT_DEVICE_PASS
 #include <hwy/contrib/sort/vqsort.h>
+#include <hwy/detect_targets.h>
 #endif
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Sorts unsigned numbers of 32 or 64 bits in place. Null in a program without Highway.
+/// Sorts unsigned numbers of 32 or 64 bits in place. Null without Highway, or where it is slow.
 template <class Key>
 inline std::atomic<void (*)(Key*, std::size_t)> vector_sort{nullptr};
 
@@ -30,7 +31,19 @@ void highway_sort(Key* keys, std::size_t size) {
   }
 }
 
+/// Before 1.0.4, Highway partitions by AVX-512's compressing store, which Zen 4 runs in microcode. Turning
+/// that target off would do so for the whole program, so the radix sort serves instead.
+inline bool highway_is_slow() {
+#if defined(__x86_64__) && !defined(HWY_AVX3_ZEN4)
+  __builtin_cpu_init();  // this may run before the runtime's own constructors
+  return __builtin_cpu_is("amdfam19h") != 0 && __builtin_cpu_supports("avx512f") != 0;
+#else
+  return false;
+#endif
+}
+
 inline const bool highway_installed = [] {
+  if (highway_is_slow()) return false;
   vector_sort<std::uint32_t> = highway_sort<std::uint32_t>;
   vector_sort<std::uint64_t> = highway_sort<std::uint64_t>;
   return true;
