@@ -36,7 +36,7 @@ elseif(WEFT_CHOSEN_BACKEND STREQUAL "cuda" AND WEFT_PRIMITIVES STREQUAL "vendor"
   weft_add_misuse(host_only_functor "calling a __host__ function.*host_only")
   weft_add_misuse(captured_containers ${three_containers})
   weft_add_misuse(host_only_operations "host_number<.int.1>" "host_number<.int.2>" "host_number<.int.3>" "host_conversion<.int.4>"
-                  "host_conversion<.int.5>" "host_only::operator")
+                  "host_conversion<.int.5>" "host_conversion<.int.6>" "host_conversion<.int.7>" "host_conversion<.int.8>" "host_only::operator")
   set(host_functions 1 2 3 4 5 6 7)
   list(TRANSFORM host_functions REPLACE ".+" "host_function<.int.\\0>")
   weft_add_misuse(host_only_iterators ${host_functions})

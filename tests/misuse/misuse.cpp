@@ -44,6 +44,14 @@ struct host_conversion {
 };
 
 template <int Use>
+struct gives_host_conversion {
+  template <class... X>
+  WEFT_FN host_conversion<Use> operator()(X... x) const {
+    return {(x + ...)};
+  }
+};
+
+template <int Use>
 struct host_function {
   template <class... X>
   int operator()(const X&... x) const {
@@ -77,6 +85,9 @@ int main() {
   weft::copy(weft::gpu, some<host_conversion<4>>(), on_device);
   static_cast<void>(weft::reduce(weft::gpu, some<host_conversion<5>>(), 0));
   static_cast<void>(weft::count_if(weft::gpu, on_device, std::not_fn(host_only{})));
+  static_cast<void>(weft::count_if(weft::gpu, on_device, gives_host_conversion<6>{}));
+  weft::sort(weft::gpu, on_device, gives_host_conversion<7>{});
+  static_cast<void>(weft::reduce(weft::gpu, on_device, 0, gives_host_conversion<8>{}));
 #elif defined(HOST_ONLY_ITERATORS)
   const thrust::counting_iterator<int> numbers(0);
   const thrust::device_ptr<int> out(on_device.data());

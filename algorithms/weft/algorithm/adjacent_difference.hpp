@@ -16,7 +16,7 @@ struct converting : composite {
 
   template <class Site, class X>
   WEFT_ANYWHERE typename To::type operator()(Site site, const X& now, const X& before) {
-    return static_cast<typename To::type>(detail::invoke(site, op, now, before));
+    return detail::invoke_r<typename To::type>(site, op, now, before);
   }
 };
 

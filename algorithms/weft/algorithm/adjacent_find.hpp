@@ -36,7 +36,7 @@ found_slot heap_break_by_parents(const Engine& engine, const Keys& keys, Comp co
   auto breaks = [keys, comp](std::size_t parent, std::size_t child) mutable {
     auto&& above = keys[parent];
     auto&& below = keys[child];
-    return static_cast<unsigned>(static_cast<bool>(detail::invoke(on_host{}, comp, above, below)));
+    return static_cast<unsigned>(detail::invoke_r<bool>(on_host{}, comp, above, below));
   };
   const std::size_t parents = (keys.extent() - 1) / 2;
   const auto either = views::transform(iota_view<std::size_t>(0, parents), [breaks](std::size_t p) mutable {

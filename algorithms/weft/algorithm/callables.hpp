@@ -53,7 +53,7 @@ struct indicator : composite {
 
   template <class Site, class X>
   WEFT_ANYWHERE unsigned operator()(Site site, X&& x) {
-    return static_cast<bool>(detail::invoke(site, pred, std::forward<X>(x))) ? 1 : 0;
+    return detail::invoke_r<bool>(site, pred, std::forward<X>(x)) ? 1 : 0;
   }
 };
 

@@ -10,8 +10,8 @@ template <bool LaterFirst, bool Answer>
 struct contest_rule {
   template <class Site, class Comp, class Key>
   static WEFT_ANYWHERE bool later_wins(Site site, Comp& comp, const Key& earlier, const Key& later) {
-    return static_cast<bool>(detail::invoke(site, comp, LaterFirst ? later : earlier,
-                                            LaterFirst ? earlier : later)) == Answer;
+    return detail::invoke_r<bool>(site, comp, LaterFirst ? later : earlier, LaterFirst ? earlier : later) ==
+           Answer;
   }
   template <class Site, class Comp, class Entrant>
   static WEFT_ANYWHERE void play(Site site, Comp& comp, Entrant& earlier, const Entrant& later) {
@@ -139,8 +139,7 @@ struct compare_through : composite {
 
   template <class Site, class X>
   WEFT_ANYWHERE bool operator()(Site site, const X& a, const X& b) {
-    return static_cast<bool>(
-        detail::invoke(site, comp, detail::invoke(site, proj, a), detail::invoke(site, proj, b)));
+    return detail::invoke_r<bool>(site, comp, detail::invoke(site, proj, a), detail::invoke(site, proj, b));
   }
 };
 

@@ -78,8 +78,7 @@ struct neither_less : composite {
 
   template <class Site, class A, class B>
   WEFT_ANYWHERE bool operator()(Site site, A&& a, B&& b) {
-    return !static_cast<bool>(detail::invoke(site, comp, a, b)) &&
-           !static_cast<bool>(detail::invoke(site, comp, b, a));
+    return !detail::invoke_r<bool>(site, comp, a, b) && !detail::invoke_r<bool>(site, comp, b, a);
   }
 };
 
@@ -95,7 +94,7 @@ struct less_where_different {
     if (slot(site) == found_slot::none) return live_extent(a) < live_extent(b);
     auto&& x = a.at(site, slot(site));
     auto&& y = b.at(site, slot(site));
-    return static_cast<bool>(detail::invoke(site, comp, x, y));
+    return detail::invoke_r<bool>(site, comp, x, y);
   }
 };
 

@@ -29,7 +29,7 @@ bool is_partitioned_on_threads(const Engine& engine, const Table& table, const P
     tuple own(table, pred);
     const auto kept = [&](std::size_t i) {
       auto&& x = weft::get<0>(own)[i];
-      return static_cast<bool>(detail::invoke(on_host{}, weft::get<1>(own), x));
+      return detail::invoke_r<bool>(on_host{}, weft::get<1>(own), x);
     };
     const std::size_t other = detail::first_passing(first, last, std::not_fn(kept));
     const std::size_t stray = detail::first_passing(lesser(other + 1, last), last, kept);
@@ -51,7 +51,7 @@ struct first_failing {
   WEFT_ANYWHERE std::size_t operator()(Site site) {
     return detail::bisect(std::size_t{0}, table.extent(), [&](std::size_t i) {
       auto&& x = table.at(site, i);
-      return static_cast<bool>(detail::invoke(site, pred, x));
+      return detail::invoke_r<bool>(site, pred, x);
     });
   }
 };

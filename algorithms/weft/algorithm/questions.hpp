@@ -13,7 +13,7 @@ struct answer_is : composite {
 
   template <class Site, class... X>
   WEFT_ANYWHERE bool operator()(Site site, X&&... x) {
-    return static_cast<bool>(detail::invoke(site, pred, std::forward<X>(x)...)) == Wanted::value;
+    return detail::invoke_r<bool>(site, pred, std::forward<X>(x)...) == Wanted::value;
   }
 };
 

@@ -17,7 +17,7 @@ struct replace_where : composite {
   template <class Site, class X>
   WEFT_ANYWHERE void operator()(Site site, X&& x) {
     detail::require_at<assignment, X, decltype(std::as_const(*value))>(site);
-    if (detail::invoke(site, pred, x)) detail::assign_to(std::forward<X>(x), std::as_const(*value));
+    if (detail::invoke_r<bool>(site, pred, x)) detail::assign_to(std::forward<X>(x), std::as_const(*value));
   }
 };
 
@@ -50,7 +50,7 @@ struct replaced_where : composite {
   WEFT_ANYWHERE T operator()(Site site, X&& x) {
     // A number is loaded whatever the answer, or a CPU would branch on it.
     const std::conditional_t<std::is_arithmetic_v<T>, T, T&> replacement = *value;
-    if (detail::invoke(site, pred, x)) return replacement;
+    if (detail::invoke_r<bool>(site, pred, x)) return replacement;
     return detail::convert<T>(std::forward<X>(x));
   }
 };

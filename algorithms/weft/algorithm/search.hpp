@@ -22,7 +22,7 @@ struct slot_as_position {
 
 template <class Site, class Same, class A, class B>
 WEFT_ANYWHERE bool are_same(Site site, Same& same, A&& a, B&& b) {
-  return static_cast<bool>(detail::invoke(site, same, a, b));
+  return detail::invoke_r<bool>(site, same, a, b);
 }
 
 template <class Same, class Held>

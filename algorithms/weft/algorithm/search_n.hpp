@@ -40,7 +40,7 @@ template <class Engine, class Table, class Matches>
 slot_as_position run_by_probes(const Engine& engine, const Table& table, std::size_t count,
                                const Matches& matches) {
   auto matches_at = [table, own = matches](std::size_t i) mutable {
-    return static_cast<bool>(detail::invoke(on_host{}, own, table[i]));
+    return detail::invoke_r<bool>(on_host{}, own, table[i]);
   };
   auto start_of = [matches_at, count](std::size_t probe) mutable {
     std::size_t start = (probe + 1) * count - 1;

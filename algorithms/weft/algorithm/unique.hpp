@@ -30,7 +30,8 @@ struct starts_run : composite {
     if (i == 0) return 1;
     auto&& before = table.at(site, i - 1);
     auto&& x = table.at(site, i);
-    return detail::invoke(site, same, detail::invoke(site, key_of, before), detail::invoke(site, key_of, x))
+    return detail::invoke_r<bool>(site, same, detail::invoke(site, key_of, before),
+                                  detail::invoke(site, key_of, x))
                ? 0
                : 1;
   }

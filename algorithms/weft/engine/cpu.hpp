@@ -52,8 +52,8 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
     requires(!std::is_copy_constructible_v<A>)
   A fold(const View& view, A& init, Op op) const {
     this->in_sequence(resolve(view), [&](auto&& x) {
-      detail::overwrite(
-          init, static_cast<A>(detail::invoke(on_host{}, op, std::move(init), std::forward<decltype(x)>(x))));
+      detail::overwrite(init,
+                        detail::invoke_r<A>(on_host{}, op, std::move(init), std::forward<decltype(x)>(x)));
     });
     return std::move(init);
   }

@@ -52,9 +52,9 @@ class accumulator {
       total.emplace(operand);
     } else if constexpr (!device_element<A> && callable<Op, A, const A&>) {
       // Moving the total in lets a growing one, such as a string, be extended instead of copied.
-      detail::overwrite(*total, static_cast<A>(detail::invoke(site, *op_, std::move(*total), operand)));
+      detail::overwrite(*total, detail::invoke_r<A>(site, *op_, std::move(*total), operand));
     } else {
-      detail::overwrite(*total, static_cast<A>(detail::invoke(site, *op_, std::as_const(*total), operand)));
+      detail::overwrite(*total, detail::invoke_r<A>(site, *op_, std::as_const(*total), operand));
     }
   }
 

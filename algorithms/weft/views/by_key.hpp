@@ -13,7 +13,7 @@ struct on_values : composite {
 
   template <class Site, class Key, class A>
   WEFT_ANYWHERE tuple<Key, A> operator()(Site site, const tuple<Key, A>& a, const tuple<Key, A>& b) {
-    return {weft::get<0>(a), static_cast<A>(detail::invoke(site, op, weft::get<1>(a), weft::get<1>(b)))};
+    return {weft::get<0>(a), detail::invoke_r<A>(site, op, weft::get<1>(a), weft::get<1>(b))};
   }
 };
 

@@ -27,7 +27,7 @@ class asking_cursor : public cursor_t<V, Tile> {
     if constexpr (in_tile && Sweep::level > V::traits.depth) {
       answer = answers_.test(slot);
     } else {
-      answer = static_cast<bool>(detail::invoke(typename Sweep::site{}, *pred_, x));
+      answer = detail::invoke_r<bool>(typename Sweep::site{}, *pred_, x);
       if constexpr (in_tile && !Sweep::last) {
         if (answer) answers_.set(slot);
       }

@@ -61,8 +61,7 @@ struct key_changes : composite {
   WEFT_ANYWHERE bool operator()(Site site, Pair& x) {
     const auto& before = weft::get<0>(x);
     if (!before) return First::value;
-    return !static_cast<bool>(
-        detail::invoke(site, same, *before, detail::invoke(site, key_of, weft::get<1>(x))));
+    return !detail::invoke_r<bool>(site, same, *before, detail::invoke(site, key_of, weft::get<1>(x)));
   }
 };
 

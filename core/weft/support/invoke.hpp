@@ -103,6 +103,15 @@ WEFT_ANYWHERE decltype(auto) invoke([[maybe_unused]] Site site, F& f, A&&... arg
   }
 }
 
+/// The same with the result cast to R, as a predicate's is to bool. In a kernel the cast must not be
+/// host-only.
+template <class R, class Site, class F, class... A>
+WEFT_ANYWHERE R invoke_r(Site site, F& f, A&&... args) {
+  using result = decltype(detail::invoke(site, f, std::forward<A>(args)...));
+  if constexpr (!std::same_as<result, R>) detail::require_at<construction<R>, result>(site);
+  return static_cast<R>(detail::invoke(site, f, std::forward<A>(args)...));
+}
+
 /// A pointer to a data member as a function object. nvcc misprints the pointer's own type in a kernel's
 /// template arguments, unless the member is of a built-in type.
 template <class Member, class Class>

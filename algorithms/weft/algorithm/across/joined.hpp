@@ -24,7 +24,7 @@ struct remembered : composite {
     std::size_t slot = weft::get<0>(x);
     if constexpr (Flushes::value) slot += slot == end ? past++ : 0;
     std::uint8_t& answer = answers[slot];
-    if (answer == unasked) answer = static_cast<bool>(detail::invoke(site, pred, weft::get<1>(x))) ? yes : no;
+    if (answer == unasked) answer = detail::invoke_r<bool>(site, pred, weft::get<1>(x)) ? yes : no;
     return answer == yes;
   }
 };

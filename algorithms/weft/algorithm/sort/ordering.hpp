@@ -16,7 +16,7 @@ struct flipped : composite {
 
   template <class Site, class A, class B>
   WEFT_ANYWHERE bool operator()(Site site, A&& a, B&& b) {
-    return static_cast<bool>(detail::invoke(site, comp, std::forward<B>(b), std::forward<A>(a)));
+    return detail::invoke_r<bool>(site, comp, std::forward<B>(b), std::forward<A>(a));
   }
 };
 
@@ -36,14 +36,14 @@ class ordering : public composite {
 
   template <class Site, class A, class B>
   WEFT_ANYWHERE bool operator()(Site site, A&& a, B&& b) const {
-    return static_cast<bool>(
-        detail::invoke(site, *comp_, detail::invoke(site, *left_, a), detail::invoke(site, *right_, b)));
+    return detail::invoke_r<bool>(site, *comp_, detail::invoke(site, *left_, a),
+                                  detail::invoke(site, *right_, b));
   }
   /// `comp(right(b), left(a))`
   template <class Site, class A, class B>
   WEFT_ANYWHERE bool after(Site site, A&& a, B&& b) const {
-    return static_cast<bool>(
-        detail::invoke(site, *comp_, detail::invoke(site, *right_, b), detail::invoke(site, *left_, a)));
+    return detail::invoke_r<bool>(site, *comp_, detail::invoke(site, *right_, b),
+                                  detail::invoke(site, *left_, a));
   }
 
   [[nodiscard]] WEFT_ANYWHERE Comp& comparator() const { return *comp_; }
