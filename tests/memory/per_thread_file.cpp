@@ -46,4 +46,41 @@ TEST(per_thread_file, two_threads_streams_are_told_apart) {
   shared.wait();
 }
 
+/// Keeps a stream busy for some milliseconds.
+struct count_slowly {
+  u32* count;
+  WEFT_DEVICE void operator()() const {
+    for (u32 i = 0; i < 100'000; ++i)
+      *static_cast<volatile u32*>(count) = *static_cast<volatile u32*>(count) + 1;
+  }
+};
+
+TEST(per_thread_file, a_thread_ends_before_its_stream_has_reached_an_allocation) {
+  weft::device_vector<u32> x(10, 1U);
+  weft::release_scratch();
+  weft::deferred<u32> total;
+  std::thread([&] {
+    weft::queue::default_queue().single_task(count_slowly{x.data()});
+    total = weft::reduce(weft::gpu.async(), x);
+  }).join();
+  EXPECT_EQ(total.get(), 100'010U);
+}
+
+TEST(per_thread_file, a_thread_local_vector_is_freed_while_its_stream_is_busy) {
+  weft::device_vector<u32> count(1);
+  std::thread([&] {
+    struct busy_at_end {
+      u32* count;
+      weft::device_vector<u32> stored;
+      ~busy_at_end() { weft::queue::default_queue().single_task(count_slowly{count}); }
+    };
+    const weft::queue own = weft::queue::default_queue();
+    own.wait();
+    thread_local busy_at_end last{count.data(),
+                                  {}};  // made before the thread's first allocation, so it ends later
+    last.stored = weft::device_vector<u32>(1000, own);
+  }).join();
+  EXPECT_EQ(fetch(count), std::vector{100'000U});
+}
+
 }  // namespace test

@@ -233,9 +233,11 @@ class scratch_pool {
       for (const scratch_block& block : s.idle) {
         if (block.source != scratch_source::plain) free_after_reset(block.data);
       }
-      s = {{}, 0, small / 4};
+      s = {{}, 0, lesser(small / 4, mebibyte)};
     }
     shelf_of(scratch_use::data).most_bytes = small;
+    // Tile states that are not cached must also be cleared. These serve any pass over a gigabyte.
+    shelf_of(scratch_use::tile_states).most_bytes = lesser(small, 12 * mebibyte);
     shelf_of(scratch_use::result).most_bytes = mebibyte;
     shelf_of(scratch_use::bounce).most_bytes = greater(idle, 256 * mebibyte);
     for (driver_pool& pool : pools_) pool.abandon();

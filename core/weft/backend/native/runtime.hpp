@@ -163,20 +163,25 @@ inline void deallocate(void* p, memory_kind kind) noexcept {
   failed(kind == memory_kind::pinned ? free_pinned(p) : WEFT_NATIVE(Free)(p));
 }
 
-/// A number for the context of `device`, the current one, which changes when the program resets the device.
-///
-/// One byte is kept on each device, and a reset shows as that allocation being gone, or being another at the
+/// One byte that is kept on a device. A reset shows as that allocation being gone, or being another at the
 /// same address. Unlike a question about a stream, this one is harmless while a graph is being captured.
-inline std::uint64_t context_id(int device) {
-  struct witness {
-    void* byte;
-    std::uint64_t allocation, context;
-    const witness* earlier;  // kept, since another thread may be reading it
+struct witness {
+  void* byte;
+  std::uint64_t allocation, context;
+  const witness* earlier;  // kept, since another thread may be reading it
 
-    [[nodiscard]] bool stands() const { return allocation == 0 || allocation_id(byte) == allocation; }
-  };
+  [[nodiscard]] bool stands() const { return allocation == 0 || allocation_id(byte) == allocation; }
+};
+
+/// Null until weft has used the device.
+inline std::atomic<const witness*>& latest_witness(int device) {
   static auto* const witnesses = new std::atomic<const witness*>[static_cast<std::size_t>(device_count())] {};
-  std::atomic<const witness*>& latest = witnesses[device];
+  return witnesses[device];
+}
+
+/// A number for the context of `device`, the current one, which changes when the program resets the device.
+inline std::uint64_t context_id(int device) {
+  std::atomic<const witness*>& latest = latest_witness(device);
   const witness* seen = latest;
   if (seen != nullptr && seen->stands()) return seen->context;
 
@@ -194,12 +199,50 @@ inline std::uint64_t context_id(int device) {
   return seen->context;
 }
 
+/// Waits for the calling thread's own default stream, on each device that weft is using.
+inline void wait_for_thread_streams() noexcept {
+  int outer = 0;
+  if (failed(WEFT_NATIVE(GetDevice)(&outer))) return;
+  for (int device = 0; device < device_count(); ++device) {
+    const witness* seen = latest_witness(device);
+    if (seen == nullptr || !seen->stands()) continue;
+    if (device != outer) failed(WEFT_NATIVE(SetDevice)(device));
+    failed(WEFT_NATIVE(StreamSynchronize)(per_thread_stream()));
+    if (device != outer) failed(WEFT_NATIVE(SetDevice)(outer));
+  }
+}
+
+/// Follows each allocation or release in a stream's order. NVIDIA's driver 580 deadlocks if a thread ends
+/// while its own default stream has yet to reach one, so such a thread waits for that stream as it ends.
+inline void finish_before_thread_ends(stream s) noexcept {
+  if (s != per_thread_stream()) return;
+  thread_local bool ending = false;  // the destructors of other thread_local objects may still free memory
+  struct wait_at_end {
+    wait_at_end() = default;
+    wait_at_end(const wait_at_end&) = delete;
+    wait_at_end& operator=(const wait_at_end&) = delete;
+    ~wait_at_end() {
+      ending = true;
+      wait_for_thread_streams();
+    }
+  };
+  if (ending) {
+    wait_for_thread_streams();
+  } else {
+    thread_local const wait_at_end waiter;
+  }
+}
+
 inline void* allocate_in_order(std::size_t bytes, stream s) {
   void* p = nullptr;
   check_allocation(WEFT_NATIVE(MallocAsync)(&p, bytes, s), bytes, memory_kind::device);
+  finish_before_thread_ends(s);
   return p;
 }
-inline void deallocate_in_order(void* p, stream s) noexcept { failed(WEFT_NATIVE(FreeAsync)(p, s)); }
+inline void deallocate_in_order(void* p, stream s) noexcept {
+  failed(WEFT_NATIVE(FreeAsync)(p, s));
+  finish_before_thread_ends(s);
+}
 
 using pool = WEFT_NATIVE(MemPool_t);
 
@@ -221,6 +264,7 @@ inline void destroy_pool(pool from) noexcept { failed(WEFT_NATIVE(MemPoolDestroy
 inline void* allocate_in_order(std::size_t bytes, stream s, pool from) {
   void* p = nullptr;
   check_allocation(WEFT_NATIVE(MallocFromPoolAsync)(&p, bytes, from, s), bytes, memory_kind::device);
+  finish_before_thread_ends(s);
   return p;
 }
 

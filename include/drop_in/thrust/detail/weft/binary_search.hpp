@@ -13,7 +13,7 @@ namespace weft::inline WEFT_ABI::drop_in {
 
 enum class bound { lower, upper, present };
 
-/// With fewer needles weft's tiles leave most of a GPU idle, so each thread takes one needle.
+/// With fewer needles for each multiprocessor, weft's tiles do not fill it, so each thread takes one needle.
 inline constexpr std::size_t least_tiled_needles = std::size_t{1} << 16U;
 
 template <class Kind, class Haystack, class Needles, class Out, class Comp>
@@ -51,7 +51,8 @@ template <bound Kind, class Policy, class Haystack, class Needles, class Out, cl
 void search_each(const Policy& policy, const Haystack& haystack, const Needles& needles, const Out& out,
                  const Comp& comp) {
   if constexpr (!std::same_as<Policy, par_policy>) {
-    if (needles.size() < least_tiled_needles) {
+    const auto multiprocessors = static_cast<std::size_t>(queue_of(policy).get_device().max_compute_units());
+    if (needles.size() < least_tiled_needles * multiprocessors) {
       weft::for_each(policy, views::iota(std::size_t{0}, needles.size()),
                      drop_in::searching(std::integral_constant<bound, Kind>{}, haystack, needles, out, comp));
       return;
