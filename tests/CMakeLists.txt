@@ -77,14 +77,14 @@ endif()
 
 # The suites that the lowering matters to.
 if(NOT backend STREQUAL "cpu")
-  foreach(suite core/collective core/transfer core/sort core/block algorithms/look_back)
+  foreach(suite core/collective core/transfer core/sort core/block engine/look_back)
     weft_add_test(${suite}_test.cpp "${hardware}")
   endforeach()
 endif()
 # The rocprim64 preset runs these at the second width.
 if(WEFT_EVERY_SUITE OR WEFT_EMULATE_ROCPRIM OR NOT WEFT_EMULATE EQUAL 64)
-  foreach(suite reduce scan pipeline copy_batched)
-    weft_add_test(algorithms/${suite}_test.cpp "${hardware}")
+  foreach(suite algorithm/reduce algorithm/scan views/pipeline algorithm/copy_batched)
+    weft_add_test(${suite}_test.cpp "${hardware}")
   endforeach()
 endif()
 if(WEFT_EMULATE_ROCPRIM)
@@ -92,13 +92,13 @@ if(WEFT_EMULATE_ROCPRIM)
 endif()
 
 # The suites that the warp's width matters to.
-foreach(suite algorithms/keyed algorithms/segmented algorithms/bins algorithms/deterministic algorithms/sorts algorithms/merge
-              algorithms/early_end policies/queue)
+foreach(suite algorithm/keyed algorithm/segmented algorithm/bins engine/deterministic sorting/sorts sorting/merge
+              engine/early_end policies/queue)
   weft_add_test(${suite}_test.cpp "${hardware}")
 endforeach()
 if(NOT backend STREQUAL "cpu")
-  weft_add_test(algorithms/engine_test.cpp "${hardware}")
-  weft_add_test(algorithms/streaming_test.cpp "${hardware}")
+  weft_add_test(engine/engine_test.cpp "${hardware}")
+  weft_add_test(engine/streaming_test.cpp "${hardware}")
   weft_add_test(policies/group_test.cpp "${hardware}")
 endif()
 if(backend STREQUAL "emulator")  # less than its largest input
@@ -108,18 +108,19 @@ if(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64 AND NOT WEFT_EVERY_SUIT
   return()
 endif()
 
-foreach(suite copy transform element host_data text_stats views groups group_element chains async search rearrange shuffle sort_keys
-              totals overlap)
-  weft_add_test(algorithms/${suite}_test.cpp "${hardware}")
+foreach(suite algorithm/copy algorithm/transform algorithm/text_stats algorithm/search algorithm/rearrange algorithm/shuffle algorithm/totals
+              engine/element engine/host_data engine/async engine/overlap sorting/sort_keys
+              views/views views/groups views/group_element views/chains)
+  weft_add_test(${suite}_test.cpp "${hardware}")
 endforeach()
 target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
 weft_add_test(docs/tutorial_test.cpp "${hardware}")
 weft_add_test(policies/device_vector_test.cpp "${hardware}")
 # The cpu back end runs these too, and they are among the slowest to compile for the emulator.
 if(WEFT_EVERY_SUITE OR NOT backend STREQUAL "emulator")
-  weft_add_test(algorithms/cpu_test.cpp "")
+  weft_add_test(engine/cpu_test.cpp "")
   target_compile_definitions(cpu_test PRIVATE _GLIBCXX_USE_TBB_PAR_BACKEND=0)  # so that <execution> needs no TBB
-  weft_add_test(algorithms/interop_test.cpp "${hardware}")
+  weft_add_test(views/interop_test.cpp "${hardware}")
   if(MPI_CXX_FOUND)
     add_subdirectory(mpi)
   endif()
@@ -131,23 +132,23 @@ weft_add_test(core/support_test.cpp "")
 target_compile_definitions(support_test PRIVATE EXPECTED_BACKEND="${backend}")
 
 if(backend STREQUAL "cpu")
-  weft_add_test(algorithms/host_element_test.cpp "")
-  weft_add_test(algorithms/host_sort_test.cpp "")
-  weft_add_test(algorithms/host_view_test.cpp "")
-  weft_add_test(algorithms/host_owners_test.cpp "")
-  weft_add_test(algorithms/host_proxy_test.cpp "")
+  weft_add_test(algorithm/host_element_test.cpp "")
+  weft_add_test(sorting/host_sort_test.cpp "")
+  weft_add_test(views/host_view_test.cpp "")
+  weft_add_test(views/host_owners_test.cpp "")
+  weft_add_test(views/host_proxy_test.cpp "")
   add_test(NAME messages COMMAND_EXPAND_LISTS
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/messages/check.sh ${CMAKE_CURRENT_SOURCE_DIR}/messages/wrong_calls.cpp
                    ${CMAKE_CXX_COMPILER} "-I$<JOIN:$<TARGET_PROPERTY:weft::weft,INTERFACE_INCLUDE_DIRECTORIES>,;-I>")
   if(TARGET OpenMP::OpenMP_CXX)
-    weft_add_test(algorithms/cpu_loops_test.cpp "")
-    weft_add_test(algorithms/cpu_threads_test.cpp "")
+    weft_add_test(engine/cpu_loops_test.cpp "")
+    weft_add_test(engine/cpu_threads_test.cpp "")
   endif()
   target_compile_options(cpu_test PRIVATE -g)
   target_compile_options(deterministic_test PRIVATE -O2 -march=native)  # so that there are multiplies to fuse
 else()
-  weft_add_test(algorithms/graph_test.cpp "${hardware}")
-  weft_add_test(algorithms/gpu_sort_test.cpp "${hardware}")
+  weft_add_test(engine/graph_test.cpp "${hardware}")
+  weft_add_test(sorting/gpu_sort_test.cpp "${hardware}")
   weft_add_test(docs/manual_test.cpp "${hardware}")
 endif()
 
@@ -158,10 +159,10 @@ if(backend STREQUAL "emulator")
 endif()
 
 if(hardware)
-  foreach(suite huge huge_ordered stress)
-    weft_add_test(algorithms/${suite}_test.cpp gpu)
-    set_tests_properties(${suite}_test PROPERTIES RESOURCE_LOCK whole_gpu)
+  foreach(suite engine/huge sorting/huge_ordered engine/stress)
+    weft_add_test(${suite}_test.cpp gpu)
   endforeach()
+  set_tests_properties(huge_test huge_ordered_test stress_test PROPERTIES RESOURCE_LOCK whole_gpu)
   weft_add_test(backends/no_gpu_test.cpp "")
   set_property(TEST no_gpu_test APPEND PROPERTY ENVIRONMENT CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1)
 endif()

@@ -5,7 +5,7 @@
 #include <weft/weft.hpp>
 
 WEFT_ALLOW_HOST_CALLS_BEGIN
-#include <weft/algorithm/across/algorithms.hpp>
+#include <weft/mpi/algorithms.hpp>
 WEFT_ALLOW_HOST_CALLS_END
 
 #include <weft/config/restore_macros.hpp>

@@ -2,9 +2,9 @@
 // whose output may start where its input does. A range form returns the part of `out` written.
 #pragma once
 
-#include <weft/algorithm/either.hpp>
 #include <weft/algorithm/transform.hpp>
 #include <weft/engine/results.hpp>
+#include <weft/pipeline/either.hpp>
 #include <weft/views/adjacent_difference.hpp>
 
 namespace weft::inline WEFT_ABI {

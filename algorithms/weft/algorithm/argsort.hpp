@@ -2,8 +2,8 @@
 // of the keys. Throws std::invalid_argument if the output's type cannot hold every position.
 #pragma once
 
-#include <weft/algorithm/sort/run.hpp>
 #include <weft/algorithm/transform.hpp>
+#include <weft/sorting/run.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

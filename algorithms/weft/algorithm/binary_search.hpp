@@ -3,8 +3,8 @@
 // type of the output is reported as std::invalid_argument.
 #pragma once
 
-#include <weft/algorithm/counts.hpp>
-#include <weft/algorithm/merge/plan.hpp>
+#include <weft/algorithm/detail/counts.hpp>
+#include <weft/sorting/merge_plan.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -34,7 +34,7 @@ struct needle_search {
     };
     const std::size_t size = live_extent(haystack);
     const std::size_t first = passed(guide, 0, static_cast<unsigned>(guide.extent())) * stride;
-    const std::size_t left = lesser(size - first, stride - 1);
+    const std::size_t left = min(size - first, stride - 1);
     const std::size_t found = left >> 32U == 0 ? passed(haystack, first, static_cast<unsigned>(left))
                                                : passed(haystack, first, left);
     if constexpr (Kind == bisection::present) {
@@ -77,9 +77,10 @@ class search_plan : public view_interface<search_plan<Kind, Haystack, Needles, O
     if constexpr (std::remove_reference_t<decltype(map.engine())>::on_gpu) {
       // A search's early steps use one element of each cache line. Packed together, they stay in L2.
       const std::size_t bytes = haystack.extent() * sizeof(typename Haystack::value_type);
-      const std::size_t stride = std::bit_ceil(greater(bytes / tuning::search_guide_bytes, 16));
-      const bool guided = !decltype(haystack)::traits.late && haystack.extent() >= 16 * stride &&
-                          extent() >= greater(haystack.extent() / stride / 4, tuning::search_guided_needles);
+      const std::size_t stride = std::bit_ceil(max(bytes / tuning::sampled_index_bytes, 16));
+      const bool guided =
+          !decltype(haystack)::traits.device_sized && haystack.extent() >= 16 * stride &&
+          extent() >= max(haystack.extent() / stride / 4, tuning::sampled_index_least_needles);
       const auto guide = map.engine().stored(
           detail::tabulated(guided ? haystack.extent() / stride : 0, last_of_stride{stride}, haystack));
       return detail::look_up(map(needles_), search{order_, guided ? stride : unknown_extent}, haystack,

@@ -5,7 +5,7 @@
 // form accumulates in the type of `init`, or of the value.
 #pragma once
 
-#include <weft/algorithm/arguments.hpp>
+#include <weft/engine/arguments.hpp>
 #include <weft/engine/run.hpp>
 #include <weft/views/by_key.hpp>
 

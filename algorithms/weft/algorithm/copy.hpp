@@ -2,8 +2,8 @@
 // A range form returns the part of `out` written, and throws capacity_error if `out` is too small.
 #pragma once
 
-#include <weft/algorithm/callables.hpp>
 #include <weft/engine/run.hpp>
+#include <weft/pipeline/callables.hpp>
 #include <weft/views/filter.hpp>
 #include <weft/views/take.hpp>
 

@@ -6,8 +6,8 @@
 // have been.
 #pragma once
 
-#include <weft/algorithm/batched/kernels.hpp>
 #include <weft/algorithm/copy.hpp>
+#include <weft/algorithm/detail/batched/kernels.hpp>
 #include <weft/warp/load_store.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -114,7 +114,7 @@ void run_batch(const char* call, const cpu_engine<Parallel, Deterministic>& engi
     std::size_t negative = jobs.extent();
     for (std::size_t i = 0; i < jobs.extent(); ++i) {
       const auto mover = all.mover(on_host{}, i);
-      if (mover.size > PTRDIFF_MAX) negative = lesser(negative, i);
+      if (mover.size > PTRDIFF_MAX) negative = min(negative, i);
       if (mover.size >= large && mover.size <= PTRDIFF_MAX)
         engine.copy(detail::view_at(mover.from, mover.size), detail::view_at(mover.to, mover.size));
     }

@@ -1,7 +1,7 @@
 // count and count_if: one pass, in which the predicate and the projection run once on each element.
 #pragma once
 
-#include <weft/algorithm/questions.hpp>
+#include <weft/algorithm/detail/predicates.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

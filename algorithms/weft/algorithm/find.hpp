@@ -2,7 +2,7 @@
 // A range form of find returns an iterator, or for a range without positions a std::optional of the element.
 #pragma once
 
-#include <weft/algorithm/searching.hpp>
+#include <weft/algorithm/detail/searching.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -2,8 +2,8 @@
 // element that lies in memory; staged host data is then copied back.
 #pragma once
 
-#include <weft/algorithm/callables.hpp>
 #include <weft/engine/run.hpp>
+#include <weft/pipeline/callables.hpp>
 
 namespace weft::inline WEFT_ABI {
 

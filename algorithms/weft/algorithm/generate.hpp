@@ -2,7 +2,7 @@
 // `seq` in order. A range form returns all of `out`.
 #pragma once
 
-#include <weft/algorithm/moving.hpp>
+#include <weft/engine/moving.hpp>
 #include <weft/views/iota.hpp>
 
 namespace weft::inline WEFT_ABI {

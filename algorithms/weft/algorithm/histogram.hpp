@@ -3,12 +3,12 @@
 // are returned. One that is too large for the type of the output is reported as std::invalid_argument.
 #pragma once
 
-#include <weft/algorithm/binned/even.hpp>
-#include <weft/algorithm/binned/plan.hpp>
-#include <weft/algorithm/counts.hpp>
+#include <weft/algorithm/detail/binned/even.hpp>
+#include <weft/algorithm/detail/binned/plan.hpp>
+#include <weft/algorithm/detail/counts.hpp>
 #include <weft/engine/run.hpp>
 #include <weft/support/bisect.hpp>
-#include <weft/views/segment_members.hpp>
+#include <weft/views/detail/segment_members.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -110,7 +110,7 @@ struct check_edge : checks_input {
   WEFT_ANYWHERE bool operator()(Check check, std::size_t i, const Edges& edges) const {
     using edge = typename Edges::value_type;
     const bool rises =
-        detail::at_most<edge, edge>(edges.at(check.site, i - lesser(i, 1)), edges.at(check.site, i));
+        detail::at_most<edge, edge>(edges.at(check.site, i - min(i, 1)), edges.at(check.site, i));
     if (!rises) check.report(fault::edge_falls, i);
     return rises;
   }

@@ -2,8 +2,8 @@
 // first. An output overlaps no input.
 #pragma once
 
-#include <weft/algorithm/merge/plan.hpp>
-#include <weft/algorithm/sort/run.hpp>
+#include <weft/sorting/merge_plan.hpp>
+#include <weft/sorting/run.hpp>
 
 namespace weft::inline WEFT_ABI {
 

@@ -3,7 +3,7 @@
 // std::optional of the element, or of the pair.
 #pragma once
 
-#include <weft/algorithm/contest.hpp>
+#include <weft/algorithm/detail/arg_min.hpp>
 
 namespace weft::inline WEFT_ABI {
 

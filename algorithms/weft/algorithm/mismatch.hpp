@@ -1,7 +1,7 @@
 // mismatch, equal and lexicographical_compare: two ranges side by side, up to their first difference.
 #pragma once
 
-#include <weft/algorithm/searching.hpp>
+#include <weft/algorithm/detail/searching.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -11,7 +11,7 @@ WEFT_ANYWHERE found_slot first_difference(Engine& engine, const A& a, const B& b
   using T = typename A::value_type;
   if constexpr (on_threads<Engine> && copies_bytes<A, B> && std::integral<T> &&
                 operator_of<Same, std::equal_to, T>) {
-    const std::size_t size = lesser(a.extent(), b.extent());
+    const std::size_t size = min(a.extent(), b.extent());
     if (size != 0 && size <= tuning::cpu_bare_alone &&
         std::memcmp(engine.resolve(a).data(), engine.resolve(b).data(), size * sizeof(T)) == 0)
       return {};
@@ -32,7 +32,7 @@ struct to_iterators {
 template <class Policy, class It1, class It2, class A, class B, class Same>
 WEFT_ANYWHERE auto mismatch_from(const Policy& policy, It1 first1, It2 first2, const A& a, const B& b,
                                  const Same& same) {
-  const std::size_t shorter = lesser(a.extent(), b.extent());
+  const std::size_t shorter = min(a.extent(), b.extent());
   const auto position =
       detail::run_query("mismatch", policy, shorter == 0, std::size_t{0}, [&](auto& engine) {
         return position_up_to<found_slot>{detail::first_difference(engine, a, b, same), shorter};
@@ -48,7 +48,7 @@ struct elements_that_differ {
 
   template <class Site>
   WEFT_ANYWHERE auto operator()(Site site) const {
-    const std::size_t i = lesser(slot(site), lesser(live_extent(a), live_extent(b)));
+    const std::size_t i = min(slot(site), min(live_extent(a), live_extent(b)));
     return tuple(detail::element_if_any(site, a, i), detail::element_if_any(site, b, i));
   }
 };

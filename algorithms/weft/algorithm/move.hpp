@@ -1,14 +1,14 @@
 // move and swap_ranges: one pass each.
 #pragma once
 
-#include <weft/algorithm/moving.hpp>
+#include <weft/engine/moving.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
 template <class Policy, class A, class B>
 WEFT_ANYWHERE auto swap_shorter(const Policy& policy, const A& a, const B& b) {
-  const std::size_t count = lesser(a.extent(), b.extent());
+  const std::size_t count = min(a.extent(), b.extent());
   detail::require_distinct("swap_ranges", a, b, count, overlap::in_step);
   return detail::run_change("swap_ranges", policy, count == 0, count, [&](auto& engine) {
     detail::swap_views(engine, detail::changeable(engine, a.slice(0, count)),

@@ -2,7 +2,7 @@
 // returns the range.
 #pragma once
 
-#include <weft/algorithm/sort/run.hpp>
+#include <weft/sorting/run.hpp>
 
 namespace weft::inline WEFT_ABI {
 
@@ -13,8 +13,7 @@ WEFT_ANYWHERE auto nth_element(const Policy& policy, R&& range, std::ranges::ite
   const auto all = views::all(range);
   const std::size_t k = detail::position_within("nth_element", detail::begin_of(range), nth, all);
   return detail::sort_ranges<false, R>("nth_element", policy, all, detail::order_by(comp, proj),
-                                       detail::unsegmented{}, {k, detail::lesser(k + 1, all.extent())},
-                                       range);
+                                       detail::unsegmented{}, {k, detail::min(k + 1, all.extent())}, range);
 }
 
 template <execution_policy Policy, iterator It, class Comp = std::less<>>
@@ -23,7 +22,7 @@ WEFT_ANYWHERE auto nth_element(const Policy& policy, It first, It nth, It last, 
   const auto all = detail::view_between("nth_element", first, last);
   const std::size_t k = detail::position_within("nth_element", first, nth, all);
   return detail::run_sort<false, false>("nth_element", policy, all, detail::order_by(comp),
-                                        detail::unsegmented{}, {k, detail::lesser(k + 1, all.extent())});
+                                        detail::unsegmented{}, {k, detail::min(k + 1, all.extent())});
 }
 
 template <execution_policy Policy, source R, class Comp = std::less<>, class Proj = std::identity>

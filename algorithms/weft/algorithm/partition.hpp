@@ -1,8 +1,8 @@
 // partition and stable_partition, which are the same.
 #pragma once
 
-#include <weft/algorithm/questions.hpp>
-#include <weft/algorithm/split.hpp>
+#include <weft/algorithm/detail/predicates.hpp>
+#include <weft/algorithm/detail/split.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -17,7 +17,7 @@ struct kept_cell {
 
 template <class Engine, class View, class Pred>
 std::size_t partition_on_cpu(const Engine& engine, const View& data, const Pred& pred) {
-  parking<typename View::value_type> rest(data.extent());
+  move_buffer<typename View::value_type> rest(data.extent());
   const side_counts n = detail::split_on_cpu<true>(engine, data, pred, data, rest.in());
   engine.write(rest.out().slice(0, n.rest), data.slice(n.kept, n.rest));
   return n.kept;

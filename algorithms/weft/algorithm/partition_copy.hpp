@@ -2,8 +2,8 @@
 // element.
 #pragma once
 
-#include <weft/algorithm/questions.hpp>
-#include <weft/algorithm/split.hpp>
+#include <weft/algorithm/detail/predicates.hpp>
+#include <weft/algorithm/detail/split.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -11,7 +11,7 @@ namespace detail {
 /// An output where a kernel can write it. Each side has its own `staged`, since each has its own length.
 template <class Value, class Engine, class Out>
 auto side_output(Engine& engine, staging& staged, const Out& whole, std::size_t most) {
-  const Out out = whole.slice(0, lesser(whole.extent(), most));
+  const Out out = whole.slice(0, min(whole.extent(), most));
   if constexpr (foreign<Out>) {
     return device_span<Value>(staged.reach_through_host<Value>(out, out.extent(), intent::overwrite),
                               out.extent());
@@ -38,7 +38,7 @@ struct sides_cell {
   WEFT_DEVICE_INLINE void put(const side_counts& n) const {
     if (n.kept > room.kept || n.rest > room.rest)
       faults.report(on_device{}, fault::output_too_small, n.kept > room.kept ? n.kept : n.rest);
-    cell.put({lesser(n.kept, room.kept), lesser(n.rest, room.rest)});
+    cell.put({min(n.kept, room.kept), min(n.rest, room.rest)});
   }
 };
 
@@ -67,7 +67,7 @@ auto copy_sides_on_gpu(Engine& engine, const Policy& policy, const View& view, c
       staged_kept.write_back(written.kept);
       staged_rest.write_back(written.rest);
     } else {
-      const bool fits = lesser(most.kept, most.rest) == source.extent();
+      const bool fits = min(most.kept, most.rest) == source.extent();
       detail::split_on_gpu(engine, source, pred, to_kept, to_rest,
                            sides_cell<Cell>{cell, most, fits ? fault_line{} : engine.faults()});
     }
@@ -109,8 +109,8 @@ WEFT_ANYWHERE auto copy_sides(const Policy& policy, const View& view, const Pred
       return detail::copy_sides_on_gpu(engine, policy, view, pred, kept, rest, most);
     } else {
       const auto source = engine.resolve(view);
-      const side_counts room{lesser(kept.extent(), most_elements(source)),
-                             lesser(rest.extent(), most_elements(source))};
+      const side_counts room{min(kept.extent(), most_elements(source)),
+                             min(rest.extent(), most_elements(source))};
       const auto to_kept = engine.resolve(kept.slice(0, room.kept));
       const auto to_rest = engine.resolve(rest.slice(0, room.rest));
       return most = checked_sides(detail::split_on_cpu<false>(engine, source, pred, to_kept, to_rest), room);

@@ -1,11 +1,11 @@
 // is_partitioned and partition_point: the two questions about a partitioned range.
 #pragma once
 
-#include <weft/algorithm/searching.hpp>
+#include <weft/algorithm/detail/searching.hpp>
 #include <weft/support/bisect.hpp>
+#include <weft/views/detail/mark.hpp>
+#include <weft/views/detail/previous.hpp>
 #include <weft/views/elements.hpp>
-#include <weft/views/mark.hpp>
-#include <weft/views/previous.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -32,11 +32,11 @@ bool is_partitioned_on_threads(const Engine& engine, const Table& table, const P
       return detail::invoke_r<bool>(on_host{}, weft::get<1>(own), x);
     };
     const std::size_t other = detail::first_passing(first, last, std::not_fn(kept));
-    const std::size_t stray = detail::first_passing(lesser(other + 1, last), last, kept);
+    const std::size_t stray = detail::first_passing(min(other + 1, last), last, kept);
     const std::scoped_lock lock(noting);
-    if (other != last) first_other = lesser(first_other, other);
-    if (other != first) kept_end = greater(kept_end, other);
-    if (stray != last) kept_end = greater(kept_end, stray + 1);
+    if (other != last) first_other = min(first_other, other);
+    if (other != first) kept_end = max(kept_end, other);
+    if (stray != last) kept_end = max(kept_end, stray + 1);
     if (kept_end > first_other) team.stop_after(tile);
   });
   return kept_end <= first_other;

@@ -5,9 +5,9 @@
 // source.
 #pragma once
 
-#include <weft/algorithm/binned/plan.hpp>
+#include <weft/algorithm/detail/binned/plan.hpp>
+#include <weft/views/detail/located.hpp>
 #include <weft/views/gather.hpp>
-#include <weft/views/located.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -2,8 +2,8 @@
 // range form returns the part that it wrote, which in place is the part kept.
 #pragma once
 
-#include <weft/algorithm/moving.hpp>
-#include <weft/algorithm/questions.hpp>
+#include <weft/algorithm/detail/predicates.hpp>
+#include <weft/engine/moving.hpp>
 
 namespace weft::inline WEFT_ABI {
 

@@ -2,9 +2,9 @@
 // part that it wrote, which in place is all of the range.
 #pragma once
 
-#include <weft/algorithm/either.hpp>
-#include <weft/algorithm/questions.hpp>
+#include <weft/algorithm/detail/predicates.hpp>
 #include <weft/engine/results.hpp>
+#include <weft/pipeline/either.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

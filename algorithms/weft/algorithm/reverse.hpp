@@ -2,7 +2,7 @@
 // input. A range form returns the part that it wrote, which in place is all of the range.
 #pragma once
 
-#include <weft/algorithm/moving.hpp>
+#include <weft/engine/moving.hpp>
 #include <weft/views/concat.hpp>
 #include <weft/views/reverse.hpp>
 
@@ -31,11 +31,11 @@ template <bytewise T>
 bool rotate_by_bytes(T* data, std::size_t middle, std::size_t size) {
   std::byte aside[tuning::cpu_rotate_bytes];
   const std::size_t back = size - middle;
-  const std::size_t bytes = lesser(middle, back) * sizeof(T);
+  const std::size_t bytes = min(middle, back) * sizeof(T);
   if (size > tuning::cpu_bare_alone || bytes > sizeof(aside)) return false;
   const bool left = middle < back;
   std::memcpy(aside, left ? data : data + middle, bytes);
-  std::memmove(left ? data : data + back, left ? data + middle : data, greater(middle, back) * sizeof(T));
+  std::memmove(left ? data : data + back, left ? data + middle : data, max(middle, back) * sizeof(T));
   std::memcpy(left ? data + back : data, aside, bytes);
   return true;
 }

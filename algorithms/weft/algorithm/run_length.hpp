@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/algorithm/by_key.hpp>
-#include <weft/algorithm/counts.hpp>
+#include <weft/algorithm/detail/counts.hpp>
 #include <weft/views/expand.hpp>
 #include <weft/views/gather.hpp>
 

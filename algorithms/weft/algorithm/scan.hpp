@@ -6,7 +6,7 @@
 // the type of `init`, or without one in the element's.
 #pragma once
 
-#include <weft/algorithm/arguments.hpp>
+#include <weft/engine/arguments.hpp>
 #include <weft/engine/run.hpp>
 #include <weft/views/scan.hpp>
 #include <weft/views/transform.hpp>

@@ -4,11 +4,11 @@
 // memory.
 #pragma once
 
-#include <weft/algorithm/questions.hpp>
+#include <weft/algorithm/detail/predicates.hpp>
 #include <weft/engine/results.hpp>
+#include <weft/views/detail/located.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/gather.hpp>
-#include <weft/views/located.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -89,7 +89,7 @@ WEFT_ANYWHERE auto scatter_rows(const char* call, const Policy& policy, const Ro
 template <class Policy, class Indices, class Stencil, class In, class Out, class Pred>
 WEFT_ANYWHERE auto gather_chosen(const Policy& policy, const Indices& indices, const Stencil& stencil,
                                  const In& in, const Out& out, const Pred& pred) {
-  const std::size_t count = lesser(indices.extent(), stencil.extent());
+  const std::size_t count = min(indices.extent(), stencil.extent());
   require_room("gather_if", count, out.extent());
   require_writable<Out, typename In::value_type>();
   detail::require_apart("gather_if", views::zip(indices, stencil), out);

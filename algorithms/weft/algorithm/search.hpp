@@ -3,7 +3,7 @@
 // is stored first, a std::optional of the element there.
 #pragma once
 
-#include <weft/algorithm/searching.hpp>
+#include <weft/algorithm/detail/searching.hpp>
 #include <weft/views/reverse.hpp>
 
 namespace weft::inline WEFT_ABI {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/algorithm/search.hpp>
-#include <weft/views/mark.hpp>
+#include <weft/views/detail/mark.hpp>
 #include <weft/views/scan.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -54,7 +54,7 @@ slot_as_position run_by_probes(const Engine& engine, const Table& table, std::si
       probes, [start_of, matches_at, count, size = table.extent()](std::size_t k) mutable {
         const std::size_t end = start_of(k) + count;
         std::size_t i = (k + 1) * count;
-        while (i < lesser(end, size) && matches_at(i)) ++i;
+        while (i < min(end, size) && matches_at(i)) ++i;
         return i == end;
       });
   return {{probe == no_slot ? no_slot : start_of(probe)}, 0, 1};

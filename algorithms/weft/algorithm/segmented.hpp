@@ -40,7 +40,7 @@ class offsets_plan : public view_interface<offsets_plan<V, Offset>> {
   WEFT_ANYWHERE explicit offsets_plan(V counts) : counts_(std::move(counts)) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const {
-    return lesser(most_elements(counts_) + 1, unknown_extent);
+    return min(most_elements(counts_) + 1, unknown_extent);
   }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {

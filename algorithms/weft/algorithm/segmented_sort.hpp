@@ -3,8 +3,8 @@
 // changed.
 #pragma once
 
-#include <weft/algorithm/merge/plan.hpp>
-#include <weft/algorithm/sort/run.hpp>
+#include <weft/sorting/merge_plan.hpp>
+#include <weft/sorting/run.hpp>
 #include <weft/views/gather.hpp>
 
 namespace weft::inline WEFT_ABI {

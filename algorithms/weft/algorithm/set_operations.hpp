@@ -3,7 +3,7 @@
 // keys, and writes each with its value. An output overlaps no input.
 #pragma once
 
-#include <weft/algorithm/merge/plan.hpp>
+#include <weft/sorting/merge_plan.hpp>
 #include <weft/views/discard.hpp>
 
 namespace weft::inline WEFT_ABI {

@@ -2,7 +2,7 @@
 // the elements that remain now lie. A shift by the size or more leaves none, and changes nothing.
 #pragma once
 
-#include <weft/algorithm/moving.hpp>
+#include <weft/engine/moving.hpp>
 #include <weft/views/reverse.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -35,7 +35,7 @@ WEFT_ANYWHERE auto shift_view(const char* call, const Policy& policy, const View
 template <execution_policy Policy, detail::rearrangeable R>
 WEFT_ANYWHERE auto shift_left(const Policy& policy, R&& range, detail::length n) {
   const auto view = views::all(range);
-  const std::size_t by = detail::lesser(n.checked("shift_left"), view.extent());
+  const std::size_t by = detail::min(n.checked("shift_left"), view.extent());
   return detail::part_from<detail::view_t<R>>(detail::start_of<R>(range),
                                               detail::shift_view<true>("shift_left", policy, view, by));
 }
@@ -49,7 +49,7 @@ WEFT_ANYWHERE auto shift_left(const Policy& policy, It first, It last, detail::l
 template <execution_policy Policy, detail::rearrangeable R>
 WEFT_ANYWHERE auto shift_right(const Policy& policy, R&& range, detail::length n) {
   const auto view = views::all(range);
-  const std::size_t by = detail::lesser(n.checked("shift_right"), view.extent());
+  const std::size_t by = detail::min(n.checked("shift_right"), view.extent());
   return detail::part_from<detail::view_t<R>>(detail::advanced(detail::start_of<R>(range), by),
                                               detail::shift_view<false>("shift_right", policy, view, by));
 }

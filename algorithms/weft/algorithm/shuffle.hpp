@@ -2,9 +2,9 @@
 // machine gives the same one. It is not fit for cryptography.
 #pragma once
 
-#include <weft/algorithm/moving.hpp>
-#include <weft/algorithm/permutation.hpp>
-#include <weft/views/lookup.hpp>
+#include <weft/algorithm/detail/permutation.hpp>
+#include <weft/engine/moving.hpp>
+#include <weft/views/detail/lookup.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -28,7 +28,7 @@ void write_shuffled(const Engine& engine, const Table& table, const Out& out, sh
     const tuple own(table, out);
     std::size_t images[random_permutation::batch];
     for (std::size_t count = 0; first < last; first += count) {
-      count = lesser(last - first, std::size(images));
+      count = min(last - first, std::size(images));
       permutation.images_from(first, count, images);
       for (std::size_t i = 0; i < count; ++i)
         detail::assign_at<typename Table::value_type>(weft::get<1>(own), first + i,
@@ -78,7 +78,7 @@ auto shuffle(const Policy& policy, R&& range, detail::shuffle_seed seed) {
     if constexpr (Engine::on_gpu) {
       engine.write(detail::make_shuffled{seed}(engine.stored(data)), data);
     } else {
-      detail::parking<detail::value_t<R>> aside(data.extent());
+      detail::move_buffer<detail::value_t<R>> aside(data.extent());
       engine.write(detail::moving_from(data), aside.in());
       detail::write_shuffled(engine, aside.out(), data, seed);
     }

@@ -2,8 +2,8 @@
 // ranges. Scratch is taken before anything changes.
 #pragma once
 
-#include <weft/algorithm/merge/plan.hpp>
-#include <weft/algorithm/sort/run.hpp>
+#include <weft/sorting/merge_plan.hpp>
+#include <weft/sorting/run.hpp>
 
 namespace weft::inline WEFT_ABI {
 

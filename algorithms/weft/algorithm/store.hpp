@@ -3,9 +3,9 @@
 // bound to n.
 #pragma once
 
-#include <weft/algorithm/callables.hpp>
 #include <weft/engine/run.hpp>
 #include <weft/memory/device_vector.hpp>
+#include <weft/pipeline/callables.hpp>
 #include <weft/views/transform.hpp>
 
 namespace weft::inline WEFT_ABI {

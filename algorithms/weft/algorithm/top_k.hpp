@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include <weft/algorithm/sort/run.hpp>
+#include <weft/sorting/run.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/enumerate.hpp>
 #include <weft/views/filter.hpp>
@@ -50,7 +50,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
   first_sorted_plan(In in, std::size_t count, ordering<Comp, Proj> order)
       : in_(std::move(in)), count_(count), order_(std::move(order)) {}
 
-  [[nodiscard]] std::size_t extent() const { return lesser(most_elements(in_), count_); }
+  [[nodiscard]] std::size_t extent() const { return min(most_elements(in_), count_); }
   [[nodiscard]] std::size_t most() const { return count_; }
   [[nodiscard]] const ordering<Comp, Proj>& order() const { return order_; }
 
@@ -63,10 +63,10 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
   auto rebuild(Map& map) const {
     auto& engine = map.engine();
     const auto in = map.stored(in_);
-    if constexpr (!decltype(in)::traits.late) {
+    if constexpr (!decltype(in)::traits.device_sized) {
       // A sample of the geometric mean of both sizes leaves about as many candidates.
       const auto stride = static_cast<std::size_t>(
-          std::sqrt(static_cast<double>(in.extent()) / static_cast<double>(greater(count_, 16))));
+          std::sqrt(static_cast<double>(in.extent()) / static_cast<double>(max(count_, 16))));
       if (count_ == 0) return detail::sortable_copy(engine, in.slice(0, 0));
       if (stride >= 4 && in.extent() >= tuning::top_k_sampled_size) {
         if (const auto few = from_candidates(engine, in, stride)) return *few;
@@ -119,7 +119,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
       return kept.extent() < count_ ? result() : result(detail::all_room_of(kept).slice(0, count_));
     };
     if constexpr (Engine::on_gpu && Engine::waits) {
-      const std::size_t most = lesser((4 * count_ + 32) * stride, in.extent());
+      const std::size_t most = min((4 * count_ + 32) * stride, in.extent());
       const device_span<value_type> room(engine.work().template scratch<value_type>(most), most);
       const std::size_t found = engine.write_and_count(candidates, room);
       return first_sorted(room.slice(0, found <= most ? found : 0));

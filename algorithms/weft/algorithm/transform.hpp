@@ -2,7 +2,7 @@
 // A range form returns the part of `out` written, and throws capacity_error if `out` is too small.
 #pragma once
 
-#include <weft/algorithm/arguments.hpp>
+#include <weft/engine/arguments.hpp>
 #include <weft/engine/run.hpp>
 
 namespace weft::inline WEFT_ABI {

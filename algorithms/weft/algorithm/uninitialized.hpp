@@ -2,10 +2,10 @@
 // throws, the elements made so far are destroyed. A range form returns the part that it made or destroyed.
 #pragma once
 
-#include <weft/algorithm/moving.hpp>
 #include <weft/algorithm/store.hpp>
+#include <weft/engine/moving.hpp>
+#include <weft/views/detail/located.hpp>
 #include <weft/views/iota.hpp>
-#include <weft/views/located.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -3,8 +3,8 @@
 // forms that work in place is the part kept.
 #pragma once
 
-#include <weft/algorithm/moving.hpp>
-#include <weft/views/mark.hpp>
+#include <weft/engine/moving.hpp>
+#include <weft/views/detail/mark.hpp>
 #include <weft/views/unique.hpp>
 
 namespace weft::inline WEFT_ABI {

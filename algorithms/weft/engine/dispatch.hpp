@@ -1,8 +1,8 @@
 // From a policy to its engine.
 #pragma once
 
-#include <weft/engine/cpu.hpp>
-#include <weft/engine/gpu.hpp>
+#include <weft/engine/cpu/engine.hpp>
+#include <weft/engine/gpu/engine.hpp>
 #include <weft/execution/policy.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <weft/engine/run.hpp>
-#include <weft/views/located.hpp>
-#include <weft/views/until.hpp>
+#include <weft/views/detail/located.hpp>
+#include <weft/views/detail/until.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -29,13 +29,13 @@ struct first_sink : sink_base {
   std::uint64_t* word;
   std::size_t offset;
 
-  template <class Sweep, class Tile, class Cursor, class Board>
-  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const Board& /*board*/,
+  template <class Sweep, class Tile, class Cursor, class TileStates>
+  WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const TileStates& /*states*/,
                                   unsigned /*offset*/) const {
     constexpr unsigned none = ~0U;
     unsigned first = none;
     const auto note = [&](unsigned slot) {
-      return [&first, slot](bool hit) { first = hit ? lesser(first, slot) : first; };
+      return [&first, slot](bool hit) { first = hit ? min(first, slot) : first; };
     };
     tile.walk([&](unsigned slot) { cursor.push(last, slot, note(slot)); });
     if constexpr (Tile::shape::flushes) {
@@ -62,14 +62,14 @@ struct stopping_pass {
   static void launch(workspace& work, const View& view, const first_sink& sink, const pass_part& part) {
     if (part.first != 0) runtime::set_bytes(sink.word + 1, 0xFF, sizeof(std::uint64_t), work.stream().stream);
     const std::size_t blocks =
-        lesser(ceil_div(lesser(part.last, view.extent()) - part.first, shape::tile_slots),
-               static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks);
+        min(ceil_div(min(part.last, view.extent()) - part.first, shape::tile_slots),
+            static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks);
     work.stream().template launch<shape::threads, shape::min_blocks>(
         {blocks, shape::threads}, stopping_pass{view, sink, part.first, part.last});
   }
 
   WEFT_DEVICE_INLINE void operator()() const {
-    const std::size_t extent = lesser(live_extent(view), last_slot);
+    const std::size_t extent = min(live_extent(view), last_slot);
     for (std::size_t first = take_tile(); first < extent; first = take_tile()) {
       tile_type tile(first / shape::tile_slots, first + tile_type::warp_offset(), extent, extent);
       cursor_t<View, tile_type> cursor(view, tile);

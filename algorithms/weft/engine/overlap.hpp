@@ -26,7 +26,7 @@ struct overlap_search {
   footprint written;
   overlap worst;
 
-  void operator()(const footprint& read) { worst = greater(worst, detail::overlap_between(read, written)); }
+  void operator()(const footprint& read) { worst = max(worst, detail::overlap_between(read, written)); }
 };
 
 template <class View, class Out>
@@ -45,7 +45,7 @@ overlap overlap_of(const View& view, const Out& out, const element_access& writt
 /// reach past it into another array.
 template <class View, class Out>
 element_access room_used(const View& view, const Out& out) {
-  const element_access all{lesser(most_elements(view), out.extent()), true};
+  const element_access all{min(most_elements(view), out.extent()), true};
   return View::traits.dense || out.extent() != unknown_extent ? all : all.first_only();
 }
 
@@ -79,7 +79,7 @@ WEFT_ANYWHERE void require_distinct([[maybe_unused]] const char* call, [[maybe_u
                                     [[maybe_unused]] const B& b, [[maybe_unused]] std::size_t count,
                                     [[maybe_unused]] overlap allowed = overlap::none) {
   if constexpr (!config::device_pass) {
-    const std::size_t both = lesser(count, lesser(a.extent(), b.extent()));
+    const std::size_t both = min(count, min(a.extent(), b.extent()));
     bool shared = false;
     const auto against_b = [&](const footprint& of_a) {
       const auto note = [&](const footprint& of_b) {

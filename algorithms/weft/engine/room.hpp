@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/engine/tuning.hpp>
-#include <weft/views/view.hpp>
+#include <weft/pipeline/view.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -10,7 +10,7 @@ namespace weft::inline WEFT_ABI::detail {
 template <class View>
 std::size_t first_room(const View& source) {
   constexpr std::size_t trial = tuning::trial_room_bytes / sizeof(typename View::value_type);
-  return lesser(most_elements(source), View::traits.open_ended ? trial : unknown_extent);
+  return min(most_elements(source), View::traits.open_ended ? trial : unknown_extent);
 }
 
 /// Returns the number of elements. `write(n)` writes as many as fit new room for n, and counts them all. It

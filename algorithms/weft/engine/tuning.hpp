@@ -62,7 +62,7 @@ inline constexpr std::size_t finish_waves = 8;
 inline constexpr std::size_t one_level_tiles = 32;
 /// The records for each multiprocessor from which a tally of the codes is worth its launches (16 bits in
 /// use).
-inline constexpr std::size_t tally_unit_records = 120'000;
+inline constexpr std::size_t counting_sort_unit_records = 120'000;
 /// Larger records stay where they are while their positions are sorted, which then cost under 5% of them.
 inline constexpr std::size_t sort_record_bytes = 88;
 /// A task's bins are crowded if a record shares its own with more than this many others, on average: where
@@ -90,9 +90,9 @@ inline constexpr std::size_t merge_prefetch_tiles = 128;
 inline constexpr std::size_t top_k_sampled_size = std::size_t{1} << 16U;
 
 /// The most bytes of a haystack that are packed together for a search's first steps (lower_bounds).
-inline constexpr std::size_t search_guide_bytes = std::size_t{8} << 20U;
+inline constexpr std::size_t sampled_index_bytes = std::size_t{8} << 20U;
 /// The fewest needles that pay for that launch (the same).
-inline constexpr std::size_t search_guided_needles = std::size_t{1} << 18U;
+inline constexpr std::size_t sampled_index_least_needles = std::size_t{1} << 18U;
 
 /// A search that has to store its range first takes this many elements, and then this many times as many.
 inline constexpr std::size_t search_prefix_least = std::size_t{1} << 20U;
@@ -151,7 +151,7 @@ inline constexpr std::size_t cpu_lightweight_bytes = 16;
 inline constexpr std::size_t cpu_run_bytes = 1024;
 inline constexpr std::size_t cpu_search_least = 32;
 /// The numbers that are tested together for a new least or greatest (min_element).
-inline constexpr std::size_t cpu_contest_run = 32;
+inline constexpr std::size_t cpu_arg_min_run = 32;
 /// The positions that are permuted together (shuffle).
 inline constexpr std::size_t cpu_shuffle_run = 512;
 /// The most that a rotation puts aside on the stack (rotate); and the steps of a merge that go without a

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include <weft/views/carry.hpp>
+#include <weft/pipeline/carry.hpp>
 #include <weft/views/filter.hpp>
 #include <weft/views/transform.hpp>
 #include <weft/views/zip.hpp>

@@ -1,8 +1,8 @@
 // views::adjacent_difference: the first element, then each one less the one before it.
 #pragma once
 
-#include <weft/views/previous.hpp>
-#include <weft/views/total_type.hpp>
+#include <weft/pipeline/total_type.hpp>
+#include <weft/views/detail/previous.hpp>
 #include <weft/views/transform.hpp>
 
 namespace weft::inline WEFT_ABI {

@@ -1,9 +1,9 @@
 // Turns whatever the user has into a view: a container, a pair of iterators, another library's view.
 #pragma once
 
-#include <weft/views/foreign.hpp>
-#include <weft/views/iterator.hpp>
-#include <weft/views/span.hpp>
+#include <weft/views/detail/foreign.hpp>
+#include <weft/views/detail/iterator.hpp>
+#include <weft/views/detail/span.hpp>
 
 namespace weft::inline WEFT_ABI {
 

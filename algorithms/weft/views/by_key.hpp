@@ -1,7 +1,7 @@
 // views::reduce_by_key and views::scan_by_key: totals over runs of (key, value) whose keys are equal.
 #pragma once
 
-#include <weft/views/runs.hpp>
+#include <weft/views/detail/runs.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

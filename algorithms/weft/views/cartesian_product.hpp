@@ -1,7 +1,7 @@
 // views::cartesian_product: every choice of one element from each range.
 #pragma once
 
-#include <weft/views/lookup.hpp>
+#include <weft/views/detail/lookup.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -1,7 +1,7 @@
 // views::chunk, views::chunk_by and views::split: groups of consecutive elements, as in std.
 #pragma once
 
-#include <weft/views/runs.hpp>
+#include <weft/views/detail/runs.hpp>
 #include <weft/views/stride.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -21,7 +21,7 @@ struct chunk_at {
 
   template <class Site, class Table>
   WEFT_ANYWHERE group_span<Table> operator()(Site /*site*/, std::size_t i, const Table& table) const {
-    return {table.data() + i * size, lesser(size, table.extent() - i * size)};
+    return {table.data() + i * size, min(size, table.extent() - i * size)};
   }
   template <class Table>
   std::array<window, 1> reads(window w, const Table& /*table*/) const {

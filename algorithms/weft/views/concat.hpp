@@ -1,7 +1,7 @@
 // views::concat: several ranges, one after the other.
 #pragma once
 
-#include <weft/views/lookup.hpp>
+#include <weft/views/detail/lookup.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/memory/deferred.hpp>
-#include <weft/views/limit.hpp>
+#include <weft/views/detail/limit.hpp>
 
 namespace weft::inline WEFT_ABI {
 

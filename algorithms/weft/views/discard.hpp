@@ -1,7 +1,7 @@
 // An output that keeps nothing.
 #pragma once
 
-#include <weft/views/view.hpp>
+#include <weft/pipeline/view.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <weft/config/floats.hpp>
-#include <weft/views/lookup.hpp>
+#include <weft/views/detail/lookup.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail::dlpack {
@@ -121,7 +121,7 @@ struct layout {
   void touch(const element_access& at, F& f, const Table& table) const {
     // A footprint has one stride, and two tensors of several may well interleave.
     const auto stride = static_cast<std::size_t>(dimensions[0].stride);
-    rank == 0 || (rank == 1 && stride != 0) ? table.touch(at.through(first, greater(stride, 1)), f)
+    rank == 0 || (rank == 1 && stride != 0) ? table.touch(at.through(first, max(stride, 1)), f)
                                             : f(footprint{});
   }
 
@@ -134,7 +134,7 @@ struct layout {
     size *= next.size;
     reach += step * (next.size - 1);
     if (next.stride < 0) first += step * (next.size - 1);
-    dimension& inner = dimensions[greater(rank, 1) - 1];
+    dimension& inner = dimensions[max(rank, 1) - 1];
     if (rank != 0 && stride == static_cast<std::size_t>(inner.stride) * inner.size) {
       inner.size *= next.size;
     } else {

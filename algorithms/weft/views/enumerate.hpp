@@ -1,7 +1,7 @@
 // views::enumerate: each element with its position.
 #pragma once
 
-#include <weft/views/carry.hpp>
+#include <weft/pipeline/carry.hpp>
 #include <weft/views/iota.hpp>
 #include <weft/views/zip.hpp>
 

@@ -1,10 +1,10 @@
 // views::expand: each element as many times as its size says.
 #pragma once
 
+#include <weft/views/detail/expansion.hpp>
+#include <weft/views/detail/located.hpp>
 #include <weft/views/enumerate.hpp>
-#include <weft/views/expansion.hpp>
 #include <weft/views/filter.hpp>
-#include <weft/views/located.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -87,13 +87,13 @@ class expand_plan : public view_interface<expand_plan<V, SizeOf>> {
   template <class Map>
   auto rebuild(Map& map) const {
     auto& engine = map.engine();
-    constexpr bool late = !std::remove_reference_t<decltype(engine)>::waits;
+    constexpr bool device_sized = !std::remove_reference_t<decltype(engine)>::waits;
     auto total = engine.template cell<std::size_t>();
     const auto sized =
         detail::look_up(numbered(engine.resolve(base_)), measure<SizeOf, element>{{}, {}, *size_of_});
     auto owners = engine.stored(
         start_stage<decltype(total)>::over(views::filter(sized, owns_some{}), {{}, total, engine.faults()}));
-    if constexpr (late) {
+    if constexpr (device_sized) {
       return expansion<decltype(owners), rank, true>(owners, 0, unknown_extent, total.data());
     } else {
       return expansion<decltype(owners), rank, false>(owners, 0, engine.value_in(total));

@@ -1,7 +1,7 @@
 // views::filter: the elements that satisfy a predicate. It only clears bits of a mask; nothing moves.
 #pragma once
 
-#include <weft/views/adaptor.hpp>
+#include <weft/views/detail/adaptor.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -85,7 +85,7 @@ class asking_view : public view_interface<asking_view<V, Pred, Drops>> {
   [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
   [[nodiscard]] WEFT_ANYWHERE std::size_t most_yielded() const { return most_elements(base_); }
   [[nodiscard]] const V& inner() const { return base_; }
-  [[nodiscard]] const Pred& question() const { return *pred_; }
+  [[nodiscard]] const Pred& test() const { return *pred_; }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     return asking_view<decltype(map(base_)), Pred, Drops>(map(base_), *pred_);

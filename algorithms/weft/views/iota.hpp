@@ -1,7 +1,7 @@
 // Sources that read no memory: consecutive integers, and one value over and over.
 #pragma once
 
-#include <weft/views/view.hpp>
+#include <weft/pipeline/view.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -1,7 +1,7 @@
 // views::reverse: the elements from last to first.
 #pragma once
 
-#include <weft/views/lookup.hpp>
+#include <weft/views/detail/lookup.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -1,9 +1,9 @@
 // views::scan and views::exclusive_scan: running totals.
 #pragma once
 
-#include <weft/views/accumulator.hpp>
-#include <weft/views/adaptor.hpp>
-#include <weft/views/carry.hpp>
+#include <weft/pipeline/accumulator.hpp>
+#include <weft/pipeline/carry.hpp>
+#include <weft/views/detail/adaptor.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

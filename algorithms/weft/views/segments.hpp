@@ -1,9 +1,9 @@
 // views::segments: groups between given offsets.
 #pragma once
 
+#include <weft/views/detail/runs.hpp>
+#include <weft/views/detail/segment_totals.hpp>
 #include <weft/views/gather.hpp>
-#include <weft/views/runs.hpp>
-#include <weft/views/segment_totals.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -3,10 +3,10 @@
 
 #include <bit>
 
+#include <weft/views/detail/lookup.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/enumerate.hpp>
 #include <weft/views/filter.hpp>
-#include <weft/views/lookup.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -1,10 +1,10 @@
 // views::take and views::drop: the elements before a position, and those from it on.
 #pragma once
 
+#include <weft/views/detail/limit.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/enumerate.hpp>
 #include <weft/views/filter.hpp>
-#include <weft/views/limit.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -132,7 +132,7 @@ WEFT_ANYWHERE auto drop(R&& range, detail::length n) {
   const std::size_t count = n.checked("views::drop");
   const auto base = views::all(std::forward<R>(range));
   if constexpr (decltype(base)::traits.indexable) {
-    const std::size_t first = detail::lesser(count, base.extent());
+    const std::size_t first = detail::min(count, base.extent());
     return base.slice(first, base.extent() - first);
   } else {
     return detail::by_number<false>(detail::make_enumerate{}(base), detail::known_length{count});

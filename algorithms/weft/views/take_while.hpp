@@ -1,9 +1,9 @@
 // views::take_while and views::drop_while: the elements before the first that fails a test, and the rest.
 #pragma once
 
-#include <weft/views/carry.hpp>
+#include <weft/pipeline/carry.hpp>
+#include <weft/views/detail/mark.hpp>
 #include <weft/views/elements.hpp>
-#include <weft/views/mark.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -1,7 +1,7 @@
 // views::transform: a function of each element.
 #pragma once
 
-#include <weft/views/adaptor.hpp>
+#include <weft/views/detail/adaptor.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

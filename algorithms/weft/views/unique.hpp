@@ -1,9 +1,9 @@
 // views::unique: the first of each run of equal elements.
 #pragma once
 
+#include <weft/views/detail/previous.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/filter.hpp>
-#include <weft/views/previous.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include <weft/views/adaptor.hpp>
-#include <weft/views/limit.hpp>
+#include <weft/views/detail/adaptor.hpp>
+#include <weft/views/detail/limit.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -110,17 +110,17 @@ class zip_view : public view_interface<zip_view<V...>> {
                                       .searches = (V::traits.searches + ...),
                                       .deferred = (V::traits.deferred || ...),
                                       .planned = (V::traits.planned || ...),
-                                      .late = (V::traits.late || ...),
+                                      .device_sized = (V::traits.device_sized || ...),
                                       .unbounded = (V::traits.unbounded || ...)};
 
   WEFT_ANYWHERE explicit zip_view(V... bases) : bases_(std::move(bases)...) {
-    across([&](const auto&... base) { ((extent_ = lesser(extent_, most_elements(base))), ...); });
+    across([&](const auto&... base) { ((extent_ = min(extent_, most_elements(base))), ...); });
   }
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return extent_; }
   [[nodiscard]] WEFT_ANYWHERE std::size_t live() const {
     std::size_t least = extent_;
-    across([&](const auto&... base) { ((least = lesser(least, live_extent(base))), ...); });
+    across([&](const auto&... base) { ((least = min(least, live_extent(base))), ...); });
     return least;
   }
   template <class Site>

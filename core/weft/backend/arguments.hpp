@@ -39,7 +39,7 @@ class length {
 /// As in std's algorithms that end in _n, a negative count means none.
 template <std::integral N>
 WEFT_ANYWHERE std::size_t count_or_none(N n) {
-  return n > 0 ? lesser(detail::as_size(n), PTRDIFF_MAX) : 0;
+  return n > 0 ? min(detail::as_size(n), PTRDIFF_MAX) : 0;
 }
 
 [[noreturn]] inline void throw_too_small(const char* call, std::size_t required, std::size_t room) {

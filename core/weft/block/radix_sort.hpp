@@ -66,8 +66,8 @@ WEFT_DEVICE_INLINE void radix_sort(Block b, radix_order order, std::array<Key, N
                                    std::array<Value, N>&... values) {
   using bits = typename radix_code<Key>::bits;
   using value = value_or_none<Value...>;
-  const int begin_bit = greater(order.begin_bit, 0);
-  const int end_bit = lesser(order.end_bit, int{sizeof(Key) * 8});
+  const int begin_bit = max(order.begin_bit, 0);
+  const int end_bit = min(order.end_bit, int{sizeof(Key) * 8});
   if (begin_bit >= end_bit) return;
   const radix_code<Key> code{static_cast<bits>(order.descending ? -1 : 0)};
   auto codes = make_items<N>([&](std::size_t i) { return code.encode(keys[i]); });

@@ -54,7 +54,7 @@ WEFT_DEVICE_INLINE std::size_t block_run_length_decode(Block b, const std::array
     visit(decoded_tile<T, N>{
         detail::make_items<N>([&](std::size_t i) { return all->values.get(run_of[i]); }),
         detail::make_items<N>([&](std::size_t i) { return mine + i - all->starts.get(run_of[i]); }), first,
-        static_cast<int>(detail::lesser(total - first, Block::size * N))});
+        static_cast<int>(detail::min(total - first, Block::size * N))});
   }
   return total;
 }

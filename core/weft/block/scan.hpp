@@ -33,7 +33,7 @@ WEFT_DEVICE_INLINE block_totals<T> totals_by_vendor(Block b, const T& value, Op&
 template <class Block, class T, class Op>
 WEFT_DEVICE_INLINE block_totals<T> portable_totals(Block b, const T& value, Op& op) {
   const auto w = b.template warp<config::warp_size>();
-  const int lanes = lesser(b.thread_count() - w.id() * config::warp_size, config::warp_size);
+  const int lanes = min(b.thread_count() - w.id() * config::warp_size, config::warp_size);
   const T inclusive = scan_lanes(w, value, op, 0, lanes);
   const T below = weft::warp_shuffle_up(w, inclusive, 1);
 

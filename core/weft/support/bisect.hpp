@@ -23,7 +23,7 @@ WEFT_ANYWHERE Size gallop(Size count, const Holds& holds) {
   Size low = 0;
   Size probe = 0;
   for (; probe < count && holds(probe); probe = 2 * probe + 1) low = probe + 1;
-  return detail::bisect(low, lesser(probe, count), holds);
+  return detail::bisect(low, min(probe, count), holds);
 }
 
 /// The first position from `i` up to `last` that passes the test, or `last`. Unrolled, since few pass.

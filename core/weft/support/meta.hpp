@@ -58,11 +58,11 @@ WEFT_ANYWHERE T round_up(T a, std::type_identity_t<T> multiple) {
 
 // By value, unlike std::min and std::max: a kernel cannot bind a reference to a host constant.
 template <class T>
-WEFT_ANYWHERE T lesser(T a, std::type_identity_t<T> b) {
+WEFT_ANYWHERE T min(T a, std::type_identity_t<T> b) {
   return b < a ? b : a;
 }
 template <class T>
-WEFT_ANYWHERE T greater(T a, std::type_identity_t<T> b) {
+WEFT_ANYWHERE T max(T a, std::type_identity_t<T> b) {
   return a < b ? b : a;
 }
 

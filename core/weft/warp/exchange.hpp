@@ -31,7 +31,7 @@ WEFT_DEVICE_INLINE arrangement striped(Group g) {
 template <int N, class Group>
 WEFT_DEVICE_INLINE arrangement warp_striped(Group g) {
   const int before = g.thread_id() / config::warp_size * config::warp_size;
-  return {before * N + g.thread_id() - before, lesser(Group::size - before, config::warp_size)};
+  return {before * N + g.thread_id() - before, min(Group::size - before, config::warp_size)};
 }
 
 template <class Group, class T, std::size_t N, class From>

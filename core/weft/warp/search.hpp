@@ -16,7 +16,7 @@ WEFT_DEVICE_INLINE Size last_that(Warp w, Size count, const Holds& holds) {
     const Size passed =
         static_cast<Size>(highest_bit(weft::warp_ballot(w, offset < span && holds(low + offset)))) * step;
     low += passed;
-    span = lesser(step, span - passed);
+    span = min(step, span - passed);
   }
   return low;
 }

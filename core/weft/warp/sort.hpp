@@ -34,8 +34,8 @@ WEFT_DEVICE_INLINE void take_merged(const Tile& tile, int first, int middle, int
                                     std::array<T, N>& items, Less& less) {
   // The merge path: how many of the elements before `position` come from the left run.
   const int before = position - first;
-  int low = greater(before - (end - middle), 0);
-  for (int high = lesser(before, middle - first); low < high;) {
+  int low = max(before - (end - middle), 0);
+  for (int high = min(before, middle - first); low < high;) {
     const int probe = (low + high) / 2;
     if (less(tile.get(middle + before - 1 - probe), tile.get(first + probe))) {
       high = probe;
@@ -62,8 +62,7 @@ WEFT_DEVICE_INLINE void portable_merge_sort(Group g, std::array<T, N>& items, Le
     g.sync();
     const int first = position - position % (2 * run);
     if (position < valid)
-      take_merged(*tile, first, lesser(first + run, valid), lesser(first + 2 * run, valid), position, items,
-                  less);
+      take_merged(*tile, first, min(first + run, valid), min(first + 2 * run, valid), position, items, less);
   }
 }
 

@@ -17,7 +17,7 @@ class group_storage {
       is_warp<Group> ? block_type::storage_bytes / block_type::size / 16 * 16 * Group::size
                      : block_type::storage_bytes;
   static_assert(!borrowed ||
-                    (sizeof(T) <= share && alignof(T) <= lesser(is_warp<Group> ? 16 * Group::size : 64, 64)),
+                    (sizeof(T) <= share && alignof(T) <= min(is_warp<Group> ? 16 * Group::size : 64, 64)),
                 "weft: the shared_storage is too small, or too little aligned, for this primitive");
 
  public:

@@ -12,7 +12,7 @@ struct quad_split {
   unsigned head, quads, tail;
 
   WEFT_DEVICE_INLINE quad_split(const void* start, unsigned bytes)
-      : head(lesser(bytes, (16 - misalignment(start)) % 16)),
+      : head(min(bytes, (16 - misalignment(start)) % 16)),
         quads((bytes - head) / 16),
         tail((bytes - head) % 16) {}
 
@@ -55,7 +55,7 @@ WEFT_DEVICE_INLINE void fetch_and_slide(Warp w, std::byte* to, const std::byte* 
   auto* buffer = reinterpret_cast<quad*>(to);
   WEFT_UNROLL
   for (unsigned first = 0; first < Most / 16; first += Warp::size) {
-    const unsigned k = lesser(first + lane, Most / 16 - 1);
+    const unsigned k = min(first + lane, Most / 16 - 1);
     const quad moved = straddle<1>(buffer[k], buffer[k + 1], skew);
     w.sync();
     if (first + lane < Most / 16) buffer[k] = moved;
@@ -69,7 +69,7 @@ WEFT_DEVICE_INLINE void warp_fetch(Warp w, std::byte* to, const std::byte* from,
   if (bytes == Most && misalignment(from) == 0) return fetch_words<quad, Most>(w, to, from, Most);
   if (bytes == 0) return;
   if constexpr (Unit >= 4) {
-    fetch_words<chunk<lesser(Unit, 16)>, Most>(w, to, from, bytes);
+    fetch_words<chunk<min(Unit, 16)>, Most>(w, to, from, bytes);
   } else {
     fetch_and_slide<Most>(w, to, from, bytes);
   }

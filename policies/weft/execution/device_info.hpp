@@ -1,7 +1,7 @@
 // Listing and choosing devices. SYCL's class is called `device`, which here is the policy.
 #pragma once
 
-#include <weft/execution/stream_state.hpp>
+#include <weft/stream/stream_state.hpp>
 
 namespace weft::inline WEFT_ABI {
 

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <optional>
 
-#include <weft/execution/stream_state.hpp>
+#include <weft/stream/stream_state.hpp>
 
 namespace weft::inline WEFT_ABI {
 
@@ -88,7 +88,7 @@ class event {
     const auto& [stream, ran_in, origin, submitted, start, end] = *command_;
     double time = std::chrono::duration<double, std::nano>(submitted - origin->on_host).count();
     if constexpr (!std::same_as<Moment, info::event_profiling::command_submit>) {
-      time = detail::greater(time, nanoseconds_between(origin->on_device.native, start->native));
+      time = detail::max(time, nanoseconds_between(origin->on_device.native, start->native));
     }
     // Measured on its own, since the runtimes give times as floats.
     if constexpr (std::same_as<Moment, info::event_profiling::command_end>)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <weft/execution/device_info.hpp>
-#include <weft/execution/error_log.hpp>
 #include <weft/execution/local_accessor.hpp>
+#include <weft/stream/error_log.hpp>
 
 namespace weft::inline WEFT_ABI {
 

@@ -5,7 +5,7 @@
 
 #include <weft/kernel/launch_checks.hpp>
 #include <weft/kernel/reduction.hpp>
-#include <weft/memory/call_scratch.hpp>
+#include <weft/scratch/call_scratch.hpp>
 #include <weft/support/device_callable.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -103,16 +103,16 @@ void launch_reducing(stream_state& stream, const launch_shape& shape, const Work
 template <int D, class Body, class... Target>
 void run_on_cpu(const range<D>& space, const Body& body, const Target&... targets) {
   const std::size_t size = checked_size(space);
-  const std::size_t run = greater(size / (8 * static_cast<std::size_t>(cpu_threads())), 1);
+  const std::size_t run = max(size / (8 * static_cast<std::size_t>(cpu_threads())), 1);
   std::atomic<std::size_t> next{0};
   std::mutex mutex;
   std::exception_ptr error;
   std::tuple totals{targets.fresh()...};
-  on_cpu_threads(static_cast<int>(lesser(greater(size, 1), static_cast<std::size_t>(cpu_threads()))), [&] {
+  on_cpu_threads(static_cast<int>(min(max(size, 1), static_cast<std::size_t>(cpu_threads()))), [&] {
     try {
       [&](auto... own) {
         for (std::size_t first = next.fetch_add(run); first < size; first = next.fetch_add(run)) {
-          for (std::size_t i = first, end = lesser(first + run, size); i < end; ++i)
+          for (std::size_t i = first, end = min(first + run, size); i < end; ++i)
             body(item<D>(position(i, space), space), own...);
         }
         const std::scoped_lock lock(mutex);
@@ -139,7 +139,7 @@ void launch_over(stream_state& stream, const range<D>& space, std::size_t shared
     const auto most = sizeof...(Target) == 0
                           ? runtime::max_blocks(threads)
                           : 8 * static_cast<std::size_t>(properties_of(stream.device).compute_units);
-    const std::size_t blocks = lesser(ceil_div(checked_size(space), threads), most);
+    const std::size_t blocks = min(ceil_div(checked_size(space), threads), most);
     launch_reducing(stream, {blocks, threads}, over_range<D, Body>{space, blocks * threads, body},
                     targets...);
   } else {

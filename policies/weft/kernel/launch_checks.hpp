@@ -1,8 +1,8 @@
 // Refuses a launch that asks for more than the device has, or whose ranges make no sense.
 #pragma once
 
-#include <weft/execution/stream_state.hpp>
 #include <weft/kernel/index.hpp>
+#include <weft/stream/stream_state.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -22,7 +22,7 @@ template <int D>
 std::size_t checked_size(const range<D>& r) {
   std::size_t size = 1;
   for (int d = 0; d < D; ++d) {
-    if (r[d] > PTRDIFF_MAX / greater(size, 1))
+    if (r[d] > PTRDIFF_MAX / max(size, 1))
       refuse_launch("the range " + to_text(r) + " is negative or too large");
     size *= r[d];
   }

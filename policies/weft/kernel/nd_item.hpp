@@ -60,7 +60,7 @@ class sub_group {
   }
   WEFT_DEVICE_INLINE std::uint32_t get_local_linear_id() const { return thread() % width; }
   WEFT_DEVICE_INLINE std::uint32_t get_local_linear_range() const {
-    return detail::lesser(threads() - thread() / width * width, width);
+    return detail::min(threads() - thread() / width * width, width);
   }
 
   WEFT_DEVICE_INLINE id<1> get_group_id() const { return get_group_linear_id(); }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/execution/queue.hpp>
-#include <weft/memory/call_scratch.hpp>
+#include <weft/scratch/call_scratch.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include <weft/execution/queue.hpp>
-#include <weft/memory/scratch.hpp>
+#include <weft/scratch/pool.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <ranges>
 
-#include <weft/execution/stream_state.hpp>
 #include <weft/memory/thrust_iterators.hpp>
+#include <weft/stream/stream_state.hpp>
 #include <weft/support/iterator_base.hpp>
 #include <weft/support/maybe.hpp>
 #include <weft/support/range_access.hpp>

@@ -188,7 +188,7 @@ class device_vector {
     const std::size_t wanted = n.checked("device_vector");
     if (wanted > size_) {
       // Growth in small steps costs amortised constant time, as for std::vector.
-      if (wanted > capacity()) reallocate(detail::greater(wanted, size_ + size_ / 2));
+      if (wanted > capacity()) reallocate(detail::max(wanted, size_ + size_ / 2));
       buffer_.submit(false,
                      [&](detail::stream_state& stream) { fill(stream, data() + size_, wanted - size_); });
     }

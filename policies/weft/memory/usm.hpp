@@ -3,7 +3,7 @@
 #pragma once
 
 #include <weft/execution/queue.hpp>
-#include <weft/memory/scratch.hpp>
+#include <weft/scratch/pool.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

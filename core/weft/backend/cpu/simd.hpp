@@ -130,7 +130,7 @@ inline void stream(void* to, const void* from, std::size_t bytes) {
   auto* const target = static_cast<char*>(to);
   const auto* const source = static_cast<const char*>(from);
 #if defined(WEFT_X86_VECTORS) && !defined(WEFT_ADDRESS_SANITIZER)
-  done = lesser(bytes, (0 - reinterpret_cast<std::uintptr_t>(to)) % line_bytes);
+  done = min(bytes, (0 - reinterpret_cast<std::uintptr_t>(to)) % line_bytes);
   if (done != 0) std::memcpy(to, from, done);
   for (; done + line_bytes <= bytes; done += line_bytes) {
     WEFT_UNROLL_HOST(4)

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include <weft/backend/native/hardware.hpp>
+#include <weft/backend/native_hardware.hpp>
 
 namespace weft::inline WEFT_ABI::detail::hardware {
 

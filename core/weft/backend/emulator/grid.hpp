@@ -34,7 +34,7 @@ class grid {
   }
 
   void run() {
-    const std::size_t in_flight = greater(resident_threads / static_cast<std::size_t>(shape_.threads), 2);
+    const std::size_t in_flight = max(resident_threads / static_cast<std::size_t>(shape_.threads), 2);
     while (!start_order_.empty() || !resident_.empty()) {
       while (!start_order_.empty() && resident_.size() < in_flight) start_block();
       const auto chosen = resident_.begin() + static_cast<std::ptrdiff_t>(random_() % resident_.size());

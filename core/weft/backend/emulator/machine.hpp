@@ -96,7 +96,7 @@ class machine {
   };
 
   std::recursive_mutex mutex;
-  std::vector<device> devices{static_cast<std::size_t>(greater(settings::get().devices, 1))};
+  std::vector<device> devices{static_cast<std::size_t>(max(settings::get().devices, 1))};
   std::list<std::shared_ptr<stream>> streams;
   std::list<pool> pools;
   std::map<const char*, allocation, std::greater<>> allocations;
@@ -168,11 +168,11 @@ class machine {
     const int index = from != nullptr ? from->device : current();
     const auto growth = [&] {
       if (kind == memory_kind::pinned) return std::size_t{0};
-      return from != nullptr ? bytes - lesser(bytes, from->reserved - from->used) : bytes;
+      return from != nullptr ? bytes - min(bytes, from->reserved - from->used) : bytes;
     };
     const auto fits = [&] {
       const std::size_t limit = settings::get().memory_bytes;
-      return growth() <= limit - lesser(at(index).bytes_in_use, limit);
+      return growth() <= limit - min(at(index).bytes_in_use, limit);
     };
     for (pool& idle : pools) {
       if (!fits()) trim(idle, 0);
@@ -211,7 +211,7 @@ class machine {
   }
 
   void trim(pool& of, std::size_t kept) {
-    const std::size_t left = greater(of.used, lesser(of.reserved, kept));
+    const std::size_t left = max(of.used, min(of.reserved, kept));
     at(of.device).bytes_in_use -= std::exchange(of.reserved, left) - left;
   }
   void trim_after_wait() {

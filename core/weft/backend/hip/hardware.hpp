@@ -1,7 +1,7 @@
 // What a thread of an AMD GPU can do. A warp's lanes run in lockstep, so its operations need no mask.
 #pragma once
 
-#include <weft/backend/native/hardware.hpp>
+#include <weft/backend/native_hardware.hpp>
 
 namespace weft::inline WEFT_ABI::detail::hardware {
 

@@ -52,7 +52,7 @@ inline std::uint64_t allocation_id(void* p) {
 
 /// A launch counts its threads in 32 bits.
 inline std::size_t max_blocks(int threads) {
-  return lesser(UINT32_MAX / static_cast<unsigned>(threads), INT32_MAX);
+  return min(UINT32_MAX / static_cast<unsigned>(threads), INT32_MAX);
 }
 
 inline std::size_t shared_bytes_of(const hipDeviceProp_t& p) { return p.sharedMemPerBlock; }

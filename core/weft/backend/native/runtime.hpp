@@ -312,7 +312,7 @@ std::size_t shared_room(std::size_t limit) {
   const auto* entry = reinterpret_cast<const void*>(&kernel<MaxThreads, MinBlocks, Body>);
   WEFT_NATIVE(FuncAttributes) attributes{};
   check(WEFT_NATIVE(FuncGetAttributes)(&attributes, entry), "reading a kernel's attributes");
-  const std::size_t room = limit - lesser(round_up(attributes.sharedSizeBytes, allocation_alignment), limit);
+  const std::size_t room = limit - min(round_up(attributes.sharedSizeBytes, allocation_alignment), limit);
   check(allow_shared(entry, room), "allowing a kernel more shared memory");
   return room;
 }

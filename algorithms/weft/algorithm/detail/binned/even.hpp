@@ -1,0 +1,105 @@
+// Which of several even bins over [lo, hi) a value is in. A value outside, or NaN, gets the number of bins.
+#pragma once
+
+#include <cmath>
+
+#include <weft/support/numbers.hpp>
+#include <weft/views/detail/lookup.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// `to - from`, or the largest value if that is negative or needs more than 128 bits.
+template <integer From, integer To>
+WEFT_ANYWHERE wide_unsigned distance_up(From from, To to) {
+  const wide_unsigned distance = static_cast<wide_unsigned>(to) - static_cast<wide_unsigned>(from);
+  const bool wraps = is_negative(from) && !is_negative(to) && distance < static_cast<wide_unsigned>(to);
+  return detail::is_less(to, from) || wraps ? ~wide_unsigned{0} : distance;
+}
+
+/// floor((x - lo) * bins / (hi - lo)) exactly, by multiplying with bins / (hi - lo) in fixed point. Rounded
+/// up at twice the bits of hi - lo, that is off by less than the distance from any quotient to the next
+/// integer. Narrow: hi - lo is at most 2^32.
+template <std::integral T, bool Narrow>
+class even_integer_bins {
+ public:
+  even_integer_bins(wide_signed lo, wide_signed hi, std::uint32_t bins)
+      : bins_(bins), lo_(static_cast<offset>(lo)) {
+    const auto first = max<wide_signed>(lo, std::numeric_limits<T>::lowest());
+    const auto last = min<wide_signed>(hi - 1, std::numeric_limits<T>::max());
+    if (first <= last) {
+      first_ = static_cast<T>(first);
+      last_ = static_cast<T>(last);
+    }
+    const auto width = static_cast<wide_unsigned>(hi - lo);
+    whole_ = static_cast<std::uint32_t>(bins / width);
+    wide_unsigned left = bins % width;
+    for (int word = 0; word < (Narrow ? 1 : 2); ++word) {
+      fraction_ = fraction_ << 64U | (left << 64U) / width;
+      left = (left << 64U) % width;
+    }
+    fraction_ += left != 0 ? 1 : 0;
+  }
+
+  WEFT_ANYWHERE std::uint32_t operator()(T x) const {
+    using product = std::conditional_t<Narrow, std::uint64_t, wide_unsigned>;
+    constexpr unsigned bits = 8 * sizeof(offset);
+    const offset from_lo = static_cast<offset>(x) - lo_;
+    const product low = product{static_cast<offset>(fraction_)} * from_lo;
+    const product high = product{static_cast<offset>(fraction_ >> bits)} * from_lo + (low >> bits);
+    return x >= first_ && x <= last_
+               ? static_cast<std::uint32_t>(whole_ * from_lo + static_cast<offset>(high >> bits))
+               : bins_;
+  }
+
+ private:
+  using offset = std::conditional_t<Narrow, std::uint32_t, std::uint64_t>;
+
+  std::uint32_t bins_;
+  offset lo_;
+  T first_ = 1, last_ = 0;  // the values of T that are inside: none, at first
+  std::uint32_t whole_ = 0;
+  wide_unsigned fraction_ = 0;
+};
+
+/// The same where a value or a bound has 128 bits: the bin of its distance from lo, which has at most 64.
+template <integer Lo>
+class even_wide_bins {
+ public:
+  even_wide_bins(Lo lo, std::uint64_t width, std::uint32_t bins) : lo_(lo), of_distance_(0, width, bins) {}
+
+  template <integer T>
+  WEFT_ANYWHERE std::uint32_t operator()(T x) const {
+    return of_distance_(static_cast<std::uint64_t>(min(detail::distance_up(lo_, x), UINT64_MAX)));
+  }
+
+ private:
+  Lo lo_;
+  even_integer_bins<std::uint64_t, false> of_distance_;
+};
+
+/// In double precision, dividing last, so that a value on an edge that is representable starts its bin.
+class even_real_bins {
+ public:
+  even_real_bins(double lo, double hi, std::uint32_t bins)
+      : lo_(lo), hi_(hi), scale_(std::isfinite((hi - lo) * 0x1p64) ? 1 : 0x1p-66), bins_(bins) {}
+
+  template <class T>
+  using performs = operation<construction<double>, T>;
+
+  template <class T>
+  WEFT_ANYWHERE std::uint32_t operator()(T value) const {
+    const auto x = detail::convert<double>(value);
+    const bool inside = x >= lo_ && x < hi_;
+    if (!inside) return bins_;
+    const double bin =
+        (x * scale_ - lo_ * scale_) * static_cast<double>(bins_) / (hi_ * scale_ - lo_ * scale_);
+    return min(static_cast<std::uint32_t>(bin), bins_ - 1);
+  }
+
+ private:
+  double lo_, hi_;
+  double scale_;  // a power of two that keeps the widest ranges finite
+  std::uint32_t bins_;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

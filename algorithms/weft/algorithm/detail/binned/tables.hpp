@@ -1,0 +1,212 @@
+// Totals of (bin, value) pairs on the GPU, in order, for few bins and any operator. Each warp takes a part of
+// the pairs into a table of its own, and a second kernel combines the tables.
+#pragma once
+
+#include <weft/algorithm/detail/binned/atomic.hpp>
+#include <weft/engine/gpu/chunked_pass.hpp>
+#include <weft/engine/gpu/read_sinks.hpp>
+#include <weft/engine/gpu/write_sinks.hpp>
+#include <weft/views/detail/offsets.hpp>
+#include <weft/warp/peers.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+struct table_room : sink_base {
+  template <class View>
+  static constexpr tuning::tile_plan plan = tuning::tabling;
+  static constexpr bool striped = true;
+};
+
+/// Over a view without carries. InLanes: the order does not matter, so each lane has a table too, in shared
+/// memory.
+template <class View, class A, class Op, bool InLanes>
+struct table_pass {
+  using shape = tile_shape<View, table_room>;
+  using tile_type = device_tile<shape>;
+  using carry = typename accumulator<A, Op>::carry;
+
+  View view;
+  accumulator<A, Op> sum;
+  carry* tables;
+  std::size_t parts;
+  unsigned bins;
+  bounds chunk;
+
+  WEFT_DEVICE_INLINE void operator()() const {
+    const auto w = tile_type::warp();
+    // The host counts warps of 32, so a wider warp takes several parts.
+    constexpr std::size_t parts_each = config::warp_size / 32;
+    const std::size_t part =
+        tile_type::block().id() * (shape::threads / 32) + static_cast<std::size_t>(w.id()) * parts_each;
+    if (part >= parts) return;
+    carry* table = tables + part * bins;
+    const std::size_t own = min(parts_each, parts - part);
+    for (std::size_t k = tile_type::lane(); k < own * bins; k += config::warp_size)
+      std::construct_at(table + k);
+    w.sync();
+
+    const std::size_t end = min(live_extent(view), chunk.last);
+    const std::size_t size = round_up(ceil_div(end - chunk.first, parts), shape::warp_slots);
+    const bounds slots{chunk.first + part * size, min(chunk.first + (part + own) * size, end)};
+    if constexpr (InLanes) {
+      total_in_lanes(w, table, slots);
+    } else {
+      total_in_order(w, table, slots);
+    }
+  }
+
+ private:
+  // Calls `f(push)` on all lanes for each row of slots. `push(next)` calls `next` on this lane's pair, if it
+  // has one.
+  template <class F>
+  WEFT_DEVICE_INLINE void each_row(const bounds& slots, const F& f) const {
+    for (std::size_t first = slots.first; first < slots.last; first += shape::warp_slots) {
+      tile_type::warp().sync();
+      tile_type tile(0, first, slots.last, chunk.last);
+      cursor_t<View, tile_type> cursor(view, tile);
+      tile.await_columns();
+      WEFT_UNROLL_BY(InLanes ? 4 : 1)
+      for (unsigned row = 0; row < shape::warp_slots; row += config::warp_size) {
+        f([&](const auto& next) {
+          if (row + tile.lane() < tile.warp_valid())
+            cursor.push(sweep<on_device, only_level, purpose::read>{}, row, next);
+        });
+      }
+    }
+  }
+
+  template <class Warp>
+  WEFT_DEVICE_INLINE void total_in_lanes(Warp w, carry* table, const bounds& slots) const {
+    carry* own = reinterpret_cast<carry*>(hardware::requested_shared()) + tile_type::block().thread_id();
+    for (unsigned bin = 0; bin < bins; ++bin) std::construct_at(own + bin * shape::threads);
+    each_row(slots, [&](const auto& push) {
+      push([&](const auto& x) {
+        sum.absorb(on_device{}, own[static_cast<unsigned>(weft::get<0>(x)) * shape::threads],
+                   weft::get<1>(x));
+      });
+    });
+    for (unsigned bin = 0; bin < bins; ++bin) {
+      const carry total = weft::warp_reduce(w, own[bin * shape::threads], joiner<A, Op>{&sum});
+      if (w.thread_id() == 0) detail::overwrite(table[bin], total);
+    }
+  }
+
+  template <class Warp>
+  WEFT_DEVICE_INLINE void total_in_order(Warp w, carry* table, const bounds& slots) const {
+    const int bits = bins == 1 ? 0 : highest_bit(bins - 1) + 1;
+    each_row(slots, [&](const auto& push) {
+      unsigned bin = bins;
+      words<A> value{};
+      push([&](const auto& x) {
+        bin = static_cast<unsigned>(weft::get<0>(x));
+        value = words<A>::of(detail::convert<A>(weft::get<1>(x)));
+      });
+      add_row(w, table, bin, bits, value);
+    });
+  }
+
+  // The lanes of one bin form a list. Each takes in its successor's total and then skips it, until the first
+  // has all.
+  template <class Warp>
+  WEFT_DEVICE_INLINE void add_row(Warp w, carry* table, unsigned bin, int bits, words<A> value) const {
+    const bool live = bin != bins;
+    const lane_mask peers = peers_of(w, live, bin, bits);
+    const lane_mask later = live ? peers & ~lanes_below(w) << 1U : 0;
+    for (int next = later != 0 ? highest_bit(later & (0 - later)) : -1;
+         weft::warp_ballot(w, next >= 0) != 0;) {
+      const words<A> rest = weft::warp_shuffle(w, value, next);
+      const int after_next = weft::warp_shuffle(w, next, next);
+      if (next < 0) continue;
+      value = words<A>::of(sum.after(on_device{}, value.value(), sum.holding(rest.value())));
+      next = after_next;
+    }
+    if (live && (peers & lanes_below(w)) == 0) sum.absorb(on_device{}, table[bin], value.value());
+    w.sync();
+  }
+};
+
+/// A block for each bin.
+template <class Out, class A, class Op>
+struct table_merge {
+  using carry = typename accumulator<A, Op>::carry;
+  static constexpr int threads = sizeof(A) > 1024 ? 64 : 256;
+
+  write_sink<Out, A> sink;
+  A init;
+  accumulator<A, Op> sum;
+  const carry* tables;
+  std::size_t parts, bins;
+  A* so_far;       // if the pairs come in chunks
+  bool continues;  // ... and this is not the first
+
+  WEFT_DEVICE_INLINE void operator()() const {
+    const block<threads> b;
+    const std::size_t each = ceil_div(parts, threads);
+    const std::size_t first = static_cast<std::size_t>(b.thread_id()) * each;
+    const joiner<A, Op> join{&sum};
+    carry mine{};
+    WEFT_UNROLL_BY(4)
+    for (std::size_t part = first; part < min(first + each, parts); ++part)
+      detail::overwrite(mine, join(mine, tables[part * bins + b.id()]));
+    const carry total = reduce_threads(b, mine, join, all_valid{});
+    if (b.thread_id() != 0) return;
+    const A all = sum.after(on_device{}, continues ? so_far[b.id()] : init, total);
+    if (so_far != nullptr) std::construct_at(so_far + b.id(), all);
+    sink.write_one(b.id(), static_cast<typename write_sink<Out, A>::element>(all));
+  }
+};
+
+/// An atomic operator needs no order, and is quicker than a warp's table.
+template <class A, class Op>
+bool fits_tables(std::size_t bins) {
+  const std::size_t room = atomic_operator<A, Op> ? tuning::lane_table_bytes : tuning::table_bytes;
+  return bins <= room / sizeof(typename accumulator<A, Op>::carry);
+}
+
+template <class View, class A, class Op, class Carry>
+void fill_tables(workspace& work, const View& view, const accumulator<A, Op>& sum, Carry* tables,
+                 std::size_t parts, std::size_t bins, bounds chunk) {
+  using shape = tile_shape<View, table_room>;
+  const auto launch = [&](auto in_lanes, std::size_t shared_bytes) {
+    work.stream().template launch<shape::threads, shape::min_blocks>(
+        {ceil_div(parts, shape::threads / 32), shape::threads, shared_bytes},
+        table_pass<View, A, Op, in_lanes.value>{view, sum, tables, parts, static_cast<unsigned>(bins),
+                                                chunk});
+  };
+  const bool in_lanes = commutes<Op, A> && bins * sizeof(Carry) <= tuning::lane_table_bytes;
+  if constexpr (commutes<Op, A>) {
+    if (in_lanes) launch(std::true_type{}, bins * sizeof(Carry) * shape::threads);
+  }
+  if constexpr (!atomic_operator<A, Op>) {
+    if (!in_lanes) launch(std::false_type{}, 0);
+  }
+}
+
+template <class Engine, class View, class Out, class A, class Op>
+void total_in_tables(Engine& engine, const View& view, const Out& out, const A& init, const Op& op) {
+  using merge = table_merge<Out, A, Op>;
+  using carry = typename merge::carry;
+  workspace& work = engine.work();
+  const std::size_t bins = out.extent();
+  const accumulator<A, Op> sum(op);
+  std::size_t parts = 0;
+  carry* tables = nullptr;
+  A* so_far = nullptr;
+  engine.in_chunks(
+      view, intent::read, tuning::table_least_slots, [&](const auto& source, chunked_pass& pass) {
+        if (pass.first == 0) {
+          parts =
+              std::min({ceil_div(max(min(source.extent(), pass.last), 1), tuning::table_least_slots),
+                        static_cast<std::size_t>(work.properties().compute_units) * tuning::tables_per_unit,
+                        tuning::all_tables_bytes / (bins * sizeof(carry))});
+          tables = work.scratch<carry>(parts * bins);
+          if (!pass.is_last()) so_far = work.scratch<A>(bins);
+        }
+        detail::fill_tables(work, source, sum, tables, parts, bins, {pass.first, pass.last});
+        work.stream().template launch<merge::threads>(
+            {bins, merge::threads},
+            merge{{{}, out}, init, sum, tables, parts, bins, so_far, pass.first != 0});
+      });
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

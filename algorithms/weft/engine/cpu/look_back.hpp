@@ -1,0 +1,56 @@
+// How a CPU tile learns the total of those before it. Each tile posts its own, and each thread joins all the
+// posts for itself, in order. So no tile waits for another's wait, and every run groups the operands alike.
+#pragma once
+
+#include <weft/engine/cpu/tile_records.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class T>
+struct cpu_tile_states {
+  struct state {
+    std::atomic<bool> published{false};
+    T value{};
+  };
+
+  explicit cpu_tile_states(const cpu_team& of) : team(of), states(of, of.alone() ? 0 : of.tiles()) {}
+
+  const cpu_team& team;
+  tile_records<state> states;
+};
+
+/// One thread's total of the posts so far.
+template <class T, class Total = T>
+class cpu_look_back {
+ public:
+  cpu_look_back(cpu_tile_states<T>& shared, Total seed = {}) : shared_(&shared), total_(std::move(seed)) {}
+
+  /// Posts `own`, calls `add(total, tile, its post)` for each tile up to this one that the total lacks, and
+  /// returns what the last call does. A thread that is alone may pass its one tile in pieces.
+  template <class Add>
+  WEFT_INLINE_HOST auto pass(std::size_t tile, const T& own, const Add& add) {
+    if (!shared_->team.alone()) {
+      detail::overwrite(shared_->states[tile].value, own);
+      shared_->states[tile].published.store(true, std::memory_order_release);
+      for (; added_ < tile; ++added_) {
+        shared_->team.await(shared_->states[added_].published, tile);
+        add(total_, added_, std::as_const(shared_->states[added_].value));
+      }
+      ++added_;
+    }
+    return add(total_, tile, own);
+  }
+
+  /// The same for counts. Returns the sum of the earlier ones.
+  T place(std::size_t tile, const T& own) {
+    return pass(tile, own,
+                [](T& sum, std::size_t /*tile*/, const T& n) { return std::exchange(sum, sum + n); });
+  }
+
+ private:
+  cpu_tile_states<T>* shared_;
+  std::size_t added_ = 0;
+  Total total_;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,189 @@
+// Takes a pipeline through the CPU's threads: each takes the next cache-sized tile, sweeps it once a level,
+// and relays that level's carry. An input of one tile stays on the calling thread, and is swept once.
+#pragma once
+
+#include <weft/engine/cpu/filters.hpp>
+#include <weft/engine/cpu/look_back.hpp>
+#include <weft/pipeline/prefix_tree.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// A tile in its last sweep, as a sink gets it. The sink pushes each of its `size` places once and in order,
+/// and then flushes. They are its slots, or those of them that a filter has listed, which may be none.
+template <class View, class Tile, class Sweep>
+struct swept_tile {
+  using view_type = View;
+
+  cursor_t<View, Tile>& cursor;
+  std::size_t id, first, size;
+  bool last;
+  const listed_slot* listed;
+
+  [[nodiscard]] std::size_t slot(std::size_t place) const {
+    return lists_slots<cursor_t<View, Tile>> ? listed[place] : place;
+  }
+
+  /// Calls `f(element)` if the place holds one.
+  template <class F>
+  WEFT_INLINE_HOST void push(std::size_t place, F&& f) const {
+    cursor.push(Sweep{}, slot(place), f);
+  }
+  /// Pushes it through the view's last filter, and calls `f(element, whether it is kept)`.
+  template <class F>
+    requires last_filter<View>::exists
+  WEFT_INLINE_HOST void offer(std::size_t place, F&& f) const {
+    using ending = last_filter<View>;
+    cursor_t<typename ending::view, Tile>& filter = cursor;
+    static_cast<cursor_t<typename ending::base, Tile>&>(filter).push(Sweep{}, slot(place), [&](auto&& x) {
+      bool kept = false;
+      auto note = [&kept](const auto& /*x*/) { kept = true; };
+      filter.receive(Sweep{}, slot(place), x, note);
+      f(ending::element(x), kept);
+    });
+  }
+  /// Calls `f(element)` for those that follow the last slot of all.
+  template <class F>
+  WEFT_INLINE_HOST void flush([[maybe_unused]] F&& f) const {
+    if constexpr (View::traits.flushes) {
+      if (last) cursor.push(Sweep{}, past_end{}, f);
+    }
+  }
+  template <class F>
+  WEFT_INLINE_HOST void push_all(F&& f) const {
+    for (std::size_t i = 0; i < size; ++i) push(i, f);
+    flush(f);
+  }
+};
+
+/// Tree: the pass is deterministic, and its carries round.
+template <purpose Purpose, bool Tree, class View>
+class cpu_pass {
+ public:
+  /// Each thread calls `work(each_tile)`, where `each_tile(sink)` calls `sink` with each swept_tile that the
+  /// thread takes. The earliest tile's exception is thrown here.
+  template <class Work>
+  static void run(cpu_team& team, const View& view, const Work& work) {
+    if (!team.alone() || (View::traits.ends && team.may_end())) return share(team, view, work);
+    if constexpr (depth == 0) {
+      take_tiles(team, view, work);
+      team.throw_if_failed();
+    } else {
+      take_all(view, work);
+    }
+  }
+
+  /// The same for a team that is known not to be alone, or whose pass may end early.
+  template <class Work>
+  static void share(cpu_team& team, const View& view, const Work& work) {
+    with_indices<depth>([&](auto... level) {
+      share_with(team, view, work, cpu_tile_states<carry_t<View, level.value>>(team)...);
+    });
+    team.throw_if_failed();
+  }
+
+ private:
+  static constexpr int depth = View::traits.depth;
+  using tree_tile =
+      direct_tile<tuning::cpu_tile_most, static_cast<int>(std::bit_width(tuning::cpu_tile_least))>;
+  using shared_tile =
+      std::conditional_t<depth == 0, direct_tile<>, std::conditional_t<Tree, tree_tile, listing_tile>>;
+  using last_sweep = sweep<on_host, depth, Purpose>;
+  static constexpr bool lists = lists_slots<cursor_t<View, shared_tile>>;
+
+  template <class Work, class... Carry>
+  static void share_with(cpu_team& team, const View& view, const Work& work,
+                         cpu_tile_states<Carry>&&... states) {
+    on_cpu_threads(team.threads(), [&] { take_tiles(team, view, work, states...); });
+  }
+
+  template <class Work>
+  WEFT_VECTORISED static void take_all(const View& shared, const Work& work) {
+    View view = shared;
+    using tile_type = direct_tile<0, Tree ? 64 : 0>;
+    tile_type tile;
+    cursor_t<View, tile_type> cursor(view, tile);
+    detail::seed_carries<View>(cursor);
+    using only = sweep<on_host, only_level, Purpose>;
+    cursor.begin(only{});
+    work([&](const auto& sink) WEFT_INLINE_HOST {
+      sink(swept_tile<View, tile_type, only>{cursor, 0, 0, view.extent(), true, nullptr});
+    });
+  }
+
+  template <class Work, class... Carry>
+  WEFT_VECTORISED static void take_tiles(cpu_team& team, const View& shared, const Work& work,
+                                         cpu_tile_states<Carry>&... states) noexcept {
+    std::size_t id = 0;
+    try {
+      // A local copy, which no store can reach. GCC would leave a const one in memory.
+      View view = shared;
+      [[maybe_unused]] tuple<cpu_look_back<Carry, std::conditional_t<Tree, prefix_tree<Carry, 63>, Carry>>...>
+          look_backs{states...};
+      listed_slot listed[lists ? tuning::cpu_tile_most : 1];
+      work([&](const auto& sink) WEFT_INLINE_HOST {
+        for (bool last = false, finished = false; take_next(team, id, last, finished);) {
+          shared_tile tile;
+          tile.start = team.first_slot(id);
+          cursor_t<View, shared_tile> cursor(view, tile);
+          swept_tile<View, shared_tile, last_sweep> swept{cursor, id,    tile.first(), team.slots_of(id),
+                                                          last,   listed};
+          if constexpr (lists) swept.size = cursor.list(swept.size, listed);
+          settle_from<0>(swept, look_backs);
+          cursor.begin(last_sweep{});
+          sink(swept);
+          finished = detail::is_finished<View>(cursor);
+        }
+      });
+    } catch (...) {
+      team.stop_after(id, std::current_exception());
+    }
+  }
+
+  WEFT_INLINE_HOST static bool take_next(cpu_team& team, std::size_t& id, bool& last,
+                                         [[maybe_unused]] bool finished) {
+    if constexpr (View::traits.ends) {
+      return team.take_until_end<Tree>(id, last, finished);
+    } else {
+      const bool taken = team.take(id);
+      last = id + 1 == team.tiles();
+      return taken;
+    }
+  }
+
+  template <int Level, class Swept, class LookBacks>
+  WEFT_INLINE_HOST static void settle_from([[maybe_unused]] const Swept& tile,
+                                           [[maybe_unused]] LookBacks& look_backs) {
+    if constexpr (Level < depth) {
+      constexpr sweep<on_host, Level, purpose::carry> summing;
+      tile.cursor.begin(summing);
+      for (std::size_t i = 0; i < tile.size; ++i) tile.cursor.probe(summing, tile.slot(i));
+      auto links = chain_at<Level, on_host>(tile.cursor);
+      auto around = weft::get<Level>(look_backs)
+                        .pass(tile.id, links.total(),
+                              [&](auto& prefix, std::size_t id, const auto& own)
+                                  WEFT_INLINE_HOST { return extend(prefix, id, links, own); });
+      links.settle(around.first, around.second);
+      settle_from<Level + 1>(tile, look_backs);
+    }
+  }
+
+  // Joins a tile's carry to those of the earlier tiles, and returns the prefixes before and through it.
+  template <class Links, class Carry>
+  WEFT_INLINE_HOST static std::pair<Carry, Carry> extend(Carry& prefix, std::size_t id, const Links& links,
+                                                         const Carry& own) {
+    std::pair<Carry, Carry> found{id == 0 ? links.seed() : prefix, {}};
+    detail::overwrite(prefix, links(found.first, own));
+    return found;
+  }
+  template <class Links, class Carry>
+  static std::pair<Carry, Carry> extend(prefix_tree<Carry, 63>& tree, std::size_t id, const Links& links,
+                                        const Carry& own) {
+    if (id == 0) tree.begin(links.seed());
+    const Carry before = tree.prefix();
+    tree.add(id, own, links);
+    tree.advance(id, links);
+    return {before, tree.prefix()};
+  }
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,128 @@
+// Takes one GPU pass over large host data a chunk at a time. While a chunk's kernel runs, the next chunk is
+// on its way to the device and the last one on its way back, each on a stream of its own. A pass with little
+// host data, or none, is one chunk.
+#pragma once
+
+#include <optional>
+
+#include <weft/engine/gpu/host_columns.hpp>
+#include <weft/engine/gpu/tile_states.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// The most bytes in one chunk, all its columns together. Tests lower it.
+inline std::size_t& most_chunk_bytes() {
+  static std::size_t bytes = tuning::stream_chunk_bytes;
+  return bytes;
+}
+
+/// How a view is to be resolved: without `columns`, all its host data is staged.
+struct request {
+  request(intent what = intent::read, host_columns* through = nullptr, window part = window::everything())
+      : mode(what), columns(through), slots(part) {}
+
+  intent mode;
+  host_columns* columns;
+  window slots;
+};
+
+class chunked_pass : public pass_part {
+ public:
+  chunked_pass(workspace& work, staging& whole)
+      : work_(work),
+        chunk_bytes_(min(most_chunk_bytes(), work.properties().memory_bytes / 16)),
+        inputs_(work, whole, chunk_bytes_ / 8),
+        outputs_(work, whole, chunk_bytes_ / 8) {}
+  chunked_pass(const chunked_pass&) = delete;
+  chunked_pass& operator=(const chunked_pass&) = delete;
+  ~chunked_pass() {
+    if (!links_) return;
+    for (const queue* link : {&links_->up, &links_->down}) {
+      try {  // if an exception is passing, copies may be under way
+        state_of(*link).wait();
+      } catch (...) {  // NOLINT(bugprone-empty-catch): that exception tells the cause
+      }
+    }
+  }
+
+  // First the source and the output are resolved with these, which stage nothing.
+  request measured_input(intent mode) { return {mode, &inputs_, {0, 1, 1}}; }
+  request measured_output() { return {intent::overwrite, &outputs_, {0, 1, 1}}; }
+
+  /// Then, if it is worth it, the slots are divided into chunks that are multiples of `unit`.
+  void divide(std::size_t extent, std::size_t unit) {
+    if (extent == 0 || inputs_.bytes + outputs_.bytes <= host_columns::turns * chunk_bytes_) return;
+    extent_ = extent;
+    size_ = max(chunk_bytes_ / (inputs_.slot_bytes + outputs_.slot_bytes) / unit, 1) * unit;
+    last = min(size_, extent);
+    work_.stream().wait();  // earlier work may be writing pinned memory
+    links_.emplace(links{});
+  }
+
+  [[nodiscard]] bool is_divided() const { return links_.has_value(); }
+  [[nodiscard]] bool is_last() const { return !is_divided() || last == extent_ || stopped; }
+
+  /// For the source of the first chunk, and after each launch of the next.
+  request next_input(intent mode) {
+    if (!is_divided()) return {mode};
+    inputs_.open(opened_, links_->up.native());
+    return {mode, &inputs_, window{opened_++ * size_, size_, size_}.within(extent_)};
+  }
+
+  /// For the output of this chunk, which may have `surplus` more elements than slots.
+  request output(std::size_t surplus) {
+    if (!is_divided()) return {intent::overwrite};
+    if (outputs_.uploads) deliver();  // windows of an output that is read too may overlap
+    outputs_.open(chunk_, work_.stream().stream);
+    return {intent::overwrite, &outputs_, {written_, last - first + surplus, size_ + surplus}};
+  }
+
+  /// Before a chunk's launch.
+  void await_input() {
+    if (is_divided()) work_.mark(links_->up.native())->hold_back(work_.stream().stream);
+  }
+
+  /// After it: sends the chunk's changes home, and goes on to the next if there is one.
+  bool advance() {
+    if (!is_divided()) return false;
+    const bool ends = is_last();
+    work_.wait();
+    const std::size_t written = std::exchange(written_, count != nullptr ? *count : last);
+    for (host_columns* columns : {&inputs_, &outputs_})
+      columns->download(chunk_, written_ - written, links_->down.native());
+    auto sent = work_.mark(links_->down.native());
+    deliver();
+    downloaded_ = std::move(sent);
+    ++chunk_;
+    first = last;
+    last = min(last + size_, extent_);
+    if (ends) deliver();
+    return !ends;
+  }
+
+  /// Where the kernels leave the number of elements written so far, unless that is the number of slots.
+  const std::size_t* count = nullptr;
+  /// Set by a launch that makes the later chunks needless.
+  bool stopped = false;
+
+ private:
+  struct links {
+    queue up, down;
+  };
+
+  // Finishes the download of the chunk before this one.
+  void deliver() {
+    if (!downloaded_) return;
+    std::exchange(downloaded_, nullptr)->wait();
+    for (host_columns* columns : {&inputs_, &outputs_}) columns->deliver(chunk_ - 1);
+  }
+
+  workspace& work_;
+  std::size_t chunk_bytes_;
+  host_columns inputs_, outputs_;
+  std::optional<links> links_;
+  std::unique_ptr<const marker> downloaded_;
+  std::size_t extent_ = 0, size_ = 0, chunk_ = 0, opened_ = 0, written_ = 0;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

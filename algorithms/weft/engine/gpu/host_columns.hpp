@@ -1,0 +1,194 @@
+// The host ranges of one pass, on the device a window at a time. A kernel is given an address from which its
+// usual positions lead into the window, so it need not know of windows at all.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstring>
+#include <functional>
+#include <vector>
+
+#include <weft/backend/cpu/threads.hpp>
+#include <weft/engine/tuning.hpp>
+#include <weft/memory/staging.hpp>
+#include <weft/pipeline/view.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// One thread cannot copy as fast as the link does.
+inline void copy_on_threads(void* to, const void* from, std::size_t bytes) {
+  constexpr std::size_t piece = tuning::stream_piece_bytes;
+  std::atomic<std::size_t> next{0};
+  on_cpu_threads(static_cast<int>(min(ceil_div(bytes, piece), static_cast<std::size_t>(cpu_threads()))), [&] {
+    for (std::size_t at = next.fetch_add(piece); at < bytes; at = next.fetch_add(piece)) {
+      std::memcpy(static_cast<std::byte*>(to) + at, static_cast<const std::byte*>(from) + at,
+                  min(piece, bytes - at));
+    }
+  });
+}
+
+class host_columns {
+ public:
+  /// One window is being filled, one computed on, and one emptied.
+  static constexpr std::size_t turns = 3;
+
+  /// Ranges of fewer than `least_bytes` are staged whole.
+  host_columns(workspace& work, staging& whole, std::size_t least_bytes)
+      : work_(work), whole_(whole), least_bytes_(least_bytes) {}
+
+  // Until the first open(), the ranges that are reached are only measured.
+  std::size_t bytes = 0;       // of those that would go by windows
+  std::size_t slot_bytes = 0;  // ... for each slot of the pass
+  bool uploads = false;        // whether any of them is read
+
+  /// The same ranges are then reached in the same order, and are copied to the device on `stream`.
+  void open(std::size_t chunk, native_stream stream) {
+    measuring_ = false;
+    turn_ = chunk % turns;
+    stream_ = stream;
+    reached_ = 0;
+  }
+
+  template <class T>
+  T* reach(T* data, std::size_t count, intent mode, const window& wanted) {
+    const bool by_windows = is_large<T>(count, wanted) && staging::is_host(data);
+    if (measuring_) return by_windows ? measure<T>(count, mode, wanted) : nullptr;
+    if (!by_windows) return whole_.reach(data, count, mode);
+    auto* host = const_cast<std::remove_const_t<T>*>(data);
+    column& c = next_column<T>(count, std::is_const_v<T> ? intent::read : mode);
+    c.memory = reinterpret_cast<std::byte*>(host);
+    c.pinned = runtime::locate(data) == memory_kind::pinned;
+    return static_cast<T*>(load(c, wanted));
+  }
+
+  template <class T, class Range>
+  T* reach_through_host(const Range& range, std::size_t count, intent mode, const window& wanted) {
+    const bool by_windows = is_large<T>(count, wanted);
+    if (measuring_) return by_windows ? measure<T>(count, mode, wanted) : nullptr;
+    const bool first_time = reached_ == columns_.size();
+    column& c = next_column<T>(count, mode);
+    if (first_time && !by_windows) c.whole = whole_.reach_through_host<T>(range, count, mode);
+    if (!by_windows) return static_cast<T*>(c.whole);
+    if (first_time) {  // each keeps its copy of the range, which remembers how far it has walked
+      if constexpr (host_readable<Range, T>) {
+        c.read = [range](void* to, window w) { read_elements(range, w.first, w.count, static_cast<T*>(to)); };
+      }
+      if constexpr (host_writable<Range, T>) {
+        c.write = [range](const void* from, window w) {
+          write_elements(static_cast<const T*>(from), range, w.first, w.count);
+        };
+      }
+      if (!c.write) c.mode = intent::read;
+    }
+    return static_cast<T*>(load(c, wanted));
+  }
+
+  /// Starts to copy a chunk's changes back, of which an output has `written` elements.
+  void download(std::size_t chunk, std::size_t written, native_stream stream) {
+    for (column& c : columns_) {
+      buffer& b = c.buffers[chunk % turns];
+      b.changed = {b.held.first, c.mode == intent::read        ? 0
+                                 : c.mode == intent::overwrite ? min(written, b.held.count)
+                                                               : b.held.count};
+      if (b.changed.count == 0) continue;
+      detail::download(c.pinned ? c.at(b.changed) : b.bounce, b.device, b.changed.count * c.element_bytes,
+                       stream);
+    }
+  }
+
+  /// Once that copy is done, puts them where they belong.
+  void deliver(std::size_t chunk) {
+    for (column& c : columns_) {
+      buffer& b = c.buffers[chunk % turns];
+      const window changed = std::exchange(b.changed, {});
+      if (changed.count == 0 || c.pinned) continue;
+      c.write ? c.write(b.bounce, changed)
+              : copy_on_threads(c.at(changed), b.bounce, changed.count * c.element_bytes);
+    }
+  }
+
+ private:
+  struct buffer {
+    std::byte *device = nullptr, *bounce = nullptr;
+    window held{}, changed{};
+  };
+
+  /// Contiguous `memory`, or a range that only `read` and `write` can reach.
+  struct column {
+    std::size_t element_bytes, alignment, count;
+    intent mode;
+    std::byte* memory = nullptr;
+    bool pinned = false;
+    std::function<void(void*, window)> read{};
+    std::function<void(const void*, window)> write{};
+    void* whole = nullptr;
+    std::array<buffer, turns> buffers{};
+
+    [[nodiscard]] std::byte* at(const window& w) const { return memory + w.first * element_bytes; }
+    [[nodiscard]] std::byte* aligned(std::byte* p) const {
+      return p + (0 - reinterpret_cast<std::uintptr_t>(p)) % alignment;
+    }
+  };
+
+  template <class T>
+  [[nodiscard]] bool is_large(std::size_t count, const window& wanted) const {
+    return !wanted.is_everything() && count > least_bytes_ / sizeof(T);
+  }
+
+  template <class T>
+  T* measure(std::size_t count, intent mode, const window& wanted) {
+    bytes += count * sizeof(T);
+    slot_bytes += min(wanted.most, count) * sizeof(T);
+    uploads = uploads || mode != intent::overwrite;
+    return nullptr;
+  }
+
+  template <class T>
+  column& next_column(std::size_t count, intent mode) {
+    if (reached_ == columns_.size()) columns_.push_back({sizeof(T), alignof(T), count, mode});
+    return columns_[reached_++];
+  }
+
+  // The address that the column's first element would have, if all of it lay around the window.
+  void* load(column& c, const window& wanted) {
+    const window w = wanted.within(c.count);
+    const auto same = [&](const column& other) {
+      const window& held = other.buffers[turn_].held;
+      return c.memory != nullptr && other.memory == c.memory && other.mode == c.mode &&
+             other.element_bytes == c.element_bytes && held.first == w.first && held.count == w.count &&
+             other.buffers[turn_].device != nullptr;
+    };
+    c.buffers[turn_].held = {};
+    const auto earlier = columns_.begin() + static_cast<std::ptrdiff_t>(reached_ - 1);
+    const auto twin = std::find_if(columns_.begin(), earlier, same);
+    if (twin == earlier) fill(c, w);
+    const auto start = reinterpret_cast<std::uintptr_t>(twin->buffers[turn_].device);
+    return reinterpret_cast<void*>(start - w.first * c.element_bytes);  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  void fill(column& c, const window& w) {
+    buffer& b = c.buffers[turn_];
+    if (b.device == nullptr) {
+      const std::size_t room = min(w.most, c.count) * c.element_bytes + c.alignment;
+      b.device = c.aligned(work_.scratch<std::byte>(room));
+      if (!c.pinned) b.bounce = c.aligned(work_.pinned<std::byte>(room));
+      work_.wait();  // an earlier call may have been using them, which only the call's own stream knows
+    }
+    b.held = w;
+    if (c.mode == intent::overwrite || w.count == 0) return;
+    if (c.read) c.read(b.bounce, w);
+    if (c.memory != nullptr && !c.pinned) copy_on_threads(b.bounce, c.at(w), w.count * c.element_bytes);
+    detail::upload(b.device, c.pinned ? c.at(w) : b.bounce, w.count * c.element_bytes, stream_);
+  }
+
+  workspace& work_;
+  staging& whole_;
+  std::size_t least_bytes_;
+  std::vector<column> columns_;
+  bool measuring_ = true;
+  std::size_t turn_ = 0, reached_ = 0;
+  native_stream stream_{};
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,107 @@
+// Makes the expansions in a view quick over one warp's run. The warp searches once, together, and sets a bit
+// where each owner starts; a position then finds its owner by counting bits.
+#pragma once
+
+#include <weft/views/detail/expansion.hpp>
+#include <weft/warp/scan.hpp>
+#include <weft/warp/search.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// Of 32 positions.
+struct alignas(8) start_bits {
+  std::uint32_t here;
+  std::uint32_t before;  // how many are set in earlier words
+};
+
+template <class V>
+class focused : public view_interface<focused<V>> {
+ public:
+  using value_type = typename V::value_type;
+  using reference = value_type;
+  using columns = typename V::columns;
+  static constexpr view_traits traits = V::traits;
+
+  /// For the `count` elements from `first`, at least one. `bits` has a word for each 32 of the most that
+  /// there can be.
+  template <class Warp, std::size_t Words>
+  WEFT_DEVICE_INLINE focused(Warp w, const V& view, std::size_t first, unsigned count,
+                             start_bits (&bits)[Words])
+      : view_(view), bits_(bits), first_(first), owner_(last_that(w, view.owner_count(), [&](std::size_t k) {
+          return view.start(k) <= view.position(first);
+        })) {
+    const auto lane = static_cast<unsigned>(w.thread_id());
+    for (unsigned k = lane; k < Words; k += Warp::size) bits[k].here = 0;
+    w.sync();
+    constexpr unsigned batch = 4;
+    for (std::size_t next = owner_ + 1 + lane;; next += batch * Warp::size) {
+      std::size_t slots[batch];
+      WEFT_UNROLL
+      for (unsigned i = 0; i < batch; ++i) {
+        const std::size_t k = next + i * Warp::size;
+        slots[i] = k < view.owner_count() ? view.start(k) - view.position(first) : count;
+      }
+      WEFT_UNROLL
+      for (const std::size_t slot : slots) {
+        if (slot < count)
+          atomics::fetch(&bits[slot / 32].here, std::bit_or<>{}, 1U << slot % 32, memory_scope::device);
+      }
+      if (weft::warp_ballot(w, slots[batch - 1] >= count) != 0) break;
+    }
+    w.sync();
+    unsigned before = 0;
+    WEFT_UNROLL
+    for (unsigned row = 0; row < Words; row += Warp::size) {
+      const unsigned own = row + lane < Words ? static_cast<unsigned>(count_bits(bits[row + lane].here)) : 0;
+      const unsigned through = before + weft::warp_inclusive_scan(w, own, std::plus<>{});
+      if (row + lane < Words) bits[row + lane].before = through - own;
+      before = weft::warp_broadcast(w, through, Warp::size - 1);
+    }
+    w.sync();
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return view_.extent(); }
+  template <class Site>
+  WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
+    const auto slot = static_cast<unsigned>(i - first_);
+    const start_bits word = bits_[slot / 32];
+    return view_.ranked(
+        site, owner_ + (word.before + static_cast<unsigned>(count_bits(word.here << (31 - slot % 32)))), i);
+  }
+
+ private:
+  V view_;
+  const start_bits* bits_;
+  std::size_t first_, owner_;
+};
+
+/// A map for rebuild(). It leaves a view's tables alone, which are not read in order.
+template <class Tile, int Most>
+struct focus_on {
+  struct storage {
+    start_bits bits[std::size_t{Most}][Tile::shape::threads / config::warp_size]
+                   [Tile::shape::warp_slots / 32];
+  };
+
+  const Tile& tile;
+  int used = 0;
+
+  template <class V>
+  WEFT_DEVICE_INLINE auto operator()(const V& view) {
+    if constexpr (is_expansion<V>) {
+      auto& bits = hardware::shared<storage, focus_on>().bits[used++][tile.warp().id()];
+      tile.warp().sync();  // another leaf may have been reading them
+      return focused<V>(tile.warp(), view, tile.warp_first(), tile.warp_valid(), bits);
+    } else if constexpr (V::traits.searches > 0) {
+      return view.rebuild(*this);
+    } else {
+      return view;
+    }
+  }
+  template <class V>
+  WEFT_DEVICE_INLINE auto dense(const V& view) {
+    return (*this)(view);
+  }
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,178 @@
+// How many slots a GPU thread takes, and where a warp's columns lie in shared memory.
+//
+// A thread's slots are consecutive, and are read a group at a time: as many as make 16 bytes of the widest
+// column. An odd number of groups a thread keeps every column free of bank conflicts.
+#pragma once
+
+#include <algorithm>
+
+#include <weft/engine/gpu/tile_states.hpp>
+#include <weft/pipeline/direct_tile.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+struct column_sizes {
+  std::size_t count, bytes, widest, alignment;
+};
+
+template <class... T>
+constexpr column_sizes sizes_of(type_list<T...> /*columns*/) {
+  return {sizeof...(T), (sizeof(T) + ... + 0), std::max({std::size_t{1}, sizeof(T)...}),
+          std::max({std::size_t{16}, alignof(T)...})};
+}
+
+template <class Columns>
+struct first_column {
+  using type = type_list<>;
+  static constexpr bool all_alike = false;
+};
+template <class T, class... Rest>
+struct first_column<type_list<T, Rest...>> {
+  using type = type_list<T>;
+  static constexpr bool all_alike = sizeof...(Rest) > 0 && (std::same_as<T, Rest> && ...);
+};
+
+/// An output element can take the place of the input element that it came from.
+template <class In, class Out>
+inline constexpr bool takes_place_of = false;
+template <class In, class Out>
+inline constexpr bool takes_place_of<type_list<In>, type_list<Out>> =
+    std::same_as<In, Out> ||
+    (std::conjunction_v<std::is_scalar<In>, std::is_scalar<Out>> && sizeof(In) == sizeof(Out));
+
+/// What a sink may say of itself. It also has a `plan`, and `consume(sweep, tile, cursor, board, offset)`.
+struct sink_base {
+  using columns = type_list<>;  // that it lines up in shared memory
+  static constexpr purpose purpose_of_sweep = purpose::read;
+  static constexpr unsigned carry_words = 0;
+  static constexpr std::size_t own_bytes = 0;       // of shared memory, for a block
+  static constexpr std::size_t own_slot_bytes = 0;  // ... and for each slot
+  static constexpr bool striped = false;            // neighbouring lanes take neighbouring slots
+  static constexpr bool loops = false;              // a block takes many tiles, between open() and close()
+  static constexpr bool last_tile_only = false;     // the others need not settle the last level
+  static constexpr bool reports = false;            // start() must run even if there are no slots
+
+  /// Given the slots that there are, returns those to take. One thread of the launch `leads`.
+  WEFT_DEVICE_INLINE static std::size_t start(std::size_t extent, bool /*leads*/) { return extent; }
+  WEFT_DEVICE_INLINE static void open() {}
+  WEFT_DEVICE_INLINE static void close() {}
+};
+
+/// Of all levels and the sink.
+template <class View, class Sink>
+constexpr unsigned carry_words() {
+  unsigned words = Sink::carry_words;
+  each_level<View>([&](auto level) { words += state_words<carry_t<View, level.value>>; });
+  return words;
+}
+
+/// The gap after each thread's run of a column, where that run alone would be an even number of 16-byte
+/// words.
+template <class T>
+constexpr std::size_t gap_after(std::size_t items) {
+  return items * sizeof(T) % 32 == 0 && alignof(T) <= 16 ? 16 : 0;
+}
+
+template <class... T>
+constexpr std::size_t gapped_bytes([[maybe_unused]] std::size_t items, type_list<T...> /*columns*/) {
+  return ((items * sizeof(T) + gap_after<T>(items)) + ... + 0);
+}
+
+/// OneColumn: all the view's columns are the same memory, which is then loaded once.
+/// Tree: the pass is deterministic, so a thread's slots are a power of two, and gaps keep the banks apart.
+template <class View, class Sink, bool OneColumn = false, bool Tree = false>
+class tile_shape {
+  using first = typename first_column<typename View::columns>::type;
+  using inputs = std::conditional_t<OneColumn, first, typename View::columns>;
+  static constexpr column_sizes in = sizes_of(inputs{});
+  static constexpr column_sizes out = sizes_of(typename Sink::columns{});
+  static constexpr column_sizes all = sizes_of(inputs{} + typename Sink::columns{});
+  static constexpr std::size_t carried = 4 * carry_words<View, Sink>();
+  static constexpr tuning::tile_plan plan = Sink::template plan<View>;
+
+ public:
+  static constexpr bool one_column = OneColumn;
+  static constexpr bool striped = Sink::striped;
+  static constexpr int searches = View::traits.searches;
+  static constexpr bool flushes = View::traits.flushes;
+  /// A block scan keeps a carry for each warp in shared memory, so a huge carry gets few warps.
+  static constexpr int threads = carried > 2048 ? 64 : plan.threads;
+  static constexpr int min_blocks = carried > 32 ? 1 : plan.min_blocks;
+  static constexpr std::size_t alignment = all.alignment;
+  /// The output reuses the inputs' room: slot by slot, or after compaction.
+  static constexpr bool overlays = !View::traits.dense || takes_place_of<first, typename Sink::columns>;
+
+ private:
+  static constexpr std::size_t slot_bytes =
+      max(overlays ? max(in.bytes, out.bytes) : all.bytes, 1) + Sink::own_slot_bytes;
+  // Counted in warps of 32, since the host does not know the width of an AMD GPU's.
+  static constexpr std::size_t other_bytes =
+      (threads / 32 + 2) * ((Tree ? 2 : 1) * carried + 2 * alignment * all.count + 32) + Sink::own_bytes +
+      View::traits.searches * threads / 32 * tuning::searching_items * 8;
+  static_assert((Tree ? 2 : 1) * carried <= hardware::tile_shared_bytes / 4,
+                "weft: the totals that this pipeline carries are too large for a block's shared memory");
+  static constexpr std::size_t room =
+      min((hardware::tile_shared_bytes - min(other_bytes, hardware::tile_shared_bytes)) / threads,
+          tuning::max_slot_bytes);
+  static constexpr std::size_t budget = all.count == 0 ? 48 : min(plan.thread_bytes, room);
+
+  static constexpr std::size_t gapped_run(std::size_t slots) {
+    const std::size_t read = gapped_bytes(slots, inputs{});
+    const std::size_t written = gapped_bytes(slots, typename Sink::columns{});
+    return overlays ? max(read, written) : read + written;
+  }
+
+  // Twice as many do not fit.
+  static constexpr std::size_t tree_items(std::size_t slots) {
+    return slots < tuning::tree_items && gapped_run(2 * slots) <= room ? tree_items(2 * slots) : slots;
+  }
+  static constexpr std::size_t fitting =
+      Tree ? tree_items(1)
+           : min(max(budget / slot_bytes, 1), View::traits.searches > 0 ? tuning::searching_items : SIZE_MAX);
+
+ public:
+  /// False where a slot is too large for shared memory: each thread then holds one element itself.
+  static constexpr bool staged = (Tree ? gapped_run(1) : slot_bytes) <= room;
+  static constexpr unsigned group =
+      striped ? 1
+              : std::bit_floor(static_cast<unsigned>(max(min(16 / std::bit_ceil(all.widest), fitting), 1)));
+  static constexpr unsigned groups = Tree || striped ? fitting / group : (fitting / group - 1) / 2 * 2 + 1;
+  static constexpr unsigned items = group * groups;
+  static constexpr int tree_levels = Tree ? static_cast<int>(std::bit_width(items)) : 0;
+  static constexpr std::size_t tile_slots = std::size_t{items} * threads;
+  static constexpr unsigned warp_slots = items * config::warp_size;
+  static constexpr std::size_t prefetch_slots = round_up(plan.prefetch_bytes / max(in.bytes, 1), tile_slots);
+
+  /// A mask or a tree must be indexed by constants to stay in registers. Otherwise long or heavy sweeps stay
+  /// loops.
+  static constexpr bool indexed = View::traits.masked || Tree;
+  static constexpr unsigned unroll = carried <= 64 && (indexed || items <= 48) ? groups : 1;
+  static constexpr unsigned partial_unroll = indexed ? unroll : 1;
+
+  template <class T>
+  static constexpr unsigned gap = Tree ? gap_after<T>(items) : 0;
+
+  /// Where a warp's slot k lies in its column.
+  template <class T>
+  WEFT_DEVICE_INLINE static T* place(T* column, unsigned k) {
+    return reinterpret_cast<T*>(reinterpret_cast<std::byte*>(column + k) + k / items * gap<T>);
+  }
+
+  /// The spare 16 bytes let a misaligned column keep its skew while it is copied.
+  template <class T>
+  static constexpr std::size_t column_bytes =
+      round_up(warp_slots * sizeof(T) + config::warp_size * gap<T> + 16, alignment);
+
+ private:
+  template <class... T>
+  static constexpr std::size_t bytes_of(type_list<T...> /*columns*/) {
+    return (column_bytes<T> + ... + 0);
+  }
+
+ public:
+  static constexpr std::size_t output_offset = overlays ? 0 : bytes_of(inputs{});
+  static constexpr std::size_t warp_bytes =
+      staged ? max(bytes_of(inputs{}), output_offset + bytes_of(typename Sink::columns{})) : 0;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

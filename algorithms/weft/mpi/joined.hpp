@@ -1,0 +1,177 @@
+// Turns a pipeline over one rank's part into that rank's share of the pipeline over all the parts.
+#pragma once
+
+#include <weft/algorithm/store.hpp>
+#include <weft/mpi/noted.hpp>
+#include <weft/mpi/resumed.hpp>
+#include <weft/views/chunk.hpp>
+#include <weft/views/detail/located.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// Of (slot, element): a predicate's answer, which is asked for only once however many passes there are.
+/// Where Flushes, several elements may follow the last slot.
+template <class Pred, class Flushes>
+struct remembered : composite {
+  enum : std::uint8_t { unasked, no, yes };
+
+  Pred pred;
+  std::uint8_t* answers;
+  std::size_t end, past = 0;
+
+  template <class Site, class Located>
+  WEFT_ANYWHERE bool operator()(Site site, Located& x) {
+    std::size_t slot = weft::get<0>(x);
+    if constexpr (Flushes::value) slot += slot == end ? past++ : 0;
+    std::uint8_t& answer = answers[slot];
+    if (answer == unasked) answer = detail::invoke_r<bool>(site, pred, weft::get<1>(x)) ? yes : no;
+    return answer == yes;
+  }
+};
+
+/// (mark, (slot, element)) to (mark, element)
+struct without_slot : composite {
+  static constexpr bool keeps_references = true;
+
+  template <class Site, class Marked>
+  WEFT_ANYWHERE auto operator()(Site site, Marked&& x) const {
+    using element = decltype(member<1>{}(site, weft::get<1>(std::forward<Marked>(x))));
+    const bool mark = weft::get<0>(x);
+    return tuple<bool, element>(mark, member<1>{}(site, weft::get<1>(std::forward<Marked>(x))));
+  }
+};
+
+template <class F>
+inline constexpr bool makes_spans = false;
+template <class F, class Table>
+inline constexpr bool makes_spans<with_tables<F, Table>> =
+    std::same_as<F, span_at> || std::same_as<F, chunk_at>;
+
+template <class V>
+inline constexpr bool is_cut =
+    V::traits.stores && !instance_of<V, transform_view> && !instance_of<V, located_view>;
+template <class... V>
+// NOLINTNEXTLINE(misc-redundant-expression): two branches may be alike
+inline constexpr bool is_cut<zip_view<V...>> = !(V::traits.dense && ...);
+
+/// A map for rebuild(). Again: more than one pass will read the view.
+template <class Call, bool Again = false>
+struct join_parts {
+  Call& call;
+
+  template <class V, class Stage>
+  auto operator()(const carry_view<V, Stage>& view) const {
+    const auto input = join_parts<Call, true>{call}(view.inner());
+    detail::note_stage(call.ranks.own, view.stage());
+    if constexpr (Stage::counts && decltype(input)::traits.dense) {
+      return views::zip(iota_view<std::ptrdiff_t>(before(input), input.extent()), input);
+    } else {
+      return detail::resumed(call, input, view.stage());
+    }
+  }
+
+  template <class V, class Pred>
+  auto operator()(const filter_view<V, Pred>& view) const {
+    detail::note_callable(call.ranks.own, view.test());
+    if constexpr (Again) {
+      const located_view input((*this)(view.inner()));
+      return detail::seconds(views::filter(input, remembering(input, view.test())));
+    } else {
+      return view.rebuild(*this);
+    }
+  }
+
+  template <class V, class Pred>
+  auto operator()(const mark_view<V, Pred>& view) const {
+    detail::note_callable(call.ranks.own, view.test());
+    if constexpr (Again) {
+      const located_view input((*this)(view.inner()));
+      return views::transform(detail::marked_by(input, remembering(input, view.test())), without_slot{});
+    } else {
+      return view.rebuild(*this);
+    }
+  }
+
+  template <class V>
+  auto operator()(const limit_view<V, known_length>& view) const {
+    const auto input = (*this)(view.unlimited());
+    call.ranks.own[term::values].add(view.limit());
+    return views::take(input, view.limit() - min(static_cast<std::size_t>(before(input)), view.limit()));
+  }
+
+  auto operator()(const iota_view<std::ptrdiff_t, numbering>& view) const {
+    return iota_view<std::ptrdiff_t>(view[0] + before(view), view.extent());
+  }
+
+  template <class V>
+  auto operator()(const V& view) const {
+    if constexpr (instance_of<V, transform_view>) {
+      static_assert(
+          !makes_spans<typename V::function_type>,
+          "weft: across ranks a group may lie on several, so it is no std::span. Follow the grouping "
+          "view by reduce_each, scan_each, size_each or join");
+      detail::note_callable(call.ranks.own, view.function());
+    }
+    if constexpr (self_writing<V> && requires { view.with_input(*this); }) {
+      return summed(view);
+    } else if constexpr (is_cut<V> || instance_of<V, take_plan>) {
+      static_assert(!V::traits.carries && !instance_of<V, take_plan>,
+                    "weft: this view makes passes of its own, which cannot carry across ranks. Store what it "
+                    "reads by a call of its own first");
+      return kept(view);
+    } else if constexpr (instance_of<V, transform_view> || instance_of<V, zip_view> ||
+                         instance_of<V, located_view>) {
+      return view.rebuild(*this);
+    } else {
+      return view;
+    }
+  }
+
+  template <class V>
+  auto dense(const V& view) const {
+    return (*this)(view);
+  }
+
+ private:
+  template <class V>
+  std::ptrdiff_t before(const V& view) const {
+    return static_cast<std::ptrdiff_t>(call.before(view.extent()));
+  }
+
+  /// A histogram's counts, of all the ranks' elements.
+  template <class V>
+  auto summed(const V& view) const {
+    if constexpr (requires { view.edges; }) detail::note_elements(call, term::values, view.edges);
+    call.ranks.own[term::output_size].add(view.extent());
+    call.ranks.own[term::types].template add_type<typename V::value_type>();
+    const auto counts = call.template room<typename V::value_type>(view.extent());
+    detail::run_copy(call.name, call.local, view.with_input(join_parts<Call>{call}), counts);
+    call.sum(counts);
+    return counts;
+  }
+
+  template <class V>
+  auto kept(const V& view) const {
+    if constexpr (Again) {
+      return views::all(call.keep(weft::store(call.local, view)));
+    } else {
+      return view;
+    }
+  }
+
+  template <class V, class Pred>
+  auto remembering(const V& input, const Pred& pred) const {
+    const auto answers =
+        call.template room<std::uint8_t>(input.extent() + static_cast<std::size_t>(V::traits.depth));
+    detail::run_copy(call.name, call.local, views::repeat(std::uint8_t{0}, answers.extent()), answers);
+    return remembered<Pred, std::bool_constant<V::traits.flushes>>{{}, pred, answers.data(), input.extent()};
+  }
+};
+
+/// Collective.
+template <class Call, class View>
+auto joined(Call& call, const View& view) {
+  return join_parts<Call>{call}(view);
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

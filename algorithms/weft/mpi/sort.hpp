@@ -1,0 +1,170 @@
+// Sorts across ranks. Each sorts its own part; all then find exactly where the parts must be cut for each
+// rank to get its count back, exchange the pieces, and sort what has come.
+//
+// Records are ordered by key, then rank, then position, so no two are equal and equal keys are cut anywhere.
+#pragma once
+
+#include <weft/mpi/noted.hpp>
+#include <weft/sorting/run.hpp>
+#include <weft/views/gather.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class T>
+struct pivot {
+  T record;
+  std::size_t rank, position;
+};
+
+/// How many of a rank's sorted records come no later than a pivot.
+template <class Order>
+struct count_through {
+  Order order;
+  std::size_t rank;
+
+  template <class Site, class T, class Table>
+  WEFT_ANYWHERE std::uint64_t operator()(Site site, pivot<T> p, const Table& sorted) const {
+    if (p.rank == rank) return p.position + 1;
+    return detail::bisect(std::size_t{0}, sorted.extent(), [&](std::size_t i) {
+      T& own = sorted.at(site, i);
+      return rank < p.rank ? !detail::sorts_before(site, order, p.record, own)
+                           : detail::sorts_before(site, order, own, p.record);
+    });
+  }
+};
+
+/// A search for all the cuts at once. Each lies between `low` and `high` of every rank's records. A round
+/// draws pivots from between those, counts the records through each, and keeps the nearest on both sides.
+template <class Call, class Sorted, class Order>
+class cut_search {
+  using record = typename Sorted::value_type;
+  using numbers = std::vector<std::uint64_t>;
+  static constexpr std::size_t draws = tuning::exchange_pivots;
+
+ public:
+  cut_search(Call& call, const Sorted& sorted, Order order)
+      : call_(call),
+        sorted_(sorted),
+        order_(std::move(order)),
+        cuts_(call.ranks.size() - 1),
+        low_(cuts_),
+        high_(cuts_, sorted.extent()),
+        pivots_(call.template host_room<pivot<record>>(cuts_ * draws)),
+        drawn_(call.template host_room<record>(cuts_ * draws)) {
+    for (const auto& size : call.ranks.gather(sorted.extent()))
+      wanted_.push_back(size.value + (wanted_.empty() ? 0 : wanted_.back()));
+  }
+
+  /// The part of this rank's records that each rank is to get.
+  std::vector<bounds> parts() {
+    bool open = draw();
+    compare_orders();
+    for (; open; open = draw()) narrow();
+    low_.push_back(sorted_.extent());
+    if (!std::ranges::is_sorted(low_)) {
+      throw_invalid(call_.name,
+                    "the comparator contradicts itself, so the ranks cannot agree on an order. For NaNs, "
+                    "use weft::nans_last");
+    }
+    std::vector<bounds> found;
+    for (const std::size_t cut : low_) found.push_back({found.empty() ? 0 : found.back().last, cut});
+    return found;
+  }
+
+ private:
+  // Gives every rank the same pivots, unless all cuts are found.
+  bool draw() {
+    numbers sums = low_;
+    for (std::size_t c = 0; c < cuts_; ++c) sums.push_back(high_[c] - low_[c]);
+    const numbers before = call_.ranks.sums_before(std::span(sums).subspan(cuts_));
+    call_.ranks.sum(std::span(sums));
+    open_.clear();
+    numbers positions;
+    numbers places;
+    for (std::size_t c = 0; c < cuts_; ++c) {
+      if (sums[c] == wanted_[c]) continue;
+      for (std::size_t d = 0; d < draws; ++d) {
+        const std::uint64_t own = evenly(d, sums[cuts_ + c]) - before[c];  // wraps if an earlier rank has it
+        if (own >= high_[c] - low_[c]) continue;
+        positions.push_back(low_[c] + own);
+        places.push_back(open_.size() * draws + d);
+      }
+      open_.push_back(c);
+    }
+    if (open_.empty()) return false;
+
+    const auto bytes = std::as_writable_bytes(std::span(pivots_.data(), open_.size() * draws));
+    std::ranges::fill(bytes, std::byte{0});
+    detail::run_copy(call_.name, call_.local, views::gather(sorted_, positions), drawn_);
+    for (std::size_t k = 0; k < places.size(); ++k)
+      std::construct_at(&pivots_[places[k]], pivot<record>{drawn_[k], call_.ranks.rank(), positions[k]});
+    call_.ranks.overlay(bytes);
+    return true;
+  }
+
+  // Every rank has the same pivots, so what its order makes of them must be the same too.
+  void compare_orders() {
+    const std::size_t count = open_.size() * draws;
+    for (std::size_t k = 0; k < count; ++k) std::construct_at(&drawn_[k], pivots_[k].record);
+    detail::note_order(call_, drawn_.slice(0, count), order_);
+  }
+
+  // A random position in the given one of `draws` equal shares. Every rank draws the same.
+  std::uint64_t evenly(std::size_t share, std::uint64_t size) {
+    random_ = random_ * 0x5851'F42D'4C95'7F2DU + 1;
+    return (share * size + (random_ >> 16U) % size) / draws;
+  }
+
+  void narrow() {
+    numbers own(open_.size() * draws);
+    const count_through<Order> count{order_, call_.ranks.rank()};
+    detail::run_copy(call_.name, call_.local, detail::look_up(pivots_.slice(0, own.size()), count, sorted_),
+                     views::all(own));
+    for (std::size_t k = 0; k < own.size(); ++k)
+      own[k] = std::clamp(own[k], low_[open_[k / draws]], high_[open_[k / draws]]);
+    numbers all = own;
+    call_.ranks.sum(std::span(all));
+
+    for (std::size_t i = 0; i < open_.size(); ++i) {
+      const std::size_t c = open_[i];
+      std::uint64_t below = 0;
+      std::uint64_t above = UINT64_MAX;
+      for (std::size_t k = i * draws; k < (i + 1) * draws; ++k) {
+        if (all[k] <= wanted_[c] && all[k] > below) {
+          below = all[k];
+          low_[c] = own[k];
+        } else if (all[k] > wanted_[c] && all[k] < above) {
+          above = all[k];
+          high_[c] = own[k] - (pivots_[k].rank == call_.ranks.rank() ? 1 : 0);
+        }
+      }
+      high_[c] = max(high_[c], low_[c]);
+    }
+  }
+
+  Call& call_;
+  Sorted sorted_;
+  Order order_;
+  std::size_t cuts_;
+  numbers wanted_;  // the records of all ranks that belong before each cut
+  numbers low_, high_;
+  std::vector<std::size_t> open_;  // the cuts not yet found
+  span_view<pivot<record>, space::host> pivots_;
+  span_view<record, space::host> drawn_;
+  std::uint64_t random_ = 1;
+};
+
+/// What this rank's part holds once all are sorted. The view is left as it is.
+template <bool Stable, class Call, class View, class Order>
+auto sorted_share(Call& call, const View& view, const Order& order) {
+  static_assert(sliceable<View>, "weft: get() a deferred range before sorting it across ranks");
+  const auto own = call.template room<typename View::value_type>(view.extent());
+  detail::run_copy(call.name, call.local, view, own);
+  detail::run_sort<Stable, false>(call.name, call.local, own, order);
+  if (call.ranks.size() == 1) return own;
+  const auto share = call.exchange(own, cut_search(call, own, order).parts());
+  detail::run_sort<Stable, false>(call.name, call.local, share, order);
+  return share;
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,49 @@
+// What all ranks of a call must have alike. Each notes its own as it goes, and the communicator compares them
+// before every collective.
+#pragma once
+
+#include <weft/mpi/digest.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// Of several that differ, the first is told.
+enum class term { call, deterministic, types, operators, init, values, output_size, order, steps };
+
+class terms {
+ public:
+  static constexpr std::size_t count = static_cast<std::size_t>(term::steps) + 1;
+
+  digest& operator[](term which) { return each_[static_cast<std::size_t>(which)]; }
+
+  [[nodiscard]] std::array<std::uint64_t, count> each() const {
+    std::array<std::uint64_t, count> values{};
+    for (std::size_t i = 0; i < count; ++i) values[i] = each_[i].value();
+    return values;
+  }
+
+  [[nodiscard]] std::uint64_t all() const {
+    digest whole;
+    whole.add(each());
+    return whole.value();
+  }
+
+  /// What to say if that term differs.
+  static const char* complaint(std::size_t which) {
+    constexpr std::array<const char*, count> texts{
+        "the ranks make different calls",
+        "only some ranks are .deterministic()",
+        "the ranks' elements or totals have different types",
+        "the ranks give different operators, or scan in different ways",
+        "the ranks give different inits",
+        "the ranks give different bounds, edges, sought values or lengths",
+        "the output must have one size on all ranks",
+        "the ranks' comparators or projections give different orders",
+        "the ranks' pipelines have different steps"};
+    return texts[which];
+  }
+
+ private:
+  std::array<digest, count> each_;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,318 @@
+// What every view has, and how the engine talks to one. docs/architecture.md has the whole protocol.
+//
+// A view describes a pipeline; its cursor is one thread's state while a tile goes through that pipeline. The
+// engine sweeps over a tile once for each level of carries, and a last time for the sink.
+#pragma once
+
+#include <ranges>
+
+#include <weft/backend/arguments.hpp>
+#include <weft/pipeline/footprint.hpp>
+#include <weft/support/bit_reference.hpp>
+#include <weft/support/invoke.hpp>
+#include <weft/support/iterator_base.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+struct view_traits {
+  int depth = 0;              // levels of carries that must be settled before the elements are known
+  int mask_depth = 0;         // ... before it is known which slots hold one
+  bool dense = true;          // element i is in slot i, so the size is known
+  bool indexable = true;      // has at(site, i) and slice(first, count)
+  bool leaf = false;          // has no cursor of its own: the tile loads it by index
+  bool in_memory = false;     // reads a contiguous column
+  bool on_device = false;     // the type says that it reads device memory
+  bool on_host = false;       // the type says that the host can index it
+  bool stages = false;        // some of what it reads may be host data, which a GPU call stages
+  bool stores = false;        // resolving it makes passes: it has a plan or a cut
+  bool carries = false;       // there are carries in it, perhaps beneath a plan or a cut
+  bool concurrent = true;     // several threads may use it at once
+  bool forks = false;         // a branch of a zip carries, so other branches may well read the same memory
+  bool masked = false;        // a cursor keeps a bit for each slot
+  bool rounds = false;        // a carry's value depends on how its operands are grouped
+  bool flushes = false;       // elements may follow the last slot: the groups still open there
+  int surplus = 0;            // how many more elements than slots there can be
+  int searches = 0;           // expansions in it, whose at() is quick only in order or once they are focused
+  bool deferred = false;      // reads the result of a call that has not been waited for
+  bool planned = false;       // the extent is unknown until the engine has rebuilt it
+  bool device_sized = false;  // extent() is only a bound, and live() tells a kernel the truth
+  bool unbounded = false;     // ... and that bound may be unknown_extent
+  bool ends = false;          // a cursor can tell that no later slot yields anything: see is_finished()
+  bool open_ended = false;    // ... and the number of elements before that is any up to the extent
+
+  /// With what follows from reading `other` as well.
+  [[nodiscard]] constexpr view_traits reading(const view_traits& other) const {
+    view_traits t = *this;
+    t.on_device = on_device || other.on_device;
+    t.stages = stages || other.stages;
+    t.stores = stores || other.stores;
+    t.carries = carries || other.carries;
+    t.concurrent = concurrent && other.concurrent;
+    t.deferred = deferred || other.deferred;
+    t.searches = searches + other.searches;
+    return t;
+  }
+};
+
+template <class... V>
+constexpr view_traits traits_of_reading(view_traits t) {
+  ((t = t.reading(V::traits)), ...);
+  return t;
+}
+
+/// The traits of a view that the engine replaces by another, once it has made some passes over the views V.
+template <class... V>
+constexpr view_traits planned_traits(bool dense) {
+  return traits_of_reading<V...>({.dense = dense, .indexable = false, .stores = true, .planned = !dense});
+}
+
+inline constexpr std::size_t unknown_extent = PTRDIFF_MAX;
+
+/// The slots that one chunk of a pass reads. No chunk reads more than `most`.
+struct window {
+  std::size_t first = 0, count = 0, most = 0;
+
+  static constexpr window everything() { return {0, unknown_extent, unknown_extent}; }
+  [[nodiscard]] constexpr bool is_everything() const { return most == unknown_extent; }
+
+  /// The part of it that lies below `extent`.
+  [[nodiscard]] constexpr window within(std::size_t extent) const {
+    const std::size_t start = min(first, extent);
+    return {start, min(count, extent - start), most};
+  }
+  /// Where each slot stands for `size` others, the first `used` of which are read.
+  [[nodiscard]] constexpr window spread(std::size_t size, std::size_t used) const {
+    if (most > unknown_extent / size) return everything();
+    return {first * size, count == 0 ? 0 : (count - 1) * size + used, most * size};
+  }
+};
+
+/// The slots that hold something, for a kernel to ask.
+template <class V>
+WEFT_ANYWHERE std::size_t live_extent(const V& view) {
+  if constexpr (V::traits.device_sized) {
+    return view.live();
+  } else {
+    return view.extent();
+  }
+}
+
+template <class V>
+WEFT_ANYWHERE std::size_t most_elements(const V& view) {
+  if constexpr (V::traits.ends) {
+    return view.most_yielded();
+  } else {
+    return view.extent() == 0 ? 0 : min(view.extent() + V::traits.surplus, unknown_extent);
+  }
+}
+
+/// After a sweep of V's cursor: whether the slots after those that it has met can change nothing. The pass
+/// may then end at any later slot, as if the source did.
+template <class V, class Cursor>
+WEFT_ANYWHERE bool is_finished([[maybe_unused]] const Cursor& cursor) {
+  if constexpr (V::traits.ends) {
+    return cursor.finished();
+  } else {
+    return false;
+  }
+}
+
+/// Then a call has nothing to do. A deferred range still has its call's error to tell.
+template <class V>
+WEFT_ANYWHERE bool is_surely_empty(const V& view) {
+  return view.extent() == 0 && !V::traits.deferred;
+}
+
+/// Any of a view's elements may be met at any slot.
+template <class V>
+element_access anywhere_in(const V& view, bool writes = false) {
+  return {view.extent() == unknown_extent ? 1 : view.extent(), writes, false};
+}
+
+/// Touches a view that a pass indexes. One that has to be stored for that is not read in the pass.
+template <class V, class F>
+void touch_anywhere([[maybe_unused]] const V& view, [[maybe_unused]] F& f) {
+  if constexpr (V::traits.indexable || V::traits.planned || V::traits.deferred)
+    view.touch(detail::anywhere_in(view), f);
+}
+
+/// The host knows its size, and any part of it is a view too.
+template <class V>
+concept sliceable = V::traits.indexable && !V::traits.device_sized;
+
+/// A dense view with passes of its own. `write_to(engine, out)` gives all its elements to a resolved output.
+template <class V>
+concept self_writing = requires { requires V::writes_itself; };
+
+/// The elements of such a view in scratch, for a view that is built on it.
+template <class Engine, self_writing V>
+auto written_aside(Engine& engine, const V& view, const typename V::value_type& sample) {
+  auto room = engine.room_for(view.extent(), sample);
+  if (view.extent() != 0) view.write_to(engine, room);
+  return room;
+}
+
+/// A view with passes of its own once it is rebuilt: `launch(work, out, length cell)` on a GPU, and
+/// `write(engine, out)`, which returns the length, on the CPU. Both write only as far as `out` has room.
+template <class V>
+concept self_counting = requires { requires V::counts_itself; };
+
+/// The slot after the last. Only a cursor whose view flushes is given it.
+struct past_end {};
+
+/// What a sweep is for.
+enum class purpose {
+  carry,    // sums the carries of its level; the rest are last sweeps
+  read,     // the sink takes values
+  visit,    // the sink may change the elements, so it needs the real ones
+  compact,  // the sink writes over the tile while it sweeps
+};
+
+/// One walk over a tile's slots, with the carries below Level settled.
+template <class Site, int Level, purpose Purpose>
+struct sweep {
+  using site = Site;
+  static constexpr int level = Level;
+  static constexpr bool last = Purpose != purpose::carry;
+  static constexpr bool references = Purpose == purpose::visit;
+  static constexpr bool overwrites = Purpose == purpose::compact;
+};
+
+/// The level of a sweep that does everything at once, because one thread meets all the elements in order.
+inline constexpr int only_level = -1;
+
+template <class V, class Tile>
+struct cursor_of {
+  using type = typename V::template cursor<Tile>;
+};
+template <class V, class Tile>
+  requires(V::traits.leaf)
+struct cursor_of<V, Tile> {
+  using type = typename Tile::template leaf<V>;
+};
+template <class V, class Tile>
+using cursor_t = typename cursor_of<V, Tile>::type;
+
+/// What a cursor gives its source as `next`: it calls `cursor.receive(sweep, slot, element, next)`. A
+/// lambda's name would spell Next twice, so debug information would double with every view in a pipeline.
+template <class Cursor, class Sweep, class Slot, class Next>
+struct receiver {
+  Cursor* cursor;
+  Slot slot;
+  Next& next;
+
+  template <class X>
+  WEFT_ANYWHERE void operator()(X&& x) const {
+    cursor->receive(Sweep{}, slot, std::forward<X>(x), next);
+  }
+};
+
+template <class Cursor, class Sweep, class Slot, class Next>
+WEFT_ANYWHERE receiver<Cursor, Sweep, Slot, Next> received_by(Cursor* cursor, Sweep /*s*/, Slot slot,
+                                                              Next& next) {
+  return {cursor, slot, next};
+}
+
+struct ignore {
+  template <class X>
+  WEFT_ANYWHERE void operator()(const X& /*x*/) const {}
+};
+
+/// How an argument of type X travels inside a tuple: small values are copied, so that an output may overwrite
+/// the place they came from.
+template <class Sweep, class X>
+using carried_t =
+    std::conditional_t<std::is_lvalue_reference_v<X> && (Sweep::references || !device_element<owned_t<X>>), X,
+                       std::remove_cvref_t<X>>;
+
+template <class R>
+using member_reference_t = std::conditional_t<std::is_lvalue_reference_v<R>, R, std::remove_cvref_t<R>>;
+
+struct view_tag : std::ranges::view_base {
+  /// The default is for a view that reads no memory, or has stored all that it needs before anything is
+  /// written.
+  template <class F>
+  static void touch(const element_access& /*at*/, F& /*f*/) {}
+};
+
+/// What a grouping view gives: not yet a view, but the subject of a per-group one.
+struct groups_tag {};
+
+template <class G>
+concept grouping = std::derived_from<std::remove_cvref_t<G>, groups_tag>;
+
+template <class V>
+concept pipeline = std::derived_from<V, view_tag>;
+
+/// Holds its own copy of the view, so it does not dangle when that goes.
+template <class V>
+class view_iterator : public iterator_base<view_iterator<V>, std::ptrdiff_t> {
+ public:
+  using value_type = typename V::value_type;
+  using reference = typename V::reference;
+
+  view_iterator() = default;
+  WEFT_ANYWHERE view_iterator(const V& view, std::size_t index)
+      : iterator_base<view_iterator, std::ptrdiff_t>(static_cast<std::ptrdiff_t>(index)), view_(view) {}
+
+  WEFT_ANYWHERE reference operator*() const { return (*view_)[index()]; }
+
+  friend WEFT_ANYWHERE decltype(auto) iter_move(const view_iterator& it)
+    requires(instance_of<reference, tuple> && !std::is_reference_v<reference>)
+  {
+    return detail::as_movable(*it);
+  }
+
+  /// The `count` elements from here on, or as many as there are.
+  [[nodiscard]] WEFT_ANYWHERE V rest(std::size_t count) const {
+    return view_->slice(index(), min(count, view_->extent() - index()));
+  }
+
+ private:
+  [[nodiscard]] WEFT_ANYWHERE std::size_t index() const { return static_cast<std::size_t>(this->position_); }
+
+  std::optional<V> view_;
+};
+
+template <class Derived>
+class view_interface : public view_tag {
+ public:
+  template <class V = Derived>
+    requires(V::traits.dense)
+  [[nodiscard]] WEFT_ANYWHERE std::size_t size() const {
+    return self().extent();
+  }
+  template <class V = Derived>
+    requires(V::traits.dense)
+  [[nodiscard]] WEFT_ANYWHERE bool empty() const {
+    return self().extent() == 0;
+  }
+
+  /// These read the data where they are called: on the host, it must be host data.
+  template <class V = Derived>
+    requires(V::traits.indexable)
+  WEFT_ANYWHERE typename V::reference operator[](std::size_t i) const {
+    return self().at(on_host{}, i);
+  }
+  template <class V = Derived>
+    requires(V::traits.indexable)
+  [[nodiscard]] WEFT_ANYWHERE view_iterator<V> begin() const {
+    return {self(), 0};
+  }
+  template <class V = Derived>
+    requires(V::traits.indexable)
+  [[nodiscard]] WEFT_ANYWHERE view_iterator<V> end() const {
+    return {self(), self().extent()};
+  }
+
+ private:
+  friend Derived;
+  view_interface() = default;
+
+  [[nodiscard]] WEFT_ANYWHERE const Derived& self() const { return static_cast<const Derived&>(*this); }
+};
+
+}  // namespace weft::inline WEFT_ABI::detail
+
+template <weft::detail::pipeline V>
+inline constexpr bool std::ranges::enable_borrowed_range<V> = V::traits.indexable;

@@ -1,0 +1,93 @@
+// Chooses how the GPU sorts a resolved view.
+#pragma once
+
+#include <weft/sorting/keys/ordering.hpp>
+#include <weft/sorting/merge/sort.hpp>
+#include <weft/sorting/radix/sort.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// Asks for the merge of the two sorted runs that meet at `middle`, in place of a sort's offsets.
+struct meeting_runs {
+  std::size_t middle;
+};
+
+/// Sorts, with the spare copy in `room` if that is given.
+template <bool Stable, class Data, class Comp, class Proj, class Parts>
+void sort_records(workspace& work, const Data& data, const ordering<Comp, Proj>& order, const Parts& parts,
+                  bounds wanted, std::uintptr_t room = 0) {
+  using spare = decltype(detail::spare_like(data, 0));
+  using coder = radix_coder<typename Data::value_type, Comp, Proj, Stable>;
+  const auto buffers = [&](bool needs_spare) {
+    return sort_buffers<Data, spare>{
+        data, detail::spare_like(data, needs_spare && room == 0 ? detail::spare_room(work, data) : room)};
+  };
+  using merger = merge_sorter<Data, spare, ordering<Comp, Proj>>;
+  if constexpr (std::same_as<Parts, meeting_runs>) {
+    merger(work, buffers(true), order, true).merge_at(parts.middle);
+  } else if constexpr (coder::exists) {
+    using sorter = radix_sorter<Data, spare, coder, Parts>;
+    sorter(work, buffers(sorter::needs_spare(data.extent())), coder{order}, parts, wanted).run();
+  } else {
+    const bool merges = merger::needs_spare(data.extent());
+    merger(work, buffers(merges), order, merges).sort(parts);
+  }
+}
+
+/// The projection of the record at a position.
+template <class Data, class Proj>
+struct key_at_position : composite {
+  Data data;
+  Proj proj;
+
+  template <class Site>
+  WEFT_ANYWHERE decltype(auto) operator()(Site site, std::uint32_t i) {
+    if constexpr (std::is_reference_v<typename Data::reference> || instance_of<Proj, key_of_pair>) {
+      return detail::invoke(site, proj, data.at(site, i));
+    } else {
+      auto&& record = data.at(site, i);
+      return owned_t<result_t<Proj, decltype(record)&>>(detail::invoke(site, proj, record));
+    }
+  }
+};
+
+/// Copies the record at each of the positions, or at its own, from one view to another.
+template <class From, class To>
+struct record_mover : composite {
+  From from;
+  To to;
+  const std::uint32_t* positions;
+
+  WEFT_DEVICE_INLINE void operator()(on_device /*site*/, std::size_t i) const {
+    detail::put_record(to, i, detail::record_at(from, positions != nullptr ? positions[i] : i));
+  }
+};
+
+template <bool Stable, class Engine, class Data, class Comp, class Proj, class Parts>
+void sort_on_gpu(Engine& engine, const Data& data, const ordering<Comp, Proj>& order, const Parts& parts,
+                 bounds wanted) {
+  require_device_callable<ordering<Comp, Proj>>();
+  workspace& work = engine.work();
+  if constexpr (sizeof(typename Data::value_type) <= tuning::sort_record_bytes) {
+    detail::sort_records<Stable>(work, data, order, parts, wanted);
+  } else {
+    if (data.extent() >> 32U != 0) workspace::refuse("records of more than 88 bytes must be fewer than 2^32");
+    const std::uintptr_t room = detail::spare_room(work, data);
+    const device_span<std::uint32_t> positions(work.scratch<std::uint32_t>(data.extent()), data.extent());
+    const auto all = detail::as_long_as(iota_view<std::size_t>(0, data.extent()), data);
+    engine.write(all, positions);
+    using key = key_at_position<Data, Proj>;
+    detail::sort_records<Stable>(work, detail::as_long_as(positions, data),
+                                 ordering<Comp, key>(order.comparator(), {{}, data, order.projection()}),
+                                 parts, wanted, room);
+    auto spare = detail::spare_like(data, room);
+    const auto move = [&]<class From, class To>(const From& from, const To& to, const std::uint32_t* at) {
+      visit_pass<std::remove_const_t<decltype(all)>, record_mover<From, To>>::launch(work, all,
+                                                                                     {{}, from, to, at});
+    };
+    move(data, spare, positions.data());
+    move(spare, data, nullptr);
+  }
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

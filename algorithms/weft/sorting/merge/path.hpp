@@ -1,0 +1,71 @@
+// Where a merge of two sorted runs can be cut, so that the pieces are merged apart.
+#pragma once
+
+#include <weft/support/bisect.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// So many elements of the first run, and so many of the second.
+template <class Size>
+struct merge_cut {
+  Size a, b;
+};
+
+/// The cut after `count` elements of the stable merge. `b_first(i, j)`: b[j] is less than a[i].
+template <class Size, class BFirst>
+WEFT_ANYWHERE merge_cut<Size> merge_path(merge_cut<Size> sizes, Size count, const BFirst& b_first) {
+  Size low = count - min(count, sizes.b);
+  Size high = min(count, sizes.a);
+  const auto passed = [&](Size i) { return !b_first(i, count - 1 - i); };
+  if constexpr (sizeof(Size) == 8) {
+    // Runs that are alike are cut close to in proportion. Outside a tile, where a probe costs, look there
+    // first.
+    if (high - low > 256) {
+      const auto guess = static_cast<Size>(
+          static_cast<double>(count) / static_cast<double>(sizes.a + sizes.b) * static_cast<double>(sizes.a));
+      const Size reach = Size{2} << highest_bit(high - low) / 2;
+      for (const Size probe : {guess - reach, guess + reach}) {
+        if (probe >= low && probe < high) passed(probe) ? low = probe + 1 : high = probe;
+      }
+    }
+  }
+  const Size a = detail::bisect(low, high, passed);
+  return {a, count - a};
+}
+
+/// The same where the k-th of equal elements in one run is matched with the k-th in the other. A cut that
+/// would part such a pair comes one element later. `a_first(i, j)`: a[i] is less than b[j].
+template <class Size, class AFirst, class BFirst>
+WEFT_ANYWHERE merge_cut<Size> balanced_path(merge_cut<Size> sizes, Size count, const AFirst& a_first,
+                                            const BFirst& b_first) {
+  const merge_cut<Size> cut = detail::merge_path(sizes, count, b_first);
+  if (cut.a == 0 || cut.b == sizes.b || a_first(cut.a - 1, cut.b)) return cut;
+  const Size equal_a = 1 + detail::gallop(cut.a - 1, [&](Size k) { return !a_first(cut.a - 2 - k, cut.b); });
+  const Size equal_b = detail::gallop(cut.b, [&](Size k) { return !b_first(cut.a - 1, cut.b - 1 - k); });
+  if (equal_b >= equal_a) return cut;
+  const Size wanted = (equal_a - equal_b + 1) / 2;
+  const Size more = 1 + detail::gallop(min(wanted, sizes.b - cut.b) - 1,
+                                       [&](Size k) { return !a_first(cut.a - 1, cut.b + 1 + k); });
+  return {cut.a - (more == wanted ? (equal_a - equal_b) / 2 : more), cut.b + more};
+}
+
+/// What a set operation keeps: the elements of either run that have no match, and one of each pair.
+struct set_rule {
+  bool only_a, only_b, pairs;
+  bool matches = true;
+};
+
+/// A merge matches nothing, and keeps everything.
+inline constexpr set_rule merge_rule{true, true, false, false};
+
+template <set_rule Rule, class Size, class AFirst, class BFirst>
+WEFT_ANYWHERE merge_cut<Size> cut_for(merge_cut<Size> sizes, Size count,
+                                      [[maybe_unused]] const AFirst& a_first, const BFirst& b_first) {
+  if constexpr (Rule.matches) {
+    return detail::balanced_path(sizes, count, a_first, b_first);
+  } else {
+    return detail::merge_path(sizes, count, b_first);
+  }
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,250 @@
+// The last kernel of a level: a block sorts a task and leaves it in the data. It spreads the records over
+// about as many bins by their codes, and each record then finds its rank among the few in its bin. If the
+// bins are crowded it spreads each over its own positions, which parts repeated keys from their neighbours;
+// and if that is not enough, or ties must keep their order, it merge sorts.
+#pragma once
+
+#include <weft/sorting/radix/frequent.hpp>
+#include <weft/sorting/radix/short_segments.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class Level>
+struct radix_finish {
+  using shape = typename Level::shape;
+  using item = typename Level::item;
+  using code = typename Level::code;
+  static constexpr bool stable = Level::coder_type::stable;
+  static constexpr bool segmented = segmenting<typename Level::offsets_type>;
+  static constexpr unsigned threads = shape::threads;
+  static constexpr unsigned most_pairs =
+      Level::bin_bytes == 2 ? (shape::items + 1) / 2 : (shape::items + 7) / 4;  // of bins, for each thread
+
+  // Bare codes are quicker to swap into order than to rank.
+  static constexpr bool tidies = Level::coder_type::decodes;
+
+  struct room {
+    uninitialized_slot<item> tile[shape::size + 1];
+    union {
+      std::uint32_t pairs[threads * most_pairs + 1];  // 16-bit counters, two to the word that atomics need
+      std::uint16_t starts[2 * threads * most_pairs + 2];
+      merge_check<threads> check;
+    };
+    std::uint16_t origins[stable ? shape::size : 1];
+    heads_for<shape, typename Level::offsets_type> heads;
+  };
+
+  Level level;
+  std::uint64_t* opened;  // where the host looks for more buckets, or null
+  bool centres;           // whether the next level's buckets may centre their digits
+
+  WEFT_DEVICE_INLINE void operator()() const {
+    // Without lists, all the data is the one task.
+    const bool listed = level.next.tally != nullptr;
+    const level_tally tally = listed ? *level.next.tally : level_tally{0, 1};
+    if (opened != nullptr && hardware::block_index() == 0 && own_thread() == 0) *opened = tally.opened;
+    if (centres) centre_buckets(tally.buckets());
+    const auto count = static_cast<unsigned>(tally.tasks);
+    const auto step = static_cast<unsigned>(hardware::block_count());
+    for (auto i = static_cast<unsigned>(hardware::block_index()); i < count; i += step) {
+      typename Level::task task{};
+      task.size = static_cast<unsigned>(live_extent(level.buffers.data));
+      if (listed) task = level.next.tasks[i];
+      const radix_task* later =
+          i + step < count && own_thread() == threads - 1 ? level.next.tasks + i + step : nullptr;
+      if (sorted_as_short(task)) {
+        prefetch(later);
+      } else {
+        sort(task, later);
+      }
+      hardware::sync_block();
+    }
+  }
+
+ private:
+  // The last blocks, which have the fewest tasks, start.
+  WEFT_DEVICE_INLINE void centre_buckets(unsigned count) const {
+    constexpr unsigned warps = threads / config::warp_size;
+    const auto w = block<threads>{}.warp();
+    const auto blocks = static_cast<unsigned>(hardware::block_count());
+    const unsigned first =
+        (blocks - 1 - static_cast<unsigned>(hardware::block_index())) * warps + static_cast<unsigned>(w.id());
+    for (unsigned i = first; i < count; i += blocks * warps)
+      detail::centre_on_frequent_key(level, w, level.next.buckets[i]);
+  }
+
+  WEFT_DEVICE_INLINE bool sorted_as_short([[maybe_unused]] const typename Level::task& task) const {
+    using short_room = typename short_segments<Level>::room;
+    if constexpr (segmented && sizeof(short_room) <= sizeof(room)) {
+      return short_segments<Level>{level, task}.sort(sorter_room<short_room>());
+    } else {
+      return false;
+    }
+  }
+
+  WEFT_DEVICE_INLINE code code_of_slot(unsigned k) const {
+    return level.code_of(sorter_room<room>().tile[k].value);
+  }
+
+  WEFT_DEVICE_INLINE void sort(const typename Level::task& task, const radix_task* later) const {
+    const block<threads> b;
+    room& r = sorter_room<room>();
+    const unsigned t = own_thread();
+    const unsigned size = task.size;
+    const auto each = [&](const auto& f) { detail::each_slot<shape::items, threads, 4>(t, size, f); };
+
+    coded_items<Level> items;
+    level.buffers.from(task.in_spare, [&](const auto& from, const auto& /*to*/) {
+      each([&](unsigned i, unsigned /*k*/) {
+        items.load(level, i, from, task.first + t + std::size_t{i} * threads);
+      });
+    });
+    const unsigned pairs = min(ceil_div(size, threads) | 1U, most_pairs);
+    clear_bins(pairs);
+    if constexpr (segmented)
+      r.heads.find(level.offsets, task.inner, task.first, size, [](std::size_t /*position*/) { return 0U; });
+    code_range<code> range;
+    each([&](unsigned i, unsigned /*k*/) { range.add(items.code_of(level, i)); });
+    range = range.over_block(b);
+
+    // The upper half is the bin, and the lower how far through it the code is. A segment has the bins of its
+    // own positions.
+    const code_scale<code> scale(min(range.least, range.most), range.most);
+    const unsigned bins = 2 * pairs * threads;
+    const auto spot_of = [&](code c, unsigned position) {
+      const tile_part part = segmented ? r.heads.around(position) : tile_part{0, bins};
+      return std::uint64_t{scale(c)} * (part.last - part.first) + (std::uint64_t{part.first} << 32U);
+    };
+    const auto bin_of = [&](code c, unsigned position) {
+      return static_cast<unsigned>(spot_of(c, position) >> 32U);
+    };
+
+    std::uint32_t ranks[shape::items]{};  // a bin, and in the upper half a rank in that
+    unsigned crowding = 0;
+    const auto enter = [&](unsigned i, unsigned bin) {
+      const unsigned shift = bin % 2 * 16;
+      const unsigned rank = bump(r.pairs[bin / 2], 1U << shift) >> shift & 0xFFFFU;
+      ranks[i] = bin | rank << 16U;
+      crowding += rank;
+    };
+    each([&](unsigned i, unsigned k) { enter(i, bin_of(items.code_of(level, i), k)); });
+    b.sync();
+    const bool exact = !stable && !segmented && scale.shift == 0 &&
+                       (scale.factor == 0 || std::uint64_t{scale.factor} * bins >> 32U != 0);
+    const bool crowded =
+        scan_bins(pairs, crowding) > (tidies ? tuning::tidy_crowding : tuning::rank_crowding) / 2 * size &&
+        !exact;
+    if (crowded && !stable) {
+      const unsigned halved = size > bins ? 1 : 0;
+      each([&](unsigned i, unsigned k) {
+        const unsigned first = r.starts[ranks[i] & 0xFFFFU];
+        const unsigned count = r.starts[(ranks[i] & 0xFFFFU) + 1] - first;
+        const auto within =
+            static_cast<unsigned>((spot_of(items.code_of(level, i), k) & 0xFFFF'FFFFU) * count >> 32U);
+        ranks[i] = (first + within) >> halved;
+      });
+      b.sync();
+      clear_bins(pairs);
+      b.sync();
+      each([&](unsigned i, unsigned /*k*/) { enter(i, ranks[i]); });
+      b.sync();
+      scan_bins(pairs, 0);
+    }
+
+    each([&](unsigned i, unsigned k) {
+      ranks[i] = stable && crowded ? k : r.starts[ranks[i] & 0xFFFFU] + (ranks[i] >> 16U);
+    });
+    each([&](unsigned i, unsigned k) {
+      detail::overwrite(r.tile[ranks[i]], items.records[i]);
+      if constexpr (stable) r.origins[ranks[i]] = static_cast<std::uint16_t>(k);
+    });
+    // The greatest code fills the last thread's run, which would otherwise hold its warp up.
+    const unsigned padded = tidies && !segmented ? round_up(size, shape::items) : size;
+    if constexpr (tidies) {
+      if (size + t < padded) r.tile[size + t].value = std::numeric_limits<item>::max();
+    }
+    b.sync();
+    prefetch(later);
+    if constexpr (!tidies) {
+      if (!exact && !crowded) return write_ranked(task, bin_of);
+    }
+    if (!exact) sort_by_comparing(padded);
+    each([&](unsigned i, unsigned k) {
+      Level::put_item(level.buffers.data, task.first + t + std::size_t{i} * threads, r.tile[k].value);
+    });
+  }
+
+  WEFT_DEVICE_INLINE void prefetch(const radix_task* later) const {
+    if (later == nullptr) return;
+    const radix_task task = *later;
+    level.buffers.from(task.in_spare, [&](const auto& from, const auto& /*to*/) {
+      detail::prefetch_records(from, task.first, task.size);
+    });
+  }
+
+  WEFT_DEVICE_INLINE static void clear_bins(unsigned pairs) {
+    detail::each_slot<most_pairs, 1>(0, pairs, [](unsigned i, unsigned /*i*/) {
+      sorter_room<room>().pairs[i * threads + own_thread()] = 0;
+    });
+  }
+
+  // Turns the counts into starts, and returns about the block's sum of `crowding`.
+  WEFT_DEVICE_INLINE static unsigned scan_bins(unsigned pairs, unsigned crowding) {
+    std::uint32_t* own = sorter_room<room>().pairs + own_thread() * pairs;
+    std::uint32_t both = 0;
+    detail::each_slot<most_pairs, 1>(0, pairs, [&](unsigned i, unsigned /*i*/) { both += own[i]; });
+    const auto [before, total] = sum_of_threads<threads>((both + (both >> 16U)) % 0x10000 |
+                                                         min(crowding / 32, 0xFFFF / threads) << 16U);
+    std::uint32_t start = before & 0xFFFFU;
+    detail::each_slot<most_pairs, 1>(0, pairs, [&](unsigned i, unsigned /*i*/) {
+      const std::uint32_t counts = own[i];
+      own[i] = start * 0x10001U + (counts << 16U);
+      start += counts * 0x10001U >> 16U;
+    });
+    if (own_thread() == threads - 1) own[pairs] = start;
+    hardware::sync_block();
+    return (total >> 16U) * 32;
+  }
+
+  template <class BinOf>
+  WEFT_DEVICE_INLINE void write_ranked(const radix_task& task, const BinOf& bin_of) const {
+    const room& r = sorter_room<room>();
+    // A code and where its record came from, as one number where they fit.
+    const auto precedes = [&](unsigned m, code own, unsigned origin) {
+      const unsigned from = stable ? r.origins[m] : m;
+      if constexpr (sizeof(code) == 4) {
+        return (std::uint64_t{code_of_slot(m)} << 32U | from) < (std::uint64_t{own} << 32U | origin);
+      } else {
+        return code_of_slot(m) == own ? from < origin : code_of_slot(m) < own;
+      }
+    };
+    WEFT_UNROLL_BY(2)
+    for (unsigned k = own_thread(); k < task.size; k += threads) {
+      const code own = code_of_slot(k);
+      const unsigned bin = bin_of(own, k);
+      const unsigned origin = stable ? r.origins[k] : k;
+      const unsigned first = r.starts[bin];
+      const unsigned count = r.starts[bin + 1] - first;
+      unsigned rank = first;
+      // Few bins have more than these, so most warps never loop.
+      WEFT_UNROLL
+      for (unsigned m = 0; m < 4; ++m) rank += precedes(m < count ? first + m : k, own, origin) ? 1U : 0U;
+      WEFT_UNROLL_BY(1)
+      for (unsigned m = 4; m < count; ++m) rank += precedes(first + m, own, origin) ? 1U : 0U;
+      Level::put_item(level.buffers.data, task.first + rank, r.tile[k].value);
+    }
+  }
+
+  WEFT_DEVICE_INLINE void sort_by_comparing(unsigned size) const {
+    room& r = sorter_room<room>();
+    const auto less = [&](item& x, item& y) { return level.code_of(x) < level.code_of(y); };
+    using sorter = tile_merge_sort<shape, decltype(r.heads), decltype(less)>;
+    if constexpr (!stable) {
+      if (sorter::tidy(r.tile, size, r.heads, less, r.check)) return;
+      hardware::sync_block();
+    }
+    sorter::run(r.tile, size, r.heads, less, r.check);
+  }
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,176 @@
+// What the kernels of one level of the radix sort are given, and how they hold its records.
+#pragma once
+
+#include <weft/sorting/radix/buckets.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// All that the kernels of one level are given.
+template <class Data, class Spare, class Coder, class Offsets>
+struct radix_level {
+  using record = typename Data::value_type;
+  using coder_type = Coder;
+  using offsets_type = Offsets;
+  using code = typename Coder::code;
+  // Within a block, a record that is nothing but its code is held as that.
+  using item = std::conditional_t<Coder::decodes, number_bits<record>, record>;
+  // A record in a task takes two bytes for a bin, and two for its position if ties need that. Eight-byte ones
+  // make do with fewer bins, since their splits gain most from a longer tile.
+  static constexpr std::size_t bin_bytes = Coder::stable || segmenting<Offsets> || sizeof(item) != 8 ? 2 : 1;
+  static constexpr std::size_t split_tables = Coder::stable ? 16'400 : 9'300;
+  using shape =
+      sort_shape<item, bin_bytes + (Coder::stable ? 2 : 0) + (segmenting<Offsets> ? 1 : 0), split_tables>;
+  using task = std::conditional_t<segmenting<Offsets>, segments_task, radix_task>;
+  using lists = radix_lists<shape::size, task>;
+
+  // As many as keep a row's share of the books under 4.9% of its records. A digit has a count, and a share of
+  // a claim.
+  static constexpr std::size_t listed_bytes = 2 * sizeof(radix_bucket) + sizeof(radix_row) + 5 * sizeof(task);
+  static constexpr auto digits = static_cast<unsigned>(std::bit_floor(
+      min((shape::size * stored_bytes<Data> * 49 / 1000 - listed_bytes) * 2 / (Coder::stable ? 8 : 9), 256)));
+  static constexpr int digit_bits = static_cast<int>(std::bit_width(digits)) - 1;
+  // The levels after the first that may settle less than a digit, by centring theirs or leaving some idle.
+  static constexpr std::uint8_t loose_levels = Coder::bits > 16 ? 2 : 0;
+
+  sort_buffers<Data, Spare> buffers;
+  Coder coder;
+  Offsets offsets;
+  lists own, next;  // this level's buckets; and its tasks, and the next level's buckets
+  radix_row* rows;
+  digit_counts counts;
+  key_curve* curve;    // null after the first level
+  bounds wanted;       // the positions whose records must be right
+  unsigned task_size;  // neighbouring pieces are joined up to this
+
+  template <class View>
+  WEFT_DEVICE_INLINE code code_at(const View& view, std::size_t i) const {
+    return coder(on_device{}, view.at(on_device{}, i));
+  }
+
+  template <class View>
+  WEFT_DEVICE_INLINE item item_at(const View& view, std::size_t i) const {
+    if constexpr (Coder::decodes) {
+      return static_cast<item>(code_at(view, i));
+    } else {
+      return detail::record_at(view, i);
+    }
+  }
+  WEFT_DEVICE_INLINE code code_of(item& x) const {
+    if constexpr (Coder::decodes) {
+      return x;
+    } else {
+      return coder(on_device{}, x);
+    }
+  }
+  template <class View>
+  WEFT_DEVICE_INLINE static void put_item(const View& view, std::size_t i, item x) {
+    if constexpr (Coder::decodes) {
+      detail::put_record(view, i, Coder::record(x));
+    } else {
+      detail::put_record(view, i, x);
+    }
+  }
+
+  /// A bucket's digit for each code. It never falls as the code rises.
+  struct digit_map {
+    code_scale<code> scale;
+    code high;
+    const key_curve* curve;  // in shared memory
+    bool curved;
+    unsigned used;
+
+    WEFT_DEVICE_INLINE digit_map(const radix_bucket& bucket, const key_curve& shared_curve)
+        : scale(static_cast<code>(bucket.low), static_cast<code>(bucket.high)),
+          high(static_cast<code>(bucket.high)),
+          curve(&shared_curve),
+          curved(bucket.curved),
+          used(exact() ? digits : digits - bucket.idle_digits) {
+      if (exact()) scale.factor = 1U << (32 - digit_bits);
+    }
+
+    /// Each code has a digit to itself.
+    WEFT_DEVICE_INLINE bool exact() const { return high - scale.low < digits; }
+
+    WEFT_DEVICE_INLINE bool centred() const { return high - scale.low == 2; }
+
+    template <bool Curved>
+    WEFT_DEVICE_INLINE unsigned digit(code c) const {
+      const std::uint32_t scaled = scale(min(max(c, scale.low), high));
+      return Curved ? (*curve)(scaled) >> (32 - digit_bits)
+                    : static_cast<unsigned>(std::uint64_t{scaled} * used >> 32U);
+    }
+    WEFT_DEVICE_INLINE unsigned operator()(code c) const { return curved ? digit<true>(c) : digit<false>(c); }
+
+    /// `f(the same function)`, with its one branch taken outside f's loops.
+    template <class F>
+    WEFT_DEVICE_INLINE void unswitched(const F& f) const {
+      if (curved) {
+        f([&](code c) { return digit<true>(c); });
+      } else {
+        f([&](code c) { return digit<false>(c); });
+      }
+    }
+  };
+
+  /// For a level that has buckets. The block must synchronise before it uses the copy.
+  WEFT_DEVICE_INLINE void load_curve(key_curve& copy) const {
+    if (curve == nullptr || !own.buckets[0].curved) return;
+    for (unsigned k = own_thread(); k < key_curve::pieces; k += shape::threads)
+      copy.piece[k] = curve->piece[k];
+  }
+};
+
+/// A thread's records in registers. A key is extracted while loading, since a pointer to a member would push
+/// the record out of them.
+template <class Level>
+struct coded_items {
+  static constexpr bool whole = Level::coder_type::whole;
+
+  blank_items<uninitialized_slot<typename Level::item>, Level::shape::items> records;
+  typename Level::code codes[whole ? 1 : Level::shape::items]{};
+
+  template <class View>
+  WEFT_DEVICE_INLINE void load(const Level& level, unsigned i, const View& from, std::size_t position) {
+    std::construct_at(&records[i].value, level.item_at(from, position));
+    if constexpr (!whole) codes[i] = level.code_at(from, position);
+  }
+
+  WEFT_DEVICE_INLINE typename Level::code code_of(const Level& level, unsigned i) {
+    if constexpr (whole) {
+      return level.code_of(records[i].value);
+    } else {
+      return codes[i];
+    }
+  }
+};
+
+template <class Code>
+struct code_range {
+  Code least = ~Code{0}, most = 0;
+
+  WEFT_DEVICE_INLINE void add(Code code) { *this = {min(least, code), max(most, code)}; }
+
+  template <class Warp>
+  WEFT_DEVICE_INLINE code_range over(Warp w) const {
+    return {weft::warp_reduce(w, least, minimum<Code>{}), weft::warp_reduce(w, most, maximum<Code>{})};
+  }
+
+  /// With one barrier. Another must come before the next call.
+  template <int Threads>
+  WEFT_DEVICE_INLINE code_range over_block(block<Threads> b) const {
+    constexpr int warps = warps_in<block<Threads>>;
+    auto& of_warps = b.template shared<std::array<words<code_range>, warps>>();
+    const code_range own = over(b.warp());
+    if (b.warp().thread_id() == 0)
+      of_warps[static_cast<std::size_t>(b.warp().id())] = words<code_range>::of(own);
+    b.sync();
+    return of_warps[own_thread() % warps].value().over(b.warp());
+  }
+};
+
+/// Adds to a counter in shared memory, and returns what was there.
+WEFT_DEVICE_INLINE std::uint32_t bump(std::uint32_t& counter, std::uint32_t more = 1) {
+  return atomics::fetch(&counter, std::plus<std::uint32_t>{}, more, memory_scope::work_group);
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

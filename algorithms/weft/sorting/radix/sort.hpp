@@ -1,0 +1,152 @@
+// The GPU's radix sort, most significant digit first. docs/architecture.md tells how it adapts to the data.
+#pragma once
+
+#include <weft/sorting/radix/count.hpp>
+#include <weft/sorting/radix/finish.hpp>
+#include <weft/sorting/radix/sample.hpp>
+#include <weft/sorting/radix/split.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// Takes all its scratch when it is made, and changes nothing until it is run.
+template <class Data, class Spare, class Coder, class Offsets>
+class radix_sorter {
+  using level_type = radix_level<Data, Spare, Coder, Offsets>;
+  using shape = typename level_type::shape;
+  static constexpr bool segmented = segmenting<Offsets>;
+  static constexpr int count_blocks =
+      shape::items * sizeof(typename Coder::code) <= 80 ? tuning::count_blocks : 2;
+  // Each level settles a digit of the code, but for the first, which trusts a sample, and the loose ones; a
+  // last one copies back.
+  static constexpr unsigned most_levels =
+      ceil_div(Coder::bits, level_type::digit_bits) + level_type::loose_levels + 2U;
+
+ public:
+  static bool needs_spare(std::size_t size) { return size > shape::size; }
+
+  radix_sorter(workspace& work, const sort_buffers<Data, Spare>& buffers, const Coder& coder,
+               const Offsets& offsets, bounds wanted)
+      : work_(work),
+        size_(buffers.data.extent()),
+        units_(static_cast<std::size_t>(work.properties().compute_units)),
+        most_rows_(size_ / shape::size),
+        level_{buffers, coder, offsets, {}, {}, nullptr, {}, nullptr, wanted, task_size()} {
+    if (!segmented && !needs_spare(size_)) return;
+    // Two neighbouring tasks exceed the task size, unless the end of a bucket lies between them.
+    most_tasks_ = 3 * (size_ / level_.task_size + 1) + 2 * most_rows_;
+    std::uintptr_t bytes = 1;
+    lay_out(bytes);
+    auto start = reinterpret_cast<std::uintptr_t>(work.scratch<std::byte>(bytes));
+    lay_out(start);
+    if (work.waits()) opened_ = work.result<std::uint64_t>();
+  }
+
+  void run() {
+    for (int word = 0; word < Coder::words; ++word) {
+      level_type level = level_;
+      level.coder.word = word;
+      if (word + 1 < Coder::words) level.wanted = {0, size_};
+      sort(level);
+    }
+  }
+
+ private:
+  // Small inputs make small tasks, so that all multiprocessors get one.
+  [[nodiscard]] unsigned task_size() const {
+    return static_cast<unsigned>(min<std::size_t>(max(size_ / units_, 1024), shape::size));
+  }
+
+  void lay_out(std::uintptr_t& next) {
+    const auto take = [&]<class T>(T*& column, std::size_t count) {
+      column = detail::spare_columns(device_span<T>(nullptr, 0), count, next).data();
+    };
+    take(level_.own.tally, most_levels + 1);
+    take(level_.own.buckets, most_rows_);
+    take(level_.next.buckets, most_rows_);
+    take(level_.next.tasks, most_tasks_);
+    take(level_.rows, most_rows_);
+    take(level_.counts.low, most_rows_ * level_type::digits);
+    if (size_ >> 32U != 0)
+      take(level_.counts.high, std::size_t{digit_counts::most_groups} * level_type::digits);
+    if constexpr (!Coder::stable)
+      take(level_.counts.claimed, most_rows_ / digit_counts::claiming_rows * level_type::digits);
+    if constexpr (!segmented) take(level_.curve, 1);
+    level_.counts.digits = level_type::digits;
+    level_.counts.groups = min(static_cast<unsigned>(units_) * count_blocks, digit_counts::most_groups);
+    level_.next.tally = level_.own.tally + 1;
+  }
+
+  void sort(level_type& level) {
+    if (level.own.tally == nullptr)
+      return detail::launch_sorter<shape>(work_, 1, radix_finish<level_type>{level, nullptr, false});
+    survey(level);
+    // The blocks that start in order keep neighbouring rows' writes together, so each row gets one. But a
+    // level that is probably idle must be quick to pass.
+    const std::size_t few = units_ * tuning::looping_blocks;
+    std::size_t blocks = segmented ? min(most_rows_, few) : most_rows_ + 1;
+    std::size_t piece = segmented ? 0 : size_;  // if the digits share the records out evenly
+    for (unsigned depth = 0; depth < most_levels; ++depth) {
+      piece /= level_type::digits;
+      const bool expected_last = piece <= shape::size;
+      // A wait costs more than an idle level, so one that skewed keys would need is launched unasked.
+      const bool asks = opened_ != nullptr && expected_last &&
+                        (depth != 0 || size_ <= tuning::one_level_tiles * shape::size);
+      run_level(level, most_rows_ == 0 ? 0 : blocks,
+                {level, asks ? opened_ : nullptr, std::cmp_less(depth, level_type::loose_levels)});
+      if (most_rows_ == 0) return;
+      blocks = expected_last ? min(most_rows_ + 1, few) : blocks + level_type::digits;
+      if (asks) {
+        work_.wait();
+        const level_tally tally{*opened_, 0};
+        if (tally.buckets() == 0) return;
+        blocks = std::size_t{tally.rows()} + tally.buckets();
+      }
+      std::swap(level.own.buckets, level.next.buckets);
+      level.own.tally = level.next.tally++;
+      level.curve = nullptr;
+    }
+  }
+
+  void survey(const level_type& level) {
+    stream_state& stream = work_.stream();
+    if constexpr (segmented) {
+      using kernel = segment_listing<level_type>;
+      runtime::set_bytes(level.own.tally, 0, (most_levels + 1) * sizeof(level_tally), stream.stream);
+      stream.launch<kernel::threads>({ceil_div(level.offsets.extent(), kernel::threads), kernel::threads},
+                                     kernel{level, work_.faults().word});
+    } else {
+      using kernel = radix_sample<level_type>;
+      code_tally* tally = nullptr;
+      if constexpr (Coder::decodes) {
+        if (size_ >= units_ * tuning::counting_sort_unit_records &&
+            size_ * sizeof(typename Data::value_type) >= sizeof(code_tally))
+          tally = reinterpret_cast<code_tally*>(level.buffers.spare.data());
+      }
+      stream.launch<kernel::threads>({1, kernel::threads}, kernel{level, most_levels, tally});
+      if constexpr (Coder::decodes) {
+        if (tally != nullptr) detail::sort_by_tally(work_, level, tally);
+      }
+    }
+  }
+
+  void run_level(const level_type& level, std::size_t blocks, const radix_finish<level_type>& finish) {
+    if (blocks != 0) {
+      stream_state& stream = work_.stream();
+      stream.launch<shape::threads, count_blocks>(
+          {min<std::size_t>(level.counts.groups, most_rows_), shape::threads},
+          radix_count<level_type>{level});
+      stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.tally, level.counts});
+      detail::launch_sorter<shape>(work_, blocks, radix_split<level_type>{level});
+    }
+    detail::launch_sorter<shape>(work_, min(most_tasks_, units_ * shape::min_blocks * tuning::finish_waves),
+                                 finish);
+  }
+
+  workspace& work_;
+  std::size_t size_, units_, most_rows_;
+  std::size_t most_tasks_ = 0;
+  level_type level_;
+  std::uint64_t* opened_ = nullptr;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

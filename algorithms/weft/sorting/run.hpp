@@ -1,0 +1,178 @@
+// What every sort comes down to, under any policy.
+#pragma once
+
+#include <weft/engine/arguments.hpp>
+#include <weft/engine/run.hpp>
+#include <weft/sorting/cpu/sort.hpp>
+#include <weft/sorting/gpu.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class V>
+inline constexpr bool sortable_view = writable_with<V, typename V::value_type>;
+template <class... V>
+// NOLINTNEXTLINE(misc-redundant-expression): two branches may be alike
+inline constexpr bool sortable_view<zip_view<V...>> = (sortable_view<V> && ...);
+template <class It, bool Sized>
+inline constexpr bool sortable_view<deferred_range<It, Sized>> = sortable_view<iterator_view_t<It>>;
+template <class It, class Owner>
+inline constexpr bool sortable_view<foreign_view<It, Owner>> =
+    jumps<It> && writable_with<foreign_view<It, Owner>, typename foreign_view<It, Owner>::value_type>;
+
+/// R is writable and has random access, and Comp orders its elements as Proj gives them.
+template <class R, class Comp, class Proj = std::identity>
+concept sortable = source<R> && sortable_view<view_t<R>> && orders<Comp, result_t<Proj, reference_t<R>&>>;
+
+template <class It, class Comp>
+concept sortable_from = iterator<It> && sortable<iterator_view_t<It>, Comp>;
+
+WEFT_ANYWHERE bounds all_positions() { return {0, unknown_extent}; }
+
+/// Calls `sort(segment, whether all threads may share it)`. A thread takes the short segments that start in
+/// its share of the positions; all share each long one.
+template <class Offsets, class Sort>
+void sort_segments(const cpu_crew& crew, const Offsets& offsets, std::size_t size, bool threaded,
+                   const Sort& sort) {
+  const auto start = [&](std::size_t s) { return detail::as_size(offsets.at(on_host{}, s)); };
+  const std::size_t shares = threaded && Offsets::traits.concurrent ? cpu_parts(size) : 1;
+  const std::size_t share = ceil_div(size, shares);
+  std::vector<bounds> long_ones(shares);
+  crew.each(shares, [&](std::size_t p) {
+    const std::size_t count = segment_count(offsets);
+    std::size_t s =
+        detail::bisect(std::size_t{0}, count, [&](std::size_t k) { return start(k) < p * share; });
+    for (; s < count && start(s) < (p + 1) * share; ++s) {
+      const bounds segment{start(s), start(s + 1)};
+      if (segment.size() > share) long_ones[p] = segment;
+      if (segment.size() <= share) sort(segment, false);
+    }
+  });
+  for (const bounds segment : long_ones) sort(segment, threaded);
+}
+
+template <bool Stable, class Engine, class Data, class Comp, class Proj, class Parts>
+void sort_on_cpu(const Engine& engine,
+                 const in_place_steps<movable_records<Data>, ordering<Comp, Proj>>& steps, const Parts& parts,
+                 bounds wanted) {
+  const cpu_crew crew(&engine);
+  const std::size_t size = steps.records.view.extent();
+  const bool threaded = on_threads<Engine, Data>;
+  const heap_array<buffer_slot<typename Data::value_type>> room(size > steps.short_run ? size : 0);
+  const spare_records<typename Data::value_type> spare{room.data()};
+  if constexpr (std::same_as<Parts, meeting_runs>) {
+    detail::merge_on_cpu(crew, steps, spare, parts.middle, threaded ? cpu_workers(size) : 1);
+  } else {
+    const auto sort = [&](bounds range, bool shared) {
+      detail::sort_records<Stable>(crew, steps,
+                                   sort_job{range, wanted, spare, shared ? cpu_workers(range.size()) : 1});
+    };
+    if constexpr (segmenting<Parts>) {
+      detail::sort_segments(crew, parts, size, threaded, sort);
+    } else {
+      sort({0, size}, threaded);
+    }
+  }
+}
+
+/// Sorts a resolved view, at least so far that the positions `wanted` have their records. `parts` is
+/// unsegmented, meeting_runs, or resolved offsets that have been checked.
+template <bool Stable, class Engine, class Data, class Order, class Parts = unsegmented>
+WEFT_ANYWHERE void sort_resolved([[maybe_unused]] Engine& engine, const Data& data, const Order& order,
+                                 const Parts& parts = {}, bounds wanted = all_positions()) {
+  if (data.extent() < 2) return;
+  if constexpr (Engine::on_gpu) {
+    detail::sort_on_gpu<Stable || Engine::deterministic>(engine, data, order, parts, wanted);
+  } else {
+    const in_place_steps<movable_records<Data>, Order> steps{{data}, order};
+    if constexpr (!config::device_pass) {
+      detail::sort_on_cpu<Stable || Engine::deterministic>(engine, steps, parts, wanted);
+    } else if constexpr (std::same_as<Parts, meeting_runs>) {
+      steps.merge({0, data.extent()}, parts.middle);
+    } else if constexpr (segmenting<Parts>) {
+      for (std::size_t s = 0; s < segment_count(parts); ++s)
+        steps.sort(segment_at(checker<on_host>{{}, engine.faults()}, parts, s, data.extent()));
+    } else {
+      steps.sort({0, data.extent()});
+    }
+  }
+}
+
+struct checked_segment : checks_input {
+  template <class Check, class Offsets, class Data>
+  WEFT_ANYWHERE std::size_t operator()(Check check, std::size_t s, const Offsets& offsets,
+                                       const Data& data) const {
+    return s + 1 < live_extent(offsets) ? detail::segment_at(check, offsets, s, live_extent(data)).size() : 0;
+  }
+};
+
+/// Sorts the view, or each of its segments. Counts: returns its size, as run_copy does; else nothing.
+template <bool Stable, bool Counts, class Policy, class View, class Order, class Parts = unsegmented>
+WEFT_ANYWHERE auto run_sort(const char* call, const Policy& policy, const View& view, const Order& order,
+                            const Parts& parts = {}, bounds wanted = all_positions()) {
+  detail::require_distinct_branches(call, view, view.extent(), overlap::in_step);
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): the offsets are read while any key may move
+  if constexpr (pipeline<Parts>) detail::require_apart_from_all(call, parts, view);
+  if constexpr (!reporting<Policy> && !pipeline<Parts>) {
+    if (is_surely_empty(view)) return std::conditional_t<Counts, std::size_t, void>();
+  }
+  return detail::with_engine(call, policy, [&](auto& whole) {
+    return whole.template update<Counts>(view, [&](auto& engine, const auto& data) {
+      if constexpr (pipeline<Parts>) {
+        const auto offsets = engine.indexable(parts);
+        if (segment_count(offsets) == 0) return;
+        engine.visit(detail::tabulated(segment_count(offsets), checked_segment{}, offsets, data), ignore{});
+        detail::sort_resolved<Stable>(engine, data, order, offsets);
+      } else if (wanted.size() != 0) {
+        detail::sort_resolved<Stable>(engine, data, order, parts, wanted);
+      }
+    });
+  });
+}
+
+template <bool Stable, bool Counts, joining Policy, class View, class Order, class Parts = unsegmented>
+auto run_sort(const char* /*call*/, const Policy& policy, const View& view, const Order& order,
+              const Parts& /*parts*/ = {}, bounds /*wanted*/ = all_positions()) {
+  policy.template sort<Stable>(view, order);
+  if constexpr (Counts) return view.extent();
+}
+
+/// The range form: `view` is made of the ranges, and the part of each that it covers is returned.
+template <bool Stable, class... R, class Policy, class View, class Order, class Parts>
+WEFT_ANYWHERE auto sort_ranges(const char* call, const Policy& policy, const View& view, const Order& order,
+                               const Parts& parts, bounds wanted, R&... ranges) {
+  if constexpr (View::traits.deferred) {
+    return detail::run_sort<Stable, false>(call, policy, view, order, parts, wanted);
+  } else {
+    const auto count = detail::run_sort<Stable, true>(call, policy, view, order, parts, wanted);
+    if constexpr (sizeof...(R) == 1) {
+      return detail::part_from<View>(detail::start_of<R...>(ranges...), count);
+    } else {
+      return std::make_pair(detail::part_from<View>(detail::start_of<R>(ranges), count)...);
+    }
+  }
+}
+
+template <class Comp, class Proj = std::identity>
+WEFT_ANYWHERE ordering<Comp, function_object_t<Proj>> order_by(Comp comp, Proj proj = {}) {
+  return {std::move(comp), detail::as_function_object(std::move(proj))};
+}
+
+template <class Comp, class Proj = std::identity>
+WEFT_ANYWHERE ordering<Comp, key_of_pair<function_object_t<Proj>>> order_by_key(Comp comp, Proj proj = {}) {
+  require_visible_result<Proj>();
+  return {std::move(comp), {{}, detail::as_function_object(std::move(proj))}};
+}
+
+/// A copy of a view's elements in scratch, which can be sorted.
+template <class Engine, class View>
+auto sortable_copy(Engine& engine, const View& view) {
+  if constexpr (Engine::on_gpu) {
+    return engine.stored(view);
+  } else {
+    const auto elements = std::make_shared<std::vector<typename View::value_type>>();
+    engine.store(view, *elements);
+    return foreign_view(elements->begin(), elements->size(), elements);
+  }
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,191 @@
+// What the sorts' kernels share: the tile that one block holds, and the second copy of the data.
+#pragma once
+
+#include <weft/engine/gpu/passes.hpp>
+#include <weft/views/zip.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// The shared memory that a block can have on every GPU, less what its scans declare.
+inline constexpr std::size_t sorter_bytes = 63 * 1024;
+
+/// Each record takes Extra bytes of shared memory besides its own; or else the block takes Tables besides the
+/// tile.
+template <class Record, std::size_t Extra, std::size_t Tables = 0>
+struct sort_shape {
+  using record = Record;
+  static constexpr unsigned threads = tuning::sort_threads;
+  static constexpr auto fitting = static_cast<unsigned>(
+      std::min({tuning::sort_thread_bytes / (sizeof(Record) + Extra),
+                (sorter_bytes - Tables) / threads / sizeof(Record), tuning::sort_items}));
+  // Odd: no bank conflicts between threads that each take a run.
+  static constexpr unsigned items = sizeof(Record) <= 16 ? (fitting - 1) | 1U : fitting;
+  static constexpr unsigned size = threads * items;
+  static constexpr int min_blocks = sizeof(Record) <= 32 ? tuning::sort_blocks : 1;
+};
+
+WEFT_DEVICE_INLINE unsigned own_thread() { return static_cast<unsigned>(hardware::thread_index()); }
+
+/// The Room that launch_sorter() asked for.
+template <class Room>
+WEFT_DEVICE_INLINE Room& sorter_room() {
+  return *reinterpret_cast<Room*>(hardware::requested_shared());
+}
+
+template <class Shape, class Kernel>
+void launch_sorter(workspace& work, std::size_t blocks, const Kernel& kernel) {
+  constexpr std::size_t bytes = sizeof(typename Kernel::room);
+  static_assert(bytes <= sorter_bytes, "weft: a sort's tile must fit every GPU");
+  work.stream().template launch<Shape::threads, Shape::min_blocks>(
+      {.blocks = blocks, .threads = Shape::threads, .shared_bytes = bytes, .opts_in = bytes > 40 * 1024},
+      kernel);
+}
+
+/// Calls `f(item, position)` for each of this thread's items whose position, `first + item * Step`, is below
+/// `size`. A batch that is all below it has no tests, so its accesses overlap.
+template <unsigned Items, unsigned Step, unsigned Batch = Items, class F>
+WEFT_DEVICE_INLINE void each_slot(unsigned first, unsigned size, const F& f) {
+  const unsigned count = (max(size, first) - first + Step - 1) / Step;
+  WEFT_UNROLL
+  for (unsigned start = 0; start < Items; start += Batch) {
+    const unsigned end = min(start + Batch, Items);
+    if (count >= end) {
+      WEFT_UNROLL
+      for (unsigned i = start; i < end; ++i) f(i, first + i * Step);
+    } else if (count > start) {
+      WEFT_UNROLL
+      for (unsigned i = start; i + 1 < end; ++i) {
+        if (i < count) f(i, first + i * Step);
+      }
+    }
+  }
+}
+
+/// A thread's items, as zero bytes. One that is left unset would keep its registers all through a kernel's
+/// loop.
+template <class Slot, unsigned Items>
+class blank_items {
+ public:
+  WEFT_DEVICE_INLINE blank_items() {
+    WEFT_UNROLL
+    for (Slot& item : items_) detail::overwrite(item, words<Slot>{}.value());
+  }
+  WEFT_DEVICE_INLINE Slot& operator[](unsigned i) { return items_[i]; }
+
+ private:
+  Slot items_[Items];
+};
+
+template <class T>
+struct sum_place {
+  T before, total;
+};
+
+/// The sum of the values of the threads before this one, among the first Threads. It is shorter than a
+/// block's scan, since lanes add the warps' totals too, and has one barrier; another must come before the
+/// next call.
+template <unsigned Threads, class T>
+WEFT_DEVICE_INLINE sum_place<T> sum_of_threads(T own) {
+  constexpr unsigned warps = ceil_div(Threads, config::warp_size);
+  const block<tuning::sort_threads> b;
+  auto& of_warps = b.template shared<std::array<T, warps>, sum_place<T>>();
+  const auto w = static_cast<unsigned>(b.warp().id());
+  T through = 0;
+  if (w < warps) {
+    through = weft::warp_inclusive_scan(b.warp(), own, std::plus<T>{});
+    if (b.warp().thread_id() == config::warp_size - 1) of_warps[w] = through;
+  }
+  b.sync();
+  if (w >= warps) return {0, 0};
+  const unsigned lane = own_thread() % config::warp_size;
+  const T of_lane = lane < warps ? of_warps[lane] : 0;
+  return {weft::warp_reduce(b.warp(), lane < w ? of_lane : 0, std::plus<T>{}) + through - own,
+          weft::warp_reduce(b.warp(), of_lane, std::plus<T>{})};
+}
+
+/// The bytes of one element of a view, without the padding that a zip's tuple has.
+template <class View>
+inline constexpr std::size_t stored_bytes = sizeof(typename View::value_type);
+template <class... V>
+inline constexpr std::size_t stored_bytes<zip_view<V...>> = (stored_bytes<V> + ...);
+
+/// Lays out a column from `next` on for each branch of a zip, or for the whole of any other view.
+template <class View>
+auto spare_columns(const View& view, std::size_t size, std::uintptr_t& next) {
+  if constexpr (instance_of<View, zip_view>) {
+    return view.across([&](const auto&... branch) {
+      return zip_view<decltype(detail::spare_columns(branch, size, next))...>{
+          detail::spare_columns(branch, size, next)...};
+    });
+  } else {
+    using value = typename View::value_type;
+    const std::uintptr_t start = round_up(next, max(alignof(value), allocation_alignment));
+    next = start + bytes_for<value>(size);
+    return device_span<value>(reinterpret_cast<value*>(start), size);  // NOLINT(performance-no-int-to-ptr)
+  }
+}
+
+/// Scratch that spare_like() can make one copy of the view's elements in.
+template <class View>
+std::uintptr_t spare_room(workspace& work, const View& view) {
+  std::uintptr_t bytes = 1;
+  detail::spare_columns(view, view.extent(), bytes);
+  return reinterpret_cast<std::uintptr_t>(work.scratch<std::byte>(bytes));
+}
+
+template <class View>
+auto spare_like(const View& view, std::uintptr_t room) {
+  return detail::spare_columns(view, view.extent(), room);
+}
+
+/// A sort moves records to and fro between the two.
+template <class Data, class Spare>
+struct sort_buffers {
+  Data data;
+  Spare spare;
+
+  /// `f(the buffer named, the other)`
+  template <class F>
+  WEFT_ANYWHERE void from(bool in_spare, const F& f) const {
+    if constexpr (std::same_as<Data, Spare>) {
+      f(in_spare ? Data(spare) : Data(data), in_spare ? Data(data) : Data(spare));
+    } else if (in_spare) {
+      f(spare, data);
+    } else {
+      f(data, spare);
+    }
+  }
+};
+
+template <class View>
+WEFT_DEVICE_INLINE typename View::value_type record_at(const View& view, std::size_t i) {
+  return view.at(on_device{}, i);
+}
+
+template <class View, class Record>
+WEFT_DEVICE_INLINE void put_record(const View& view, std::size_t i, const Record& record) {
+  if constexpr (replaces_bytes<View, Record>) {
+    std::construct_at(view.data() + i, static_cast<typename View::value_type>(record));
+  } else {
+    detail::require_at<assignment, decltype(view.at(on_device{}, i)), decltype((record))>(on_device{});
+    detail::assign_to(view.at(on_device{}, i), record);
+  }
+}
+
+/// Asks L2 for `count` elements from `first` on, as far as they lie in plain columns. For one thread.
+template <class View>
+WEFT_DEVICE_INLINE void prefetch_records([[maybe_unused]] const View& view,
+                                         [[maybe_unused]] std::size_t first,
+                                         [[maybe_unused]] unsigned count) {
+  if constexpr (instance_of<View, zip_view>) {
+    view.across([&](const auto&... branch) { (detail::prefetch_records(branch, first, count), ...); });
+  } else if constexpr (is_span<View>) {
+    const auto* start = reinterpret_cast<const std::byte*>(view.data() + first);
+    const unsigned skipped = (16 - misalignment(start)) % 16;
+    const unsigned bytes = count * unsigned{sizeof(typename View::value_type)};
+    if (bytes >= skipped + 16)
+      hardware::prefetch_run(reinterpret_cast<const quad*>(start + skipped), (bytes - skipped) / 16);
+  }
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,91 @@
+// The source that an expansion becomes. Each position finds its owner by a search, so that work is shared out
+// by position whatever the sizes are.
+#pragma once
+
+#include <weft/support/bisect.hpp>
+#include <weft/views/detail/offsets.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// An element that has at least one position, and the first of them.
+template <class T>
+struct owner {
+  std::size_t start;
+  T element;
+};
+
+/// An element that is costly to copy is referred to.
+template <class T, class Rank>
+using ranked_t = tuple<std::conditional_t<device_element<T>, T, const T&>, Rank>;
+
+/// Late: the number of positions is on the device.
+template <class Owners, class Rank, bool DeviceSized>
+class expansion : public view_interface<expansion<Owners, Rank, DeviceSized>> {
+  using element = decltype(Owners::value_type::element);
+
+ public:
+  using value_type = tuple<element, Rank>;
+  using reference = ranked_t<element, Rank>;
+  using columns = type_list<value_type>;
+  static constexpr view_traits traits{
+      .leaf = true, .searches = 1, .device_sized = DeviceSized, .unbounded = DeviceSized};
+
+  WEFT_ANYWHERE expansion(Owners owners, std::size_t first, std::size_t size,
+                          const std::size_t* total = nullptr)
+      : owners_(std::move(owners)), first_(first), size_(size), total_(total) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return *total_; }
+
+  template <class Site>
+  WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
+    if constexpr (std::same_as<Site, on_host>) {
+      // A CPU thread has its own copy of the view, and mostly goes on from where it was.
+      if (!owns(last_, position(i))) last_ = owns(last_ + 1, position(i)) ? last_ + 1 : owner_of(position(i));
+      return ranked(site, last_, i);
+    } else {
+      return ranked(site, owner_of(position(i)), i);
+    }
+  }
+  [[nodiscard]] WEFT_ANYWHERE expansion slice(std::size_t first, std::size_t count) const {
+    return {owners_, first_ + first, count};
+  }
+  template <class Map>
+  WEFT_ANYWHERE expansion rebuild(Map& /*map*/) const {
+    return *this;
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t owner_count() const { return live_extent(owners_); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t start(std::size_t k) const {
+    return owners_.at(on_host{}, k).start;
+  }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t position(std::size_t i) const { return first_ + i; }
+
+  /// Element i, whose owner is known to be number k.
+  template <class Site>
+  WEFT_ANYWHERE reference ranked(Site site, std::size_t k, std::size_t i) const {
+    const auto& found = owners_.at(site, k);
+    return {found.element, static_cast<Rank>(position(i) - found.start)};
+  }
+
+ private:
+  [[nodiscard]] WEFT_ANYWHERE bool owns(std::size_t k, std::size_t p) const {
+    return k < owner_count() && start(k) <= p && (k + 1 == owner_count() || p < start(k + 1));
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t owner_of(std::size_t p) const {
+    return detail::bisect(std::size_t{1}, owner_count(), [&](std::size_t k) { return start(k) <= p; }) - 1;
+  }
+
+  Owners owners_;
+  std::size_t first_, size_;
+  const std::size_t* total_;
+  mutable std::size_t last_ = 0;
+};
+
+template <class V>
+inline constexpr bool is_expansion = false;
+template <class Owners, class Rank, bool DeviceSized>
+inline constexpr bool is_expansion<expansion<Owners, Rank, DeviceSized>> = true;
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,98 @@
+// The source for any other host range: a list, a deque, a std::ranges or range-v3 view, an output iterator.
+#pragma once
+
+#include <weft/memory/device_iterator.hpp>
+#include <weft/pipeline/view.hpp>
+#include <weft/views/detail/walker.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class It>
+struct value_of {
+  using type = std::byte;  // an output iterator has none
+};
+template <class It>
+  requires requires { typename std::iter_value_t<It>; }
+struct value_of<It> {
+  using type = std::iter_value_t<It>;
+};
+
+struct borrowed {};
+
+template <class Adaptor>
+concept over_array = std::contiguous_iterator<typename Adaptor::iterator_type>;
+
+/// A view whose iterator cannot jump keeps its place, and so is read by one thread.
+template <class It, class Owner = borrowed>
+class foreign_view : public view_interface<foreign_view<It, Owner>> {
+ public:
+  using value_type = typename value_of<It>::type;
+  using reference = std::iter_reference_t<It>;
+  using columns = type_list<value_type>;
+  static constexpr view_traits traits{
+      .leaf = true, .stages = true, .concurrent = jumps<It> && !refers_to_bits<reference>};
+
+  WEFT_ANYWHERE foreign_view(const It& first, std::size_t size, Owner owner = {})
+      : walker_(first), size_(size), owner_(std::move(owner)) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
+
+  template <class Site>
+  WEFT_ANYWHERE reference at(Site /*site*/, std::size_t i) const {
+    return *walker_.at(i);
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE foreign_view slice(std::size_t first, std::size_t count) const {
+    return {walker_.at(first), count, owner_};
+  }
+
+  template <class F>
+  void touch(const element_access& at, F& f) const {
+    if constexpr (instance_of<It, std::reverse_iterator> && over_array<It>) {
+      detail::touch_array(std::to_address(walker_.at(0).base()), at.through(SIZE_MAX, SIZE_MAX), f);
+    } else if constexpr (instance_of<It, std::move_iterator> && over_array<It>) {
+      detail::touch_array(std::to_address(walker_.at(0).base()), at, f);
+    } else if constexpr (std::contiguous_iterator<It>) {
+      detail::touch_array(std::to_address(walker_.at(0)), at, f);
+    } else {
+      f(footprint{});
+    }
+  }
+
+ private:
+  mutable walker<It> walker_;
+  std::size_t size_;
+  Owner owner_;
+};
+
+template <class V>
+concept foreign = instance_of<V, foreign_view>;
+
+/// Refuses a foreign range or iterator with device memory beneath it, as far down as `base()` shows.
+template <class X>
+WEFT_ANYWHERE void require_host_beneath(const X& x) {
+  static_assert(
+      !instance_of<X, device_iterator> && !of_gpu_system<X> &&
+          !requires { requires device_range<const X>; } && !requires { requires X::traits.on_device; },
+      "weft: only the host can run another library's view or iterator, and this one reads device "
+      "memory. Use weft::views, or copy the data with to_host()");
+  const void* address = nullptr;
+  if constexpr (std::is_pointer_v<X>) {
+    address = x;
+  } else if constexpr (std::ranges::contiguous_range<const X>) {
+    address = detail::data_of(x);
+  } else if constexpr (requires { x.base(); }) {
+    detail::require_host_beneath(x.base());
+  } else if constexpr (requires { x.get_iterator_tuple(); }) {  // Thrust's zip
+    detail::require_host_beneath(get<0>(x.get_iterator_tuple()));
+  }
+  if constexpr (config::has_gpu && !config::device_pass) {
+    if (address != nullptr && runtime::locate(address) == memory_kind::device) {
+      detail::refuse_argument(
+          "views::all",
+          "only the host can run another library's view or iterator, and this one reads device memory");
+    }
+  }
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,103 @@
+// The start of a dense view, up to a length that may be known only on the device.
+#pragma once
+
+#include <weft/views/detail/lookup.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// The other kinds of length are late: only a kernel may call them.
+struct known_length {
+  std::size_t value;
+  WEFT_ANYWHERE std::size_t operator()() const { return value; }
+};
+
+template <class V>
+struct length_of {
+  V view;
+  std::size_t more;
+  WEFT_ANYWHERE std::size_t operator()() const { return view.live() + more; }
+};
+
+template <class V, class Length>
+class limit_view : public view_interface<limit_view<V, Length>> {
+  static constexpr bool known = std::same_as<Length, known_length>;
+
+ public:
+  using value_type = typename V::value_type;
+  using reference = typename V::reference;
+  using columns = typename V::columns;
+  static constexpr view_traits traits = [] {
+    view_traits t = V::traits;
+    t.leaf = false;
+    t.device_sized = t.device_sized || !known;
+    t.unbounded = t.unbounded && !known;
+    return t;
+  }();
+
+  WEFT_ANYWHERE limit_view(V base, Length length) : base_(std::move(base)), length_(std::move(length)) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const {
+    if constexpr (known) {
+      return min(base_.extent(), length_());
+    } else {
+      return base_.extent();
+    }
+  }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return min(live_extent(base_), length_()); }
+  template <class Site>
+  WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
+    return base_.at(site, i);
+  }
+  template <class Map>
+  WEFT_ANYWHERE auto rebuild(Map& map) const {
+    return limit_view<decltype(map(base_)), Length>(map(base_), length_);
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE const V& unlimited() const { return base_; }
+  [[nodiscard]] std::size_t limit() const { return length_(); }
+
+  template <class F>
+  void touch(const element_access& at, F& f) const {
+    base_.touch(known ? at : at.first_only(), f);
+  }
+
+  template <class Tile>
+  struct cursor : cursor_t<V, Tile> {
+    WEFT_ANYWHERE cursor(const limit_view& view, Tile& tile) : cursor_t<V, Tile>(view.base_, tile) {}
+  };
+
+ private:
+  V base_;
+  Length length_;
+};
+
+template <class V, class Length>
+WEFT_ANYWHERE auto limited(const V& view, const Length& length) {
+  if constexpr (sliceable<V> && std::same_as<Length, known_length>) {
+    return view.slice(0, min(view.extent(), length()));
+  } else {
+    return limit_view<V, Length>(view, length);
+  }
+}
+
+/// All the room of stored elements, of which only a kernel may know how many there are.
+template <class V>
+WEFT_ANYWHERE auto all_room_of(const V& stored) {
+  if constexpr (V::traits.device_sized) {
+    return stored.unlimited();
+  } else {
+    return stored;
+  }
+}
+
+/// `view`, whose extent is `more` than that of `model`, as late as `model` is.
+template <class V, class Model>
+WEFT_ANYWHERE auto as_long_as(const V& view, const Model& model, std::size_t more = 0) {
+  if constexpr (Model::traits.device_sized) {
+    return detail::limited(view, length_of<Model>{model, more});
+  } else {
+    return view;
+  }
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,64 @@
+// Each element with the position of its slot in front, which takes no carry even after a filter.
+#pragma once
+
+#include <weft/pipeline/view.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class V>
+class located_view : public view_interface<located_view<V>> {
+ public:
+  using value_type = tuple<std::size_t, typename V::value_type>;
+  using reference = tuple<std::size_t, member_reference_t<typename V::reference>>;
+  using columns = typename V::columns;
+  static constexpr view_traits traits = [] {
+    view_traits t = V::traits;
+    t.indexable = t.leaf = t.on_host = false;
+    return t;
+  }();
+
+  WEFT_ANYWHERE explicit located_view(V base) : base_(std::move(base)) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t most_yielded() const { return most_elements(base_); }
+  template <class Map>
+  WEFT_ANYWHERE auto rebuild(Map& map) const {
+    return located_view<decltype(map(base_))>(map(base_));
+  }
+
+  template <class F>
+  void touch(const element_access& at, F& f) const {
+    base_.touch(at, f);
+  }
+
+  template <class Tile>
+  class cursor : public cursor_t<V, Tile> {
+    using base = cursor_t<V, Tile>;
+
+   public:
+    WEFT_ANYWHERE cursor(const located_view& view, Tile& tile)
+        : base(view.base_, tile), view_(&view.base_), first_(tile.first()) {}
+
+    template <class Sweep, class Slot, class Next>
+    WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
+      base::push(s, slot, detail::received_by(this, s, slot, next));
+    }
+    template <class Sweep, class Slot, class X, class Next>
+    WEFT_ANYWHERE void receive(Sweep /*s*/, Slot slot, X&& x, Next& next) const {
+      next(tuple<std::size_t, carried_t<Sweep, X>>(position(slot), std::forward<X>(x)));
+    }
+
+   private:
+    [[nodiscard]] WEFT_ANYWHERE std::size_t position(std::size_t slot) const { return first_ + slot; }
+    [[nodiscard]] WEFT_ANYWHERE std::size_t position(past_end /*slot*/) const { return live_extent(*view_); }
+
+    const V* view_;
+    std::size_t first_;
+  };
+
+ private:
+  V base_;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

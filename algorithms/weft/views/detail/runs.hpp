@@ -1,0 +1,135 @@
+// Groups that a pipeline finds as it goes, by marking the elements at which they break.
+#pragma once
+
+#include <span>
+
+#include <weft/views/adjacent.hpp>
+#include <weft/views/detail/group_stage.hpp>
+#include <weft/views/detail/lookup.hpp>
+#include <weft/views/detail/mark.hpp>
+#include <weft/views/detail/previous.hpp>
+#include <weft/views/elements.hpp>
+#include <weft/views/scan.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// (mark, (anything, x)) to (mark, member_of(x)).
+template <class MemberOf>
+struct keep_mark : composite {
+  MemberOf member_of;
+
+  template <class Site, class Mark, class Pair>
+  WEFT_ANYWHERE auto operator()(Site site, const tuple<Mark, Pair>& x)
+      -> tuple<bool, owned_t<result_t<MemberOf, decltype(weft::get<1>(weft::get<1>(x)))>>> {
+    return {weft::get<0>(x), detail::invoke(site, member_of, weft::get<1>(weft::get<1>(x)))};
+  }
+};
+
+/// (whether `same(previous key, key)` fails, (previous key, element))
+template <class V, class Same, class KeyOf>
+WEFT_ANYWHERE auto changes_of(const V& view, Same same, KeyOf key_of) {
+  return detail::marked_by(detail::with_previous(view, key_of),
+                           key_changes<Same, KeyOf, std::false_type>{{}, std::move(same), key_of});
+}
+
+/// (the same mark, member_of(element))
+template <class V, class Same, class KeyOf, class MemberOf>
+WEFT_ANYWHERE auto marked_at_changes(const V& view, Same same, KeyOf key_of, MemberOf member_of) {
+  return views::transform(detail::changes_of(view, std::move(same), std::move(key_of)),
+                          keep_mark<MemberOf>{{}, std::move(member_of)});
+}
+
+template <class V>
+constexpr void require_contiguous() {
+  static_assert(is_span<V>,
+                "weft: a group is a std::span only over contiguous storage. Follow this grouping view by "
+                "reduce_each, scan_each, size_each or join, or store its source first");
+}
+
+template <class V>
+using group_span = std::span<std::remove_reference_t<typename V::reference>>;
+
+struct place {
+  std::size_t first, size;
+};
+
+struct marked_one {
+  template <class X>
+  WEFT_ANYWHERE tuple<bool, std::size_t> operator()(const X& x) const {
+    return {weft::get<0>(x), 1U};
+  }
+};
+
+struct place_of {
+  WEFT_ANYWHERE place operator()(std::size_t size) const { return {0, size}; }
+};
+
+template <bool Delimited>
+struct then_place {
+  WEFT_ANYWHERE place operator()(const place& a, const place& b) const {
+    return {a.first + a.size + (Delimited ? 1 : 0) + b.first, b.size};
+  }
+};
+
+struct span_at {
+  template <class Site, class Table>
+  WEFT_ANYWHERE group_span<Table> operator()(Site /*site*/, const place& p, const Table& table) const {
+    return {table.data() + p.first, p.size};
+  }
+};
+
+/// Marked is V with its breaks. Delimited: an element that breaks is in no group.
+template <class V, class Marked, bool Delimited>
+class marked_groups : public groups_tag {
+ public:
+  using element = typename V::value_type;
+  static constexpr bool may_be_empty = Delimited;
+
+  WEFT_ANYWHERE marked_groups(V base, Marked marked) : base_(std::move(base)), marked_(std::move(marked)) {}
+
+  template <class A, class Op, class... Init>
+  WEFT_ANYWHERE auto totals(Op op, Init... init) const {
+    return detail::per_group_in<A, group_yield::totals, Delimited>(marked_, std::move(op),
+                                                                   std::move(init)...);
+  }
+
+  template <class A, class Op>
+  WEFT_ANYWHERE auto scans(Op op) const {
+    const auto scanned = detail::per_group_in<A, group_yield::inclusive, Delimited>(marked_, std::move(op));
+    if constexpr (Delimited) {
+      return detail::present(scanned);
+    } else {
+      return scanned;
+    }
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE auto sizes() const {
+    return detail::per_group_in<std::size_t, group_yield::totals, Delimited>(
+        views::transform(marked_, marked_one{}), std::plus<>{});
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE auto joined() const {
+    if constexpr (Delimited) {
+      return detail::seconds(views::filter(marked_, mark_is<false>{}));
+    } else {
+      return base_;
+    }
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE auto spans() const {
+    require_contiguous<V>();
+    return detail::look_up(views::scan(views::transform(sizes(), place_of{}), then_place<Delimited>{}),
+                           span_at{}, base_);
+  }
+
+ private:
+  V base_;
+  Marked marked_;
+};
+
+template <bool Delimited, class V, class Marked>
+WEFT_ANYWHERE marked_groups<V, Marked, Delimited> groups_of(const V& view, const Marked& marked) {
+  return {view, marked};
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,55 @@
+// The source for contiguous memory.
+#pragma once
+
+#include <weft/memory/device_iterator.hpp>
+#include <weft/pipeline/view.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// What a range's type says about where it lies. For `unknown` the runtime is asked.
+enum class space { unknown, host, device };
+
+template <class T, space Space>
+class span_view : public view_interface<span_view<T, Space>> {
+ public:
+  using value_type = std::remove_const_t<T>;
+  using reference = T&;
+  using columns = type_list<value_type>;
+  static constexpr view_traits traits{.leaf = true,
+                                      .in_memory = true,
+                                      .on_device = Space == space::device,
+                                      .on_host = Space == space::host,
+                                      .stages = Space != space::device};
+
+  WEFT_ANYWHERE span_view(T* data, std::size_t size) : data_(data), size_(size) {}
+
+  [[nodiscard]] WEFT_ANYWHERE T* data() const { return data_; }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
+  template <class Site>
+  WEFT_ANYWHERE T& at(Site /*site*/, std::size_t i) const {
+    return data_[i];
+  }
+  [[nodiscard]] WEFT_ANYWHERE span_view slice(std::size_t first, std::size_t count) const {
+    return {data_ + first, count};
+  }
+
+  template <class F>
+  void touch(const element_access& at, F& f) const {
+    detail::touch_array(data_, at, f);
+  }
+
+  using iterator = std::conditional_t<Space == space::device, device_iterator<T>, T*>;
+  [[nodiscard]] WEFT_ANYWHERE iterator begin() const { return iterator(data_); }
+  [[nodiscard]] WEFT_ANYWHERE iterator end() const { return iterator(data_ + size_); }
+
+ private:
+  T* data_;
+  std::size_t size_;
+};
+
+template <class V>
+inline constexpr bool is_span = false;
+template <class T, space Space>
+inline constexpr bool is_span<span_view<T, Space>> = true;
+
+}  // namespace weft::inline WEFT_ABI::detail

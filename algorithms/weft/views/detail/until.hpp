@@ -1,0 +1,69 @@
+// A view of which only the start is wanted, up to the first element that passes a test. It yields at least
+// that much, and a pass may stop anywhere after it.
+#pragma once
+
+#include <weft/pipeline/view.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// Test is one of weft's own, and holds nothing.
+template <class V, class Test>
+class until_view : public view_interface<until_view<V, Test>> {
+ public:
+  using value_type = typename V::value_type;
+  using reference = typename V::reference;
+  using columns = typename V::columns;
+  static constexpr view_traits traits = [] {
+    view_traits t = V::traits;
+    t.indexable = t.leaf = t.on_host = false;
+    t.ends = true;
+    return t;
+  }();
+
+  WEFT_ANYWHERE explicit until_view(V base) : base_(std::move(base)) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t most_yielded() const { return most_elements(base_); }
+
+  template <class Map>
+  WEFT_ANYWHERE auto rebuild(Map& map) const {
+    return until_view<decltype(map(base_)), Test>(map(base_));
+  }
+
+  template <class Tile>
+  class cursor : public cursor_t<V, Tile> {
+    using base = cursor_t<V, Tile>;
+
+   public:
+    WEFT_ANYWHERE cursor(const until_view& view, Tile& tile) : base(view.base_, tile) {}
+
+    template <class Sweep, class Slot, class Next>
+    WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
+      base::push(s, slot, detail::received_by(this, s, slot, next));
+    }
+
+    template <class Sweep, class Slot, class X, class Next>
+    WEFT_ANYWHERE void receive(Sweep /*s*/, Slot /*slot*/, X&& x, Next& next) {
+      found_ = found_ || Test{}(x);
+      next(std::forward<X>(x));
+    }
+
+    [[nodiscard]] WEFT_ANYWHERE bool finished() const {
+      return found_ || detail::is_finished<V>(static_cast<const base&>(*this));
+    }
+
+   private:
+    bool found_ = false;
+  };
+
+ private:
+  V base_;
+};
+
+template <class Test, class V>
+WEFT_ANYWHERE until_view<V, Test> until(const V& view) {
+  return until_view<V, Test>(view);
+}
+
+}  // namespace weft::inline WEFT_ABI::detail

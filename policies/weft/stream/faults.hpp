@@ -1,0 +1,133 @@
+// Bad input that only a pass over the data can find. On the CPU it is thrown at once. A kernel records the
+// earliest in one word and goes on with a harmless value; the host throws it when it next waits.
+#pragma once
+
+#include <algorithm>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include <weft/backend/arguments.hpp>
+#include <weft/backend/atomics.hpp>
+#include <weft/support/invoke.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// Each comes with a number, which its text explains.
+enum class fault {
+  offset_negative,
+  offset_falls,
+  offset_past_end,
+  offset_too_large,
+  count_too_large,
+  shifts_in_place,
+  size_negative,
+  sizes_too_large,
+  index_outside_output,
+  index_outside_source,
+  index_negative,
+  edge_falls,
+  length_negative,
+  output_too_small,
+};
+
+WEFT_ANYWHERE const char* text_of(fault kind) {
+  switch (kind) {
+    case fault::offset_negative:
+      return "an offset is negative; its position";
+    case fault::offset_falls:
+      return "an offset falls below the one before it; its position";
+    case fault::offset_past_end:
+      return "an offset passes the end of the values; its position";
+    case fault::offset_too_large:
+      return "the sizes add up to more than an offset can hold; its position";
+    case fault::count_too_large:
+      return "a count or a position is too large for the type of the output; the most that it holds";
+    case fault::shifts_in_place:
+      return "the output overlaps the values, and the first offset is not 0; that offset";
+    case fault::size_negative:
+      return "a size is negative; its position";
+    case fault::sizes_too_large:
+      return "the sizes add up to more than a range can hold; at least";
+    case fault::index_outside_output:
+      return "an index is outside the output; its position";
+    case fault::index_outside_source:
+      return "an index is past the end of what is gathered from; the index";
+    case fault::index_negative:
+      return "an index is negative; its magnitude";
+    case fault::edge_falls:
+      return "an edge falls below the one before it, or is NaN; its position";
+    case fault::length_negative:
+      return "the length is negative; its magnitude";
+    default:
+      return "the output is too small; the elements that it needs";
+  }
+}
+
+/// A fault and the call that met it, ordered so that the least is the one to tell: a call that depends on a
+/// failed one passes the word on.
+class fault_word {
+ public:
+  static constexpr std::uint64_t none = ~std::uint64_t{0};
+
+  /// An overflow comes last, since bad input may have caused it.
+  static WEFT_ANYWHERE std::uint64_t of(unsigned call, fault kind, std::uint64_t number) {
+    const std::uint64_t late = kind == fault::output_too_small ? 1 : 0;
+    return late << 63U | min(number, most) << 12U | static_cast<std::uint64_t>(kind) << 8U | call;
+  }
+
+  /// The number that stands for a call's name.
+  static unsigned id_of(std::string_view call) {
+    const std::scoped_lock lock(calls().mutex);
+    auto& names = calls().names;
+    const auto id = static_cast<std::size_t>(std::find(names.begin(), names.end(), call) - names.begin());
+    if (id == names.size()) names.push_back(call);
+    return static_cast<unsigned>(id);
+  }
+
+  static void raise(std::uint64_t word) {
+    if (word == none) return;
+    const std::scoped_lock lock(calls().mutex);
+    const std::string call(calls().names[word & 0xFFU]);
+    const auto kind = static_cast<fault>(word >> 8U & 0xFU);
+    const std::uint64_t number = word >> 12U & most;
+    if (kind != fault::output_too_small) throw_invalid(call.c_str(), text_of(kind), number);
+    throw capacity_error("weft::" + call + ": " + text_of(kind) + " (" + std::to_string(number) + ")",
+                         number);
+  }
+
+ private:
+  static constexpr std::uint64_t most = (std::uint64_t{1} << 51U) - 1;
+
+  struct table {
+    std::mutex mutex;
+    std::vector<std::string_view> names;  // fewer than 256: they are weft's own
+  };
+  static table& calls() {
+    static table& only = *new table;
+    return only;
+  }
+};
+
+/// Where a pass reports.
+struct fault_line {
+  const char* call = "views";
+  unsigned call_id = 0;
+  std::uint64_t* word = nullptr;
+  std::uint64_t* raised = nullptr;  // pinned, if there is one: spares the host a copy when all is well
+
+  WEFT_ANYWHERE void report(on_host /*site*/, fault kind, std::uint64_t number) const {
+    refuse_argument(call, text_of(kind), number);
+  }
+  WEFT_DEVICE_INLINE void report(on_device /*site*/, fault kind, std::uint64_t number) const {
+    pass_on(fault_word::of(call_id, kind, number));
+  }
+
+  WEFT_DEVICE_INLINE void pass_on(std::uint64_t found) const {
+    if (atomics::load(word) <= found) return;  // or wholly bad input would queue up at one address
+    atomics::fetch(word, minimum<std::uint64_t>{}, found, memory_scope::device);
+    if (raised != nullptr) atomics::store(raised, found);
+  }
+};
+
+}  // namespace weft::inline WEFT_ABI::detail
