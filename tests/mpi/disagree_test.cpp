@@ -27,7 +27,7 @@ struct padded {
   padded operator+(const padded& other) const { return {tag, sum + other.sum}; }
 };
 
-/// No constant expression can hold one.
+/// Not a literal type, so its bytes cannot be inspected at compile time.
 class built {
  public:
   explicit built(int value) : value_(value) {}

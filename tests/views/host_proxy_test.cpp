@@ -137,7 +137,7 @@ TEST(temporaries, give_no_iterators) {
   static_assert(std::same_as<decltype(weft::scan(p, x, make())), dangling>);
   static_assert(std::same_as<decltype(weft::reduce_by_index(p, x, x, make())), dangling>);
   static_assert(std::same_as<decltype(weft::copy(p.async(), x, make())), weft::deferred<void>>);
-  // What borrows, or has a name, still gives its own.
+  // A borrowed range or an lvalue still gives real iterators.
   EXPECT_EQ(weft::mismatch(p, make(), x).second, x.end());
   EXPECT_EQ(*weft::max_element(p, std::span(x)), 3U);
   EXPECT_EQ(*weft::sort(p, x | views::reverse).begin(), 1U);

@@ -1,4 +1,4 @@
-// The algorithms that run across ranks, each in all its forms. Every rank makes the same call.
+// The overloads of the algorithms that run across MPI ranks. Every rank must make the same call.
 #pragma once
 
 #include <weft/algorithm/by_key.hpp>
@@ -26,7 +26,7 @@ namespace weft::inline WEFT_ABI {
         #name, policy, [&](const auto& p) { return weft::name(p, std::forward<Argument>(a)...); }, a...); \
   }
 
-// A comparator written `{}` before a projection has no type to be forwarded in.
+// A comparator written as `{}` before a projection has no type to deduce, so it needs overloads of its own.
 #define WEFT_ACROSS_ORDERED(name)                                                                         \
   WEFT_ACROSS(name)                                                                                       \
   template <class Local, source A, std::copy_constructible Proj>                                          \
@@ -52,7 +52,7 @@ WEFT_ACROSS(histogram)
 WEFT_ACROSS_ORDERED(top_k)
 WEFT_ACROSS_ORDERED(partial_sort_copy)
 
-// Every rank gets what comes of its own elements. A run's total goes with its last element.
+// Every rank gets the output for its own elements. A run's total goes to the rank that has its last element.
 WEFT_ACROSS(copy)
 WEFT_ACROSS(copy_if)
 WEFT_ACROSS(transform)
@@ -72,7 +72,7 @@ WEFT_ACROSS(unique_copy)
 WEFT_ACROSS(unique_by_key)
 WEFT_ACROSS(unique_by_key_copy)
 
-// Every rank keeps its count.
+// Every rank ends with as many elements as it began with.
 WEFT_ACROSS_ORDERED(sort)
 WEFT_ACROSS_ORDERED(stable_sort)
 WEFT_ACROSS_ORDERED(sort_by_key)

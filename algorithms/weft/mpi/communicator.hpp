@@ -1,6 +1,7 @@
-// MPI's collectives for one call. Each starts by agreeing that no rank has failed and that all have the same
-// terms, and a rank that has failed joins the next such agreement instead: so all ranks throw, none is left
-// waiting, and MPI never sees two ranks make different collectives.
+// MPI's collectives for one call. Each starts with an all-reduce, agree(), which checks that no rank has
+// failed and that all have the same terms (terms.hpp). A rank that has thrown takes part in the next such
+// all-reduce. So all ranks throw, none is left waiting, and MPI never sees two ranks make different
+// collectives.
 #pragma once
 
 #include <algorithm>
@@ -39,14 +40,14 @@ class communicator {
   [[nodiscard]] std::size_t rank() const { return static_cast<std::size_t>(rank_); }
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(size_); }
 
-  /// The room that this rank's output needed, for another rank's capacity_error to tell here.
+  /// The output size that this rank needed, for the capacity_error that it throws if another overflows.
   std::size_t required = 0;
 
-  /// This rank's terms so far.
+  /// The hashes of the terms that this rank has recorded so far.
   terms own;
 
-  /// Throws if another rank has failed, or has other terms. `next` names what all ranks do after this, and
-  /// `size` is what they must give it alike.
+  /// Collective. Throws if another rank has failed, or has different terms. `next` names what all ranks do
+  /// after this, and `size` is an argument of that step which must be equal on all of them.
   void agree(std::string_view next, std::size_t size = 0) {
     own[term::steps].add(tuple(next, size));
     const std::uint64_t mine = own.all() >> 2U | healthy;
@@ -59,9 +60,9 @@ class communicator {
     error.raise(failed, required);
   }
 
-  /// Tells the other ranks of the exception being handled, unless it came from them.
+  /// Sends the exception being handled to the other ranks, unless they already know of a failure.
   void report_failure() {
-    if (over_) return;
+    if (failed_) return;
     remote_error error = remote_error::current();
     const auto failed = static_cast<int>(extremes(rank()).first);
     check(MPI_Bcast(&error, sizeof error, MPI_BYTE, failed, comm_));
@@ -83,10 +84,10 @@ class communicator {
     reduce(numbers, sizeof(I) == 4 ? MPI_UINT32_T : MPI_UINT64_T, MPI_SUM);
   }
 
-  /// Gives all ranks the bytes that one has set and the others left zero.
+  /// A bitwise OR over all ranks. It shares bytes that one rank has set and the others have left zero.
   void overlay(std::span<std::byte> bytes) { reduce(bytes, MPI_BYTE, MPI_BOR); }
 
-  /// Each number's sum over the ranks before this one.
+  /// An exclusive scan over the ranks: each number's sum over the ranks before this one.
   std::vector<std::uint64_t> sums_before(std::span<const std::uint64_t> numbers) {
     std::vector<std::uint64_t> sums(numbers.size());
     agree("scan", sums.size());
@@ -96,7 +97,7 @@ class communicator {
     return sums;
   }
 
-  /// Given a number for each rank, returns the one that each has for this.
+  /// An all-to-all: sends `for_each[r]` to rank r, and returns the number that each rank sent to this one.
   std::vector<std::uint64_t> transpose(std::span<const std::uint64_t> for_each) {
     std::vector<std::uint64_t> from_each(size());
     agree("transpose");
@@ -116,7 +117,7 @@ class communicator {
   }
 
  private:
-  /// A part that starts too far out for an int gets a type that holds its place.
+  /// The arguments of MPI_Alltoallw. An offset that may not fit an int is put in a derived datatype.
   struct layout {
     std::vector<int> counts, places;
     std::vector<MPI_Datatype> types;
@@ -157,28 +158,28 @@ class communicator {
     throw std::runtime_error(call_scope::describe(std::string("MPI failed: ") + text.data()));
   }
 
-  // A rank that has failed votes its number, and any other its terms with this bit.
+  // A failed rank votes its rank number. Any other votes the hash of its terms, with this bit set.
   static constexpr std::uint64_t healthy = std::uint64_t{1} << 62U;
 
-  // The least and the greatest of the ranks' votes. Once they are not one healthy vote, or MPI fails here,
-  // the call is over for all.
+  // The min and max of the ranks' votes. Unless all votes are equal and healthy, or if MPI fails here, the
+  // call has failed on every rank and must make no further vote.
   std::pair<std::uint64_t, std::uint64_t> extremes(std::uint64_t vote) {
-    over_ = true;
+    failed_ = true;
     std::array votes{static_cast<std::int64_t>(vote), -static_cast<std::int64_t>(vote)};
     check(MPI_Allreduce(MPI_IN_PLACE, votes.data(), 2, MPI_INT64_T, MPI_MIN, comm_));
     const std::pair found(static_cast<std::uint64_t>(votes[0]), static_cast<std::uint64_t>(-votes[1]));
-    over_ = found.first != found.second || found.first < healthy;
+    failed_ = found.first != found.second || found.first < healthy;
     return found;
   }
 
-  // Every rank comes here at once.
+  // Collective. Finds the first term in which some rank differs from rank 0, and throws on every rank.
   [[noreturn]] void refuse_terms() {
     const auto mine = own.each();
     auto first = mine;
     check(MPI_Bcast(first.data(), terms::count, MPI_UINT64_T, 0, comm_));
     std::array<int, 2> odd{static_cast<int>(std::ranges::mismatch(mine, first).in1 - mine.begin()), rank_};
     check(MPI_Allreduce(MPI_IN_PLACE, odd.data(), 1, MPI_2INT, MPI_MINLOC, comm_));
-    refuse(terms::complaint(static_cast<std::size_t>(odd[0])) +
+    refuse(terms::mismatch_message(static_cast<std::size_t>(odd[0])) +
            (": compare ranks 0 and " + std::to_string(odd[1])));
   }
 
@@ -194,7 +195,7 @@ class communicator {
 
   MPI_Comm comm_;
   int rank_ = 0, size_ = 1;
-  bool over_ = false;
+  bool failed_ = false;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

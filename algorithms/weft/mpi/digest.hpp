@@ -16,8 +16,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Whether the bytes from First up to Last of a T come through a constant expression. Padding does not, nor
-/// does any byte of a type that holds a pointer or a union.
+/// Whether bytes First up to Last of a T survive a round trip through bit_cast at compile time. It is not a
+/// constant expression if one of them is padding, or if T holds a pointer or a union.
 template <class T, std::size_t First, std::size_t Last>
 constexpr bool keeps_bytes() {
   std::array<unsigned char, sizeof(T)> ones{};
@@ -37,7 +37,7 @@ class digest {
  public:
   [[nodiscard]] std::uint64_t value() const { return state_; }
 
-  /// All NaNs are one value, and so are both zeros.
+  /// All NaNs hash alike, and so do +0 and -0.
   template <class T>
   void add(const T& x) {
     if constexpr (std::floating_point<T>) {
@@ -91,14 +91,14 @@ class digest {
   }
 
  private:
-  // A view of other memory may point to where the host cannot read.
+  // Views are left out, except for strings, because they may point to memory that the host cannot read.
   template <class T>
   static constexpr bool owns_elements =
       std::ranges::sized_range<const T> && std::ranges::contiguous_range<const T> &&
       (!std::ranges::view<T> || std::is_convertible_v<T, std::string_view>);
 
-  // The same source gives a local type another name under another compiler, and a type of weft's another
-  // under another back end.
+  // Hashes a mangled name. Lambdas and types in unnamed namespaces give 0, since compilers name them
+  // differently. weft's inline namespace is removed, since it depends on the back end.
   static std::uint64_t of_mangled(std::string name) {
     for (const char* local : {"Ul", "$_", "_GLOBAL__N", "__nv_dl_", "__nv_hdl_"}) {
       if (name.find(local) != std::string::npos) return 0;
@@ -122,7 +122,7 @@ class digest {
     }
   }
 
-  // Only its value can show that a word of such a type is an address.
+  // For types that cannot be inspected at compile time. A word whose value looks like an address hashes as 0.
   template <class T>
   void add_words(const T& x) {
     uninitialized_slot<T> copy;

@@ -1,4 +1,5 @@
-// Turns a pipeline over one rank's part into that rank's share of the pipeline over all the parts.
+// Rewrites a pipeline over one rank's part of the data, so that it yields this rank's share of what the
+// pipeline would yield over all ranks' parts, concatenated in rank order.
 #pragma once
 
 #include <weft/algorithm/store.hpp>
@@ -9,11 +10,11 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Of (slot, element): a predicate's answer, which is asked for only once however many passes there are.
-/// Where Flushes, several elements may follow the last slot.
+/// A predicate on (slot, element) that stores its results, so that it runs once per element however many
+/// passes read the view. If Flushes, several elements may have the slot `end`, and each gets its own entry.
 template <class Pred, class Flushes>
-struct remembered : composite {
-  enum : std::uint8_t { unasked, no, yes };
+struct memoised_predicate : composite {
+  enum : std::uint8_t { unknown, no, yes };
 
   Pred pred;
   std::uint8_t* answers;
@@ -24,12 +25,12 @@ struct remembered : composite {
     std::size_t slot = weft::get<0>(x);
     if constexpr (Flushes::value) slot += slot == end ? past++ : 0;
     std::uint8_t& answer = answers[slot];
-    if (answer == unasked) answer = detail::invoke_r<bool>(site, pred, weft::get<1>(x)) ? yes : no;
+    if (answer == unknown) answer = detail::invoke_r<bool>(site, pred, weft::get<1>(x)) ? yes : no;
     return answer == yes;
   }
 };
 
-/// (mark, (slot, element)) to (mark, element)
+/// Maps (mark, (slot, element)) to (mark, element).
 struct without_slot : composite {
   static constexpr bool keeps_references = true;
 
@@ -54,7 +55,8 @@ template <class... V>
 // NOLINTNEXTLINE(misc-redundant-expression): two branches may be alike
 inline constexpr bool is_cut<zip_view<V...>> = !(V::traits.dense && ...);
 
-/// A map for rebuild(). Again: more than one pass will read the view.
+/// The map that rebuild() applies to each view of the pipeline. Again means that several passes will read the
+/// view, so predicates must be memoised and cuts stored only once.
 template <class Call, bool Again = false>
 struct join_parts {
   Call& call;
@@ -75,7 +77,7 @@ struct join_parts {
     detail::note_callable(call.ranks.own, view.test());
     if constexpr (Again) {
       const located_view input((*this)(view.inner()));
-      return detail::seconds(views::filter(input, remembering(input, view.test())));
+      return detail::seconds(views::filter(input, memoised(input, view.test())));
     } else {
       return view.rebuild(*this);
     }
@@ -86,7 +88,7 @@ struct join_parts {
     detail::note_callable(call.ranks.own, view.test());
     if constexpr (Again) {
       const located_view input((*this)(view.inner()));
-      return views::transform(detail::marked_by(input, remembering(input, view.test())), without_slot{});
+      return views::transform(detail::marked_by(input, memoised(input, view.test())), without_slot{});
     } else {
       return view.rebuild(*this);
     }
@@ -138,7 +140,7 @@ struct join_parts {
     return static_cast<std::ptrdiff_t>(call.before(view.extent()));
   }
 
-  /// A histogram's counts, of all the ranks' elements.
+  /// Computes a histogram of this rank's elements, and sums the counts over all ranks.
   template <class V>
   auto summed(const V& view) const {
     if constexpr (requires { view.edges; }) detail::note_elements(call, term::values, view.edges);
@@ -160,15 +162,16 @@ struct join_parts {
   }
 
   template <class V, class Pred>
-  auto remembering(const V& input, const Pred& pred) const {
+  auto memoised(const V& input, const Pred& pred) const {
     const auto answers =
         call.template room<std::uint8_t>(input.extent() + static_cast<std::size_t>(V::traits.depth));
     detail::run_copy(call.name, call.local, views::repeat(std::uint8_t{0}, answers.extent()), answers);
-    return remembered<Pred, std::bool_constant<V::traits.flushes>>{{}, pred, answers.data(), input.extent()};
+    return memoised_predicate<Pred, std::bool_constant<V::traits.flushes>>{
+        {}, pred, answers.data(), input.extent()};
   }
 };
 
-/// Collective.
+/// Returns this rank's share of `view` over all ranks' parts. Every rank must call it.
 template <class Call, class View>
 auto joined(Call& call, const View& view) {
   return join_parts<Call>{call}(view);

@@ -1,5 +1,5 @@
-// One rank's side of a call across ranks: its own policy, the memory that the call holds, and how elements
-// get from that memory to other ranks'.
+// One rank's state during a call across ranks: its local policy, the call's temporary memory, and the
+// transfers between that memory and other ranks.
 #pragma once
 
 #include <memory>
@@ -16,13 +16,13 @@ constexpr void require_sendable() {
                 "weft: what goes from rank to rank needs a trivial copy constructor and destructor");
 }
 
-/// Local is this rank's policy, without a target.
+/// Local is this rank's policy, with any .into() target removed.
 template <class Local>
 class joint_call {
  public:
   static constexpr bool on_gpu = Local::where == processor::gpu;
 
-  /// Memory where the policy runs.
+  /// A span of device memory under a GPU policy, and of host memory otherwise.
   template <class T>
   using span = span_view<T, on_gpu ? space::device : space::host>;
 
@@ -38,7 +38,7 @@ class joint_call {
   const Local local;
   communicator& ranks;
 
-  /// Keeps something until the call ends.
+  /// Keeps `value` alive until the call ends.
   template <class T>
   T& keep(T value) {
     const auto kept = std::make_shared<T>(std::move(value));
@@ -71,10 +71,10 @@ class joint_call {
     I* reachable = numbers.data();
     if (!direct_)
       move(reachable = work_->template pinned<I>(numbers.extent()), numbers.data(), numbers.extent());
-    settle();
+    wait();
     ranks.sum(std::span(reachable, numbers.extent()));
     if (!direct_) move(numbers.data(), reachable, numbers.extent());
-    settle();
+    wait();
   }
 
   /// Sends each rank its part of `elements`. Returns what all have sent to this one, in rank order.
@@ -100,7 +100,7 @@ class joint_call {
     if (count != 0) runtime::copy(to, from, count * sizeof(T), work_->stream().stream);
   }
 
-  void settle() {
+  void wait() {
     if (work_) work_->wait();
   }
 
@@ -108,7 +108,7 @@ class joint_call {
     return std::ranges::max(parts, {}, &bounds::size).size();
   }
 
-  // What one round takes of each part: its next `piece` bytes.
+  // The bytes of each part that one round transfers: at most `piece`, after the first `done`.
   static std::vector<bounds> pieces(std::vector<bounds> parts, std::size_t done, std::size_t piece) {
     for (bounds& part : parts)
       part = {min(part.first + done, part.last), min(part.first + done + piece, part.last)};
@@ -135,7 +135,7 @@ class joint_call {
     }
     std::byte* out = direct_ ? nullptr : pinned_for(pieces(sent, 0, piece));
     std::byte* in = direct_ ? nullptr : pinned_for(pieces(received, 0, piece));
-    settle();
+    wait();
     for (std::size_t done = 0; done < most; done += piece) {
       const auto sources = pieces(sent, done, piece);
       const auto targets = pieces(received, done, piece);
@@ -157,12 +157,12 @@ class joint_call {
                   const std::vector<bounds>& sources) {
     for (std::size_t r = 0; r < sources.size(); ++r)
       move(to + targets[r].first, from + sources[r].first, sources[r].size());
-    settle();
+    wait();
   }
 
   std::optional<workspace> work_;
   std::vector<std::shared_ptr<void>> kept_;
-  bool direct_ = true;  // MPI can read the memory where the policy runs
+  bool direct_ = true;  // MPI can access the policy's memory, so no pinned copy is needed
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -1,5 +1,5 @@
-// Finds the terms of a call in its arguments, stages, callables and order. A rank's own sources, transforms
-// and predicates are none of them: they only describe its part.
+// Records a call's terms (terms.hpp) from its arguments, stages, callables and sort order. The user's
+// sources, transforms and predicates are left out: they only describe a rank's own part, and may differ.
 #pragma once
 
 #include <weft/algorithm/store.hpp>
@@ -11,8 +11,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The call's name and its first argument's elements, and a histogram's bounds: no other call across ranks
-/// takes a bare number that is not found in its pipeline.
+/// Records the call's name, the element type of its first argument, and a histogram's bounds. Every other
+/// call's scalar arguments are recorded later, from its pipeline or its fold.
 template <class First, class... Rest>
 void note_arguments(terms& own, std::string_view call, First& /*first*/, const Rest&... rest) {
   own[term::call].add(call == "scan"          ? "inclusive_scan"
@@ -59,7 +59,7 @@ void note_stage(terms& own, const Stage& stage) {
   }
 }
 
-/// The callables that weft makes of a sought value, a delimiter, a length or an equality of keys.
+/// Records the sought value, delimiter, length or key comparison inside one of weft's own callables.
 template <class F>
 void note_callable(terms& own, const F& f) {
   if constexpr (instance_of<F, indicator>) {
@@ -77,7 +77,7 @@ void note_callable(terms& own, const numbered_against<known_length, Below>& f) {
   own[term::values].add(tuple(f.length(), Below));
 }
 
-/// All the elements of a small view.
+/// Records all the elements of a small view under the term `which`.
 template <class Call, class V>
 void note_elements(Call& call, term which, const V& view) {
   if constexpr (Call::on_gpu) {
@@ -89,7 +89,7 @@ void note_elements(Call& call, term which, const V& view) {
   }
 }
 
-/// Which of two neighbours comes first, if either does.
+/// Gives 1 if element i sorts before element i + 1, -1 if it sorts after, and 0 if they are equivalent.
 template <class Order>
 struct order_of_neighbours {
   Order order;
@@ -102,8 +102,8 @@ struct order_of_neighbours {
   }
 };
 
-/// An order that its type describes in full is noted by that. The user's own is noted by what it makes of
-/// `common`, which holds the same records on every rank.
+/// Records a sort order. A standard one is identified by its direction and its treatment of NaNs. Any other
+/// is identified by how it compares the neighbours in `common`, which holds the same records on every rank.
 template <class Call, class Records, class Comp, class Proj>
 void note_order(Call& call, const Records& common, const ordering<Comp, Proj>& order) {
   using coder = radix_coder<typename Records::value_type, Comp, Proj, true>;

@@ -1,4 +1,4 @@
-// The policy that .across() gives, and the one that a call then hands to the algorithm beneath it.
+// across_policy, which .across() returns, and joining_policy, which it passes to the ordinary algorithm.
 #pragma once
 
 #include <weft/algorithm/top_k.hpp>
@@ -8,8 +8,8 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Where an algorithm would write, fold, visit or sort this rank's view, this does so across the ranks. Its
-/// last step is a call under Local, which serves .into().
+/// Intercepts an algorithm's copy, fold, for_each or sort of this rank's view, and performs it across the
+/// ranks. The last step of each is a call under Local, so .into() works as usual.
 template <class Local>
 class joining_policy : public Local {
  public:
@@ -33,7 +33,8 @@ class joining_policy : public Local {
       if (part.value) std::construct_at(totals.data() + count++, *part.value);
     }
     A total = detail::run_fold<A>(call_.name, local(), totals.slice(0, count), init, op);
-    // Lambdas differ only in what they give. A total that rounds may differ between processors too.
+    // Lambdas cannot be compared by name, so the ranks compare their results. Totals that round are left out,
+    // since they may differ between processors.
     if constexpr (exact<A>) call_.ranks.own[term::operators].add(total);
     return total;
   }
@@ -47,12 +48,12 @@ class joining_policy : public Local {
   void sort(const View& view, const Order& order) const {
     call_.ranks.own[term::types].template add_type<typename View::value_type>();
     const auto share = detail::sorted_share<Stable>(call_, view, order);
-    call_.ranks.agree("write");  // all ranks take their share, or none: nothing is lost
+    call_.ranks.agree("write");  // all ranks overwrite their input or none does, so a failure loses nothing
     // NOLINTNEXTLINE(readability-suspicious-call-argument): the share replaces what was sorted
     detail::run_copy(call_.name, local(), share, view);
   }
 
-  /// What this rank is to write or visit, once it is known that no rank has a bad argument.
+  /// Collective. Returns this rank's share of `view`, after checking that no rank has failed so far.
   template <class View>
   auto agreed(const View& view) const {
     auto own = share_of(view);
@@ -68,7 +69,7 @@ class joining_policy : public Local {
     return detail::joined(call_, view);
   }
 
-  /// What this rank is to write: its part of a pipeline, or all of a histogram or of the first k.
+  /// This rank's output: its own part of a pipeline, but the whole result of a histogram or a top-k.
   template <class View>
   auto share_of(const View& view) const {
     if constexpr (instance_of<View, first_sorted_plan>) {
@@ -89,7 +90,7 @@ class joining_policy : public Local {
 
 }  // namespace detail
 
-/// Its modifiers are those of the policy that it came from, but for .async(): MPI's collectives wait.
+/// Runs calls across MPI ranks. It has the modifiers of Local except .async(), since collectives block.
 template <class Local>
 class across_policy {
   static_assert(!Local::is_async, "weft: a call across ranks waits for MPI. Leave out .async()");
@@ -114,8 +115,7 @@ class across_policy {
     return local_.into(target).across(comm_);
   }
 
-  /// Returns `job(the joining policy)`, which makes the call on `arguments`. What any rank throws in it, all
-  /// do.
+  /// Returns `job(joining_policy)`, which makes the call on `arguments`. If any rank throws, all do.
   template <class Job, class... Argument>
   friend decltype(auto) on_all_ranks(const char* name, const across_policy& policy, const Job& job,
                                      Argument&... arguments) {

@@ -12,25 +12,25 @@ namespace weft::inline WEFT_ABI::detail {
 
 class remote_error {
  public:
-  /// Of the exception being handled. It allocates nothing, since memory may be what ran out.
+  /// Captures the exception being handled. It allocates nothing, since memory may be what ran out.
   static remote_error current() noexcept {
     remote_error error;
     try {
       throw;
     } catch (const std::exception& e) {
-      error.say(e.what());
+      error.set_message(e.what());
       with_indices<kind_count>([&](auto... i) {
         static_cast<void>(
             ((error.kind_ = i.value, dynamic_cast<const kind<i.value>*>(&e) != nullptr) || ...));
       });
       if (const auto* of_device = dynamic_cast<const device_error*>(&e)) error.status_ = of_device->status();
     } catch (...) {
-      error.say("something was thrown that is no std::exception");
+      error.set_message("something was thrown that is no std::exception");
     }
     return error;
   }
 
-  /// Throws the nearest of weft's types and the standard's. `required` is for a capacity_error.
+  /// Throws the most derived of `kinds` that the original exception was. `required` is for a capacity_error.
   [[noreturn]] void raise(int rank, std::size_t required) const {
     const std::string message = message_.data() + (", on rank " + std::to_string(rank));
     if (kind_ == 0) throw capacity_error(message, required);
@@ -41,7 +41,7 @@ class remote_error {
   }
 
  private:
-  // A type comes before its bases.
+  // The first match wins, so each type is listed before its bases.
   using kinds = std::tuple<capacity_error, device_error, std::bad_alloc, std::invalid_argument,
                            std::domain_error, std::length_error, std::out_of_range, std::logic_error,
                            std::range_error, std::overflow_error, std::underflow_error, std::runtime_error>;
@@ -54,7 +54,7 @@ class remote_error {
     if (kind_ == I) throw kind<I>(message);
   }
 
-  void say(const char* text) { std::snprintf(message_.data(), message_.size(), "%s", text); }
+  void set_message(const char* text) { std::snprintf(message_.data(), message_.size(), "%s", text); }
 
   std::size_t kind_ = kind_count - 1;
   int status_ = 0;

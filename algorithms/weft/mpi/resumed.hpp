@@ -1,5 +1,5 @@
-// A stage that goes on from where the ranks before this one left it. Each rank sums the carry of its own part
-// in a pass, and all gather those sums.
+// Continues a stage's carry across ranks. Each rank reduces its own part to a carry in an extra pass. All
+// ranks gather those, and each seeds its stage with the carries of the ranks before it.
 #pragma once
 
 #include <weft/mpi/joint_call.hpp>
@@ -11,7 +11,7 @@ namespace weft::inline WEFT_ABI::detail {
 template <class Stage>
 struct resumed_stage : Stage {
   box<typename Stage::carry> before;
-  bool closes;  // the group that is open at the end of this rank's part
+  bool closes;  // whether this rank yields the group that is open at the end of its part
 
   [[nodiscard]] WEFT_ANYWHERE typename Stage::carry seed() const { return *before; }
 
@@ -27,16 +27,16 @@ struct resumed_stage : Stage {
   }
 };
 
-/// Of a run of a stage's input.
+/// The carry of a run of a stage's input, and whether that run starts a new group.
 template <class Stage>
 struct summary {
   enum : unsigned { nothing, continues, breaks };
 
   typename Stage::carry carry{};
-  unsigned start = nothing;  // how its first element meets the one before
+  unsigned start = nothing;  // `nothing` if the run is empty
 };
 
-/// Of one element, or of two neighbouring runs.
+/// Makes the summary of one element, or combines the summaries of two neighbouring runs.
 template <class Stage>
 struct summarise : composite {
   Stage stage;
@@ -68,7 +68,7 @@ summary<Stage> fold_summaries(Call& call, const V& summaries, const Stage& stage
                                           summarise<Stage>{{}, stage});
 }
 
-/// Of this rank's part of the stage's input.
+/// Reduces this rank's part of the stage's input to its summary.
 template <class Call, class V, class Stage>
 summary<Stage> summary_of(Call& call, const V& input, const Stage& stage) {
   using carry = typename Stage::carry;
@@ -76,7 +76,7 @@ summary<Stage> summary_of(Call& call, const V& input, const Stage& stage) {
   const auto of = [&](const auto& part) {
     return detail::fold_summaries(call, views::transform(part, summarise<Stage>{{}, stage}), stage);
   };
-  if constexpr (instance_of<carry, from_identity>) {  // as quick as any reduce
+  if constexpr (instance_of<carry, from_identity>) {  // a plain reduce gives this carry, and is faster
     using A = decltype(carry::value);
     return {
         {detail::run_fold<A>(call.name, call.local, input, carry{}.value, typename Stage::function_type{})},
@@ -88,7 +88,7 @@ summary<Stage> summary_of(Call& call, const V& input, const Stage& stage) {
   }
 }
 
-/// The stage over this rank's `input`, which is read once more for it.
+/// Collective. Returns the stage over `input`, seeded from the earlier ranks. It reads `input` once.
 template <class Call, class V, class Stage>
 auto resumed(Call& call, const V& input, const Stage& stage) {
   using part = summary<Stage>;
@@ -99,8 +99,8 @@ auto resumed(Call& call, const V& input, const Stage& stage) {
 
   const auto later = std::find_if(all.begin() + static_cast<std::ptrdiff_t>(rank) + 1, all.end(),
                                   [](const auto& other) { return other.value.start != part::nothing; });
-  // A stage yields a run at the start of the next. Here the rank with its last element does, so that none
-  // yields more runs than it has elements.
+  // A stage normally yields a group's total at the first element of the next group. Here the rank that has
+  // the group's last element yields it, so that no rank yields more totals than it has elements.
   constexpr bool yields_runs = Stage::selects && Stage::surplus == 0;
   const unsigned start = all[rank].value.start;
   const bool closes =

@@ -1,7 +1,7 @@
-// Sorts across ranks. Each sorts its own part; all then find exactly where the parts must be cut for each
-// rank to get its count back, exchange the pieces, and sort what has come.
+// Sorts across ranks. Each rank sorts its own part. Together they find the exact boundaries that give every
+// rank as many records as it had. They then exchange the pieces, and each sorts what it received.
 //
-// Records are ordered by key, then rank, then position, so no two are equal and equal keys are cut anywhere.
+// Records are ordered by key, then rank, then position, so a boundary can fall among equal keys.
 #pragma once
 
 #include <weft/mpi/noted.hpp>
@@ -16,7 +16,7 @@ struct pivot {
   std::size_t rank, position;
 };
 
-/// How many of a rank's sorted records come no later than a pivot.
+/// Counts this rank's sorted records up to and including a pivot.
 template <class Order>
 struct count_through {
   Order order;
@@ -33,24 +33,25 @@ struct count_through {
   }
 };
 
-/// A search for all the cuts at once. Each lies between `low` and `high` of every rank's records. A round
-/// draws pivots from between those, counts the records through each, and keeps the nearest on both sides.
+/// Searches for all the boundaries at once. On each rank, boundary b lies between low_[b] and high_[b]. A
+/// round draws pivots from those intervals, counts the records of all ranks up to each pivot, and narrows
+/// each interval to the nearest pivot on either side.
 template <class Call, class Sorted, class Order>
-class cut_search {
+class boundary_search {
   using record = typename Sorted::value_type;
   using numbers = std::vector<std::uint64_t>;
   static constexpr std::size_t draws = tuning::exchange_pivots;
 
  public:
-  cut_search(Call& call, const Sorted& sorted, Order order)
+  boundary_search(Call& call, const Sorted& sorted, Order order)
       : call_(call),
         sorted_(sorted),
         order_(std::move(order)),
-        cuts_(call.ranks.size() - 1),
-        low_(cuts_),
-        high_(cuts_, sorted.extent()),
-        pivots_(call.template host_room<pivot<record>>(cuts_ * draws)),
-        drawn_(call.template host_room<record>(cuts_ * draws)) {
+        boundaries_(call.ranks.size() - 1),
+        low_(boundaries_),
+        high_(boundaries_, sorted.extent()),
+        pivots_(call.template host_room<pivot<record>>(boundaries_ * draws)),
+        drawn_(call.template host_room<record>(boundaries_ * draws)) {
     for (const auto& size : call.ranks.gather(sorted.extent()))
       wanted_.push_back(size.value + (wanted_.empty() ? 0 : wanted_.back()));
   }
@@ -67,29 +68,31 @@ class cut_search {
                     "use weft::nans_last");
     }
     std::vector<bounds> found;
-    for (const std::size_t cut : low_) found.push_back({found.empty() ? 0 : found.back().last, cut});
+    for (const std::size_t boundary : low_)
+      found.push_back({found.empty() ? 0 : found.back().last, boundary});
     return found;
   }
 
  private:
-  // Gives every rank the same pivots, unless all cuts are found.
+  // Draws pivots and shares them with every rank. Returns false if all boundaries have been found.
   bool draw() {
     numbers sums = low_;
-    for (std::size_t c = 0; c < cuts_; ++c) sums.push_back(high_[c] - low_[c]);
-    const numbers before = call_.ranks.sums_before(std::span(sums).subspan(cuts_));
+    for (std::size_t b = 0; b < boundaries_; ++b) sums.push_back(high_[b] - low_[b]);
+    const numbers before = call_.ranks.sums_before(std::span(sums).subspan(boundaries_));
     call_.ranks.sum(std::span(sums));
     open_.clear();
     numbers positions;
     numbers places;
-    for (std::size_t c = 0; c < cuts_; ++c) {
-      if (sums[c] == wanted_[c]) continue;
+    for (std::size_t b = 0; b < boundaries_; ++b) {
+      if (sums[b] == wanted_[b]) continue;
       for (std::size_t d = 0; d < draws; ++d) {
-        const std::uint64_t own = evenly(d, sums[cuts_ + c]) - before[c];  // wraps if an earlier rank has it
-        if (own >= high_[c] - low_[c]) continue;
-        positions.push_back(low_[c] + own);
+        const std::uint64_t own =
+            stratified_position(d, sums[boundaries_ + b]) - before[b];  // wraps if an earlier rank has it
+        if (own >= high_[b] - low_[b]) continue;
+        positions.push_back(low_[b] + own);
         places.push_back(open_.size() * draws + d);
       }
-      open_.push_back(c);
+      open_.push_back(b);
     }
     if (open_.empty()) return false;
 
@@ -102,15 +105,15 @@ class cut_search {
     return true;
   }
 
-  // Every rank has the same pivots, so what its order makes of them must be the same too.
+  // All ranks have the same pivots, so a rank that orders them differently has a different comparator.
   void compare_orders() {
     const std::size_t count = open_.size() * draws;
     for (std::size_t k = 0; k < count; ++k) std::construct_at(&drawn_[k], pivots_[k].record);
     detail::note_order(call_, drawn_.slice(0, count), order_);
   }
 
-  // A random position in the given one of `draws` equal shares. Every rank draws the same.
-  std::uint64_t evenly(std::size_t share, std::uint64_t size) {
+  // A random position in the given one of `draws` equal shares of `size`. Every rank draws the same sequence.
+  std::uint64_t stratified_position(std::size_t share, std::uint64_t size) {
     random_ = random_ * 0x5851'F42D'4C95'7F2DU + 1;
     return (share * size + (random_ >> 16U) % size) / draws;
   }
@@ -126,35 +129,35 @@ class cut_search {
     call_.ranks.sum(std::span(all));
 
     for (std::size_t i = 0; i < open_.size(); ++i) {
-      const std::size_t c = open_[i];
+      const std::size_t b = open_[i];
       std::uint64_t below = 0;
       std::uint64_t above = UINT64_MAX;
       for (std::size_t k = i * draws; k < (i + 1) * draws; ++k) {
-        if (all[k] <= wanted_[c] && all[k] > below) {
+        if (all[k] <= wanted_[b] && all[k] > below) {
           below = all[k];
-          low_[c] = own[k];
-        } else if (all[k] > wanted_[c] && all[k] < above) {
+          low_[b] = own[k];
+        } else if (all[k] > wanted_[b] && all[k] < above) {
           above = all[k];
-          high_[c] = own[k] - (pivots_[k].rank == call_.ranks.rank() ? 1 : 0);
+          high_[b] = own[k] - (pivots_[k].rank == call_.ranks.rank() ? 1 : 0);
         }
       }
-      high_[c] = max(high_[c], low_[c]);
+      high_[b] = max(high_[b], low_[b]);
     }
   }
 
   Call& call_;
   Sorted sorted_;
   Order order_;
-  std::size_t cuts_;
-  numbers wanted_;  // the records of all ranks that belong before each cut
+  std::size_t boundaries_;
+  numbers wanted_;  // how many records, over all ranks, belong before each boundary
   numbers low_, high_;
-  std::vector<std::size_t> open_;  // the cuts not yet found
+  std::vector<std::size_t> open_;  // the boundaries not yet found
   span_view<pivot<record>, space::host> pivots_;
   span_view<record, space::host> drawn_;
   std::uint64_t random_ = 1;
 };
 
-/// What this rank's part holds once all are sorted. The view is left as it is.
+/// Returns the records that this rank holds after the global sort, in temporary memory. `view` is unchanged.
 template <bool Stable, class Call, class View, class Order>
 auto sorted_share(Call& call, const View& view, const Order& order) {
   static_assert(sliceable<View>, "weft: get() a deferred range before sorting it across ranks");
@@ -162,7 +165,7 @@ auto sorted_share(Call& call, const View& view, const Order& order) {
   detail::run_copy(call.name, call.local, view, own);
   detail::run_sort<Stable, false>(call.name, call.local, own, order);
   if (call.ranks.size() == 1) return own;
-  const auto share = call.exchange(own, cut_search(call, own, order).parts());
+  const auto share = call.exchange(own, boundary_search(call, own, order).parts());
   detail::run_sort<Stable, false>(call.name, call.local, share, order);
   return share;
 }

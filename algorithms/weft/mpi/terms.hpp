@@ -1,12 +1,12 @@
-// What all ranks of a call must have alike. Each notes its own as it goes, and the communicator compares them
-// before every collective.
+// The terms of a call are the arguments and types that must be the same on all ranks. Each rank hashes its
+// own as it goes, and the communicator compares the hashes before every collective.
 #pragma once
 
 #include <weft/mpi/digest.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Of several that differ, the first is told.
+/// If several terms differ, the error names the first in this order.
 enum class term { call, deterministic, types, operators, init, values, output_size, order, steps };
 
 class terms {
@@ -27,8 +27,8 @@ class terms {
     return whole.value();
   }
 
-  /// What to say if that term differs.
-  static const char* complaint(std::size_t which) {
+  /// The error message for ranks that differ in the term `which`.
+  static const char* mismatch_message(std::size_t which) {
     constexpr std::array<const char*, count> texts{
         "the ranks make different calls",
         "only some ranks are .deterministic()",

@@ -14,7 +14,7 @@ namespace detail {
 template <class T, std::size_t>
 using repeated = T;
 
-/// Yields, for each element, the window that ends at it, or nothing if too few came before.
+/// For each element, yields the window that ends at it, or an empty optional if too few elements came before.
 template <class T, class Indices>
 struct window_stage;
 
@@ -67,7 +67,7 @@ struct present_value {
   }
 };
 
-/// The values of a view's optionals.
+/// Drops the empty optionals of `view` and unwraps the others.
 template <class V>
 WEFT_ANYWHERE auto present(const V& view) {
   return views::transform(views::filter(view, is_present{}), present_value{});

@@ -1,4 +1,4 @@
-// views::adjacent_difference: the first element, then each one less the one before it.
+// views::adjacent_difference: the first element, then each element minus the one before it.
 #pragma once
 
 #include <weft/pipeline/total_type.hpp>
@@ -9,7 +9,7 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 
 template <class Op>
-struct since_previous : composite {
+struct difference_from_previous : composite {
   Op op;
 
   template <class Site, class Before, class X, class T = owned_t<X>>
@@ -31,7 +31,7 @@ struct make_differences : over_sources {
     static_assert(converts_to<element, accumulator_t<Op, element, element>>,
                   "weft: adjacent_difference yields the first element as it is, which does not convert "
                   "implicitly to the type of op's result. Use views::pairwise and views::transform");
-    return views::transform(detail::with_previous(view), since_previous<Op>{{}, std::move(op)});
+    return views::transform(detail::with_previous(view), difference_from_previous<Op>{{}, std::move(op)});
   }
 };
 
@@ -39,8 +39,8 @@ struct make_differences : over_sources {
 
 namespace views {
 
-/// The first element, and then `op(element, previous)` for each of the others, in the type of that result. It
-/// keeps positions. `op`, minus by default, must be pure, as for views::transform.
+/// The first element, and then `op(element, previous)` for each of the others, in the type of that result. No
+/// element is dropped. `op`, minus by default, must be pure, as for views::transform.
 WEFT_CONSTANT detail::flexible_adaptor<detail::make_differences> adjacent_difference{};
 
 }  // namespace views

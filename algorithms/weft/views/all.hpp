@@ -32,19 +32,19 @@ class subrange : public std::ranges::view_base {
   It first_{}, last_{};
 };
 
-/// What an algorithm or a view can read: a weft view, or a range. One that cannot be walked more than once is
-/// then refused in words.
+/// What an algorithm or a view can read: a weft view, or a range. Single-pass ranges satisfy this too, so
+/// that a static_assert can explain why they are refused.
 template <class R>
 concept source = detail::pipeline<std::remove_cvref_t<R>> || detail::instance_of<R, subrange> ||
                  detail::grouping<R> || std::ranges::input_range<R> || detail::wide_range<R>;
 
 namespace detail {
 
-/// One of Thrust's or libcu++'s iterators that reads no host data, so that there is nothing to stage.
+/// A Thrust or libcu++ iterator that reads no host data, so a GPU call need not copy anything for it.
 template <class It>
 concept needs_no_staging = jumps<It> && detail::reach_of<It>() != reach::host;
 
-/// The view of `count` elements from `first`, none of which is touched.
+/// A view of the `count` elements from `first`. Making it reads none of them.
 template <class It>
 WEFT_ANYWHERE auto view_at(It first, std::size_t count) {
   if constexpr (instance_of<It, view_iterator>) {
@@ -80,7 +80,7 @@ WEFT_ANYWHERE auto view_between(const char* call, It first, It last) {
   return detail::view_at(first, length(detail::distance_between(first, last)).checked(call));
 }
 
-/// Owns its elements: const reaches them, or it has an allocator.
+/// A range that owns its elements. The signs are an allocator, or that a const range has const elements.
 template <class R>
 concept container =
     !std::ranges::enable_view<R> && !std::ranges::enable_borrowed_range<R> &&
@@ -91,7 +91,7 @@ template <class R>
 concept standard_allocation =
     std::same_as<typename R::allocator_type, std::allocator<typename R::value_type>>;
 
-/// range-v3 tells it by a base class, whose argument is its cardinality: `infinite` is -3.
+/// Detects an infinite range-v3 view by its base class, whose argument is the cardinality: `infinite` is -3.
 template <template <auto> class Base, auto Cardinality>
   requires std::is_enum_v<decltype(Cardinality)> && std::is_empty_v<Base<Cardinality>>
 std::bool_constant<static_cast<std::ptrdiff_t>(Cardinality) == -3> has_no_end(const Base<Cardinality>*);
@@ -150,12 +150,12 @@ WEFT_ANYWHERE auto all(R&& range) {
 
 namespace detail {
 
-/// A view of range-v3's, which std does not know to be borrowed. One that owns its elements cannot be copied.
+/// A range-v3 view that borrows, though std does not know it. One that owns its elements is not copyable.
 template <class R>
 concept range_v3_view = std::copyable<R> && requires(R* range) { detail::has_no_end(range); };
 
-/// Where the iterators that a call returns start. R is the type of the call's argument, so that a temporary
-/// gives std::ranges::dangling, as it does in std.
+/// The begin iterator from which a call forms the iterators that it returns. R is the type of the call's
+/// argument, so that a temporary gives std::ranges::dangling, as it does in std.
 template <class R>
 WEFT_ANYWHERE auto start_of(R& range) {
   if constexpr (grouping<R>) {
@@ -168,7 +168,7 @@ WEFT_ANYWHERE auto start_of(R& range) {
   }
 }
 
-/// As an alias for the decltype, nvcc 12.4 would print another expression in its place.
+/// This is a struct because nvcc 12.4 expands an alias of this decltype to the wrong expression.
 template <class R>
 struct view_of_range {};
 template <class R>

@@ -6,7 +6,7 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Combines the values of two (key, value), and keeps the first key.
+/// Combines the values of two (key, value) pairs, and keeps the first key.
 template <class Op>
 struct on_values : composite {
   Op op;
@@ -28,8 +28,8 @@ struct as_keyed {
   }
 };
 
-/// For keys that are the same if they are equal, so that none need travel with its total. Its input is
-/// (breaks, (previous key, (key, value))).
+/// Totals by key, for key types whose equal values are interchangeable: any key of a run can stand for the
+/// run, so the carry holds only the total. The input is (starts a new run, (previous key, (key, value))).
 template <class Key, class A, class Op, group_yield Yield>
 struct keyed_stage : group_stage<A, Op, Yield, false> {
   using totals = group_stage<A, Op, Yield, false>;
@@ -79,7 +79,7 @@ concept keyed = tuple_like<typename V::value_type> && std::tuple_size_v<typename
 template <class V>
 using mapped_t = owned_t<std::tuple_element_t<1, typename V::value_type>>;
 
-/// (the run's first key, a total in the type A)
+/// Yields (the run's first key, a total of type A) for each run or for each element, as Yield says.
 template <class A, group_yield Yield, class V, class Same, class Op>
 WEFT_ANYWHERE auto keyed_totals(const V& pairs, Same same, Op op) {
   require_visible_result<Op>();

@@ -6,7 +6,7 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-struct by_digits {
+struct product_at {
   template <class Site, class... Table>
   WEFT_ANYWHERE auto operator()(Site site, std::size_t i, const Table&... table) const {
     return choose(site, i, std::index_sequence_for<Table...>{}, table...);
@@ -37,7 +37,7 @@ struct make_product {
         refuse_argument("views::cartesian_product", "there are more than 2^63 - 1 elements");
       size *= factor;
     }
-    return detail::tabulated(size, by_digits{}, view...);
+    return detail::tabulated(size, product_at{}, view...);
   }
 };
 

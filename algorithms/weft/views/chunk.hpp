@@ -30,13 +30,13 @@ struct chunk_at {
 
   template <class F, class Table>
   void touch(const element_access& at, F& f, const Table& table) const {
-    if (at.step != 1) return;  // the chunks between those are not read
+    if (at.step != 1) return;  // a strided access skips chunks, which one footprint cannot express
     const element_access covered{.count = at.count * size, .in_order = false, .first = at.first * size};
     table.touch(covered.within(0, table.extent()), f);
   }
 };
 
-/// Groups whose spans need no search.
+/// Groups of a fixed size, whose spans are computed from the group's index and need no scan.
 template <class Groups, class V>
 struct even_groups : Groups {
   V base;

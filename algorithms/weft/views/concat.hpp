@@ -12,7 +12,7 @@ using concat_reference_t =
                        typename First::reference,
                        std::common_type_t<typename First::value_type, typename Rest::value_type...>>;
 
-struct in_turn {
+struct concat_at {
   template <class Site, class First, class... Rest>
   WEFT_ANYWHERE concat_reference_t<First, Rest...> operator()(Site site, std::size_t i, const First& first,
                                                               const Rest&... rest) const {
@@ -53,7 +53,7 @@ struct make_concat {
       size += more;
       if (size > PTRDIFF_MAX) refuse_argument("views::concat", "there are more than 2^63 - 1 elements");
     }
-    return detail::tabulated(size, in_turn{}, view...);
+    return detail::tabulated(size, concat_at{}, view...);
   }
 };
 

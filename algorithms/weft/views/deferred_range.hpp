@@ -1,4 +1,4 @@
-// The part of an output that a call has been asked to write, before anyone has waited for it.
+// deferred_range: the part of an output that an asynchronous call writes, usable before the call has ended.
 #pragma once
 
 #include <weft/memory/deferred.hpp>
@@ -6,8 +6,8 @@
 
 namespace weft::inline WEFT_ABI {
 
-/// A source for later calls, whose length stays on the device. Sized: the host knew the length all along, so
-/// it serves even where a length is needed beforehand. Copies share the one call.
+/// A source for later calls, whose length stays on the device. If Sized, the host already knows the length,
+/// so the range also works where a length is needed up front. Copies refer to the same call.
 template <class It, bool Sized = false>
 class deferred_range : public detail::view_tag {
   using part = decltype(detail::view_at(std::declval<It>(), 0));
@@ -20,7 +20,7 @@ class deferred_range : public detail::view_tag {
       detail::planned_traits<part>(Sized).reading({.deferred = true});
 
   deferred_range() = default;
-  /// `most` bounds the length, where a call has several.
+  /// `most` is an upper bound on the length, for a call that has several outputs.
   deferred_range(It first, deferred<std::size_t> length, std::optional<std::size_t> most = {})
       : first_(first), length_(std::move(length)), most_(most) {}
   template <bool Known>
@@ -31,13 +31,13 @@ class deferred_range : public detail::view_tag {
   /// Waits, and throws what the call, or one that it depends on, would have thrown.
   subrange<It> get() const { return {first_, detail::advanced(first_, length_.get())}; }
 
-  /// For kernels that come later in the call's queue. Keep this object until they have run.
+  /// A pointer to the elements, for later kernels in the call's queue. Keep this object until they have run.
   [[nodiscard]] auto* data() const
     requires detail::is_span<part>
   {
     return detail::view_at(first_, 0).data();
   }
-  /// The same. After an overflow, the length is that of the output.
+  /// A pointer to the length, on the same conditions. If the output overflowed, the length is its capacity.
   [[nodiscard]] std::size_t* size_ptr() const { return length_.data(); }
 
   [[nodiscard]] std::size_t extent() const {

@@ -1,5 +1,5 @@
-// from_dlpack: a view of another library's tensor. It goes by the names of dlpack.h's members, and so needs
-// no such header.
+// from_dlpack: a view of another library's tensor. It relies only on the names of the DLPack structs'
+// members, so it does not include dlpack.h.
 #pragma once
 
 #include <weft/config/floats.hpp>
@@ -74,7 +74,7 @@ inline void require_reachable(int device_type) {
   }
 }
 
-/// Where each element lies, counted from the lowest. Dimensions that run on into each other count as one.
+/// Maps a row-major index to an offset from the tensor's lowest address. Contiguous dimensions are merged.
 struct layout {
   struct dimension {
     std::size_t size;
@@ -84,8 +84,8 @@ struct layout {
   std::array<dimension, 8> dimensions{};  // the fastest first
   std::size_t rank = 0;
   std::size_t size = 1;
-  std::size_t first = 0;  // the place of element 0
-  std::size_t reach = 1;  // the places from the lowest to the highest
+  std::size_t first = 0;  // the offset of element 0
+  std::size_t reach = 1;  // the span from the lowest address to the highest, in elements
 
   /// Without strides the tensor is compact.
   layout(std::int64_t ndim, const std::int64_t* shape, const std::int64_t* strides) {
@@ -119,7 +119,8 @@ struct layout {
 
   template <class F, class Table>
   void touch(const element_access& at, F& f, const Table& table) const {
-    // A footprint has one stride, and two tensors of several may well interleave.
+    // A footprint has only one stride, and two tensors with several may interleave without overlapping. So
+    // such a tensor, or a broadcast one, reports no addresses to the overlap check.
     const auto stride = static_cast<std::size_t>(dimensions[0].stride);
     rank == 0 || (rank == 1 && stride != 0) ? table.touch(at.through(first, max(stride, 1)), f)
                                             : f(footprint{});
@@ -146,17 +147,17 @@ struct layout {
 
 /// The tensor's layout, and the memory that it spans.
 template <class T, class X>
-std::pair<layout, span_view<T, space::unknown>> opened(const X& x) {
+std::pair<layout, span_view<T, space::unknown>> unpack(const X& x) {
   if constexpr (std::is_pointer_v<X>) {
     require(x != nullptr, "the pointer to the tensor is null");
-    return dlpack::opened<T>(*x);
+    return dlpack::unpack<T>(*x);
   } else if constexpr (managed<X>) {
     if constexpr (requires { x.version, x.flags; }) {
       require(x.version.major == 1, "the tensor's major version is not 1", x.version.major);
       require(std::is_const_v<T> || (x.flags & 1U) == 0,
               "the tensor is read-only. Write from_dlpack<const T>");
     }
-    return dlpack::opened<T>(x.dl_tensor);
+    return dlpack::unpack<T>(x.dl_tensor);
   } else {
     constexpr int code = static_cast<int>(kind_of<std::remove_const_t<T>>());
     if (x.dtype.code != code || x.dtype.bits != 8 * sizeof(T)) {
@@ -195,17 +196,17 @@ inline constexpr strided_t strided{};
 /// cannot reach, or is read-only while T is not const.
 template <dlpack_element T, dlpack_tensor Tensor>
 auto from_dlpack(const Tensor& tensor) {
-  const auto [places, memory] = detail::dlpack::opened<T>(tensor);
+  const auto [places, memory] = detail::dlpack::unpack<T>(tensor);
   detail::dlpack::require(
       places.compact(),
       "the tensor is not compact and row-major. Write from_dlpack<T>(tensor, weft::strided)");
   return memory;
 }
 
-/// The same for any strides, in row-major order. Elements that share a place must not be written.
+/// The same for any strides, in row-major order. Elements that share an address must not be written.
 template <dlpack_element T, dlpack_tensor Tensor>
 auto from_dlpack(const Tensor& tensor, strided_t /*tag*/) {
-  const auto [places, memory] = detail::dlpack::opened<T>(tensor);
+  const auto [places, memory] = detail::dlpack::unpack<T>(tensor);
   return detail::tabulated(places.size, places, memory);
 }
 

@@ -8,7 +8,7 @@ namespace detail {
 
 struct after_grouping : per_group {
   template <class First>
-  static constexpr bool is_subject = grouping<First>;
+  static constexpr bool is_input = grouping<First>;
 };
 
 template <class G>

@@ -19,7 +19,7 @@ struct member : composite {
     return get<I>(std::forward<X>(x));
   }
 
-  /// Of a zip, only one branch is used.
+  /// When the source is a zip, only branch I counts for the overlap check.
   template <class V, class F>
     requires requires(const V& view) { view.template branch<I>(); }
   static void touch(const V& view, const element_access& at, F& f) {
@@ -37,7 +37,7 @@ struct make_elements {
   }
 };
 
-/// Drops what a step has put in front of each element.
+/// Takes the element out of each (tag, element), where an earlier view added the tag, such as an index.
 template <class V>
 WEFT_ANYWHERE auto seconds(const V& view) {
   return make_elements<1>{}(view);

@@ -20,7 +20,7 @@ struct enumerate_stage : counting_stage<enumerate_stage> {
         tuple<std::ptrdiff_t, carried_t<Sweep, X>>(static_cast<std::ptrdiff_t>(count++), std::forward<X>(x)));
   }
 
-  /// Only after a filter is a position something to carry.
+  /// In a dense view an element's position is its slot, so a carry is needed only after a filter.
   template <class V>
   static WEFT_ANYWHERE auto over(const V& base, const enumerate_stage& stage) {
     if constexpr (V::traits.dense) {

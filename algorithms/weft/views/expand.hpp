@@ -9,9 +9,9 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// (position, element) to (size, what an expansion keeps of the element).
+/// Maps (position, element) to an owner, whose `start` holds the element's size until start_stage has run.
 template <class SizeOf, class Kept>
-struct measure : composite, checks_input {
+struct with_size : composite, checks_input {
   SizeOf size_of;
 
   template <class Check, class Numbered>
@@ -22,14 +22,14 @@ struct measure : composite, checks_input {
   }
 };
 
-struct owns_some {
+struct has_nonzero_size {
   template <class Kept>
   WEFT_ANYWHERE bool operator()(const owner<Kept>& x) const {
     return x.start != 0;
   }
 };
 
-/// Replaces each owner's size by the sum of those before it, and leaves the sum of all in a cell.
+/// An exclusive scan that turns each owner's size into its start, and stores the sum of all sizes in `total`.
 template <class Cell>
 struct start_stage : stage_base<start_stage<Cell>> {
   using carry = std::size_t;
@@ -90,9 +90,9 @@ class expand_plan : public view_interface<expand_plan<V, SizeOf>> {
     constexpr bool device_sized = !std::remove_reference_t<decltype(engine)>::waits;
     auto total = engine.template cell<std::size_t>();
     const auto sized =
-        detail::look_up(numbered(engine.resolve(base_)), measure<SizeOf, element>{{}, {}, *size_of_});
-    auto owners = engine.stored(
-        start_stage<decltype(total)>::over(views::filter(sized, owns_some{}), {{}, total, engine.faults()}));
+        detail::look_up(numbered(engine.resolve(base_)), with_size<SizeOf, element>{{}, {}, *size_of_});
+    auto owners = engine.stored(start_stage<decltype(total)>::over(views::filter(sized, has_nonzero_size{}),
+                                                                   {{}, total, engine.faults()}));
     if constexpr (device_sized) {
       return expansion<decltype(owners), rank, true>(owners, 0, unknown_extent, total.data());
     } else {
@@ -101,7 +101,7 @@ class expand_plan : public view_interface<expand_plan<V, SizeOf>> {
   }
 
  private:
-  // An indexable source stays so, and its sizes are then found once, while loading.
+  // An indexable source stays indexable, so that each size is computed only once, while the tile loads.
   template <class Source>
   static auto numbered(const Source& source) {
     if constexpr (Source::traits.indexable) {

@@ -6,8 +6,8 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Asks a predicate in the first sweep that knows the elements, and remembers the answers for later ones.
-/// It Drops the elements that fail, or else puts the answer in front of each.
+/// Evaluates a predicate in the first sweep in which the elements are known, and keeps the results in a mask
+/// for later sweeps. If Drops, it drops the elements that fail; otherwise it yields (result, element).
 template <class V, class Pred, class Tile, bool Drops>
 class asking_cursor : public cursor_t<V, Tile> {
   using base = cursor_t<V, Tile>;

@@ -6,7 +6,7 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Marks the integers that are the positions of a range's elements.
+/// Tags the iota that enumerate makes, so that a call across MPI ranks can offset it on each rank.
 struct numbering {};
 
 template <class T, class Mark = void>

@@ -69,7 +69,7 @@ class segment_groups : public groups_tag {
 namespace views {
 
 /// n groups from n + 1 offsets: group i is the elements from offsets[i] up to offsets[i + 1]. An offset that
-/// falls or lies outside the range is reported as std::invalid_argument by the call that meets it.
+/// decreases or lies outside the range is reported as std::invalid_argument by the call that meets it.
 template <source R, detail::integer_source Offsets>
 WEFT_ANYWHERE auto segments(R&& range, Offsets&& offsets) {
   auto base = views::all(std::forward<R>(range));

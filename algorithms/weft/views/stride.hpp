@@ -11,8 +11,8 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Whether a numbered element's number is a multiple of n, without dividing: multiplying by the inverse of
-/// n's odd part maps exactly its multiples to the smallest numbers.
+/// Tests whether the index of an (index, element) is a multiple of n, without dividing: multiplying by the
+/// inverse modulo 2^64 of n's odd part maps exactly that part's multiples to the smallest numbers.
 class numbered_multiple {
  public:
   WEFT_ANYWHERE explicit numbered_multiple(std::uint64_t n) : low_bits_((n & (0 - n)) - 1) {

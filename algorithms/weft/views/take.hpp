@@ -60,7 +60,7 @@ WEFT_ANYWHERE auto first_of(const V& view, const Length& length) {
   }
 }
 
-/// For a length that is read when the pipeline runs, or a source whose own is not known until then.
+/// Defers a take until the pipeline runs, because its length or its source's length is not known before then.
 template <class V, class Length>
 class take_plan : public view_interface<take_plan<V, Length>> {
  public:

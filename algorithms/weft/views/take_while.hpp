@@ -8,10 +8,11 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Clears every mark after the first clear one. Leading: only the elements that keep theirs are wanted.
+/// A running AND over the marks of (mark, element): it clears every mark after the first false one. If
+/// Leading, only the elements that keep their mark are wanted, so the pass may end there.
 template <bool Leading>
-struct unbroken_stage : stage_base<unbroken_stage<Leading>> {
-  using carry = unsigned;  // 1 once a mark was clear
+struct running_and_stage : stage_base<running_and_stage<Leading>> {
+  using carry = unsigned;  // 1 once a mark was false
   template <class X>
   using value_type = X;
   template <class R>
@@ -41,7 +42,7 @@ struct unbroken_stage : stage_base<unbroken_stage<Leading>> {
 
 template <bool Leading, class V, class Pred>
 WEFT_ANYWHERE auto split_at_failure(const V& view, Pred pred) {
-  const auto leading = unbroken_stage<Leading>::over(detail::marked_by(view, std::move(pred)), {});
+  const auto leading = running_and_stage<Leading>::over(detail::marked_by(view, std::move(pred)), {});
   return detail::seconds(views::filter(leading, mark_is<Leading>{}));
 }
 

@@ -6,24 +6,24 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// One of weft's own functions that reads other views, which are rebuilt with the pipeline (lookup.hpp).
+/// An internal function that indexes other views, which are rebuilt with the pipeline (lookup.hpp).
 template <class F>
 concept reads_tables = wrapper<F> && requires { F::table_traits; };
 
-/// One whose result may refer to something, and outlives the argument if it does.
+/// An internal function whose result is passed on as it is, since any references in it outlive the argument.
 template <class F>
 concept keeps_references = wrapper<F> && requires { requires F::keeps_references; };
 
-/// F takes a data member of V's elements where they lie.
+/// Whether F is a pointer to a data member, applied to elements of V that are lvalues.
 template <class F, class V>
 inline constexpr bool projects_member = false;
 template <class Member, class V>
 inline constexpr bool projects_member<member_pointer<Member, typename V::value_type>, V> =
     std::is_lvalue_reference_v<typename V::reference>;
 
-/// The access to whole elements that one to their `member` amounts to.
+/// Restricts an access to the bytes of `member`, so that different members do not count as overlapping.
 template <class Member, class Class>
-element_access narrowed(element_access at, const member_pointer<Member, Class>& member) {
+element_access only_member(element_access at, const member_pointer<Member, Class>& member) {
   alignas(Class) std::byte room[sizeof(Class)]{};
   const auto* part = std::addressof(reinterpret_cast<const Class*>(room)->*member.pointer);
   at.member_offset += reinterpret_cast<std::uintptr_t>(part) - reinterpret_cast<std::uintptr_t>(room);
@@ -31,7 +31,7 @@ element_access narrowed(element_access at, const member_pointer<Member, Class>& 
   return at;
 }
 
-/// What F gives for an element of V, as a value. F may know better than the type of a proxy tells.
+/// The value type of F's result for an element of V. F can name it as `value_for`, if its result is a proxy.
 template <class F, class V>
 struct mapped_value {
   using type = owned_t<result_t<F, typename V::reference>>;
@@ -46,9 +46,9 @@ template <class V, class F>
 class transform_view : public view_interface<transform_view<V, F>> {
   using result = result_t<F, typename V::reference>;
 
-  // Evaluated while loading, where neighbouring threads take neighbouring elements: a function of the
-  // position alone probably indexes memory with it, and a member pointer would push an element out of
-  // registers.
+  // Whether F is applied while the tile loads, when neighbouring threads take neighbouring elements. A
+  // function that reads no column probably indexes memory itself, and those reads then coalesce. A member
+  // pointer applied later would force the element out of registers.
   static constexpr bool loaded =
       V::traits.indexable && (!V::traits.in_memory || instance_of<F, member_pointer> ||
                               std::is_member_pointer_v<F> || reads_tables<F>);
@@ -64,7 +64,7 @@ class transform_view : public view_interface<transform_view<V, F>> {
   static constexpr view_traits traits = [] {
     view_traits t = V::traits;
     t.leaf = loaded;
-    t.on_host = false;  // the function may reach anything
+    t.on_host = false;  // the function may read device memory
     t.in_memory = t.in_memory && !loaded;
     t.concurrent = t.concurrent && !refers_to_bits<result>;
     if constexpr (reads_tables<F>) t = t.reading(F::table_traits);
@@ -99,8 +99,8 @@ class transform_view : public view_interface<transform_view<V, F>> {
     if constexpr (wrapper<F> && requires { (*f_).touch(base_, at, visit); }) {
       (*f_).touch(base_, at, visit);
     } else if constexpr (projects_member<F, V>) {
-      base_.touch(detail::narrowed(at, *f_), visit);
-    } else if (!at.writes) {  // where a function's references lead, only the pass will tell
+      base_.touch(detail::only_member(at, *f_), visit);
+    } else if (!at.writes) {  // the addresses that the function returns are unknown until the pass
       base_.touch(at.whole(), visit);
     }
   }

@@ -30,7 +30,7 @@ struct as_one_tuple {
   }
 };
 
-/// The cursors of a zip's branches, each of which yields one element a slot. `next` is given them all.
+/// The cursors of a zip's branches. Each yields one element per slot, and `next` is called with all of them.
 template <class... Cursor>
 struct branches {
   template <class Views, class Tile, class Index>
@@ -84,7 +84,7 @@ struct branches<First, Rest...> {
   }
 };
 
-/// take.hpp has it, which needs zips itself.
+/// Defined in take.hpp, which cannot be included here because it includes this header.
 template <class V, class Length>
 WEFT_ANYWHERE auto first_of(const V& view, const Length& length);
 
@@ -159,22 +159,22 @@ class zip_view : public view_interface<zip_view<V...>> {
     return weft::get<I>(bases_);
   }
 
-  /// `f(branch...)`
+  /// Calls `f` with all the branches.
   template <class F>
   WEFT_ANYWHERE decltype(auto) across(F f) const {
     return with_indices<sizeof...(V)>([&](auto... i) { return f(weft::get<i.value>(bases_)...); });
   }
 
  private:
-  // A filtered branch is stored before the pass.
+  // A filtered branch is stored before the pass, so the pass does not read its source.
   template <class Base, class F>
   static void touch_branch([[maybe_unused]] const Base& base, [[maybe_unused]] const element_access& at,
                            [[maybe_unused]] F& f) {
     if constexpr (Base::traits.dense || Base::traits.planned) base.touch(at, f);
   }
 
-  // So that staging copies no more of a long branch than the zip reads, and a cut stores no more of one that
-  // is computed, whose length no memory bounds.
+  // Shortens a branch to the zip's length. Then no more of it is copied to the device than the zip reads, and
+  // a cut does not store all of a computed branch, which may be far longer than memory.
   template <class Map, class Base>
   WEFT_ANYWHERE auto trimmed(const Base& base) const {
     if constexpr (sliceable<Base>) {

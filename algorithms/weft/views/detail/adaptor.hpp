@@ -1,11 +1,11 @@
-// The steps of a pipeline that wait for their source, and the `|` that gives it to them.
+// Range adaptor closures: pipeline steps that have no source yet, and the `|` that applies them to one.
 #pragma once
 
 #include <weft/views/all.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Base of the steps that are given a grouping view as it is, and not as its spans.
+/// Base of the steps that take a grouping view itself. Any other step gets its groups as std::spans.
 struct per_group {};
 
 template <class First, class Next>
@@ -19,7 +19,7 @@ struct both_steps : per_group {
   }
 };
 
-/// A step that waits for its source: `source | step`, `step(source)`, or `step | step` for a longer step.
+/// A step that has no source yet. Write `source | step` or `step(source)`, or compose two by `step | step`.
 template <class Apply>
 class adaptor {
  public:
@@ -61,7 +61,8 @@ struct bound_step : std::conditional_t<std::derived_from<Make, per_group>, per_g
   }
 };
 
-/// A step whose arguments are optional. `Make{}(view, arguments...)` is its view.
+/// A step whose arguments are optional. `Make{}(view, arguments...)` builds its view, and Make::is_input
+/// tells whether the first argument of a call is the source.
 template <class Make>
 struct flexible_adaptor : adaptor<Make> {
   WEFT_ANYWHERE flexible_adaptor() : adaptor<Make>({}) {}
@@ -69,7 +70,7 @@ struct flexible_adaptor : adaptor<Make> {
 
   template <class First, class... Rest>
   WEFT_ANYWHERE auto operator()(First&& first, Rest... rest) const {
-    if constexpr (Make::template is_subject<First>) {
+    if constexpr (Make::template is_input<First>) {
       return bound(std::move(rest)...)(std::forward<First>(first));
     } else {
       return bound(std::forward<First>(first), std::move(rest)...);
@@ -83,18 +84,18 @@ struct flexible_adaptor : adaptor<Make> {
   }
 };
 
-/// Takes any argument, but by a conversion. An overload that only says what is wrong has such a parameter, so
-/// that one which fits is always preferred.
+/// Accepts any argument, but through a conversion. The overloads that only hold a static_assert take one, so
+/// that a valid overload is always preferred.
 struct any_argument {
   any_argument() = default;
   template <class T>
   WEFT_ANYWHERE any_argument(const T& /*argument*/) {}
 };
 
-/// Base of a flexible step whose own arguments are never ranges.
+/// Base of a flexible_adaptor's Make whose own arguments are never ranges, so a leading range is the source.
 struct over_sources {
   template <class First>
-  static constexpr bool is_subject = source<First>;
+  static constexpr bool is_input = source<First>;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

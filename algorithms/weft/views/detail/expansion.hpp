@@ -1,5 +1,5 @@
-// The source that an expansion becomes. Each position finds its owner by a search, so that work is shared out
-// by position whatever the sizes are.
+// The view that views::expand is rebuilt as. Each output position finds the input element that owns it by a
+// load-balancing search, so work is divided evenly whatever the sizes are.
 #pragma once
 
 #include <weft/support/bisect.hpp>
@@ -7,18 +7,18 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// An element that has at least one position, and the first of them.
+/// An input element whose size is not 0, and the first output position that it owns.
 template <class T>
 struct owner {
   std::size_t start;
   T element;
 };
 
-/// An element that is costly to copy is referred to.
+/// (element, rank). An element that is not trivially copied is held by reference.
 template <class T, class Rank>
 using ranked_t = tuple<std::conditional_t<device_element<T>, T, const T&>, Rank>;
 
-/// Late: the number of positions is on the device.
+/// If DeviceSized, only the device knows the number of output positions, which is `*total`.
 template <class Owners, class Rank, bool DeviceSized>
 class expansion : public view_interface<expansion<Owners, Rank, DeviceSized>> {
   using element = decltype(Owners::value_type::element);
@@ -40,7 +40,7 @@ class expansion : public view_interface<expansion<Owners, Rank, DeviceSized>> {
   template <class Site>
   WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
     if constexpr (std::same_as<Site, on_host>) {
-      // A CPU thread has its own copy of the view, and mostly goes on from where it was.
+      // Each CPU thread has its own copy of the view and mostly reads in order, so the last owner is cached.
       if (!owns(last_, position(i))) last_ = owns(last_ + 1, position(i)) ? last_ + 1 : owner_of(position(i));
       return ranked(site, last_, i);
     } else {

@@ -22,7 +22,7 @@ struct borrowed {};
 template <class Adaptor>
 concept over_array = std::contiguous_iterator<typename Adaptor::iterator_type>;
 
-/// A view whose iterator cannot jump keeps its place, and so is read by one thread.
+/// Without random access the view remembers its last position, so only one thread may read it.
 template <class It, class Owner = borrowed>
 class foreign_view : public view_interface<foreign_view<It, Owner>> {
  public:
@@ -68,7 +68,7 @@ class foreign_view : public view_interface<foreign_view<It, Owner>> {
 template <class V>
 concept foreign = instance_of<V, foreign_view>;
 
-/// Refuses a foreign range or iterator with device memory beneath it, as far down as `base()` shows.
+/// Refuses another library's range or iterator if it wraps device memory, as far as `base()` can be followed.
 template <class X>
 WEFT_ANYWHERE void require_host_beneath(const X& x) {
   static_assert(

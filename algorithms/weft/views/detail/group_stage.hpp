@@ -1,5 +1,5 @@
-// The totals of groups of consecutive elements. Its input is (breaks, element): a group ends before that
-// element.
+// Segmented reduce and scan as a stage. Its input is (breaks, element), where `breaks` is a head flag: the
+// previous group ends before that element.
 #pragma once
 
 #include <weft/pipeline/accumulator.hpp>
@@ -7,12 +7,12 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Of a run of elements: the total of those after its last break.
+/// The carry of a run of elements: the total since its last head flag.
 template <class A, class Op>
 struct open_group {
   static constexpr unsigned seen = 1, broke = 2;
 
-  // It starts empty by itself. Given braces, nvcc 13.0 reads it from a global through an invalid cast.
+  // It starts empty without `{}`. With them, nvcc 13.0 reads it from a global through an invalid cast.
   typename accumulator<A, Op>::carry total;
   unsigned flags = 0;
 
@@ -29,7 +29,7 @@ enum class group_yield {
   exclusive,
 };
 
-/// Delimited: an element that breaks is in no group. Init is A, if there is one.
+/// If Delimited, a flagged element is a delimiter and belongs to no group. Init is A, if there is an init.
 template <class A, class Op, group_yield Yield, bool Delimited, class... Init>
 class group_stage : public stage_base<group_stage<A, Op, Yield, Delimited, Init...>> {
   using result = std::conditional_t<Delimited && Yield != group_yield::totals, std::optional<A>, A>;

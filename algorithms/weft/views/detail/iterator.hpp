@@ -6,15 +6,15 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The elements `it[i]`, read and written where the call runs. They are never staged, and their addresses are
-/// not checked for overlaps.
+/// The elements `it[i]`, read and written on the processor that runs the call. They are never copied to the
+/// device, and their addresses are not checked for overlaps.
 template <class It, class Value, bool OnDevice = false>
 class iterator_view : public view_interface<iterator_view<It, Value, OnDevice>> {
   using element = decltype(detail::unwrapped(std::declval<It&>()[0]));
 
  public:
   using value_type = Value;
-  /// An element that cannot be written may lie in the iterator, which dies with the view.
+  /// A read-only element is returned by value, since it may lie in the iterator, which dies with the view.
   using reference = std::conditional_t<std::is_rvalue_reference_v<element> ||
                                            std::is_const_v<std::remove_reference_t<element>>,
                                        Value, element>;

@@ -1,11 +1,11 @@
-// The start of a dense view, up to a length that may be known only on the device.
+// A prefix of a dense view, up to a length that may be known only on the device.
 #pragma once
 
 #include <weft/views/detail/lookup.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The other kinds of length are late: only a kernel may call them.
+/// A length that the host knows. Any other Length reads device memory, so only a kernel may call it.
 struct known_length {
   std::size_t value;
   WEFT_ANYWHERE std::size_t operator()() const { return value; }
@@ -80,7 +80,7 @@ WEFT_ANYWHERE auto limited(const V& view, const Length& length) {
   }
 }
 
-/// All the room of stored elements, of which only a kernel may know how many there are.
+/// The whole buffer behind a stored view, without the device-side length that may limit it.
 template <class V>
 WEFT_ANYWHERE auto all_room_of(const V& stored) {
   if constexpr (V::traits.device_sized) {
@@ -90,7 +90,8 @@ WEFT_ANYWHERE auto all_room_of(const V& stored) {
   }
 }
 
-/// `view`, whose extent is `more` than that of `model`, as late as `model` is.
+/// If `model` is device-sized, limits `view` to the true length of `model` plus `more`. The extent of `view`
+/// must be that of `model` plus `more`.
 template <class V, class Model>
 WEFT_ANYWHERE auto as_long_as(const V& view, const Model& model, std::size_t more = 0) {
   if constexpr (Model::traits.device_sized) {

@@ -1,4 +1,4 @@
-// Each element with the position of its slot in front, which takes no carry even after a filter.
+// Yields (slot position, element). Unlike enumerate it counts dropped elements too, so it needs no carry.
 #pragma once
 
 #include <weft/pipeline/view.hpp>

@@ -1,4 +1,4 @@
-// Views that read other views at positions of their own choosing.
+// Views that read other views, their tables, at computed positions: gather, reverse, stride and the like.
 #pragma once
 
 #include <weft/stream/faults.hpp>
@@ -7,7 +7,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A site from which bad input can be reported.
+/// A site, together with the means to report bad input from it.
 template <class Site>
 struct checker {
   Site site;
@@ -22,7 +22,7 @@ struct checks_input {};
 template <class F, class... Table>
 concept reads_windows = requires(const F& f, const Table&... table) { f.reads(window{}, table...); };
 
-/// The value of Result, which may be an element of the first table.
+/// The value type for Result. The first table's reference may be a proxy, so it gives that table's own.
 template <class Result, class... Table>
 struct looked_up {
   using type = owned_t<Result>;
@@ -33,8 +33,9 @@ struct looked_up<Result, First, Rest...> {
   using type = typename First::value_type;
 };
 
-/// `f(site, x, table...)` as a function of x. The tables are indexable views. A function of the position
-/// may have `reads(window, table...)`, which gives the window of each table that those positions read.
+/// `f(site, x, table...)` as a function of x. The tables are indexable views. If x is the position, `f` may
+/// have `reads(window, table...)`, which gives the window of each table that a window of positions reads.
+/// Host tables can then be copied to the device a chunk at a time.
 template <class F, class... Table>
 struct with_tables : composite {
   static constexpr bool keeps_references = true;
@@ -53,7 +54,7 @@ struct with_tables : composite {
     return call(site, std::forward<X>(x), std::index_sequence_for<Table...>{});
   }
 
-  /// `arguments` is the view that this is a function of.
+  /// `arguments` is the view whose elements are passed as x.
   template <class Map, class Arguments>
   WEFT_ANYWHERE auto rebuild(Map& map, const Arguments& arguments) const {
     return with_indices<sizeof...(Table)>([&](auto... i) {
@@ -64,8 +65,8 @@ struct with_tables : composite {
     });
   }
 
-  /// A function of the position may have `touch(access, visit, table...)`. Any other may read all of its
-  /// tables.
+  /// If x is the position, `f` may list what it accesses by `touch(access, visit, table...)`. Otherwise it is
+  /// assumed to access all of every table.
   template <class Arguments, class Visit>
   void touch(const Arguments& arguments, const element_access& at, Visit& visit) const {
     with_indices<sizeof...(Table)>(
@@ -120,7 +121,7 @@ WEFT_ANYWHERE auto tabulated(std::size_t size, F f, const Table&... table) {
   return detail::look_up(iota_view<std::size_t>(0, size), std::move(f), table...);
 }
 
-/// What is known of V once it has been cut, if it needs to be.
+/// A stand-in with the element type and extent that `view` will have after a cut, if it needs one.
 template <class V>
 WEFT_ANYWHERE auto once_indexed(const V& view) {
   if constexpr (V::traits.indexable) {
@@ -130,7 +131,7 @@ WEFT_ANYWHERE auto once_indexed(const V& view) {
   }
 }
 
-/// `make(view...)`, which indexes views that cannot all be indexed: the engine cuts those first.
+/// Defers `make(view...)`, which needs indexable views, until the engine has stored those that are not.
 template <class Make, class... V>
 class after_cuts : public view_interface<after_cuts<Make, V...>> {
   using model = std::invoke_result_t<const Make&, decltype(detail::once_indexed(std::declval<V>()))...>;

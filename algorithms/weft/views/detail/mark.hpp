@@ -1,4 +1,4 @@
-// Each element with a predicate's answer in front, asked once: a filter that drops nothing.
+// Yields (mark, element), where the mark is a predicate's result. The predicate runs once per element.
 #pragma once
 
 #include <weft/views/filter.hpp>

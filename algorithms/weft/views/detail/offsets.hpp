@@ -5,7 +5,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A sum of sizes stops here, which no offset can hold.
+/// Sums of sizes saturate at this value, which is too large to be an offset.
 inline constexpr std::size_t too_many = std::size_t{PTRDIFF_MAX} + 1;
 
 struct add_sizes {
@@ -14,7 +14,7 @@ struct add_sizes {
   }
 };
 
-/// The size at `position`, or 0 if it is negative, which is reported.
+/// Returns `size`, clamped to too_many. A negative size is reported with its `position`, and counts as 0.
 template <class Check, std::integral Size>
 WEFT_ANYWHERE std::size_t valid_size(Check check, Size size, std::size_t position) {
   if (!is_negative(size)) return min(detail::as_size(size), too_many);
@@ -32,7 +32,7 @@ WEFT_ANYWHERE std::size_t segment_count(const Offsets& offsets) {
   return max(offsets.extent(), 1) - 1;
 }
 
-/// Segment s of `size` values. If its offsets are bad, that is reported and it is empty.
+/// The bounds of segment s among `size` values. Invalid offsets are reported, and give an empty segment.
 template <class Check, class Offsets>
 WEFT_ANYWHERE bounds segment_at(Check check, const Offsets& offsets, std::size_t s, std::size_t size) {
   const auto first = +offsets.at(check.site, s);

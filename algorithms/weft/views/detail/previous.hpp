@@ -1,4 +1,4 @@
-// Each element with the key of the one before it in front, which travels in the carry.
+// Yields (previous element's key, element). The key travels in the carry, and the first element has none.
 #pragma once
 
 #include <weft/pipeline/carry.hpp>
@@ -51,7 +51,7 @@ WEFT_ANYWHERE auto with_previous(const V& view, KeyOf key_of = {}) {
   return stage::over(view, {{}, box<KeyOf>(std::move(key_of))});
 }
 
-/// Of an element with its predecessor's key: `!same(that key, its own)`, and First for the first element.
+/// Given (previous key, element), returns `!same(previous key, key)`, or First::value for the first element.
 template <class Same, class KeyOf, class First>
 struct key_changes : composite {
   Same same;
@@ -65,7 +65,7 @@ struct key_changes : composite {
   }
 };
 
-/// Same can compare two Key, as neighbours are.
+/// Same can be called with a stored copy of the previous key and with the current Key.
 template <class Same, class Key>
 concept compares = predicate<Same, const owned_t<Key>&, Key>;
 

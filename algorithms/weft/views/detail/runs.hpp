@@ -1,4 +1,4 @@
-// Groups that a pipeline finds as it goes, by marking the elements at which they break.
+// Groups that are found during the pass, by marking the element at which each new one starts (a head flag).
 #pragma once
 
 #include <span>
@@ -13,7 +13,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// (mark, (anything, x)) to (mark, member_of(x)).
+/// Maps (mark, (anything, x)) to (mark, member_of(x)).
 template <class MemberOf>
 struct keep_mark : composite {
   MemberOf member_of;
@@ -25,14 +25,14 @@ struct keep_mark : composite {
   }
 };
 
-/// (whether `same(previous key, key)` fails, (previous key, element))
+/// Yields (mark, (previous key, element)), with the mark set where `same(previous key, key)` is false.
 template <class V, class Same, class KeyOf>
 WEFT_ANYWHERE auto changes_of(const V& view, Same same, KeyOf key_of) {
   return detail::marked_by(detail::with_previous(view, key_of),
                            key_changes<Same, KeyOf, std::false_type>{{}, std::move(same), key_of});
 }
 
-/// (the same mark, member_of(element))
+/// Yields (mark, member_of(element)), with the marks of changes_of.
 template <class V, class Same, class KeyOf, class MemberOf>
 WEFT_ANYWHERE auto marked_at_changes(const V& view, Same same, KeyOf key_of, MemberOf member_of) {
   return views::transform(detail::changes_of(view, std::move(same), std::move(key_of)),
@@ -65,7 +65,7 @@ struct place_of {
 };
 
 template <bool Delimited>
-struct then_place {
+struct next_place {
   WEFT_ANYWHERE place operator()(const place& a, const place& b) const {
     return {a.first + a.size + (Delimited ? 1 : 0) + b.first, b.size};
   }
@@ -78,7 +78,7 @@ struct span_at {
   }
 };
 
-/// Marked is V with its breaks. Delimited: an element that breaks is in no group.
+/// Marked yields (head flag, element) for V. If Delimited, a flagged element belongs to no group.
 template <class V, class Marked, bool Delimited>
 class marked_groups : public groups_tag {
  public:
@@ -118,7 +118,7 @@ class marked_groups : public groups_tag {
 
   [[nodiscard]] WEFT_ANYWHERE auto spans() const {
     require_contiguous<V>();
-    return detail::look_up(views::scan(views::transform(sizes(), place_of{}), then_place<Delimited>{}),
+    return detail::look_up(views::scan(views::transform(sizes(), place_of{}), next_place<Delimited>{}),
                            span_at{}, base_);
   }
 

@@ -8,8 +8,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Checks segment s, marks its first element, and notes where all the segments start and end.
-struct note_segment : checks_input {
+/// Checks segment s and marks its first element. `whole` receives the range that all the segments cover.
+struct mark_segment : checks_input {
   std::size_t size;
   bool in_place;
 
@@ -40,7 +40,7 @@ template <class Engine, class V, class Offsets, class Marks>
 auto covered_part(Engine& engine, const V& view, const Offsets& offsets, const Marks& marks,
                   bool in_place = false) {
   const auto whole = engine.template cell<bounds>();
-  engine.visit(detail::tabulated(segment_count(offsets), note_segment{{}, view.extent(), in_place}, offsets,
+  engine.visit(detail::tabulated(segment_count(offsets), mark_segment{{}, view.extent(), in_place}, offsets,
                                  marks, whole),
                ignore{});
   if constexpr (Engine::waits) {
@@ -61,7 +61,7 @@ auto segment_scans(Engine& engine, const V& values, const Offsets& offsets, cons
       detail::covered_part(engine, views::zip(marks, values), offsets, marks, in_place), op);
 }
 
-/// Those totals if there is an Op, and otherwise the elements.
+/// Yields the running totals within each segment if there is an Op, and otherwise the segments' elements.
 template <class V, class Offsets, class A, class... Op>
 class members_plan : public view_interface<members_plan<V, Offsets, A, Op...>> {
  public:
@@ -77,8 +77,8 @@ class members_plan : public view_interface<members_plan<V, Offsets, A, Op...>> {
     return segment_count(offsets_) == 0 ? 0 : unknown_extent;
   }
 
-  /// The output starts at the values. Each total then lands on its own value only if the first offset is 0,
-  /// which the call will check.
+  /// Declares that the output starts where the values do. Each total then overwrites its own value only if
+  /// the first offset is 0, which the call will check.
   void expect_in_place() { in_place_ = true; }
 
   template <class Map>

@@ -1,4 +1,4 @@
-// The total of each segment.
+// Segmented reduce over offsets: the total of each segment.
 #pragma once
 
 #include <weft/views/detail/segment_members.hpp>
@@ -39,12 +39,12 @@ struct total_from_scans : checks_input {
   WEFT_ANYWHERE A operator()(Check check, std::size_t s, const Offsets& offsets, const Scans& scans) const {
     const bounds own = detail::segment_at(check, offsets, s, size);
     const std::size_t last = own.last - 1 - detail::as_size(offsets.at(check.site, 0));
-    if (own.size() == 0 || last >= live_extent(scans)) return init;  // the latter only among bad offsets
+    if (own.size() == 0 || last >= live_extent(scans)) return init;  // only bad offsets overshoot
     return sum.after(check.site, init, sum.holding(scans.at(check.site, last)));
   }
 };
 
-/// Over indexable values and offsets. It has passes of its own, which write straight to a copy's output.
+/// The values and offsets must be indexable. Under weft::copy its passes write straight to the output.
 template <class V, class Offsets, class A, class Op>
 class totals_plan : public view_interface<totals_plan<V, Offsets, A, Op>> {
  public:

@@ -6,7 +6,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// What a range's type says about where it lies. For `unknown` the runtime is asked.
+/// Which memory a range lies in, as far as its type tells. For `unknown` the runtime is asked.
 enum class space { unknown, host, device };
 
 template <class T, space Space>

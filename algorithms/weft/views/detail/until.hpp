@@ -1,12 +1,12 @@
-// A view of which only the start is wanted, up to the first element that passes a test. It yields at least
-// that much, and a pass may stop anywhere after it.
+// Lets a search stop early. The view yields at least the elements up to the first that passes a test, and a
+// pass may stop anywhere after that one.
 #pragma once
 
 #include <weft/pipeline/view.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Test is one of weft's own, and holds nothing.
+/// Test must be a stateless internal predicate: it is default-constructed, and may run again in every sweep.
 template <class V, class Test>
 class until_view : public view_interface<until_view<V, Test>> {
  public:

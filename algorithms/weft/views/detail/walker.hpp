@@ -1,4 +1,4 @@
-// Reaches any position of a range whose iterator cannot jump, such as a list.
+// Indexing into a range without random access, such as a list.
 #pragma once
 
 #include <vector>
@@ -7,16 +7,16 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Positions in order cost a step each. Once it is sent back, it notes every few iterators on its way, so
-/// that an algorithm that reads in any order still takes linear time. A kernel has no room for such notes.
+/// Reading in order costs one step per element. Once it has had to jump backwards it saves every `gap`-th
+/// iterator, so that reading in any order still takes linear time. Device code has no vector to save them in.
 template <class It>
 class walker {
  public:
   WEFT_ANYWHERE explicit walker(const It& first) : first_(first), here_(first) {}
 
   WEFT_ANYWHERE It& at(std::size_t i) {
-    if constexpr (takes_notes) {
-      if (i < position_ ? !steps_back || position_ - i > gap : i - position_ > gap && !notes_.empty())
+    if constexpr (keeps_checkpoints) {
+      if (i < position_ ? !steps_back || position_ - i > gap : i - position_ > gap && !checkpoints_.empty())
         go_near(i);
     }
     if constexpr (steps_back) {
@@ -31,22 +31,22 @@ class walker {
 
  private:
   static constexpr bool steps_back = std::bidirectional_iterator<It>;
-  static constexpr bool takes_notes = multi_pass<It> && !config::device_pass;
+  static constexpr bool keeps_checkpoints = multi_pass<It> && !config::device_pass;
   static constexpr std::size_t gap = 8;
 
   void go_near(std::size_t i) {
-    if (notes_.empty()) notes_.push_back(first_);
-    while (notes_.size() <= i / gap) notes_.push_back(detail::advanced(notes_.back(), gap));
-    here_ = notes_[i / gap];
+    if (checkpoints_.empty()) checkpoints_.push_back(first_);
+    while (checkpoints_.size() <= i / gap) checkpoints_.push_back(detail::advanced(checkpoints_.back(), gap));
+    here_ = checkpoints_[i / gap];
     position_ = i / gap * gap;
   }
 
   It first_, here_;
   std::size_t position_ = 0;
-  std::conditional_t<takes_notes, std::vector<It>, type_list<>> notes_;
+  std::conditional_t<keeps_checkpoints, std::vector<It>, type_list<>> checkpoints_;
 };
 
-/// The same for an iterator that can jump.
+/// A random-access iterator needs no state.
 template <jumps It>
 class walker<It> {
  public:
