@@ -1,4 +1,4 @@
-// What only a GPU's sorts have: graphs, scratch that can run out, the tally of codes, and `seq` in a kernel.
+// What only a GPU's sorts have: graphs, scratch that can run out, the counting sort, and `seq` in a kernel.
 #include "../support/graph.hpp"
 #include "../support/sorting.hpp"
 
@@ -66,7 +66,7 @@ TEST(gpu_sorts, scratch_is_a_copy_and_a_twentieth_and_comes_first) {
             most(5));
 }
 
-TEST(gpu_sorts, keys_of_few_codes_are_tallied) {
+TEST(gpu_sorts, keys_of_few_codes_take_the_counting_sort) {
   const std::size_t n = weft::config::backend == weft::backend::emulator ? 140'001 : 16'000'001;
   // The second span ends at the greatest code, past which the outlier would seem to lie.
   for (const auto& [low, span] : {std::pair{0x7000'0000U, 65'536U}, {0U - 3000, 3000U}}) {
@@ -90,8 +90,8 @@ constexpr bool tiles_fit() {
   using level =
       detail::radix_level<data, data, detail::radix_coder<blob<Bytes>, std::less<>, first_byte, Stable>,
                           Offsets>;
-  return std::max(sizeof(typename detail::radix_split<level>::room),
-                  sizeof(typename detail::radix_finish<level>::room)) <= detail::sorter_bytes;
+  return std::max(sizeof(typename detail::radix_split<level>::storage),
+                  sizeof(typename detail::radix_finish<level>::storage)) <= detail::sorter_bytes;
 }
 
 template <std::size_t... I>

@@ -48,7 +48,7 @@ struct mostly_small {
   WEFT_FN u32 operator()(u32 x) const { return x >> x % 8; }
 };
 
-/// Of (position, key): the position held that key at first.
+/// Tells whether `position` held `key` before the sort.
 template <class Shape>
 struct came_with_key {
   WEFT_FN bool operator()(u32 position, u32 key) const { return Shape{}(scrambled{~0U}(position)) == key; }

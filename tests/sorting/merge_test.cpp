@@ -137,7 +137,7 @@ TYPED_TEST(merges, without_waiting) {
 }
 
 TYPED_TEST(merges, many_needles) {
-  // The last is large enough for a guide.
+  // The last is large enough for a sampled index.
   for (const std::size_t n : {0U, 1U, 2U, 1000U, 5003U}) {
     numbers haystack = positions(n);
     for (u32& x : haystack) x = x / 3 * 2 + 1;

@@ -7,20 +7,21 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Asks for the merge of the two sorted runs that meet at `middle`, in place of a sort's offsets.
+/// Passed in place of a sort's offsets, it asks for a merge of the two sorted runs that meet at `middle`.
 struct meeting_runs {
   std::size_t middle;
 };
 
-/// Sorts, with the spare copy in `room` if that is given.
+/// The spare buffer is at `spare_address`, or is allocated here if that is 0.
 template <bool Stable, class Data, class Comp, class Proj, class Parts>
 void sort_records(workspace& work, const Data& data, const ordering<Comp, Proj>& order, const Parts& parts,
-                  bounds wanted, std::uintptr_t room = 0) {
+                  bounds wanted, std::uintptr_t spare_address = 0) {
   using spare = decltype(detail::spare_like(data, 0));
   using coder = radix_coder<typename Data::value_type, Comp, Proj, Stable>;
   const auto buffers = [&](bool needs_spare) {
     return sort_buffers<Data, spare>{
-        data, detail::spare_like(data, needs_spare && room == 0 ? detail::spare_room(work, data) : room)};
+        data, detail::spare_like(data, needs_spare && spare_address == 0 ? detail::allocate_spare(work, data)
+                                                                         : spare_address)};
   };
   using merger = merge_sorter<Data, spare, ordering<Comp, Proj>>;
   if constexpr (std::same_as<Parts, meeting_runs>) {
@@ -51,7 +52,7 @@ struct key_at_position : composite {
   }
 };
 
-/// Copies the record at each of the positions, or at its own, from one view to another.
+/// Copies `from[positions[i]]` to `to[i]`, or `from[i]` if `positions` is null.
 template <class From, class To>
 struct record_mover : composite {
   From from;
@@ -72,15 +73,15 @@ void sort_on_gpu(Engine& engine, const Data& data, const ordering<Comp, Proj>& o
     detail::sort_records<Stable>(work, data, order, parts, wanted);
   } else {
     if (data.extent() >> 32U != 0) workspace::refuse("records of more than 88 bytes must be fewer than 2^32");
-    const std::uintptr_t room = detail::spare_room(work, data);
+    const std::uintptr_t spare_address = detail::allocate_spare(work, data);
     const device_span<std::uint32_t> positions(work.scratch<std::uint32_t>(data.extent()), data.extent());
     const auto all = detail::as_long_as(iota_view<std::size_t>(0, data.extent()), data);
     engine.write(all, positions);
     using key = key_at_position<Data, Proj>;
     detail::sort_records<Stable>(work, detail::as_long_as(positions, data),
                                  ordering<Comp, key>(order.comparator(), {{}, data, order.projection()}),
-                                 parts, wanted, room);
-    auto spare = detail::spare_like(data, room);
+                                 parts, wanted, spare_address);
+    auto spare = detail::spare_like(data, spare_address);
     const auto move = [&]<class From, class To>(const From& from, const To& to, const std::uint32_t* at) {
       visit_pass<std::remove_const_t<decltype(all)>, record_mover<From, To>>::launch(work, all,
                                                                                      {{}, from, to, at});

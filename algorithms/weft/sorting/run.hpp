@@ -1,4 +1,4 @@
-// What every sort comes down to, under any policy.
+// The common implementation of every sort, under any policy.
 #pragma once
 
 #include <weft/engine/arguments.hpp>
@@ -29,15 +29,15 @@ concept sortable_from = iterator<It> && sortable<iterator_view_t<It>, Comp>;
 WEFT_ANYWHERE bounds all_positions() { return {0, unknown_extent}; }
 
 /// Calls `sort(segment, whether all threads may share it)`. A thread takes the short segments that start in
-/// its share of the positions; all share each long one.
+/// its share of the positions; all threads then sort each long one together.
 template <class Offsets, class Sort>
-void sort_segments(const cpu_crew& crew, const Offsets& offsets, std::size_t size, bool threaded,
+void sort_segments(const cpu_executor& executor, const Offsets& offsets, std::size_t size, bool threaded,
                    const Sort& sort) {
   const auto start = [&](std::size_t s) { return detail::as_size(offsets.at(on_host{}, s)); };
   const std::size_t shares = threaded && Offsets::traits.concurrent ? cpu_parts(size) : 1;
   const std::size_t share = ceil_div(size, shares);
   std::vector<bounds> long_ones(shares);
-  crew.each(shares, [&](std::size_t p) {
+  executor.each(shares, [&](std::size_t p) {
     const std::size_t count = segment_count(offsets);
     std::size_t s =
         detail::bisect(std::size_t{0}, count, [&](std::size_t k) { return start(k) < p * share; });
@@ -54,27 +54,27 @@ template <bool Stable, class Engine, class Data, class Comp, class Proj, class P
 void sort_on_cpu(const Engine& engine,
                  const in_place_steps<movable_records<Data>, ordering<Comp, Proj>>& steps, const Parts& parts,
                  bounds wanted) {
-  const cpu_crew crew(&engine);
+  const cpu_executor executor(&engine);
   const std::size_t size = steps.records.view.extent();
   const bool threaded = on_threads<Engine, Data>;
   const heap_array<buffer_slot<typename Data::value_type>> room(size > steps.short_run ? size : 0);
   const spare_records<typename Data::value_type> spare{room.data()};
   if constexpr (std::same_as<Parts, meeting_runs>) {
-    detail::merge_on_cpu(crew, steps, spare, parts.middle, threaded ? cpu_workers(size) : 1);
+    detail::merge_on_cpu(executor, steps, spare, parts.middle, threaded ? cpu_workers(size) : 1);
   } else {
     const auto sort = [&](bounds range, bool shared) {
-      detail::sort_records<Stable>(crew, steps,
+      detail::sort_records<Stable>(executor, steps,
                                    sort_job{range, wanted, spare, shared ? cpu_workers(range.size()) : 1});
     };
     if constexpr (segmenting<Parts>) {
-      detail::sort_segments(crew, parts, size, threaded, sort);
+      detail::sort_segments(executor, parts, size, threaded, sort);
     } else {
       sort({0, size}, threaded);
     }
   }
 }
 
-/// Sorts a resolved view, at least so far that the positions `wanted` have their records. `parts` is
+/// Sorts a resolved view, at least until the positions `wanted` hold their sorted records. `parts` is
 /// unsegmented, meeting_runs, or resolved offsets that have been checked.
 template <bool Stable, class Engine, class Data, class Order, class Parts = unsegmented>
 WEFT_ANYWHERE void sort_resolved([[maybe_unused]] Engine& engine, const Data& data, const Order& order,
@@ -105,7 +105,7 @@ struct checked_segment : checks_input {
   }
 };
 
-/// Sorts the view, or each of its segments. Counts: returns its size, as run_copy does; else nothing.
+/// Sorts the view, or each of its segments. If `Counts`, it returns the view's size, as run_copy does.
 template <bool Stable, bool Counts, class Policy, class View, class Order, class Parts = unsegmented>
 WEFT_ANYWHERE auto run_sort(const char* call, const Policy& policy, const View& view, const Order& order,
                             const Parts& parts = {}, bounds wanted = all_positions()) {
@@ -136,7 +136,7 @@ auto run_sort(const char* /*call*/, const Policy& policy, const View& view, cons
   if constexpr (Counts) return view.extent();
 }
 
-/// The range form: `view` is made of the ranges, and the part of each that it covers is returned.
+/// For the overloads that take ranges. `view` is made of `ranges`; returns the part of each that it covers.
 template <bool Stable, class... R, class Policy, class View, class Order, class Parts>
 WEFT_ANYWHERE auto sort_ranges(const char* call, const Policy& policy, const View& view, const Order& order,
                                const Parts& parts, bounds wanted, R&... ranges) {

@@ -1,4 +1,4 @@
-// Where the segments start within a tile, for a block to sort each by itself.
+// Head flags: where the segments start within a tile, so that a block can sort each separately.
 #pragma once
 
 #include <weft/sorting/tile.hpp>
@@ -25,12 +25,12 @@ WEFT_ANYWHERE std::size_t offset_at(const Offsets& offsets, std::size_t s) {
   return detail::as_size(offsets.at(on_device{}, s));
 }
 
-/// In shared memory.
+/// One flag for each position of a tile. It lives in shared memory.
 template <class Shape>
 class segment_heads {
  public:
   /// The block's tile has `size` records from `first` on, and the offsets `which` lie in it or at its ends.
-  /// Each record that is `alone(position)` is a segment of its own.
+  /// `alone(p)` gives a bit for each of the 32 records from p on, set if that record is a segment of its own.
   template <class Offsets, class Alone>
   WEFT_DEVICE_INLINE void find(const Offsets& offsets, bounds which, std::size_t first, unsigned size,
                                const Alone& alone) {
@@ -69,7 +69,7 @@ class segment_heads {
   static constexpr unsigned words = Shape::size / 32 + 1;
   static_assert(words <= Shape::threads);
 
-  /// The nearest heads in other words.
+  /// The nearest heads before and after a word of flags.
   struct alignas(4) neighbours {
     std::uint16_t before, after;
   };

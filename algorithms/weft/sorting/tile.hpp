@@ -1,4 +1,5 @@
-// What the sorts' kernels share: the tile that one block holds, and the second copy of the data.
+// What the sorts' kernels share: a block's tile, and the spare buffer. A record is an element being sorted: a
+// key, with its value if it has one.
 #pragma once
 
 #include <weft/engine/gpu/passes.hpp>
@@ -9,8 +10,8 @@ namespace weft::inline WEFT_ABI::detail {
 /// The shared memory that a block can have on every GPU, less what its scans declare.
 inline constexpr std::size_t sorter_bytes = 63 * 1024;
 
-/// Each record takes Extra bytes of shared memory besides its own; or else the block takes Tables besides the
-/// tile.
+/// The largest tile that fits shared memory both when each record needs `Extra` more bytes, and when the
+/// block needs `Tables` more bytes in all.
 template <class Record, std::size_t Extra, std::size_t Tables = 0>
 struct sort_shape {
   using record = Record;
@@ -18,7 +19,7 @@ struct sort_shape {
   static constexpr auto fitting = static_cast<unsigned>(
       std::min({tuning::sort_thread_bytes / (sizeof(Record) + Extra),
                 (sorter_bytes - Tables) / threads / sizeof(Record), tuning::sort_items}));
-  // Odd: no bank conflicts between threads that each take a run.
+  // An odd count avoids bank conflicts when each thread takes consecutive items.
   static constexpr unsigned items = sizeof(Record) <= 16 ? (fitting - 1) | 1U : fitting;
   static constexpr unsigned size = threads * items;
   static constexpr int min_blocks = sizeof(Record) <= 32 ? tuning::sort_blocks : 1;
@@ -26,15 +27,15 @@ struct sort_shape {
 
 WEFT_DEVICE_INLINE unsigned own_thread() { return static_cast<unsigned>(hardware::thread_index()); }
 
-/// The Room that launch_sorter() asked for.
-template <class Room>
-WEFT_DEVICE_INLINE Room& sorter_room() {
-  return *reinterpret_cast<Room*>(hardware::requested_shared());
+/// The dynamic shared memory that launch_sorter() asked for.
+template <class Storage>
+WEFT_DEVICE_INLINE Storage& sorter_storage() {
+  return *reinterpret_cast<Storage*>(hardware::requested_shared());
 }
 
 template <class Shape, class Kernel>
 void launch_sorter(workspace& work, std::size_t blocks, const Kernel& kernel) {
-  constexpr std::size_t bytes = sizeof(typename Kernel::room);
+  constexpr std::size_t bytes = sizeof(typename Kernel::storage);
   static_assert(bytes <= sorter_bytes, "weft: a sort's tile must fit every GPU");
   work.stream().template launch<Shape::threads, Shape::min_blocks>(
       {.blocks = blocks, .threads = Shape::threads, .shared_bytes = bytes, .opts_in = bytes > 40 * 1024},
@@ -42,7 +43,7 @@ void launch_sorter(workspace& work, std::size_t blocks, const Kernel& kernel) {
 }
 
 /// Calls `f(item, position)` for each of this thread's items whose position, `first + item * Step`, is below
-/// `size`. A batch that is all below it has no tests, so its accesses overlap.
+/// `size`. A batch that is wholly in range runs without bounds checks, so its accesses overlap.
 template <unsigned Items, unsigned Step, unsigned Batch = Items, class F>
 WEFT_DEVICE_INLINE void each_slot(unsigned first, unsigned size, const F& f) {
   const unsigned count = (max(size, first) - first + Step - 1) / Step;
@@ -61,12 +62,12 @@ WEFT_DEVICE_INLINE void each_slot(unsigned first, unsigned size, const F& f) {
   }
 }
 
-/// A thread's items, as zero bytes. One that is left unset would keep its registers all through a kernel's
-/// loop.
+/// A thread's items, set to zero bytes. An item left uninitialised would occupy its registers throughout a
+/// kernel's loop.
 template <class Slot, unsigned Items>
-class blank_items {
+class zeroed_items {
  public:
-  WEFT_DEVICE_INLINE blank_items() {
+  WEFT_DEVICE_INLINE zeroed_items() {
     WEFT_UNROLL
     for (Slot& item : items_) detail::overwrite(item, words<Slot>{}.value());
   }
@@ -81,8 +82,8 @@ struct sum_place {
   T before, total;
 };
 
-/// The sum of the values of the threads before this one, among the first Threads. It is shorter than a
-/// block's scan, since lanes add the warps' totals too, and has one barrier; another must come before the
+/// An exclusive sum over the first `Threads` threads, with their total. It is shorter than a block scan,
+/// since lanes add the warps' totals in parallel. It has one barrier; the caller needs another before the
 /// next call.
 template <unsigned Threads, class T>
 WEFT_DEVICE_INLINE sum_place<T> sum_of_threads(T own) {
@@ -125,26 +126,26 @@ auto spare_columns(const View& view, std::size_t size, std::uintptr_t& next) {
   }
 }
 
-/// Scratch that spare_like() can make one copy of the view's elements in.
+/// Allocates scratch for one copy of the view's elements, which spare_like() turns into a view.
 template <class View>
-std::uintptr_t spare_room(workspace& work, const View& view) {
+std::uintptr_t allocate_spare(workspace& work, const View& view) {
   std::uintptr_t bytes = 1;
   detail::spare_columns(view, view.extent(), bytes);
   return reinterpret_cast<std::uintptr_t>(work.scratch<std::byte>(bytes));
 }
 
 template <class View>
-auto spare_like(const View& view, std::uintptr_t room) {
-  return detail::spare_columns(view, view.extent(), room);
+auto spare_like(const View& view, std::uintptr_t address) {
+  return detail::spare_columns(view, view.extent(), address);
 }
 
-/// A sort moves records to and fro between the two.
+/// A double buffer: a sort moves records back and forth between the caller's data and a spare copy.
 template <class Data, class Spare>
 struct sort_buffers {
   Data data;
   Spare spare;
 
-  /// `f(the buffer named, the other)`
+  /// Calls `f(spare, data)` if `in_spare`, and otherwise `f(data, spare)`.
   template <class F>
   WEFT_ANYWHERE void from(bool in_spare, const F& f) const {
     if constexpr (std::same_as<Data, Spare>) {
@@ -172,7 +173,7 @@ WEFT_DEVICE_INLINE void put_record(const View& view, std::size_t i, const Record
   }
 }
 
-/// Asks L2 for `count` elements from `first` on, as far as they lie in plain columns. For one thread.
+/// One thread calls this to prefetch `count` elements from `first` on into L2, where columns are contiguous.
 template <class View>
 WEFT_DEVICE_INLINE void prefetch_records([[maybe_unused]] const View& view,
                                          [[maybe_unused]] std::size_t first,

@@ -10,8 +10,8 @@ namespace weft::inline WEFT_ABI::detail {
 
 inline constexpr std::size_t samples_per_bucket = 16;
 
-/// The span of a sample's codes in equal cells, and the bucket of each. The first and last buckets take what
-/// lies outside, so that outliers do not stretch the cells.
+/// Divides the range of a sample's codes into equal cells, and gives each cell a bucket. The first and last
+/// buckets take the codes outside that range, so that outliers do not stretch the cells.
 template <class Code>
 struct code_cells {
   Code low = 0, span = 0;
@@ -28,7 +28,7 @@ struct code_cells {
     while ((span >> shift) >= 32 * count) ++shift;
     std::vector<std::uint16_t> found((span >> shift) + 1);
     for (auto code = first; code != last; ++code) ++found[(*code - low) >> shift];
-    // By the rank of its middle, a crowded cell has a bucket to itself.
+    // A cell's bucket follows from the rank of its middle sample, so a crowded cell gets a bucket to itself.
     std::size_t rank = 0;
     for (const std::size_t here : found) {
       buckets.push_back(static_cast<std::uint8_t>(1 + (rank + here / 2) / samples_per_bucket));
@@ -37,7 +37,7 @@ struct code_cells {
   }
 };
 
-/// By a look at the code's cell.
+/// Finds a record's bucket by looking up the cell of its code.
 template <class Coder>
 struct bucket_by_code {
   Coder coder;
@@ -67,7 +67,8 @@ code_cells<typename Coder::code> cells_for(const Records& data, bounds range, co
   return {std::move(sample), buckets};
 }
 
-/// By a search among 2^k - 1 sorted splitters. Odd buckets hold the records equal to one, and so are sorted.
+/// Finds a record's bucket by a binary search among 2^k - 1 sorted splitters. Odd buckets hold the records
+/// that equal a splitter, and so need no sorting.
 template <class T, class Order>
 struct bucket_by_search {
   spare_records<T> sorted;

@@ -1,5 +1,5 @@
-// Sorting steps for one thread that need no memory, so that a kernel can take them too. All are guarded by
-// positions alone: no answer of the comparator's can lead them out of range.
+// Single-threaded sorting steps that allocate nothing, so that they also run inside a kernel. Their loops are
+// bounded by positions alone, so a contradictory comparator cannot lead them out of range.
 #pragma once
 
 #include <weft/engine/moving.hpp>
@@ -49,8 +49,8 @@ struct in_place_steps {
     records.put(j, std::move(held));
   }
 
-  /// Moves record i into the sorted ones from `first` up to it.
-  WEFT_ANYWHERE void sink(std::size_t first, std::size_t i) const {
+  /// Inserts record i among the sorted records from `first` up to i.
+  WEFT_ANYWHERE void insert(std::size_t first, std::size_t i) const {
     std::size_t place = i;
     while (place != first && less(i, place - 1)) --place;
     if (place == i) return;
@@ -59,11 +59,11 @@ struct in_place_steps {
     records.put(place, std::move(held));
   }
 
-  /// Swaps the first run's end with the second's start, which leaves two smaller merges.
+  /// Merges in place: swapping the first run's end with the second's start leaves two smaller merges.
   WEFT_ANYWHERE void merge(bounds part, std::size_t middle) const {
     struct job {
       std::size_t first, middle, last;
-    } waiting[64];  // the smaller goes first, so they halve
+    } waiting[64];  // enough, since the smaller of two merges is done first
     waiting[0] = {part.first, middle, part.last};
     for (int count = 1; count != 0;) {
       const job j = waiting[--count];
@@ -83,7 +83,7 @@ struct in_place_steps {
 
   /// Stable, in n log^2 n steps.
   WEFT_ANYWHERE void sort(bounds part) const {
-    for (std::size_t i = part.first; i < part.last; ++i) sink(i - (i - part.first) % short_run, i);
+    for (std::size_t i = part.first; i < part.last; ++i) insert(i - (i - part.first) % short_run, i);
     for (std::size_t run = short_run; run < part.size(); run *= 2) {
       for (std::size_t i = part.first; i + run < part.last; i += 2 * run)
         merge({i, min(i + 2 * run, part.last)}, i + run);

@@ -45,8 +45,8 @@ struct cpu_merge {
     return order.after(on_host{}, a.at(on_host{}, i), b.at(on_host{}, j));
   }
 
-  // Takes `run` steps, for which both sides have enough. Unless one side has them all, which of them is next
-  // is as good as random, so they go without a branch.
+  // Takes `run` steps of the merge; both inputs must have that many elements left. Unless one input supplies
+  // them all, which one comes next is unpredictable, so the steps are branch-free.
   template <class Value, class Keep>
   WEFT_ANYWHERE void take_run(std::size_t& i, std::size_t& j, const Keep& keep) const {
     if (a_first(i + run - 1, j)) {
@@ -72,7 +72,7 @@ struct cpu_merge {
     }
   }
 
-  // Passes one element of b, unless a's next can have no match any more.
+  // Advances past one element of b, and one of a if they match. Returns false if a's next cannot be matched.
   WEFT_ANYWHERE bool step_to_match(cut& at) const {
     const cut next{at.a + 1 - static_cast<std::size_t>(b_first(at.a, at.b)), at.b + 1};
     if (a_first(at.a, at.b)) return false;
@@ -88,7 +88,7 @@ struct cpu_merge {
     return at.a == to.a;
   }
 
-  // Each step waits for the one before, so two halves go side by side.
+  // Each step depends on the one before, so two halves are interleaved to overlap their latencies.
   bool matched_in_halves(cut to) const {
     const cut half = detail::balanced_path(
         to, (to.a + to.b) / 2, [&](std::size_t i, std::size_t j) { return a_first(i, j); },
@@ -117,8 +117,8 @@ struct cpu_merge {
         [&](std::size_t i, std::size_t j) { return b_first(i, j); });
   }
 
-  // Returns the position after the part. The copies are local, so the compiler can tell that no store reaches
-  // them.
+  // Returns the output position after the part. The arguments are taken by value, so that the compiler knows
+  // no store aliases them.
   template <class Value, class Out>
   static WEFT_ANYWHERE std::size_t write_part(cpu_merge m, cut from, cut to, Out out, std::size_t position) {
     auto keep = [&]<class X>(X&& x) {

@@ -11,7 +11,7 @@ struct merge_steps {
   using value = typename Records::value;
   using cut = merge_cut<std::size_t>;
 
-  const cpu_crew& crew;
+  const cpu_executor& executor;
   const in_place_steps<Records, Order>& steps;
   spare_records<value> spare;
 
@@ -22,7 +22,7 @@ struct merge_steps {
       for (std::size_t i = range.first; i < range.last; i += run) sort_short({i, min(i + run, range.last)});
     } else {
       run = ceil_div(range.size(), workers);
-      crew.share(range, workers, [&](std::size_t /*p*/, bounds part) { sort(part, 1); });
+      executor.share(range, workers, [&](std::size_t /*p*/, bounds part) { sort(part, 1); });
     }
     bool in_spare = false;
     for (; run < range.size(); run *= 2, in_spare = !in_spare) {
@@ -64,7 +64,7 @@ struct merge_steps {
     detail::insertion_sort(steps, part);
   }
 
-  // By arithmetic, which no compiler turns back into a branch.
+  // Selects by arithmetic, so that the compiler does not turn the choice into a branch.
   static std::size_t picked(std::size_t flag, std::size_t set, std::size_t clear) {
     return clear ^ ((set ^ clear) & (0 - flag));
   }
@@ -74,7 +74,7 @@ struct merge_steps {
   }
 
   void move_back(bounds range, std::size_t workers) const {
-    crew.share(range, workers, [&](std::size_t /*p*/, bounds part) {
+    executor.share(range, workers, [&](std::size_t /*p*/, bounds part) {
       detail::move_records(spare, part, steps.records, part.first);
     });
   }
@@ -95,13 +95,13 @@ struct merge_steps {
     // All cuts are found before any record is moved from.
     const auto b_first = [&](std::size_t a, std::size_t b) { return steps.order(on_host{}, in[b], in[a]); };
     const auto a_first = [&](std::size_t a, std::size_t b) { return b_first(b, a); };
-    const auto found = detail::if_there_is_room([&] {
+    const auto found = detail::unless_out_of_memory([&] {
       return detail::cuts_between<merge_rule>({pair.first, middle}, {middle, pair.last}, workers, a_first,
                                               b_first);
     });
     if (!found) return merge(in, out, pair, middle, 1);
     const auto& cuts = *found;
-    crew.each(workers, [&](std::size_t p) {
+    executor.each(workers, [&](std::size_t p) {
       merge_between(in, out, cuts[p], cuts[p + 1], cuts[p].a + cuts[p].b - middle);
     });
   }
@@ -113,8 +113,8 @@ struct merge_steps {
     const auto b_first = [&](std::size_t a, std::size_t b) { return steps.order(on_host{}, in[b], in[a]); };
     const bool in_order = end.a - at.a > 32 && at.b != end.b && !b_first(end.a - 1, at.b);
     if constexpr (light_record<value>) {
-      // From both ends, so that two chains of loads overlap. If a contradictory comparator makes them cross,
-      // the round is forgotten.
+      // Merge from both ends, so that two chains of loads overlap. If a contradictory comparator makes the
+      // ends cross, the round is discarded and the plain loop below redoes it.
       for (std::size_t count = 0; !in_order && (count = min(end.a - at.a, end.b - at.b)) != 0;) {
         cut front = at;
         cut back = end;
@@ -143,11 +143,11 @@ struct merge_steps {
 };
 
 template <class Records, class Order>
-void merge_on_cpu(const cpu_crew& crew, const in_place_steps<Records, Order>& steps,
+void merge_on_cpu(const cpu_executor& executor, const in_place_steps<Records, Order>& steps,
                   spare_records<typename Records::value> spare, std::size_t middle, std::size_t workers) {
   const bounds all{0, steps.records.view.extent()};
   if (all.size() <= steps.short_run) return steps.merge(all, middle);
-  merge_steps<Records, Order>{crew, steps, spare}.merge_at(all, middle, workers);
+  merge_steps<Records, Order>{executor, steps, spare}.merge_at(all, middle, workers);
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

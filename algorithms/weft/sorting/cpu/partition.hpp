@@ -1,4 +1,4 @@
-// Parts records into buckets on all threads: in place, or through the spare where ties must keep their order.
+// Partitions records into buckets on all threads: in place, or through the spare buffer in a stable sort.
 #pragma once
 
 #include <weft/sorting/cpu/parts.hpp>
@@ -28,7 +28,7 @@ class block_routes {
   void label(std::size_t slot, std::size_t bucket) { labels_[slot] = static_cast<std::uint16_t>(bucket); }
 
   /// Gives each block a slot within its bucket, which lies between `starts`.
-  void plan(const std::vector<std::size_t>& starts) {
+  void assign_slots(const std::vector<std::size_t>& starts) {
     bucket_counts next{};
     for (std::size_t b = 0; b < buckets_.size(); ++b) next[b] = ceil_div(starts[b], block_);
     for (std::size_t slot = 0; slot < labels_.size(); ++slot) {
@@ -49,15 +49,15 @@ class block_routes {
 
   const of_bucket& operator[](std::size_t bucket) const { return buckets_[bucket]; }
 
-  /// Calls `move(from, to)` along the chains that start at a vacant slot, and then `swap` round the cycles
-  /// that are left. No two of either share a slot, so no thread waits for another.
+  /// Permutes the blocks: `move(from, to)` along the chains that start at a vacant slot, and then `swap`
+  /// round the remaining cycles. No two chains or cycles share a slot, so no thread waits for another.
   template <class Move, class Swap>
-  void follow(const cpu_crew& crew, std::size_t workers, const Move& move, const Swap& swap) {
+  void follow(const cpu_executor& executor, std::size_t workers, const Move& move, const Swap& swap) {
     const auto from_each_head = [&](const auto& walk) {
-      crew.share({0, heads_.size()}, workers == 1 ? 1 : min(heads_.size(), 16 * workers),
-                 [&](std::size_t /*p*/, bounds part) {
-                   for (std::size_t i = part.first; i < part.last; ++i) walk(heads_[i]);
-                 });
+      executor.share({0, heads_.size()}, workers == 1 ? 1 : min(heads_.size(), 16 * workers),
+                     [&](std::size_t /*p*/, bounds part) {
+                       for (std::size_t i = part.first; i < part.last; ++i) walk(heads_[i]);
+                     });
       heads_.clear();
     };
     for (std::size_t slot = 0; slot < labels_.size(); ++slot) {
@@ -82,20 +82,20 @@ class block_routes {
   std::size_t block_;
   std::vector<std::uint16_t> labels_;  // the bucket of the block in each slot
   std::vector<std::size_t> sources_;   // the slot that each is filled from
-  std::vector<std::size_t> heads_;     // of the chains, or of the cycles
+  std::vector<std::size_t> heads_;     // the first slot of each chain, or of each cycle
   std::vector<of_bucket> buckets_;
 };
 
-/// In place, after IPS4o (Axtmann, Witt, Ferizovic and Sanders). Each thread deals its stripe into a small
-/// buffer for each bucket, and writes full ones back over what it has read. The blocks then move to their
-/// buckets, and what is left in the buffers fills the gaps. Each record is asked its bucket once.
-/// Only the constructor allocates, so that no record is lost for want of memory.
+/// In place, after IPS4o (Axtmann, Witt, Ferizovic and Sanders). Each thread classifies its stripe into a
+/// small buffer for each bucket, and writes full ones back over what it has read. The blocks then move to
+/// their buckets, and what is left in the buffers fills the gaps. Each record is classified once. Only the
+/// constructor allocates, so that no record is lost if memory runs out.
 template <class Records>
 class block_partition {
   using value = typename Records::value;
 
  public:
-  /// The range has at least (workers + 2) * buckets records. The first `buckets` of its spare are left alone.
+  /// The range needs at least (workers + 2) * buckets records. The spare's first `buckets` are left alone.
   block_partition(const Records& data, const sort_job<value>& job, std::size_t buckets)
       : data_(data),
         range_(job.range),
@@ -111,24 +111,24 @@ class block_partition {
   /// Returns the buckets' starts and the last one's end. The range's first `bucket_of.splitters()` records
   /// have been moved to the start of the spare, and the k-th of them belongs to bucket 2k + 1.
   template <class BucketOf>
-  std::vector<std::size_t> run(const cpu_crew& crew, const BucketOf& bucket_of) {
+  std::vector<std::size_t> run(const cpu_executor& executor, const BucketOf& bucket_of) {
     const std::size_t splitters = bucket_of.splitters();
     const auto has_splitter = [&](std::size_t b) { return b % 2 == 1 && b / 2 < splitters; };
-    crew.each(workers_, [&](std::size_t w) { deal(w, range_.first + splitters, bucket_of); });
+    executor.each(workers_, [&](std::size_t w) { classify(w, range_.first + splitters, bucket_of); });
 
     std::vector<std::size_t> starts = std::move(starts_);
     for (std::size_t b = 0; b < buckets_; ++b) {
       starts[b + 1] = starts[b] + (has_splitter(b) ? 1 : 0);
       for (const bucket_counts& counts : counts_) starts[b + 1] += counts[b];
     }
-    routes_.plan(starts);
+    routes_.assign_slots(starts);
     for (std::size_t b = 0; b < buckets_; ++b) {
       if (routes_[b].left_over != block_routes::none)
         detail::move_records(data_, slot(routes_[b].left_over), spare_, buffer(workers_, b));
     }
-    move_blocks(crew);
+    move_blocks(executor);
 
-    crew.share({0, buckets_}, workers_, [&](std::size_t /*p*/, bounds some) {
+    executor.share({0, buckets_}, workers_, [&](std::size_t /*p*/, bounds some) {
       for (std::size_t b = some.first; b < some.last; ++b) {
         const bounds placed = routes_[b].placed;
         std::size_t to = starts[b];
@@ -158,12 +158,12 @@ class block_partition {
   }
 
   template <class BucketOf>
-  void deal(std::size_t worker, std::size_t first, const BucketOf& shared) {
+  void classify(std::size_t worker, std::size_t first, const BucketOf& shared) {
     held_t<Records> data = data_;
     held_t<BucketOf> bucket_of = shared;
     const spare_records<value> spare{spare_.slots + spare_.offset};
     const std::size_t block = block_;
-    const bounds stripe = cpu_crew::part_of(range_, workers_, worker, block);
+    const bounds stripe = cpu_executor::part_of(range_, workers_, worker, block);
     std::size_t written = (stripe.first - range_.first) / block;
     bucket_counts counts{};
     bucket_counts tails{};
@@ -183,7 +183,7 @@ class block_partition {
     for (std::size_t b = 0; b < buckets_; ++b) counts_[worker][b] = counts[b] + tails[b] % block;
   }
 
-  void move_blocks(const cpu_crew& crew) {
+  void move_blocks(const cpu_executor& executor) {
     const auto move = [&](std::size_t from, std::size_t to) {
       detail::move_records(data_, slot(from), data_, slot(to).first);
     };
@@ -193,7 +193,7 @@ class block_partition {
       const bounds own = slot(a);
       for (std::size_t i = 0; i < own.size(); ++i) steps.swap(own.first + i, other + i);
     };
-    routes_.follow(crew, workers_, move, swap);
+    routes_.follow(executor, workers_, move, swap);
   }
 
   const Records& data_;
@@ -205,13 +205,13 @@ class block_partition {
   std::vector<bucket_counts> counts_;  // of each worker
 };
 
-/// Keeps the order within each bucket, and returns what block_partition does. Each record is asked twice.
+/// A stable partition, which classifies each record twice. Returns what block_partition::run does.
 template <class Records, class BucketOf>
-std::vector<std::size_t> stable_buckets(const cpu_crew& crew, const Records& records,
+std::vector<std::size_t> stable_buckets(const cpu_executor& executor, const Records& records,
                                         const sort_job<typename Records::value>& job, std::size_t buckets,
                                         const BucketOf& shared) {
   std::vector<bucket_counts> places(job.workers);
-  crew.share(job.range, job.workers, [&](std::size_t w, bounds part) {
+  executor.share(job.range, job.workers, [&](std::size_t w, bounds part) {
     held_t<Records> data = records;
     held_t<BucketOf> bucket_of = shared;
     bucket_counts counts{};
@@ -224,7 +224,7 @@ std::vector<std::size_t> stable_buckets(const cpu_crew& crew, const Records& rec
     for (bucket_counts& of_worker : places) of_worker[b] = std::exchange(next, next + of_worker[b]);
     starts.push_back(next);
   }
-  crew.share(job.range, job.workers, [&](std::size_t w, bounds part) {
+  executor.share(job.range, job.workers, [&](std::size_t w, bounds part) {
     held_t<Records> data = records;
     held_t<BucketOf> bucket_of = shared;
     const auto spare = job.spare;
@@ -234,7 +234,7 @@ std::vector<std::size_t> stable_buckets(const cpu_crew& crew, const Records& rec
       spare.put(to, data.take(i));
     }
   });
-  crew.share(job.range, job.workers, [&](std::size_t /*w*/, bounds part) {
+  executor.share(job.range, job.workers, [&](std::size_t /*w*/, bounds part) {
     detail::move_records(job.spare, part, records, part.first);
   });
   return starts;

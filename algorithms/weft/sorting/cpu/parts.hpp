@@ -11,24 +11,24 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The parts that so many elements are worth.
+/// How many parts it pays to divide `size` elements into.
 inline std::size_t cpu_parts(std::size_t size) {
   const auto threads = static_cast<std::size_t>(cpu_threads());
   return threads == 1 ? 1 : std::clamp<std::size_t>(size / tuning::cpu_tile_least, 1, 4 * threads);
 }
 
-/// The threads that a sort of so many records is worth.
+/// How many threads it pays to use for a sort of `size` records.
 inline std::size_t cpu_workers(std::size_t size) {
   const std::size_t most = size / tuning::cpu_sort_share;
   return most < 2 ? 1 : min(most, static_cast<std::size_t>(cpu_threads()));
 }
 
-/// An engine's threads. It hides the types of engine and job, so that neither is compiled again for the
-/// other.
-class cpu_crew {
+/// Runs jobs on an engine's threads. It erases the types of both engine and job, so that neither is compiled
+/// again for each type of the other.
+class cpu_executor {
  public:
   template <class Engine>
-  explicit cpu_crew(const Engine* engine)
+  explicit cpu_executor(const Engine* engine)
       : engine_(engine), run_([](const void* own, std::size_t parts, job each) {
           static_cast<const Engine*>(own)->in_parts(iota_view<std::size_t>(0, parts), 1,
                                                     [each](std::size_t /*part*/) { return each; });
@@ -47,7 +47,7 @@ class cpu_crew {
     each(parts, [&](std::size_t p) { f(p, part_of(range, parts, p)); });
   }
 
-  /// All but the last are a multiple of `unit` long.
+  /// The bounds of part p. All parts but the last are a multiple of `unit` long.
   static bounds part_of(bounds range, std::size_t parts, std::size_t p, std::size_t unit = 1) {
     const std::size_t size = round_up(ceil_div(range.size(), parts), unit);
     return {min(range.first + p * size, range.last), min(range.first + (p + 1) * size, range.last)};
@@ -67,13 +67,13 @@ class cpu_crew {
 
 template <class Engine, class F>
 void each_part(const Engine& engine, std::size_t parts, const F& f) {
-  cpu_crew(&engine).each(parts, f);
+  cpu_executor(&engine).each(parts, f);
 }
 
-/// What `make()` gives, or nothing if memory runs out in it, where it must have changed no record. A sort
-/// that has begun to move records then goes on by a way that needs no more memory.
+/// Returns `make()`, or nothing if that runs out of memory, in which case it must have changed no record. A
+/// sort that has begun to move records can then fall back on a method that needs no more memory.
 template <class Make>
-auto if_there_is_room(const Make& make) -> std::optional<decltype(make())> {
+auto unless_out_of_memory(const Make& make) -> std::optional<decltype(make())> {
   try {
     return make();
   } catch (const std::bad_alloc&) {
@@ -81,8 +81,8 @@ auto if_there_is_room(const Make& make) -> std::optional<decltype(make())> {
   }
 }
 
-/// The ends of `parts` like parts of the runs from `first` to `last`. Each cut is looked for beyond the one
-/// before, so they cannot cross.
+/// Cuts the runs from `first` to `last` into `parts` parts of about equal size. Each cut is searched for
+/// beyond the one before, so cuts cannot cross.
 template <set_rule Rule, class AFirst, class BFirst>
 std::vector<merge_cut<std::size_t>> cuts_between(merge_cut<std::size_t> first, merge_cut<std::size_t> last,
                                                  std::size_t parts, const AFirst& a_first,

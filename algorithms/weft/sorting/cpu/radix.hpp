@@ -1,4 +1,4 @@
-// One thread's sorts of records that have codes and fit its cache.
+// Single-threaded sorts of records that have codes and fit the cache.
 #pragma once
 
 #include <weft/backend/cpu/vector_sort.hpp>
@@ -8,7 +8,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The order of one word of the records' codes.
+/// Compares records by one word of their codes.
 template <class Coder>
 struct code_order {
   Coder coder;
@@ -23,7 +23,7 @@ struct code_order {
   }
 };
 
-/// Sorts bare keys by Highway, if the program has it. They are sorted as their codes, which have no NaNs.
+/// Sorts keys without values by Highway, if the program has it. It is given their codes, which have no NaNs.
 template <class Coder, class Records>
 bool sorted_by_vectors(const Records& data, bounds range, const Coder& coder) {
   using code = typename Coder::code;
@@ -50,8 +50,8 @@ bool sorted_by_vectors(const Records& data, bounds range, const Coder& coder) {
   }
 }
 
-/// Stable. It sorts by as many of the leading bits in use as will tell most records apart, a digit at a time
-/// from the least, and then sorts the runs that those leave.
+/// A stable LSD radix sort on only as many of the leading bits in use as will tell most records apart. It
+/// then sorts each run of records that agree in those bits.
 template <class Records, class Coder>
 struct radix_steps {
   using code = typename Coder::code;
@@ -71,9 +71,9 @@ struct radix_steps {
     }
     if (low == high) return;
     const int in_use = highest_bit(high - low) + 1;
-    const int telling = highest_bit(range.size()) + 4;
-    const int widest = std::clamp(telling - 5, 6, tuning::cpu_digit_bits);
-    const int passes = ceil_div(min(in_use, telling), widest);
+    const int enough_bits = highest_bit(range.size()) + 4;
+    const int widest = std::clamp(enough_bits - 5, 6, tuning::cpu_digit_bits);
+    const int passes = ceil_div(min(in_use, enough_bits), widest);
     const int width = min(ceil_div(in_use, passes), widest);
     const int left_out = max(in_use - passes * width, 0);
     for (int pass = 0; pass < passes; ++pass) {
@@ -115,7 +115,7 @@ struct radix_steps {
     }
   }
 
-  // Only a run with a record out of order needs anything, and those are few.
+  // Only a run with a record out of order needs sorting, and such runs are few.
   void sort_runs(bounds range, const digit leading) const {
     held_t<Records> data = steps.records;
     for (std::size_t i = range.first + 1; i < range.last; ++i) {

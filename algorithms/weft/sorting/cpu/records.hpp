@@ -1,15 +1,15 @@
-// The second buffer of the CPU's sorts, and moves between it and the data.
+// The spare buffer of the CPU's sorts, and moves between it and the data.
 #pragma once
 
 #include <weft/sorting/cpu/in_place.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Cheaper to copy than to branch around, and still there once it has been taken.
+/// A record that is cheaper to copy than to branch around, and that moving from leaves intact.
 template <class T>
 concept light_record = device_element<T> && sizeof(T) <= 32;
 
-/// Places in the second buffer, with the calls of movable_records.
+/// The spare buffer, with the same interface as movable_records.
 template <class T>
 struct spare_records {
   using value = T;
@@ -21,7 +21,7 @@ struct spare_records {
   T take(std::size_t i) const { return slots[i + offset].take(); }
   void put(std::size_t i, T&& x) const { slots[i + offset] = std::move(x); }
 
-  /// The same places, numbered so that `old` becomes `fresh`.
+  /// The same buffer, indexed so that position `old` becomes position `fresh`.
   [[nodiscard]] spare_records renumbered(std::size_t old, std::size_t fresh) const {
     return {slots, offset + old - fresh};
   }
@@ -37,7 +37,7 @@ inline constexpr bool flat_records<movable_records<span_view<T, Space>>> = true;
 template <std::contiguous_iterator It, class Owner>
 inline constexpr bool flat_records<movable_records<foreign_view<It, Owner>>> = true;
 
-/// How a loop holds T: a copy stays in registers, where no store can be thought to reach it.
+/// A loop holds a small T by value, so that the compiler knows no store aliases it and keeps it in registers.
 template <class T>
 using held_t = std::conditional_t<device_element<T> && sizeof(T) <= 128, const T, const T&>;
 
@@ -56,7 +56,7 @@ void move_records(const In& in, bounds part, const Out& out, std::size_t to) {
   }
 }
 
-/// Record i, to compare: a light one is copied, so that it can stay in a register.
+/// Reads record i for a comparison. A light record is copied, so that it can stay in a register.
 template <class Records>
 decltype(auto) peek(const Records& records, std::size_t i) {
   if constexpr (light_record<typename Records::value>) {
@@ -71,7 +71,7 @@ bool is_before(const in_place_steps<Records, Order>& steps, std::size_t i, std::
   return steps.order(on_host{}, detail::peek(steps.records, i), detail::peek(steps.records, j));
 }
 
-/// As `steps.sink`, but a light record is held while it is compared.
+/// As `steps.insert`, but a light record stays in a register while it is compared.
 template <class Records, class Order>
 void sink_record(const in_place_steps<Records, Order>& steps, std::size_t first, std::size_t i) {
   if constexpr (light_record<typename Records::value>) {
@@ -84,7 +84,7 @@ void sink_record(const in_place_steps<Records, Order>& steps, std::size_t first,
     }
     data.put(i, std::move(held));
   } else {
-    steps.sink(first, i);
+    steps.insert(first, i);
   }
 }
 
@@ -93,8 +93,8 @@ void insertion_sort(const in_place_steps<Records, Order>& steps, bounds part) {
   for (std::size_t i = part.first + 1; i < part.last; ++i) detail::sink_record(steps, part.first, i);
 }
 
-/// A range to sort, at least so far that the positions `wanted` have their records. The same positions of
-/// `spare` are this job's own.
+/// A range to sort, at least until the positions `wanted` hold their sorted records. The job has the same
+/// positions of `spare` to itself.
 template <class T>
 struct sort_job {
   bounds range, wanted;

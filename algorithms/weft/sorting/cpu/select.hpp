@@ -1,4 +1,4 @@
-// One thread's ways to the few positions that nth_element, partial_sort and top_k ask for.
+// Single-threaded selection of the few positions that nth_element, partial_sort and top_k ask for.
 #pragma once
 
 #include <weft/sorting/cpu/records.hpp>
@@ -6,8 +6,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Moves the records that pass the test to the front of `part`, and returns their end. Light ones go without
-/// a branch and keep their order; others go by as few swaps as can be.
+/// Moves the records that pass the test to the front of `part`, and returns their end. Light records are
+/// moved without a branch, and those that pass keep their order; others are moved by the fewest swaps.
 template <class Records, class Order, class Test>
 std::size_t pull_forward(const in_place_steps<Records, Order>& steps, bounds part, Test passes) {
   held_t<Records> data = steps.records;
@@ -32,8 +32,8 @@ std::size_t pull_forward(const in_place_steps<Records, Order>& steps, bounds par
   return end;
 }
 
-/// Partitions about the record of the given rank among a few samples, and returns where it and perhaps its
-/// equals now lie.
+/// Partitions about the record of the given rank among a few samples. Returns the positions of that pivot,
+/// and of its equals if they were gathered too.
 template <class Records, class Order>
 bounds split_at_sample(const in_place_steps<Records, Order>& steps, bounds part, std::size_t samples,
                        std::size_t rank) {
@@ -52,12 +52,12 @@ bounds split_at_sample(const in_place_steps<Records, Order>& steps, bounds part,
       pull(part.first, [&](auto& x, auto& p) { return steps.order(on_host{}, x, p); }) - 1;
   steps.swap(part.first, pivot);
   if (pivot - part.first > part.size() / 32) return {pivot, pivot + 1};
-  // So few below it suggest that many equal it.
+  // With so few records below the pivot, many probably equal it, so gather those too.
   return {pivot, pull(pivot, [&](auto& x, auto& p) { return !steps.order(on_host{}, p, x); })};
 }
 
-/// Quicksort, of only the parts that reach into `wanted`. A part whose pivots keep being poor is given to
-/// `sort(bounds)`, and if that is Quicker, so is a part that is mostly wanted.
+/// A quicksort of only the parts that overlap `wanted`. A part whose pivots keep being poor is given to
+/// `sort(bounds)`. `Quicker` says that `sort` beats quicksort, so it also gets a part that is mostly wanted.
 template <bool Quicker, class Records, class Order, class Sort>
 void quicksort(const in_place_steps<Records, Order>& steps, bounds part, bounds wanted, const Sort& sort,
                int poor_pivots = 0) {
@@ -65,7 +65,7 @@ void quicksort(const in_place_steps<Records, Order>& steps, bounds part, bounds 
     const std::size_t size = part.size();
     if (size <= steps.short_run) return detail::insertion_sort(steps, part);
     if (poor_pivots > 12 || (Quicker && asked.size() > size / 3 * 2)) return sort(part);
-    // The median, or the sample that should cut off the most and nothing that is asked for.
+    // The pivot is the sample that should discard the most records but no wanted one, or else the median.
     const std::size_t samples = size < 128 ? 3 : 9;
     const std::size_t before = asked.first - part.first;
     const std::size_t after = part.last - asked.last;
@@ -80,8 +80,8 @@ void quicksort(const in_place_steps<Records, Order>& steps, bounds part, bounds 
   }
 }
 
-/// Moves the least `count` records, and those equal to the last of them, to the front of `part` in their
-/// order, and returns where they lie. That last is found in a copy.
+/// Moves the least `count` records, and any equal to the greatest of them, to the front of `part` in their
+/// order, and returns where they lie. That greatest is selected in a copy, since selection is not stable.
 template <class Records, class Order>
 bounds pull_least(const in_place_steps<Records, Order>& steps, bounds part, std::size_t count,
                   spare_records<typename Records::value> spare) {
@@ -96,8 +96,8 @@ bounds pull_least(const in_place_steps<Records, Order>& steps, bounds part, std:
           detail::pull_forward(steps, part, [&](auto& x) { return !steps.order(on_host{}, last, x); })};
 }
 
-/// Sorts the least `count` records into the start of `part`, as stably as `sort(bounds)` does. The others are
-/// compared once, with the last of the best so far, so it is quick where `count` is small.
+/// Sorts the least `count` records into the start of `part`, as stably as `sort(bounds)` does. Most others
+/// are only compared with the greatest of those kept so far, so it is quick where `count` is small.
 template <class Records, class Order, class Sort>
 void gather_least(const in_place_steps<Records, Order>& steps, bounds part, std::size_t count,
                   const Sort& sort) {

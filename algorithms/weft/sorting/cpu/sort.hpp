@@ -1,5 +1,5 @@
 // The CPU's sorts. All threads partition the records into buckets, and each then takes whole buckets and
-// sorts them in its cache: by radix or by Highway where keys have codes, and else by merges.
+// sorts them in its cache: by radix or Highway where keys have codes, and else by quicksort or merge sort.
 #pragma once
 
 #include <span>
@@ -20,40 +20,40 @@ class cpu_sorter {
   static constexpr bool coded = instance_of<Order, code_order>;
 
  public:
-  cpu_sorter(const cpu_crew& crew, const in_place_steps<Records, Order>& steps)
-      : crew_(crew), steps_(steps) {}
+  cpu_sorter(const cpu_executor& executor, const in_place_steps<Records, Order>& steps)
+      : executor_(executor), steps_(steps) {}
 
   void sort(const job& j) const {
     const std::size_t count = overlap(j.range, j.wanted).last - j.range.first;
     const bool selects = !Stable || light_record<value>;
     const std::size_t rarity = count <= steps_.short_run || !selects ? 8 : 512;
-    if (count > j.range.size() / j.workers / rarity) return sort_within(j, levels);
-    // Few are wanted: each worker finds as many in its part, and those are sorted.
-    const auto sort_some = [&](bounds some) { sort_within({some, some, j.spare, 1}, levels); };
-    crew_.share(j.range, j.workers, [&](std::size_t /*w*/, bounds part) {
+    if (count > j.range.size() / j.workers / rarity) return sort_within(j, most_depth);
+    // Few records are wanted, so each worker finds the least `count` of its part, and only those are sorted.
+    const auto sort_some = [&](bounds some) { sort_within({some, some, j.spare, 1}, most_depth); };
+    executor_.share(j.range, j.workers, [&](std::size_t /*w*/, bounds part) {
       detail::gather_least(steps_, part, count, sort_some);
     });
     if (j.workers == 1) return;
     std::size_t end = j.range.first;
     for (std::size_t w = 0; w < j.workers; ++w) {
-      const bounds part = cpu_crew::part_of(j.range, j.workers, w);
+      const bounds part = cpu_executor::part_of(j.range, j.workers, w);
       for (std::size_t i = 0; i < min(count, part.size()); ++i) steps_.swap(end++, part.first + i);
     }
-    sort_within({{j.range.first, end}, j.wanted, j.spare, j.workers}, levels);
+    sort_within({{j.range.first, end}, j.wanted, j.spare, j.workers}, most_depth);
   }
 
  private:
-  // Of partitions within partitions. Only samples that keep misleading use them up.
-  static constexpr int levels = 8;
+  // The limit on nested partitions. Only samples that mislead again and again reach it.
+  static constexpr int most_depth = 8;
 
-  void sort_within(job j, int levels_left) const {
+  void sort_within(job j, int depth_left) const {
     if (j.range.size() <= steps_.short_run) return detail::insertion_sort(steps_, j.range);
     if (j.workers > 1) j.workers = min(j.workers, cpu_workers(j.range.size()));
     if (is_sorted(j)) return;
     if constexpr (coded || !Stable) {
       const std::size_t leaf = max(tuning::cpu_leaf_bytes / sizeof(value), 2 * tuning::cpu_sort_share);
-      if (levels_left != 0 && (j.workers > 1 || j.range.size() > leaf)) {
-        if (const auto starts = partition(j)) return sort_buckets(j, *starts, levels_left - 1);
+      if (depth_left != 0 && (j.workers > 1 || j.range.size() > leaf)) {
+        if (const auto starts = partition(j)) return sort_buckets(j, *starts, depth_left - 1);
       }
     }
     const bounds asked = overlap(j.range, j.wanted);
@@ -72,7 +72,7 @@ class cpu_sorter {
       if (!detail::sorted_by_vectors(steps_.records, j.range, steps_.order.coder))
         radix_steps<Records, decltype(Order::coder)>{steps_, j.spare}.sort(j.range);
     } else {
-      merge_steps<Records, Order>{crew_, steps_, j.spare}.sort(j.range, j.workers);
+      merge_steps<Records, Order>{executor_, steps_, j.spare}.sort(j.range, j.workers);
     }
   }
 
@@ -84,10 +84,10 @@ class cpu_sorter {
       }
       return true;
     };
-    const std::size_t glance = j.range.first + steps_.short_run;
-    if (!rises({j.range.first + 1, glance})) return false;
+    const std::size_t prefix_end = j.range.first + steps_.short_run;
+    if (!rises({j.range.first + 1, prefix_end})) return false;
     std::atomic<bool> sorted = true;
-    crew_.share({glance, j.range.last}, j.workers, [&](std::size_t /*w*/, bounds part) {
+    executor_.share({prefix_end, j.range.last}, j.workers, [&](std::size_t /*w*/, bounds part) {
       if (!rises(part)) sorted = false;
     });
     return sorted;
@@ -98,37 +98,37 @@ class cpu_sorter {
     const std::size_t buckets = min(std::bit_ceil(max(for_cache, max(8 * j.workers, 32))), most_buckets);
     if constexpr (coded) {
       const auto& coder = steps_.order.coder;
-      const auto cells = detail::if_there_is_room(
+      const auto cells = detail::unless_out_of_memory(
           [&] { return detail::cells_for(steps_.records, j.range, coder, buckets); });
       if (!cells) return std::nullopt;
       const bucket_by_code<decltype(Order::coder)> bucket_of{
           coder, cells->low, cells->span, cells->shift, cells->buckets.data(), buckets - 1};
       if constexpr (Stable) {
-        return detail::if_there_is_room(
-            [&] { return detail::stable_buckets(crew_, steps_.records, j, buckets, bucket_of); });
+        return detail::unless_out_of_memory(
+            [&] { return detail::stable_buckets(executor_, steps_.records, j, buckets, bucket_of); });
       } else {
         auto blocks = blocks_for(j, buckets);
         if (!blocks) return std::nullopt;
-        return blocks->run(crew_, bucket_of);
+        return blocks->run(executor_, bucket_of);
       }
     } else {
-      // Each doubling costs a comparison of every record, which a selection would waste.
+      // Doubling the splitters costs one more comparison per record, which a selection would waste.
       const bool selects = overlap(j.range, j.wanted).size() < j.range.size() / 8;
       const std::size_t splitters = selects ? 7 : min(buckets, most_buckets / 2) - 1;
       auto blocks = blocks_for(j, 2 * splitters + 1);
       if (!blocks) return std::nullopt;
-      return blocks->run(crew_, detail::take_splitters(steps_, j, splitters, [&](bounds sample) {
+      return blocks->run(executor_, detail::take_splitters(steps_, j, splitters, [&](bounds sample) {
                            sort_within({sample, sample, j.spare, 1}, 0);
                          }));
     }
   }
 
   [[nodiscard]] std::optional<block_partition<Records>> blocks_for(const job& j, std::size_t buckets) const {
-    return detail::if_there_is_room([&] { return block_partition<Records>(steps_.records, j, buckets); });
+    return detail::unless_out_of_memory([&] { return block_partition<Records>(steps_.records, j, buckets); });
   }
 
   // A bucket that would keep the other workers waiting is shared among them instead.
-  void sort_buckets(const job& j, const std::vector<std::size_t>& starts, int levels_left) const {
+  void sort_buckets(const job& j, const std::vector<std::size_t>& starts, int depth_left) const {
     std::array<bounds, most_buckets> wanted;
     std::size_t count = 0;
     std::size_t total = 0;
@@ -143,28 +143,28 @@ class cpu_sorter {
       return j.workers > 1 && bucket.size() > total / (2 * j.workers);
     };
     std::atomic<std::size_t> next = 0;
-    crew_.each(j.workers, [&](std::size_t w) {
+    executor_.each(j.workers, [&](std::size_t w) {
       // Each bucket uses the same piece of the spare, which is then in cache.
       const std::size_t room = j.range.first + w * (j.range.size() / j.workers);
       for (std::size_t b = next++; b < buckets.size(); b = next++) {
         if (!is_shared(buckets[b]))
-          sort_within({buckets[b], j.wanted, j.spare.renumbered(room, buckets[b].first), 1}, levels_left);
+          sort_within({buckets[b], j.wanted, j.spare.renumbered(room, buckets[b].first), 1}, depth_left);
       }
     });
     for (const bounds bucket : buckets) {
       if (is_shared(bucket))
         sort_within({bucket, j.wanted, j.spare.renumbered(j.range.first, bucket.first), j.workers},
-                    levels_left);
+                    depth_left);
     }
   }
 
-  const cpu_crew& crew_;
+  const cpu_executor& executor_;
   const in_place_steps<Records, Order>& steps_;
 };
 
-/// A range of more than short_run records needs its spare.
+/// `job.spare` must be allocated if the range has more than short_run records.
 template <bool Stable, class Records, class Comp, class Proj>
-void sort_records(const cpu_crew& crew, const in_place_steps<Records, ordering<Comp, Proj>>& steps,
+void sort_records(const cpu_executor& executor, const in_place_steps<Records, ordering<Comp, Proj>>& steps,
                   const sort_job<typename Records::value>& job) {
   using coder = radix_coder<typename Records::value, Comp, Proj, Stable>;
   if (overlap(job.range, job.wanted).size() == 0) return;
@@ -172,11 +172,11 @@ void sort_records(const cpu_crew& crew, const in_place_steps<Records, ordering<C
     in_place_steps<Records, code_order<coder>> by_word{steps.records, {{steps.order}}};
     for (int& word = by_word.order.coder.word; word < coder::words; ++word) {
       const bounds wanted = word + 1 == coder::words ? job.wanted : job.range;
-      cpu_sorter<coder::stable, Records, code_order<coder>>(crew, by_word)
+      cpu_sorter<coder::stable, Records, code_order<coder>>(executor, by_word)
           .sort({job.range, wanted, job.spare, job.workers});
     }
   } else {
-    cpu_sorter<Stable, Records, ordering<Comp, Proj>>(crew, steps).sort(job);
+    cpu_sorter<Stable, Records, ordering<Comp, Proj>>(executor, steps).sort(job);
   }
 }
 

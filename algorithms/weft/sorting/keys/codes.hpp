@@ -1,4 +1,4 @@
-// A key as an unsigned number, its code, that rises as `<` orders the keys.
+// Maps a key to its code: an unsigned number that `<` orders as it does the keys (CUB's bit-ordered form).
 #pragma once
 
 #include <weft/config/floats.hpp>
@@ -10,7 +10,7 @@ namespace weft::inline WEFT_ABI::detail {
 template <class T>
 concept binary_float = infinity_bits<T> != 0;
 
-/// An enumeration may have comparisons of its own, which its number knows nothing of.
+/// An enumeration with comparison operators of its own is excluded, since they need not follow its values.
 template <class T>
 concept plain_enum = std::is_enum_v<T> && !requires(T x) { operator<(x, x); } &&
                      !requires(T x) { operator>(x, x); } && !requires(T x) { operator<=>(x, x); };
@@ -37,11 +37,11 @@ inline constexpr int code_bits<std::array<T, N>> = N <= 16 ? static_cast<int>(N)
 template <class Key>
 using code_t = std::conditional_t<(code_bits<Key> > 32), std::uint64_t, std::uint32_t>;
 
-/// What a code makes of the floats that `<` does not tell apart.
+/// How codes order the floats that `<` does not tell apart.
 enum class float_ties {
-  by_bits,    // -0.0 before +0.0, and a NaN beyond the infinity of its sign: the code gives the key back
+  by_bits,    // -0.0 before +0.0, and a NaN beyond the infinity of its sign, so codes can be decoded
   zeros,      // the zeros are equal
-  nans_last,  // so are all NaNs, which are greatest
+  nans_last,  // the zeros are equal, and all NaNs are equal and greatest
 };
 
 template <class T>
@@ -51,7 +51,7 @@ template <class T>
 concept signed_number =
     std::is_signed_v<T> || (std::is_enum_v<T> && std::is_signed_v<std::underlying_type_t<T>>);
 
-/// For a number of at most 64 bits.
+/// Encodes and decodes a number of at most 64 bits.
 template <class T>
 struct number_code {
   using bits = number_bits<T>;
@@ -78,7 +78,7 @@ struct number_code {
   }
 };
 
-/// Adds the part of `key` that falls in `code`. Its bits end `top` bits above the code's lowest.
+/// Puts `key` just below bit `top` of `code`, dropping bits that fall outside, and lowers `top` past it.
 template <float_ties Ties, class Code, class Key>
 WEFT_ANYWHERE void add_to_code(Code& code, int& top, const Key& key) {
   if constexpr (!coded_number<Key>) {
@@ -96,7 +96,7 @@ WEFT_ANYWHERE void add_to_code(Code& code, int& top, const Key& key) {
   }
 }
 
-/// A code of more than 64 bits comes in words, of which the least significant is 0.
+/// A code of more than 64 bits is split into 64-bit words. Word 0 is the least significant.
 template <class Key>
 inline constexpr int code_words = ceil_div(code_bits<Key>, 64);
 

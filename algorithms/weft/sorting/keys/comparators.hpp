@@ -1,4 +1,4 @@
-// weft's own comparators, which the radix sorts know.
+// weft's own comparators, which the radix sorts recognise.
 #pragma once
 
 #include <weft/backend/arguments.hpp>

@@ -1,4 +1,4 @@
-// A comparator and a projection as one order, and the codes that follow it where there are any.
+// A comparator and a projection as one order, and the radix codes for that order where it has them.
 #pragma once
 
 #include <weft/sorting/keys/comparators.hpp>
@@ -24,7 +24,7 @@ struct flipped : composite {
 template <class Comp, class Left, class Right = Left>
 class ordering : public composite {
  public:
-  /// Either side's elements may stand on the other.
+  /// Both sides have the same projection, so an element of either input may be passed as either argument.
   static constexpr bool symmetric = std::same_as<Left, Right> && std::is_empty_v<Left>;
 
   WEFT_ANYWHERE ordering(Comp comp, Left left, Right right)
@@ -66,7 +66,7 @@ struct key_of_pair : composite {
   }
 };
 
-/// 1 if Comp orders keys as their codes rise, -1 if as they fall, and otherwise 0.
+/// 1 if Comp sorts keys by ascending code, -1 if by descending code, and 0 if that is not known.
 template <class Comp, class Key>
 inline constexpr int code_direction =
     operator_of<Comp, std::less, Key> || std::same_as<Comp, std::ranges::less> ||
@@ -85,7 +85,7 @@ WEFT_ANYWHERE const Comp& unflipped(const flipped<Comp>& comp) {
   return comp.comp;
 }
 
-/// Gives each Record a code that rises in an order.
+/// Gives each Record a code, such that ascending codes follow the order of Comp and Proj.
 template <class Record, class Comp, class Proj, bool Stable>
 struct radix_coder {
   using key = owned_t<result_t<Proj, Record&>>;
@@ -102,10 +102,10 @@ struct radix_coder {
   /// The key lies at a place in the record that is known at compile time.
   static constexpr bool whole =
       std::same_as<Proj, std::identity> || std::same_as<Proj, key_of_pair<std::identity>>;
-  /// The code is all that there is to a record.
+  /// A record can be rebuilt from its code, so a sort may move or count codes instead.
   static constexpr bool decodes = std::same_as<Proj, std::identity> && coded_number<key> && words == 1 &&
                                   !partial && (!binary_float<key> || ties == float_ties::by_bits);
-  /// Records with equal codes must keep their order, and could be seen not to.
+  /// Records with equal codes must keep their order, and can be told apart.
   static constexpr bool stable = (Stable || words > 1) && !decodes;
 
   ordering<Comp, Proj> order;
@@ -129,7 +129,7 @@ struct radix_coder {
   }
 };
 
-/// `order(a, b)`, but by codes where the sorts go by them, so that all agree about NaNs.
+/// `order(a, b)`, but by one-word codes where there are any, so that it agrees with the sorts about NaNs.
 template <class Site, class Comp, class Proj, class A, class B>
 WEFT_ANYWHERE bool sorts_before(Site site, const ordering<Comp, Proj>& order, A& a, B& b) {
   using coder = radix_coder<owned_t<A>, Comp, Proj, true>;

@@ -8,12 +8,12 @@
 namespace weft::inline WEFT_ABI::detail {
 
 /// Merges `count` elements from the starts of the tile's runs `a` and `b`, and returns how far `a` got. Calls
-/// `take(item, from b, slot)` for each. One slot past each run is read. Padded: that slot holds an element
-/// which may be compared too, which spares a branch.
+/// `take(item, from b, slot)` for each. It reads one slot past each run. `Padded` promises that this slot
+/// holds an element that is safe to compare, which saves a branch.
 template <unsigned Items, bool Padded, class Slot, class BFirst, class Take>
 WEFT_DEVICE_INLINE unsigned merge_items(const Slot* tile, tile_part a, tile_part b, unsigned count,
                                         const BFirst& b_first, const Take& take) {
-  // Offsets in bytes, which are addresses as they stand.
+  // Offsets are kept in bytes, so that they need no scaling to address shared memory.
   constexpr unsigned step = sizeof(Slot);
   const auto slot_at = [&](unsigned offset) {
     return *reinterpret_cast<const Slot*>(reinterpret_cast<const std::byte*>(tile) + offset);
@@ -51,7 +51,7 @@ struct merge_check {
   bool broken[4];
 };
 
-/// `tile` has a slot to spare. The block has synchronised since it was filled, and does so again at the end.
+/// `tile` needs a slot past `size`. The caller synchronises after filling it; a sort ends with a barrier.
 template <class Shape, class Heads, class Less>
 class tile_merge_sort {
   using slot = uninitialized_slot<typename Shape::record>;
@@ -89,7 +89,7 @@ class tile_merge_sort {
         check.starts[t] = static_cast<std::uint16_t>(a.first);
       }
       hardware::sync_block();
-      blank_items<slot, items> merged;
+      zeroed_items<slot, items> merged;
       const unsigned reached = detail::merge_items<items, true>(
           tile, a, b, count, [&](slot& x, slot& y) { return less(y.value, x.value); },
           [&](unsigned i, bool /*from_b*/, const slot& x) { detail::overwrite(merged[i], x); });
@@ -102,11 +102,11 @@ class tile_merge_sort {
     hardware::sync_block();
   }
 
-  /// For a tile whose records are each near their places: threads sort their own, and then those around the
-  /// seams. Returns whether a few turns of that were enough. The block must synchronise before it uses
-  /// `check` again.
-  WEFT_DEVICE_INLINE static bool tidy(slot* tile, unsigned size, const Heads& heads, const Less& less,
-                                      merge_check<Shape::threads>& check) {
+  /// Sorts a tile whose records are all near their places: threads sort their own items, and then those
+  /// around the boundaries between threads. Returns false if a few turns of that were not enough. The block
+  /// must synchronise before it uses `check` again.
+  WEFT_DEVICE_INLINE static bool sort_by_local_swaps(slot* tile, unsigned size, const Heads& heads,
+                                                     const Less& less, merge_check<Shape::threads>& check) {
     constexpr unsigned reach = min((items - 1) / 2, 5);
     if constexpr (reach != 0) {
       constexpr unsigned turns = 4;
@@ -132,11 +132,11 @@ class tile_merge_sort {
   }
 
  private:
-  // Sorts Count records from `first` on. Odd-even transposition: stable, and indexed only by constants.
+  // Sorts Count records from `first` on by odd-even transposition, which is stable and stays in registers.
   template <unsigned Count, bool StopsEarly>
   WEFT_DEVICE_INLINE static void sort_own(slot* tile, unsigned first, unsigned size, const Heads& heads,
                                           const Less& less) {
-    blank_items<slot, Count> own;
+    zeroed_items<slot, Count> own;
     std::uint32_t joined = 0;  // bit i: items i - 1 and i are in one segment
     detail::each_slot<Count, 1>(first, size, [&](unsigned i, unsigned k) {
       detail::overwrite(own[i], tile[k]);
@@ -153,7 +153,7 @@ class tile_merge_sort {
           const slot lower = swaps ? slot(own[i]) : slot(own[i - 1]);
           detail::overwrite(own[i], swaps ? slot(own[i - 1]) : slot(own[i]));
           detail::overwrite(own[i - 1], lower);
-          if (i % 2 == 0) unsure |= swaps;  // if the second round is idle, both kinds of pair are in order
+          if (i % 2 == 0) unsure |= swaps;  // no swap in the second round means sorted
         });
       }
     };

@@ -5,7 +5,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A thread for each end of a tile.
+/// Each thread finds the cut at one boundary between tiles.
 template <set_rule Rule, class Inputs>
 struct merge_cuts {
   static constexpr unsigned threads = 128;
@@ -40,7 +40,7 @@ struct merge_pass {
   Out out;
   Cell length;
   const merge_cut<std::size_t>* cuts;  // null for a single tile
-  std::size_t most;                    // that sorted inputs can yield
+  std::size_t most;                    // the longest output that sorted inputs can give
   tile_states states;
 
   static void launch(workspace& work, const Inputs& inputs, const Out& out, const Cell& length,

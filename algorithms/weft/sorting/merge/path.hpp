@@ -1,25 +1,25 @@
-// Where a merge of two sorted runs can be cut, so that the pieces are merged apart.
+// Merge path and balanced path: where to cut two sorted runs so that the parts can be merged independently.
 #pragma once
 
 #include <weft/support/bisect.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// So many elements of the first run, and so many of the second.
+/// A point on the merge path: how many elements of each run come before it.
 template <class Size>
 struct merge_cut {
   Size a, b;
 };
 
-/// The cut after `count` elements of the stable merge. `b_first(i, j)`: b[j] is less than a[i].
+/// The cut after `count` elements of the stable merge. `b_first(i, j)` tells whether b[j] is less than a[i].
 template <class Size, class BFirst>
 WEFT_ANYWHERE merge_cut<Size> merge_path(merge_cut<Size> sizes, Size count, const BFirst& b_first) {
   Size low = count - min(count, sizes.b);
   Size high = min(count, sizes.a);
   const auto passed = [&](Size i) { return !b_first(i, count - 1 - i); };
   if constexpr (sizeof(Size) == 8) {
-    // Runs that are alike are cut close to in proportion. Outside a tile, where a probe costs, look there
-    // first.
+    // Runs of similar distribution are cut nearly in proportion to their sizes. A search with 64-bit sizes is
+    // outside a tile, where probes are costly, so it first tries to bracket that point.
     if (high - low > 256) {
       const auto guess = static_cast<Size>(
           static_cast<double>(count) / static_cast<double>(sizes.a + sizes.b) * static_cast<double>(sizes.a));
@@ -33,8 +33,8 @@ WEFT_ANYWHERE merge_cut<Size> merge_path(merge_cut<Size> sizes, Size count, cons
   return {a, count - a};
 }
 
-/// The same where the k-th of equal elements in one run is matched with the k-th in the other. A cut that
-/// would part such a pair comes one element later. `a_first(i, j)`: a[i] is less than b[j].
+/// As merge_path, for set operations, which match the k-th of equal elements in one run with the k-th in the
+/// other. A cut that would split a pair comes one element later. `a_first(i, j)` tells whether a[i] < b[j].
 template <class Size, class AFirst, class BFirst>
 WEFT_ANYWHERE merge_cut<Size> balanced_path(merge_cut<Size> sizes, Size count, const AFirst& a_first,
                                             const BFirst& b_first) {
@@ -49,7 +49,7 @@ WEFT_ANYWHERE merge_cut<Size> balanced_path(merge_cut<Size> sizes, Size count, c
   return {cut.a - (more == wanted ? (equal_a - equal_b) / 2 : more), cut.b + more};
 }
 
-/// What a set operation keeps: the elements of either run that have no match, and one of each pair.
+/// Whether a set operation keeps the unmatched elements of a, those of b, and one of each matched pair.
 struct set_rule {
   bool only_a, only_b, pairs;
   bool matches = true;

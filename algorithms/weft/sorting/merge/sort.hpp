@@ -29,7 +29,7 @@ struct pair_part {
   }
 };
 
-/// Says which runs a pass merges: neighbours of one length, and of those only what lies in one segment.
+/// The runs that a pass merges: neighbours of `length` records, clipped to the segment that spans both.
 template <class Offsets>
 struct doubling_runs {
   std::size_t length;
@@ -66,10 +66,10 @@ struct merge_state {
   sort_buffers<Data, Spare> buffers;
   Order order;
   run_pair* pairs;             // for each tile
-  unsigned* failed;            // the pass that met crossing cuts
+  unsigned* failed;            // the pass that met crossing cuts, or 0
   const std::uint64_t* fault;  // null unless there are offsets, which may be bad
   unsigned pass = 0;           // counted from 1
-  bool in_spare = false;       // where its input is
+  bool in_spare = false;       // whether this pass reads the spare buffer
 
   WEFT_DEVICE_INLINE std::size_t size() const {
     return fault != nullptr && *fault != fault_word::none ? 0 : live_extent(buffers.data);
@@ -85,7 +85,7 @@ struct tile_sorts {
   using record = typename State::record;
   using shape = sort_shape<record, 2>;
 
-  struct room {
+  struct storage {
     uninitialized_slot<record> tile[shape::size + 1];
     merge_check<shape::threads> check;
     heads_for<shape, Offsets> heads;
@@ -95,7 +95,7 @@ struct tile_sorts {
   Offsets offsets;
 
   WEFT_DEVICE_INLINE void operator()() const {
-    room& r = sorter_room<room>();
+    storage& r = sorter_storage<storage>();
     const std::size_t first = hardware::block_index() * shape::size;
     if (first >= state.size()) return;
     const auto size = static_cast<unsigned>(min<std::size_t>(state.size() - first, shape::size));
@@ -132,7 +132,7 @@ struct tile_sorts {
   }
 };
 
-/// A thread for each tile.
+/// Each thread finds where one tile of a pass starts on its merge path.
 template <class State, class Runs>
 struct run_cuts {
   static constexpr unsigned threads = 128;
@@ -187,10 +187,10 @@ struct run_merges {
   }
 };
 
-/// Copies from the spare buffer: what a pass has merged, or else all of a failed pass's input, if it is
-/// there.
+/// Copies from the spare buffer to the data. With `of_pass` it copies what the last pass merged, unless a
+/// pass has failed. Otherwise it copies the whole input of a failed pass, if that lies in the spare buffer.
 template <class State>
-struct run_returns {
+struct merge_copy_back {
   using shape = typename State::shape;
 
   State state;
@@ -210,7 +210,7 @@ struct run_returns {
   }
 };
 
-/// Takes all its scratch when it is made, and changes nothing until it is run.
+/// The constructor allocates all the scratch, so running out of memory leaves the data unchanged.
 template <class Data, class Spare, class Order>
 class merge_sorter {
   using state_type = merge_state<Data, Spare, Order>;
@@ -263,7 +263,7 @@ class merge_sorter {
   void copy_back(bool of_pass) {
     const auto most = static_cast<std::size_t>(work_.properties().compute_units) * tuning::looping_blocks;
     work_.stream().template launch<shape::threads>({min(tiles_, most), shape::threads},
-                                                   run_returns<state_type>{state_, of_pass});
+                                                   merge_copy_back<state_type>{state_, of_pass});
   }
 
   workspace& work_;

@@ -6,14 +6,14 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// What a merge or a set operation yields.
+/// The element type of the output of a merge or a set operation.
 template <set_rule Rule, class A, class B>
 using merged_t =
     typename std::conditional_t<Rule.only_b, either_of<typename A::value_type, typename B::value_type>,
                                 std::type_identity<typename A::value_type>>::type;
 
-/// The two inputs, and the slot that holds an element of either, or of the output: a copy, or where that is
-/// large, its position.
+/// The two inputs of a merge. A `slot` of shared memory holds an element of either input or of the output: as
+/// a copy, or if elements are large, as a position whose lowest bit names the input.
 template <class A, class B, class Value, class Order>
 struct merge_inputs {
   using a_value = typename A::value_type;
@@ -36,7 +36,7 @@ struct merge_inputs {
   B b;
   Order order;
 
-  /// The copy is there after await_copies().
+  /// The load may be asynchronous: call await_copies() before reading the slot.
   WEFT_DEVICE_INLINE void load(slot& to, bool from_b, std::size_t i) const {
     if constexpr (!copies) {
       to = 2 * i + (from_b ? 1 : 0);
@@ -57,7 +57,7 @@ struct merge_inputs {
     return order.after(on_device{}, of_a(x), of_b(y));
   }
 
-  /// Makes an input's slot one of the output.
+  /// Converts a slot that holds an input element to one that holds an output element.
   template <bool FromB>
   WEFT_DEVICE_INLINE slot picked(slot x) const {
     if constexpr (copies && !alike) {
@@ -98,7 +98,7 @@ struct merge_inputs {
   WEFT_DEVICE_INLINE decltype(auto) of_b(slot& x) const { return of<true>(x); }
 };
 
-/// A merge sort's first tiles are twice this size.
+/// The tile of a merge. A merge sort starts by sorting tiles of twice this size.
 template <class Slot>
 struct merge_shape {
   using first_tile = sort_shape<Slot, 2>;
@@ -108,14 +108,14 @@ struct merge_shape {
   static constexpr int min_blocks = sizeof(Slot) <= 16 ? tuning::merge_blocks : 1;
 };
 
-/// Every thread of the block makes each call.
+/// Every thread of the block must make each call.
 template <class Inputs>
 class merge_tile {
  public:
   using slot = typename Inputs::slot;
   using shape = merge_shape<slot>;
 
-  /// The parts have at most one element more than the shape's size together.
+  /// Together `a` and `b` may exceed the shape's size by one element, as a balanced path's cuts can.
   WEFT_DEVICE_INLINE merge_tile(const Inputs& inputs, bounds a, bounds b)
       : inputs_(&inputs),
         middle_(static_cast<unsigned>(a.last - a.first)),
@@ -131,7 +131,7 @@ class merge_tile {
     hardware::sync_block();
   }
 
-  /// Checked: if the comparator contradicts itself, the tile stays as it is, and so loses no element.
+  /// If `Checked` and the comparator contradicts itself, the tile stays as it is, and so loses no element.
   template <bool Checked>
   WEFT_DEVICE_INLINE void merge() const {
     const unsigned t = own_thread();
@@ -144,7 +144,7 @@ class merge_tile {
       if (t == 0) check.broken[0] = false;
       hardware::sync_block();
     }
-    blank_items<slot, shape::items> merged;
+    zeroed_items<slot, shape::items> merged;
     const unsigned reached = detail::merge_items<shape::items, Checked || (Inputs::alike && Inputs::symmetric)>(
         slots(), a, b, count, [&](slot& x, slot& y) { return inputs_->b_first(x, y); },
         [&](unsigned i, bool from_b, const slot& x) {
@@ -159,7 +159,8 @@ class merge_tile {
     hardware::sync_block();
   }
 
-  /// Leaves what the rule keeps at the start of the tile. Calls `counted(how many)` on the way.
+  /// Compacts what the rule keeps to the start of the tile. Calls `counted(how many)` before the last
+  /// barrier.
   template <set_rule Rule, class Counted>
   WEFT_DEVICE_INLINE void combine(const Counted& counted) const {
     const unsigned end = min((own_thread() + 1) * shape::items, size_) + middle_;
@@ -224,7 +225,7 @@ class merge_tile {
   unsigned middle_, size_;
 };
 
-/// For one thread: asks L2 for the parts of a later tile, whose bounds may be nonsense.
+/// One thread prefetches a later tile's inputs into L2. Unsorted inputs can make the bounds too long.
 template <class Inputs>
 WEFT_DEVICE_INLINE void prefetch_parts(const Inputs& inputs, bounds a, bounds b) {
   constexpr unsigned most = merge_tile<Inputs>::shape::size;

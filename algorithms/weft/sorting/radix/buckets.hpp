@@ -1,6 +1,7 @@
-// The radix sort's books. A bucket is a part of the data that has its final extent but not yet its order. A
-// level splits each bucket by a digit; the pieces that fit a tile become tasks, and the rest are the next
-// level's buckets. The device keeps all of this, so the host need not know what the data is like.
+// The radix sort's work lists. A bucket is a range that holds the right records, not yet in order. A level of
+// the sort splits each bucket into one piece per digit. Pieces that fit a tile become tasks, each of which
+// one block sorts; the rest are the next level's buckets. The lists stay on the device, so the host need not
+// know what the data is like.
 #pragma once
 
 #include <weft/sorting/keys/codes.hpp>
@@ -26,16 +27,16 @@ struct code_scale {
   }
 };
 
-/// The cumulative distribution of a sample, in straight pieces: each has its start in the upper 16 bits, and
-/// its rise in the lower.
-struct key_curve {
-  static constexpr unsigned pieces = 1024;
-  std::uint32_t piece[pieces];
+/// A sample's cumulative distribution, as a piecewise linear function. Each line has its starting value in
+/// the upper 16 bits, and its rise in the lower.
+struct sample_cdf {
+  static constexpr unsigned lines = 1024;
+  std::uint32_t line[lines];
 
-  WEFT_DEVICE_INLINE static unsigned piece_of(std::uint32_t scaled) { return scaled >> 22U; }
+  WEFT_DEVICE_INLINE static unsigned line_of(std::uint32_t scaled) { return scaled >> 22U; }
   WEFT_DEVICE_INLINE std::uint32_t operator()(std::uint32_t scaled) const {
-    const std::uint32_t line = piece[piece_of(scaled)];
-    return line + (line & 0xFFFFU) * (scaled >> 6U & 0xFFFFU);
+    const std::uint32_t own = line[line_of(scaled)];
+    return own + (own & 0xFFFFU) * (scaled >> 6U & 0xFFFFU);
   }
 };
 
@@ -44,13 +45,13 @@ WEFT_ANYWHERE std::uint64_t scrambled(std::uint64_t k) {
   return (x ^ x >> 29U) * 0xBF58'476D'1CE4'E5B9U;
 }
 
-/// A position in the k-th stretch of `stride`, which no pattern in the data is likely to follow.
+/// A pseudo-random position in the k-th interval of `stride`, so that periodic data cannot bias a sample.
 WEFT_ANYWHERE std::size_t sampled_position(std::size_t k, std::size_t stride) {
   return k * stride +
          static_cast<std::size_t>((scrambled(k) >> 32U) * min<std::uint64_t>(stride, 1ULL << 32U) >> 32U);
 }
 
-/// What has been seen between neighbours.
+/// Flags for how neighbouring codes have compared, by which sorted and reversed input is recognised.
 struct trend {
   static constexpr std::uint32_t rises = 1, falls = 2, ties = 4, any = 7;
 
@@ -63,18 +64,19 @@ struct trend {
 
 struct radix_bucket {
   std::size_t first, size;
-  std::uint64_t low, high;  // the digits share these codes out, and the end ones take any beyond
+  std::uint64_t low, high;  // the digits divide this range; codes outside it get the nearest digit
   bool in_spare = false;
-  bool curved = false;              // the digits follow the sample's curve
-  bool settled = false;             // its order does not matter: it only has to leave the spare buffer
-  std::uint8_t idle_digits = 0;     // fewer digits make longer runs to write
-  std::uint32_t seen = trend::any;  // if not mixed, the count looks at every pair of neighbours
+  bool uses_cdf = false;            // the digits are quantiles of the sample
+  bool copy_only = false;           // it needs no sorting, and only has to leave the spare buffer
+  std::uint8_t idle_digits = 0;     // left unused, since fewer digits make longer runs to write
+  std::uint32_t seen = trend::any;  // until mixed, the count kernel compares all neighbours
   std::uint32_t first_row = 0;
-  std::uint8_t heirs = 0;  // the further levels whose pieces of it leave as many digits idle
-  std::uint64_t least = ~std::uint64_t{0}, most = 0;  // the count finds these
+  std::uint8_t inheriting_levels = 0;                 // how many more radix levels inherit idle_digits
+  std::uint64_t least = ~std::uint64_t{0}, most = 0;  // the extreme codes, found by the count kernel
 };
 
-/// A tile of a bucket. The last takes the remainder too, so that rows never outnumber whole tiles.
+/// A row is one tile of a bucket, and one row of the table of digit counts. A bucket's last row takes the
+/// remainder too, so that rows never outnumber whole tiles.
 struct alignas(16) radix_row {
   std::size_t first;
   std::uint32_t bucket;
@@ -89,23 +91,25 @@ struct alignas(16) radix_task {
 };
 
 struct segments_task : radix_task {
-  bounds inner;  // the offsets inside it; {0, 0} for a piece of one segment
+  bounds inner;  // the indices of the offsets inside the task; {0, 0} for a piece of a split segment
 };
 
-struct level_tally {
-  std::uint64_t opened;  // buckets in the upper half and rows in the lower, so that both are in one order
+struct list_lengths {
+  std::uint64_t buckets_and_rows;  // upper and lower half: one atomic add keeps both in the same order
   std::uint64_t tasks;
 
   [[nodiscard]] WEFT_ANYWHERE std::uint32_t buckets() const {
-    return static_cast<std::uint32_t>(opened >> 32U);
+    return static_cast<std::uint32_t>(buckets_and_rows >> 32U);
   }
-  [[nodiscard]] WEFT_ANYWHERE std::uint32_t rows() const { return static_cast<std::uint32_t>(opened); }
+  [[nodiscard]] WEFT_ANYWHERE std::uint32_t rows() const {
+    return static_cast<std::uint32_t>(buckets_and_rows);
+  }
 };
 
-/// Where work is left for later kernels.
+/// The lists to which a kernel appends work for later kernels.
 template <unsigned Tile, class Task>
 struct radix_lists {
-  level_tally* tally;
+  list_lengths* lengths;
   radix_bucket* buckets;
   Task* tasks;
 
@@ -113,12 +117,13 @@ struct radix_lists {
     return static_cast<std::uint32_t>(size / Tile);
   }
 
-  WEFT_DEVICE_INLINE void open(radix_bucket bucket) const {
-    const level_tally before{add(&tally->opened, std::uint64_t{1} << 32U | rows_of(bucket.size)), 0};
+  WEFT_DEVICE_INLINE void add_bucket(radix_bucket bucket) const {
+    const list_lengths before{add(&lengths->buckets_and_rows, std::uint64_t{1} << 32U | rows_of(bucket.size)),
+                              0};
     bucket.first_row = before.rows();
     buckets[before.buckets()] = bucket;
   }
-  WEFT_DEVICE_INLINE Task* reserve(unsigned count) const { return tasks + add(&tally->tasks, count); }
+  WEFT_DEVICE_INLINE Task* reserve(unsigned count) const { return tasks + add(&lengths->tasks, count); }
 
  private:
   WEFT_DEVICE_INLINE static std::uint64_t add(std::uint64_t* total, std::uint64_t more) {
@@ -127,23 +132,24 @@ struct radix_lists {
 };
 
 /// For each row and digit, how many records of that digit there are up to and including that row. A block
-/// counts a group of rows from zero, and then only each group's last row is scanned.
+/// counts a group of rows from zero, and the scan kernel then sums only each group's last row.
 struct digit_counts {
   static constexpr unsigned most_groups = 1024;
 
   std::uint32_t* low;
-  std::uint32_t* high;  // by group: the upper halves, if there are 2^32 records
+  std::uint32_t* high;  // the upper halves of each group's sums; null below 2^32 records
   unsigned digits;
-  unsigned groups;  // the most: as many as there are blocks at once
+  unsigned groups;  // the most groups: as many as there are resident blocks
 
-  // Where ties may move, the rows of a long bucket claim their places as they come. Neighbours in memory are
-  // then written at nearly the same time, so L2 joins them before either half of a sector leaves it.
-  static constexpr unsigned claiming_rows = 8;
-  std::uint32_t* claimed;  // null if ties may not
+  // In an unstable sort, the rows of a long bucket reserve their output by an atomic add. Adjacent outputs
+  // are then written at nearly the same time, so L2 joins both halves of a sector before evicting it.
+  static constexpr unsigned reserving_rows = 8;
+  std::uint32_t* reserved;  // a counter for each digit of each long bucket; null in a stable sort
 
-  WEFT_DEVICE_INLINE std::uint32_t* claims_of(const radix_bucket& bucket, unsigned tile) const {
-    const bool claims = claimed != nullptr && bucket.size >= claiming_rows * tile && bucket.size >> 32U == 0;
-    return claims ? claimed + std::size_t{bucket.first_row / claiming_rows} * digits : nullptr;
+  WEFT_DEVICE_INLINE std::uint32_t* reservations_of(const radix_bucket& bucket, unsigned tile) const {
+    const bool reserves =
+        reserved != nullptr && bucket.size >= reserving_rows * tile && bucket.size >> 32U == 0;
+    return reserves ? reserved + std::size_t{bucket.first_row / reserving_rows} * digits : nullptr;
   }
 
   WEFT_DEVICE_INLINE unsigned group_size(unsigned rows) const { return ceil_div(rows, groups); }
@@ -152,7 +158,8 @@ struct digit_counts {
     return low[std::size_t{row} * digits + digit];
   }
 
-  /// The counts of the rows before each of some, of the level's `rows`. All loads are under way at once.
+  /// For each row in `wanted`, the number of records with `digit` in all earlier rows. `rows` is how many the
+  /// radix level has. The loads do not depend on each other, so they overlap.
   template <std::size_t N>
   WEFT_DEVICE_INLINE std::array<std::size_t, N> before(const std::array<unsigned, N>& wanted, unsigned rows,
                                                        unsigned digit) const {

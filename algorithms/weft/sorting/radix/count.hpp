@@ -1,4 +1,4 @@
-// The first two kernels of a level: they count each row's digits, and add those counts up.
+// The first two kernels of a radix level: one counts each row's digits, and one scans those counts.
 #pragma once
 
 #include <weft/sorting/radix/level.hpp>
@@ -6,8 +6,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A block for each group of rows. It also describes them for the split, and finds out what the keys are
-/// like.
+/// A block counts a group of rows. It also lists the rows for the split kernel, and finds each bucket's least
+/// and greatest code and whether the bucket is already sorted or reversed.
 template <class Level>
 struct radix_count {
   using shape = typename Level::shape;
@@ -19,36 +19,36 @@ struct radix_count {
   WEFT_DEVICE_INLINE void operator()() const {
     const block<threads> b;
     const unsigned t = own_thread();
-    const level_tally tally = *level.own.tally;
-    const unsigned group = level.counts.group_size(tally.rows());
+    const list_lengths lengths = *level.own.lengths;
+    const unsigned group = level.counts.group_size(lengths.rows());
     auto row = static_cast<unsigned>(b.id()) * group;
-    if (row >= tally.rows()) return;
-    const unsigned end = min(row + group, tally.rows());
+    if (row >= lengths.rows()) return;
+    const unsigned end = min(row + group, lengths.rows());
 
     auto& counts = b.template shared<std::array<std::uint32_t, Level::digits>>();
-    auto& curve = b.template shared<key_curve>();
+    auto& cdf = b.template shared<sample_cdf>();
     if (t < Level::digits) counts[t] = 0;
-    level.load_curve(curve);
-    unsigned index = last_that(b.warp(), tally.buckets(),
+    level.load_cdf(cdf);
+    unsigned index = last_that(b.warp(), lengths.buckets(),
                                [&](unsigned k) { return level.own.buckets[k].first_row <= row; });
     for (; row < end; ++index) {
       radix_bucket& bucket = level.own.buckets[index];
-      const typename Level::digit_map digits(bucket, curve);
+      const typename Level::digit_map digits(bucket, cdf);
       const bool in_spare = bucket.in_spare;
-      const bool settled = bucket.settled;
+      const bool copy_only = bucket.copy_only;
       const unsigned bucket_end = bucket.first_row + Level::lists::rows_of(bucket.size);
       const std::size_t last = bucket.first + bucket.size;
       std::size_t first = bucket.first + std::size_t{row - bucket.first_row} * shape::size;
-      if (std::uint32_t* claims = level.counts.claims_of(bucket, shape::size);
-          claims != nullptr && row == bucket.first_row && t < Level::digits)
-        claims[t] = 0;
+      if (std::uint32_t* reservations = level.counts.reservations_of(bucket, shape::size);
+          reservations != nullptr && row == bucket.first_row && t < Level::digits)
+        reservations[t] = 0;
       code_range<code> range;
       std::uint32_t seen = atomics::load(&bucket.seen);
       for (; row < min(end, bucket_end); ++row, first += shape::size) {
         const unsigned size = row + 1 == bucket_end ? static_cast<unsigned>(last - first) : +shape::size;
         if (t == 0) level.rows[row] = {first, index, static_cast<std::uint16_t>(size), in_spare};
         level.buffers.from(in_spare, [&](const auto& from, const auto& /*to*/) {
-          for (unsigned done = 0; done < size && !settled; done += shape::size)
+          for (unsigned done = 0; done < size && !copy_only; done += shape::size)
             count_tile(from, first + done, min(size - done, shape::size), last, digits, counts.data(), range,
                        seen);
         });
@@ -60,7 +60,7 @@ struct radix_count {
   }
 
  private:
-  // NOLINTBEGIN(readability-non-const-parameter): the counts are written through bump()
+  // NOLINTBEGIN(readability-non-const-parameter): the counts are written through shared_fetch_add()
   template <class View>
   WEFT_DEVICE_INLINE void count_tile(const View& from, std::size_t first, unsigned size, std::size_t last,
                                      const typename Level::digit_map& digits, std::uint32_t* counts,
@@ -73,7 +73,7 @@ struct radix_count {
     digits.unswitched([&](const auto& digit) {
       each([&](unsigned i, unsigned /*k*/) {
         range.add(codes[i]);
-        bump(counts[digit(codes[i])]);
+        shared_fetch_add(counts[digit(codes[i])]);
       });
     });
     if (trend::mixed(seen)) return;
@@ -99,17 +99,17 @@ struct radix_count {
   }
 };
 
-/// A block for each digit.
+/// A block scans one digit's counts over the groups of rows.
 template <int Threads = 256>
 struct radix_scan {
   static constexpr unsigned items = digit_counts::most_groups / Threads;
 
-  const level_tally* tally;
+  const list_lengths* lengths;
   digit_counts counts;
 
   WEFT_DEVICE_INLINE void operator()() const {
     const block<Threads> b;
-    const unsigned rows = tally->rows();
+    const unsigned rows = lengths->rows();
     if (rows < 2) {
       if (counts.high != nullptr) counts.high[b.id()] = 0;
       return;

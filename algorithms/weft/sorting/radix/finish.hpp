@@ -1,7 +1,7 @@
-// The last kernel of a level: a block sorts a task and leaves it in the data. It spreads the records over
-// about as many bins by their codes, and each record then finds its rank among the few in its bin. If the
-// bins are crowded it spreads each over its own positions, which parts repeated keys from their neighbours;
-// and if that is not enough, or ties must keep their order, it merge sorts.
+// The last kernel of a radix level: a block sorts a task and writes it to the data buffer. It spreads the
+// records by code over about as many bins, and each record then finds its rank among the few in its bin. If
+// the bins are crowded, it subdivides each into about one bin per record, which separates repeated keys from
+// their neighbours. If that is not enough, or the sort is stable, it falls back on a merge sort.
 #pragma once
 
 #include <weft/sorting/radix/frequent.hpp>
@@ -20,10 +20,10 @@ struct radix_finish {
   static constexpr unsigned most_pairs =
       Level::bin_bytes == 2 ? (shape::items + 1) / 2 : (shape::items + 7) / 4;  // of bins, for each thread
 
-  // Bare codes are quicker to swap into order than to rank.
-  static constexpr bool tidies = Level::coder_type::decodes;
+  // Records that are just their codes are quicker to swap into order than to rank.
+  static constexpr bool swaps_locally = Level::coder_type::decodes;
 
-  struct room {
+  struct storage {
     uninitialized_slot<item> tile[shape::size + 1];
     union {
       std::uint32_t pairs[threads * most_pairs + 1];  // 16-bit counters, two to the word that atomics need
@@ -35,16 +35,17 @@ struct radix_finish {
   };
 
   Level level;
-  std::uint64_t* opened;  // where the host looks for more buckets, or null
-  bool centres;           // whether the next level's buckets may centre their digits
+  std::uint64_t* host_lengths;  // tells the host whether buckets remain; may be null
+  bool centres;                 // whether the next level's buckets may centre their digits
 
   WEFT_DEVICE_INLINE void operator()() const {
-    // Without lists, all the data is the one task.
-    const bool listed = level.next.tally != nullptr;
-    const level_tally tally = listed ? *level.next.tally : level_tally{0, 1};
-    if (opened != nullptr && hardware::block_index() == 0 && own_thread() == 0) *opened = tally.opened;
-    if (centres) centre_buckets(tally.buckets());
-    const auto count = static_cast<unsigned>(tally.tasks);
+    // An input that fits one tile has no lists, and is the only task.
+    const bool listed = level.next.lengths != nullptr;
+    const list_lengths lengths = listed ? *level.next.lengths : list_lengths{0, 1};
+    if (host_lengths != nullptr && hardware::block_index() == 0 && own_thread() == 0)
+      *host_lengths = lengths.buckets_and_rows;
+    if (centres) centre_buckets(lengths.buckets());
+    const auto count = static_cast<unsigned>(lengths.tasks);
     const auto step = static_cast<unsigned>(hardware::block_count());
     for (auto i = static_cast<unsigned>(hardware::block_index()); i < count; i += step) {
       typename Level::task task{};
@@ -62,7 +63,7 @@ struct radix_finish {
   }
 
  private:
-  // The last blocks, which have the fewest tasks, start.
+  // Warps take the buckets from the last block backwards, since the last blocks have the fewest tasks.
   WEFT_DEVICE_INLINE void centre_buckets(unsigned count) const {
     constexpr unsigned warps = threads / config::warp_size;
     const auto w = block<threads>{}.warp();
@@ -74,21 +75,21 @@ struct radix_finish {
   }
 
   WEFT_DEVICE_INLINE bool sorted_as_short([[maybe_unused]] const typename Level::task& task) const {
-    using short_room = typename short_segments<Level>::room;
-    if constexpr (segmented && sizeof(short_room) <= sizeof(room)) {
-      return short_segments<Level>{level, task}.sort(sorter_room<short_room>());
+    using short_storage = typename short_segments<Level>::storage;
+    if constexpr (segmented && sizeof(short_storage) <= sizeof(storage)) {
+      return short_segments<Level>{level, task}.sort(sorter_storage<short_storage>());
     } else {
       return false;
     }
   }
 
   WEFT_DEVICE_INLINE code code_of_slot(unsigned k) const {
-    return level.code_of(sorter_room<room>().tile[k].value);
+    return level.code_of(sorter_storage<storage>().tile[k].value);
   }
 
   WEFT_DEVICE_INLINE void sort(const typename Level::task& task, const radix_task* later) const {
     const block<threads> b;
-    room& r = sorter_room<room>();
+    storage& r = sorter_storage<storage>();
     const unsigned t = own_thread();
     const unsigned size = task.size;
     const auto each = [&](const auto& f) { detail::each_slot<shape::items, threads, 4>(t, size, f); };
@@ -107,8 +108,8 @@ struct radix_finish {
     each([&](unsigned i, unsigned /*k*/) { range.add(items.code_of(level, i)); });
     range = range.over_block(b);
 
-    // The upper half is the bin, and the lower how far through it the code is. A segment has the bins of its
-    // own positions.
+    // spot_of() has a code's bin in its upper half, and the fraction of the way through that bin in its
+    // lower. In a segmented sort, a segment's bins are those numbered as its positions in the tile.
     const code_scale<code> scale(min(range.least, range.most), range.most);
     const unsigned bins = 2 * pairs * threads;
     const auto spot_of = [&](code c, unsigned position) {
@@ -119,11 +120,11 @@ struct radix_finish {
       return static_cast<unsigned>(spot_of(c, position) >> 32U);
     };
 
-    std::uint32_t ranks[shape::items]{};  // a bin, and in the upper half a rank in that
+    std::uint32_t ranks[shape::items]{};  // a bin in the lower half, and the rank within it in the upper
     unsigned crowding = 0;
     const auto enter = [&](unsigned i, unsigned bin) {
       const unsigned shift = bin % 2 * 16;
-      const unsigned rank = bump(r.pairs[bin / 2], 1U << shift) >> shift & 0xFFFFU;
+      const unsigned rank = shared_fetch_add(r.pairs[bin / 2], 1U << shift) >> shift & 0xFFFFU;
       ranks[i] = bin | rank << 16U;
       crowding += rank;
     };
@@ -131,9 +132,9 @@ struct radix_finish {
     b.sync();
     const bool exact = !stable && !segmented && scale.shift == 0 &&
                        (scale.factor == 0 || std::uint64_t{scale.factor} * bins >> 32U != 0);
-    const bool crowded =
-        scan_bins(pairs, crowding) > (tidies ? tuning::tidy_crowding : tuning::rank_crowding) / 2 * size &&
-        !exact;
+    const bool crowded = scan_bins(pairs, crowding) >
+                             (swaps_locally ? tuning::tidy_crowding : tuning::rank_crowding) / 2 * size &&
+                         !exact;
     if (crowded && !stable) {
       const unsigned halved = size > bins ? 1 : 0;
       each([&](unsigned i, unsigned k) {
@@ -158,14 +159,14 @@ struct radix_finish {
       detail::overwrite(r.tile[ranks[i]], items.records[i]);
       if constexpr (stable) r.origins[ranks[i]] = static_cast<std::uint16_t>(k);
     });
-    // The greatest code fills the last thread's run, which would otherwise hold its warp up.
-    const unsigned padded = tidies && !segmented ? round_up(size, shape::items) : size;
-    if constexpr (tidies) {
+    // Pad the last thread's items with the greatest code, since a partial run would make its warp diverge.
+    const unsigned padded = swaps_locally && !segmented ? round_up(size, shape::items) : size;
+    if constexpr (swaps_locally) {
       if (size + t < padded) r.tile[size + t].value = std::numeric_limits<item>::max();
     }
     b.sync();
     prefetch(later);
-    if constexpr (!tidies) {
+    if constexpr (!swaps_locally) {
       if (!exact && !crowded) return write_ranked(task, bin_of);
     }
     if (!exact) sort_by_comparing(padded);
@@ -184,13 +185,13 @@ struct radix_finish {
 
   WEFT_DEVICE_INLINE static void clear_bins(unsigned pairs) {
     detail::each_slot<most_pairs, 1>(0, pairs, [](unsigned i, unsigned /*i*/) {
-      sorter_room<room>().pairs[i * threads + own_thread()] = 0;
+      sorter_storage<storage>().pairs[i * threads + own_thread()] = 0;
     });
   }
 
-  // Turns the counts into starts, and returns about the block's sum of `crowding`.
+  // Turns the bins' counts into their starts, and returns the block's approximate sum of `crowding`.
   WEFT_DEVICE_INLINE static unsigned scan_bins(unsigned pairs, unsigned crowding) {
-    std::uint32_t* own = sorter_room<room>().pairs + own_thread() * pairs;
+    std::uint32_t* own = sorter_storage<storage>().pairs + own_thread() * pairs;
     std::uint32_t both = 0;
     detail::each_slot<most_pairs, 1>(0, pairs, [&](unsigned i, unsigned /*i*/) { both += own[i]; });
     const auto [before, total] = sum_of_threads<threads>((both + (both >> 16U)) % 0x10000 |
@@ -208,8 +209,8 @@ struct radix_finish {
 
   template <class BinOf>
   WEFT_DEVICE_INLINE void write_ranked(const radix_task& task, const BinOf& bin_of) const {
-    const room& r = sorter_room<room>();
-    // A code and where its record came from, as one number where they fit.
+    const storage& r = sorter_storage<storage>();
+    // Ties between codes are broken by position. A 32-bit code and a position are compared as one number.
     const auto precedes = [&](unsigned m, code own, unsigned origin) {
       const unsigned from = stable ? r.origins[m] : m;
       if constexpr (sizeof(code) == 4) {
@@ -226,7 +227,7 @@ struct radix_finish {
       const unsigned first = r.starts[bin];
       const unsigned count = r.starts[bin + 1] - first;
       unsigned rank = first;
-      // Few bins have more than these, so most warps never loop.
+      // Few bins have more than four records, so most warps never enter the second loop.
       WEFT_UNROLL
       for (unsigned m = 0; m < 4; ++m) rank += precedes(m < count ? first + m : k, own, origin) ? 1U : 0U;
       WEFT_UNROLL_BY(1)
@@ -236,11 +237,11 @@ struct radix_finish {
   }
 
   WEFT_DEVICE_INLINE void sort_by_comparing(unsigned size) const {
-    room& r = sorter_room<room>();
+    storage& r = sorter_storage<storage>();
     const auto less = [&](item& x, item& y) { return level.code_of(x) < level.code_of(y); };
     using sorter = tile_merge_sort<shape, decltype(r.heads), decltype(less)>;
     if constexpr (!stable) {
-      if (sorter::tidy(r.tile, size, r.heads, less, r.check)) return;
+      if (sorter::sort_by_local_swaps(r.tile, size, r.heads, less, r.check)) return;
       hardware::sync_block();
     }
     sorter::run(r.tile, size, r.heads, less, r.check);

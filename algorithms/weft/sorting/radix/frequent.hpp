@@ -1,5 +1,5 @@
-// A bucket that is long only because one key is repeated in it would take a level for each digit of its span
-// to part that key from the rest. Centring the digits on the key does so in one.
+// A bucket that is long only because one key is repeated in it would take a radix level for each digit of its
+// range to separate that key from the rest. Centring the digits on the key does so in one level.
 #pragma once
 
 #include <weft/sorting/radix/level.hpp>
@@ -10,7 +10,7 @@ namespace weft::inline WEFT_ABI::detail {
 template <class Level, class Warp>
 WEFT_DEVICE_INLINE void centre_on_frequent_key(const Level& level, Warp w, radix_bucket& bucket) {
   using code = typename Level::code;
-  if (bucket.settled || bucket.high - bucket.low < Level::digits) return;
+  if (bucket.copy_only || bucket.high - bucket.low < Level::digits) return;
   const std::size_t position =
       bucket.first + sampled_position(static_cast<std::size_t>(w.thread_id()), bucket.size / Warp::size);
   code own = 0;

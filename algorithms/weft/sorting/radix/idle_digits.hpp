@@ -1,5 +1,5 @@
-// How many digits a radix sort's first levels leave idle: they need only enough for the last to leave full
-// tasks.
+// How many digit values the first levels of a radix sort leave unused. Fewer digits make longer runs to
+// write, and the levels need only enough for the last one's pieces to fit a tile.
 #pragma once
 
 #include <weft/sorting/radix/level.hpp>
@@ -12,8 +12,8 @@ struct idle_digits {
   static constexpr unsigned tile = Level::shape::size;
   static constexpr unsigned pair_percent = 47;  // of a tile: two such pieces nearly always fit one
 
-  /// For the first level, if two are needed. The tasks have two pieces each, or failing that one, if the
-  /// sample's `counts` are so even that none should overflow.
+  /// The first level's idle digits, if the sort needs two levels. It aims at two pieces to a task, or failing
+  /// that at one, if the sample's `counts` are so even that no piece should overflow a tile.
   template <class Warp>
   WEFT_DEVICE_INLINE static std::uint8_t in_two_levels(Warp w, const std::uint32_t* counts, unsigned samples,
                                                        std::size_t size) {
@@ -24,20 +24,20 @@ struct idle_digits {
     if (size / digits <= tile) return 0;
     if (idle(pair_percent) != 0) return idle(pair_percent);
     constexpr unsigned coarse = 16;
-    constexpr unsigned width = key_curve::pieces / coarse;
+    constexpr unsigned width = sample_cdf::lines / coarse;
     const unsigned lane = own_thread() % coarse;
     std::uint32_t own = 0;
     for (unsigned k = 0; k < width; ++k) own += counts[lane * width + (k + lane) % width];
     return weft::warp_ballot(w, own > samples / coarse * 23 / 20) != 0 ? 0 : idle(85);
   }
 
-  /// Within fewer codes, all the digits of three levels leave no tasks to finish.
+  /// A narrower range is excluded: three levels with all their digits give each code its own piece.
   WEFT_DEVICE_INLINE static bool needs_three_splits(const radix_bucket& all) {
     return all.size / digits / digits > tile && all.high - all.low >= digits * digits * digits;
   }
 
-  /// For each of the three, whose tasks then have two pieces. If the first two took all the digits, the
-  /// third's buckets would be so short that much of each fell in its last row, which is slow.
+  /// The idle digits of each of three levels, aiming at two pieces to a task. If the first two used all
+  /// digits, the third's buckets would be so short that much of each fell in its last row, which is slow.
   WEFT_DEVICE_INLINE static std::uint8_t in_three_levels(std::size_t size) {
     const std::size_t pieces = size / (tile * pair_percent / 100);
     return static_cast<std::uint8_t>(

@@ -1,21 +1,22 @@
-// What the kernels of one level of the radix sort are given, and how they hold its records.
+// The arguments of the kernels of one level of the radix sort, and how those kernels hold records.
 #pragma once
 
 #include <weft/sorting/radix/buckets.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// All that the kernels of one level are given.
+/// A radix level partitions every bucket by one digit, in four kernels: count, scan, split and finish. It has
+/// nothing to do with the level of a carry in the engine.
 template <class Data, class Spare, class Coder, class Offsets>
 struct radix_level {
   using record = typename Data::value_type;
   using coder_type = Coder;
   using offsets_type = Offsets;
   using code = typename Coder::code;
-  // Within a block, a record that is nothing but its code is held as that.
+  // A block holds a record as its code if the record can be rebuilt from that.
   using item = std::conditional_t<Coder::decodes, number_bits<record>, record>;
-  // A record in a task takes two bytes for a bin, and two for its position if ties need that. Eight-byte ones
-  // make do with fewer bins, since their splits gain most from a longer tile.
+  // The finish kernel needs two bytes of shared memory per record for a bin, and two for its position if the
+  // sort is stable. Eight-byte records get fewer bins, since their splits gain most from a longer tile.
   static constexpr std::size_t bin_bytes = Coder::stable || segmenting<Offsets> || sizeof(item) != 8 ? 2 : 1;
   static constexpr std::size_t split_tables = Coder::stable ? 16'400 : 9'300;
   using shape =
@@ -23,24 +24,25 @@ struct radix_level {
   using task = std::conditional_t<segmenting<Offsets>, segments_task, radix_task>;
   using lists = radix_lists<shape::size, task>;
 
-  // As many as keep a row's share of the books under 4.9% of its records. A digit has a count, and a share of
-  // a claim.
+  // The radix is the largest that keeps a row's bookkeeping under 4.9% of the bytes of its records. Each
+  // digit costs a row a 4-byte count and, in an unstable sort, an eighth of a 4-byte reservation counter.
   static constexpr std::size_t listed_bytes = 2 * sizeof(radix_bucket) + sizeof(radix_row) + 5 * sizeof(task);
   static constexpr auto digits = static_cast<unsigned>(std::bit_floor(
       min((shape::size * stored_bytes<Data> * 49 / 1000 - listed_bytes) * 2 / (Coder::stable ? 8 : 9), 256)));
   static constexpr int digit_bits = static_cast<int>(std::bit_width(digits)) - 1;
-  // The levels after the first that may settle less than a digit, by centring theirs or leaving some idle.
-  static constexpr std::uint8_t loose_levels = Coder::bits > 16 ? 2 : 0;
+  // The number of radix levels after the first that may resolve less than a whole digit, because they centre
+  // their digits on a frequent key or leave some idle.
+  static constexpr std::uint8_t partial_levels = Coder::bits > 16 ? 2 : 0;
 
   sort_buffers<Data, Spare> buffers;
   Coder coder;
   Offsets offsets;
-  lists own, next;  // this level's buckets; and its tasks, and the next level's buckets
+  lists own, next;  // own: this level's buckets; next: its tasks, and the next level's buckets
   radix_row* rows;
   digit_counts counts;
-  key_curve* curve;    // null after the first level
-  bounds wanted;       // the positions whose records must be right
-  unsigned task_size;  // neighbouring pieces are joined up to this
+  sample_cdf* cdf;     // null after the first level
+  bounds wanted;       // the positions that must end up with their sorted records
+  unsigned task_size;  // neighbouring pieces are joined into one task up to this size
 
   template <class View>
   WEFT_DEVICE_INLINE code code_at(const View& view, std::size_t i) const {
@@ -71,19 +73,19 @@ struct radix_level {
     }
   }
 
-  /// A bucket's digit for each code. It never falls as the code rises.
+  /// Maps a code to its digit within one bucket. A greater code never has a smaller digit.
   struct digit_map {
     code_scale<code> scale;
     code high;
-    const key_curve* curve;  // in shared memory
-    bool curved;
+    const sample_cdf* cdf;  // in shared memory
+    bool uses_cdf;
     unsigned used;
 
-    WEFT_DEVICE_INLINE digit_map(const radix_bucket& bucket, const key_curve& shared_curve)
+    WEFT_DEVICE_INLINE digit_map(const radix_bucket& bucket, const sample_cdf& shared_cdf)
         : scale(static_cast<code>(bucket.low), static_cast<code>(bucket.high)),
           high(static_cast<code>(bucket.high)),
-          curve(&shared_curve),
-          curved(bucket.curved),
+          cdf(&shared_cdf),
+          uses_cdf(bucket.uses_cdf),
           used(exact() ? digits : digits - bucket.idle_digits) {
       if (exact()) scale.factor = 1U << (32 - digit_bits);
     }
@@ -93,18 +95,20 @@ struct radix_level {
 
     WEFT_DEVICE_INLINE bool centred() const { return high - scale.low == 2; }
 
-    template <bool Curved>
+    template <bool UsesCdf>
     WEFT_DEVICE_INLINE unsigned digit(code c) const {
       const std::uint32_t scaled = scale(min(max(c, scale.low), high));
-      return Curved ? (*curve)(scaled) >> (32 - digit_bits)
-                    : static_cast<unsigned>(std::uint64_t{scaled} * used >> 32U);
+      return UsesCdf ? (*cdf)(scaled) >> (32 - digit_bits)
+                     : static_cast<unsigned>(std::uint64_t{scaled} * used >> 32U);
     }
-    WEFT_DEVICE_INLINE unsigned operator()(code c) const { return curved ? digit<true>(c) : digit<false>(c); }
+    WEFT_DEVICE_INLINE unsigned operator()(code c) const {
+      return uses_cdf ? digit<true>(c) : digit<false>(c);
+    }
 
-    /// `f(the same function)`, with its one branch taken outside f's loops.
+    /// Calls `f` with this map specialised for `uses_cdf`, so that f's loops need not test it.
     template <class F>
     WEFT_DEVICE_INLINE void unswitched(const F& f) const {
-      if (curved) {
+      if (uses_cdf) {
         f([&](code c) { return digit<true>(c); });
       } else {
         f([&](code c) { return digit<false>(c); });
@@ -112,21 +116,20 @@ struct radix_level {
     }
   };
 
-  /// For a level that has buckets. The block must synchronise before it uses the copy.
-  WEFT_DEVICE_INLINE void load_curve(key_curve& copy) const {
-    if (curve == nullptr || !own.buckets[0].curved) return;
-    for (unsigned k = own_thread(); k < key_curve::pieces; k += shape::threads)
-      copy.piece[k] = curve->piece[k];
+  /// The radix level must have a bucket. The block must synchronise before it uses the copy.
+  WEFT_DEVICE_INLINE void load_cdf(sample_cdf& copy) const {
+    if (cdf == nullptr || !own.buckets[0].uses_cdf) return;
+    for (unsigned k = own_thread(); k < sample_cdf::lines; k += shape::threads) copy.line[k] = cdf->line[k];
   }
 };
 
-/// A thread's records in registers. A key is extracted while loading, since a pointer to a member would push
-/// the record out of them.
+/// A thread's records, in registers. Unless the key is at a fixed place in the record, its code is computed
+/// while loading, since applying a pointer to a member later would spill the record to local memory.
 template <class Level>
 struct coded_items {
   static constexpr bool whole = Level::coder_type::whole;
 
-  blank_items<uninitialized_slot<typename Level::item>, Level::shape::items> records;
+  zeroed_items<uninitialized_slot<typename Level::item>, Level::shape::items> records;
   typename Level::code codes[whole ? 1 : Level::shape::items]{};
 
   template <class View>
@@ -155,7 +158,7 @@ struct code_range {
     return {weft::warp_reduce(w, least, minimum<Code>{}), weft::warp_reduce(w, most, maximum<Code>{})};
   }
 
-  /// With one barrier. Another must come before the next call.
+  /// Reduces over the block with one barrier. The caller needs another before it calls this again.
   template <int Threads>
   WEFT_DEVICE_INLINE code_range over_block(block<Threads> b) const {
     constexpr int warps = warps_in<block<Threads>>;
@@ -169,7 +172,7 @@ struct code_range {
 };
 
 /// Adds to a counter in shared memory, and returns what was there.
-WEFT_DEVICE_INLINE std::uint32_t bump(std::uint32_t& counter, std::uint32_t more = 1) {
+WEFT_DEVICE_INLINE std::uint32_t shared_fetch_add(std::uint32_t& counter, std::uint32_t more = 1) {
   return atomics::fetch(&counter, std::plus<std::uint32_t>{}, more, memory_scope::work_group);
 }
 

@@ -1,33 +1,34 @@
-// What becomes of a bucket once it has been counted, and the work that its pieces leave.
+// Decides what to do with a bucket once it has been counted, and lists its pieces as tasks and new buckets.
 #pragma once
 
 #include <weft/sorting/radix/level.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-enum class bucket_fate {
+enum class bucket_action {
   done,       // in order already; copied if it is in the spare buffer
   reversed,   // in the opposite order
-  rewritten,  // the counts tell every record
-  narrowed,   // all of it has one digit, so it stays for the next level
+  rewritten,  // each digit is one key, so the records are written from the counts
+  narrowed,   // all records have one digit, so the next radix level retries on a narrower range
   split,
 };
 
 template <class Level>
-WEFT_DEVICE_INLINE bucket_fate fate_of(const radix_bucket& bucket, const typename Level::digit_map& digit) {
+WEFT_DEVICE_INLINE bucket_action action_for(const radix_bucket& bucket,
+                                            const typename Level::digit_map& digit) {
   using code = typename Level::code;
   using coder = typename Level::coder_type;
-  if (bucket.settled || bucket.least == bucket.most || (bucket.seen & trend::falls) == 0)
-    return bucket_fate::done;
+  if (bucket.copy_only || bucket.least == bucket.most || (bucket.seen & trend::falls) == 0)
+    return bucket_action::done;
   if (coder::decodes && digit.exact() && bucket.least >= bucket.low && bucket.most <= bucket.high)
-    return bucket_fate::rewritten;
-  if ((bucket.seen & (trend::rises | (coder::stable ? trend::ties : 0))) == 0) return bucket_fate::reversed;
+    return bucket_action::rewritten;
+  if ((bucket.seen & (trend::rises | (coder::stable ? trend::ties : 0))) == 0) return bucket_action::reversed;
   return digit(static_cast<code>(bucket.least)) == digit(static_cast<code>(bucket.most))
-             ? bucket_fate::narrowed
-             : bucket_fate::split;
+             ? bucket_action::narrowed
+             : bucket_action::split;
 }
 
-/// In shared memory: where each digit's piece starts in a bucket.
+/// Where each digit's piece of a bucket starts. It lives in shared memory.
 template <class Level>
 struct bucket_pieces {
   using code = typename Level::code;
@@ -40,7 +41,7 @@ struct bucket_pieces {
   unsigned task_count;
   typename Level::task* tasks;
 
-  /// For the whole block.
+  /// Fills `starts`. Every thread of the block must call it.
   WEFT_DEVICE_INLINE void measure(const Level& level, const radix_bucket& bucket, unsigned rows) {
     const unsigned d = own_thread();
     const unsigned end = bucket.first_row + Level::lists::rows_of(bucket.size);
@@ -53,12 +54,12 @@ struct bucket_pieces {
     hardware::sync_block();
   }
 
-  /// After measure(), for a bucket that is being split.
-  WEFT_DEVICE_INLINE void leave_work(const Level& level, const radix_bucket& bucket,
-                                     const typename Level::digit_map& digit) {
+  /// Lists the tasks and the new buckets of a bucket that is being split. measure() must come first.
+  WEFT_DEVICE_INLINE void list_work(const Level& level, const radix_bucket& bucket,
+                                    const typename Level::digit_map& digit) {
     const unsigned d = own_thread();
     if (d < digits) {
-      if (too_long(d)) leave_bucket(level, bucket, digit);
+      if (too_long(d)) list_bucket(level, bucket, digit);
       joined[d] = static_cast<std::uint16_t>(detail::bisect(
           d + 1, digits, [&](unsigned e) { return starts[e + 1] - starts[d] <= level.task_size; }));
     }
@@ -84,20 +85,20 @@ struct bucket_pieces {
  private:
   WEFT_DEVICE_INLINE bool too_long(unsigned d) const { return starts[d + 1] - starts[d] > shape::size; }
 
-  WEFT_DEVICE_INLINE void leave_bucket(const Level& level, const radix_bucket& parent,
-                                       const typename Level::digit_map& digit) const {
+  WEFT_DEVICE_INLINE void list_bucket(const Level& level, const radix_bucket& parent,
+                                      const typename Level::digit_map& digit) const {
     const unsigned d = own_thread();
     const auto most = static_cast<code>(parent.most);
     const code low =
         detail::bisect(static_cast<code>(parent.least), most, [&](code c) { return digit(c) < d; });
     const code high = detail::bisect(low, most, [&](code c) { return digit(c + 1) <= d; });
     radix_bucket piece{starts[d], starts[d + 1] - starts[d], low, high, !parent.in_spare};
-    if (parent.heirs != 0) {
+    if (parent.inheriting_levels != 0) {
       piece.idle_digits = parent.idle_digits;
-      piece.heirs = static_cast<std::uint8_t>(parent.heirs - 1);
+      piece.inheriting_levels = static_cast<std::uint8_t>(parent.inheriting_levels - 1);
     }
-    piece.settled = low == high || starts[d] >= level.wanted.last || starts[d + 1] <= level.wanted.first;
-    if (piece.in_spare || !piece.settled) level.next.open(piece);
+    piece.copy_only = low == high || starts[d] >= level.wanted.last || starts[d + 1] <= level.wanted.first;
+    if (piece.in_spare || !piece.copy_only) level.next.add_bucket(piece);
   }
 };
 

@@ -16,15 +16,15 @@ struct row_split {
   static constexpr unsigned digits = Level::digits;
 
   struct digit_places {
-    std::size_t places[digits];  // where a digit's records go, less where they lie in the tile
-    std::size_t ends[digits];    // where those of the row's next tile would go
+    std::size_t places[digits];  // a digit's output position minus its start in the tile
+    std::size_t ends[digits];    // a digit's output position for the row's next tile
     std::uint32_t next[stable ? 1 : digits];
     std::uint16_t of_warps[stable ? threads / 32 : 1][stable ? digits : 1];
   };
 
-  struct room {
+  struct storage {
     uninitialized_slot<typename Level::item> tile[shape::size];
-    key_curve curve;
+    sample_cdf cdf;
     union {
       digit_places of_row;
       bucket_pieces<Level> pieces;
@@ -34,8 +34,8 @@ struct row_split {
   const Level& level;
   const radix_bucket& bucket;
   const digit_map& map;
-  unsigned index, rows;   // this row, and how many the level has
-  std::uint32_t* claims;  // null if the counts give the row its places
+  unsigned index, rows;         // this row's index, and the radix level's number of rows
+  std::uint32_t* reservations;  // null if the scanned counts give the row its output positions
 
   template <class From, class To>
   WEFT_DEVICE_INLINE void move(const From& from, const To& to, const radix_row& row) const {
@@ -54,13 +54,13 @@ struct row_split {
     }
   }
 
-  // Whole: the tile is full, and all of its row. Leads: it is the row's first.
+  // `Whole` means that the row is exactly one full tile.
   template <bool Whole, class From, class To>
   WEFT_DEVICE_INLINE void move_tile(const From& from, const To& to, std::size_t first, unsigned size,
-                                    bool leads) const {
-    room& r = sorter_room<room>();
+                                    bool first_tile) const {
+    storage& r = sorter_storage<storage>();
     const unsigned t = own_thread();
-    // If the order matters, a warp takes a run of the tile.
+    // In a stable sort the items are warp-striped, so that each warp ranks consecutive records.
     constexpr unsigned step = stable ? unsigned{config::warp_size} : threads;
     const unsigned own = stable ? t / config::warp_size * config::warp_size * (shape::items - 1) + t : t;
 
@@ -69,7 +69,7 @@ struct row_split {
     coded_items<Level> items;
     each<Whole, step>(own, size,
                       [&](unsigned i, std::size_t k) { items.load(level, i, from, first + own + k); });
-    digit_share share = t < digits && leads ? own_share() : digit_share{};
+    digit_share share = t < digits && first_tile ? own_share() : digit_share{};
     if constexpr (stable) {
       std::uint32_t ranks[shape::items]{};
       map.unswitched([&](const auto& digit) {
@@ -77,16 +77,16 @@ struct row_split {
                           [&](unsigned i, std::size_t /*k*/) { ranks[i] = digit(items.code_of(level, i)); });
       });
       share.count = rank_in_warps<Whole>(ranks, own, size);
-      open_digits<Whole>(share, leads);
+      scan_digits<Whole>(share, first_tile);
       const std::uint16_t* firsts = r.of_row.of_warps[t / config::warp_size];
       each<Whole, step>(own, size, [&](unsigned i, std::size_t /*k*/) {
         detail::overwrite(r.tile[firsts[ranks[i] & 0xFFFFU] + (ranks[i] >> 16U)], items.records[i]);
       });
     } else {
       if constexpr (!Whole) share.count = recounted;
-      const std::uint32_t claim = open_digits<Whole>(share, leads);
+      const std::uint32_t reserved_offset = scan_digits<Whole>(share, first_tile);
       map.centred() ? place_around_centre<Whole>(items, size) : place_in_any_order<Whole>(items, size);
-      if (t < digits) r.of_row.places[t] += claim;
+      if (t < digits) r.of_row.places[t] += reserved_offset;
     }
     hardware::sync_block();
 
@@ -98,10 +98,10 @@ struct row_split {
     });
   }
 
-  // A store follows its atomic by some items, so that it does not wait.
+  // Each store comes a few items after the atomic that gives its slot, to hide the atomic's latency.
   template <bool Whole>
   WEFT_DEVICE_INLINE void place_in_any_order(coded_items<Level>& items, unsigned size) const {
-    room& r = sorter_room<room>();
+    storage& r = sorter_storage<storage>();
     constexpr unsigned lag = min(shape::items, 4);
     const auto live = [&](unsigned i) {
       return i < shape::items && (Whole || own_thread() + i * threads < size);
@@ -110,27 +110,28 @@ struct row_split {
     map.unswitched([&](const auto& digit) {
       WEFT_UNROLL
       for (unsigned i = 0; i < shape::items + lag; ++i) {
-        if (live(i)) slots[i] = bump(r.of_row.next[digit(items.code_of(level, i))]);
+        if (live(i)) slots[i] = shared_fetch_add(r.of_row.next[digit(items.code_of(level, i))]);
         if (live(i - lag)) detail::overwrite(r.tile[slots[i - lag]], items.records[i - lag]);
       }
     });
   }
 
-  // Nearly all have one digit, so a thread takes its places for that at once.
+  // Nearly all records have the frequent key's digit, 1, so a thread takes its slots for those in one atomic.
   template <bool Whole>
   WEFT_DEVICE_INLINE void place_around_centre(coded_items<Level>& items, unsigned size) const {
-    room& r = sorter_room<room>();
+    storage& r = sorter_storage<storage>();
     const auto digit = [&](unsigned i) { return map.template digit<false>(items.code_of(level, i)); };
     unsigned next = 0;
     each<Whole>(own_thread(), size, [&](unsigned i, std::size_t /*k*/) { next += digit(i) == 1 ? 1U : 0U; });
-    next = bump(r.of_row.next[1], next);
+    next = shared_fetch_add(r.of_row.next[1], next);
     each<Whole>(own_thread(), size, [&](unsigned i, std::size_t /*k*/) {
-      detail::overwrite(r.tile[digit(i) == 1 ? next++ : bump(r.of_row.next[digit(i)])], items.records[i]);
+      detail::overwrite(r.tile[digit(i) == 1 ? next++ : shared_fetch_add(r.of_row.next[digit(i)])],
+                        items.records[i]);
     });
   }
 
-  /// Of this thread's digit: the size of its piece, where the row's records go if the piece starts the
-  /// bucket, and how many those are.
+  /// For this thread's digit: the size of its piece, where the row's records would go if that piece were the
+  /// bucket's first, and how many of them the row has.
   struct digit_share {
     std::size_t piece, place;
     unsigned count;
@@ -141,51 +142,53 @@ struct row_split {
     const unsigned end = start + Level::lists::rows_of(bucket.size);
     const auto before =
         level.counts.before(std::array<unsigned, 4>{start, index, index + 1, end}, rows, own_thread());
-    return {before[3] - before[0], bucket.first + (claims != nullptr ? 0 : before[1] - before[0]),
+    return {before[3] - before[0], bucket.first + (reservations != nullptr ? 0 : before[1] - before[0]),
             static_cast<unsigned>(before[2] - before[1])};
   }
 
   // One scan finds where each digit's piece starts in the bucket, and where its records do in the tile.
-  // Returns this thread's claim, which is still to be added to its place, so that nothing waits for it yet.
+  // Returns the offset that this thread reserved, which the caller adds later to hide the atomic's latency.
   template <bool Whole>
-  WEFT_DEVICE_INLINE std::uint32_t open_digits(const digit_share& share, bool leads) const {
-    digit_places& p = sorter_room<room>().of_row;
+  WEFT_DEVICE_INLINE std::uint32_t scan_digits(const digit_share& share, bool first_tile) const {
+    digit_places& p = sorter_storage<storage>().of_row;
     const unsigned t = own_thread();
     const std::uint64_t starts =
         sum_of_threads<digits>(std::uint64_t{share.piece << 16U | share.count}).before;
-    std::uint32_t claim = 0;
+    std::uint32_t reserved_offset = 0;
     if (t < digits) {
-      if (claims != nullptr)
-        claim = atomics::fetch(claims + t, std::plus<std::uint32_t>{}, share.count, memory_scope::device);
+      if (reservations != nullptr)
+        reserved_offset =
+            atomics::fetch(reservations + t, std::plus<std::uint32_t>{}, share.count, memory_scope::device);
       const auto start = static_cast<std::uint16_t>(starts);
-      const std::size_t place = leads ? share.place + (starts >> 16U) : p.ends[t];
+      const std::size_t place = first_tile ? share.place + (starts >> 16U) : p.ends[t];
       p.places[t] = place - start;
-      if constexpr (!Whole) p.ends[t] = place + (claims != nullptr ? 0 : share.count);
-      open_digit(start);
+      if constexpr (!Whole) p.ends[t] = place + (reservations != nullptr ? 0 : share.count);
+      set_digit_start(start);
     }
     hardware::sync_block();
-    return claim;
+    return reserved_offset;
   }
 
-  // For a row of two tiles, whose counts are of both. Returns that of this thread's digit.
+  // Counts this thread's digit in one tile, since the counts of a bucket's last row may cover two.
   template <class From>
   WEFT_DEVICE_INLINE unsigned recount(const From& from, std::size_t first, unsigned size) const {
-    room& r = sorter_room<room>();
+    storage& r = sorter_storage<storage>();
     const unsigned t = own_thread();
     if (t < digits) r.of_row.next[t] = 0;
     hardware::sync_block();
     WEFT_UNROLL_BY(4)
-    for (unsigned k = t; k < size; k += threads) bump(r.of_row.next[map(level.code_at(from, first + k))]);
+    for (unsigned k = t; k < size; k += threads)
+      shared_fetch_add(r.of_row.next[map(level.code_at(from, first + k))]);
     hardware::sync_block();
     return t < digits ? r.of_row.next[t] : 0;
   }
 
-  // Puts above each digit how many of its warp's earlier records have it too. Returns the count of this
-  // thread's digit.
+  // `ranks` holds digits. Puts in the upper half of each how many of the warp's earlier records have that
+  // digit. Returns the tile's count of this thread's digit.
   template <bool Whole>
   WEFT_DEVICE_INLINE static unsigned rank_in_warps(std::uint32_t (&ranks)[shape::items], unsigned own,
                                                    unsigned size) {
-    room& r = sorter_room<room>();
+    storage& r = sorter_storage<storage>();
     const auto w = block<threads>{}.warp();
     std::uint16_t* counts = r.of_row.of_warps[w.id()];
     for (auto d = static_cast<unsigned>(w.thread_id()); d < digits; d += config::warp_size) counts[d] = 0;
@@ -208,8 +211,8 @@ struct row_split {
   }
 
   // This thread's digit starts at `start` in the tile.
-  WEFT_DEVICE_INLINE static void open_digit(std::uint16_t start) {
-    room& r = sorter_room<room>();
+  WEFT_DEVICE_INLINE static void set_digit_start(std::uint16_t start) {
+    storage& r = sorter_storage<storage>();
     if constexpr (stable) {
       for (unsigned k = 0; k < threads / config::warp_size; ++k) {
         const std::uint16_t count = r.of_row.of_warps[k][own_thread()];

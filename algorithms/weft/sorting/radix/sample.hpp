@@ -1,4 +1,4 @@
-// The kernels that start a radix sort: from a sample of the keys, or from the segments.
+// The kernels that list a radix sort's first buckets: from a sample of the keys, or from the segments.
 #pragma once
 
 #include <weft/sorting/radix/counting_sort.hpp>
@@ -6,27 +6,27 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// One block makes the whole range the first bucket, with digits that should each get a like share of it.
+/// One block makes the whole range the first bucket, and chooses digits that divide a sample of it evenly.
 template <class Level>
 struct radix_sample {
   using code = typename Level::code;
   static constexpr unsigned threads = 512;
   static constexpr unsigned most_items = 16;
-  static constexpr unsigned pieces_each = key_curve::pieces / 256;
+  static constexpr unsigned lines_each = sample_cdf::lines / 256;
 
   Level level;
   unsigned levels;
-  code_tally* tally;  // null if it is not worth trying
+  code_histogram* histogram;  // null if the counting sort is not worth trying
 
   WEFT_DEVICE_INLINE void operator()() const {
     const block<threads> b;
     const unsigned t = own_thread();
-    auto& counts = b.template shared<std::array<std::uint32_t, key_curve::pieces>>();
+    auto& counts = b.template shared<std::array<std::uint32_t, sample_cdf::lines>>();
     auto& seen = b.template shared<std::uint32_t, trend>();
-    for (unsigned k = t; k < key_curve::pieces; k += threads) counts[k] = 0;
-    if (t <= levels) level.own.tally[t] = {};
+    for (unsigned k = t; k < sample_cdf::lines; k += threads) counts[k] = 0;
+    if (t <= levels) level.own.lengths[t] = {};
     if (t == 0) seen = 0;
-    if (t == 0 && tally != nullptr) tally->active = 0;
+    if (t == 0 && histogram != nullptr) histogram->active = 0;
     b.sync();
     const std::size_t size = live_extent(level.buffers.data);
     if (size <= Level::shape::size) {
@@ -49,41 +49,43 @@ struct radix_sample {
     atomics::fetch(&seen, std::bit_or<std::uint32_t>{}, own_trend, memory_scope::work_group);
     range = range.over_block(b);
 
-    // Rounded outwards, since keys that fill some bits leave a sample just short of both ends.
+    // Round the range outwards, since a sample of keys that fill some bits falls just short of both ends.
     const code slack = low_bits<code>(max(highest_bit((range.most - range.least) | 1U) - 7, 0));
     radix_bucket all{0, size, range.least & ~slack, range.most | slack};
     const code_scale<code> scale(range.least & ~slack, range.most | slack);
-    detail::each_slot<most_items, 1>(
-        0, items, [&](unsigned i, unsigned /*i*/) { bump(counts[key_curve::piece_of(scale(codes[i]))]); });
+    detail::each_slot<most_items, 1>(0, items, [&](unsigned i, unsigned /*i*/) {
+      shared_fetch_add(counts[sample_cdf::line_of(scale(codes[i]))]);
+    });
     b.sync();
-    all.curved = draw_curve(b, counts.data(), items * threads) && all.high - all.low >= Level::digits;
+    all.uses_cdf = build_cdf(b, counts.data(), items * threads) && all.high - all.low >= Level::digits;
     using idle = idle_digits<Level>;
     if (!idle::needs_three_splits(all)) {
-      if (!all.curved) all.idle_digits = idle::in_two_levels(b.warp(), counts.data(), items * threads, size);
+      if (!all.uses_cdf)
+        all.idle_digits = idle::in_two_levels(b.warp(), counts.data(), items * threads, size);
     } else if (copies_of_a_key(b, codes, items, counts.data(), size) < Level::shape::size / 2) {
-      // Keys with more copies need no tasks once they are parted, which all the digits do soonest.
+      // Keys with more copies need no sorting once they are separated, which using all digits does soonest.
       all.idle_digits = idle::in_three_levels(size);
-      all.heirs = Level::loose_levels;
+      all.inheriting_levels = Level::partial_levels;
     }
     all.seen = trend::mixed(seen) ? +trend::any : 0;
-    if (t == 0) level.own.open(all);
+    if (t == 0) level.own.add_bucket(all);
 
-    // With fewer codes than digits, the first level writes them out by itself.
-    if (tally == nullptr || all.seen == 0 || all.high - all.low < Level::digits ||
-        all.high - all.low >= code_tally::codes)
+    // With fewer codes than digits, the first radix level already writes the keys from its counts.
+    if (histogram == nullptr || all.seen == 0 || all.high - all.low < Level::digits ||
+        all.high - all.low >= code_histogram::codes)
       return;
-    for (unsigned k = t; k <= code_tally::codes; k += threads) tally->starts[k] = 0;
+    for (unsigned k = t; k <= code_histogram::codes; k += threads) histogram->starts[k] = 0;
     if (t != 0) return;
-    // The span lies in the middle of the tally's, unless that would pass either end of the codes.
+    // Centre the histogram on the sample's range, unless it would then pass the least or the greatest code.
     const std::uint64_t top =
-        low_bits<std::uint64_t>(max(Level::coder_type::bits, 16)) - (code_tally::codes - 1);
-    tally->low = min(all.low - min(all.low, (code_tally::codes - 1 - (all.high - all.low)) / 2), top);
-    tally->active = 1;
+        low_bits<std::uint64_t>(max(Level::coder_type::bits, 16)) - (code_histogram::codes - 1);
+    histogram->low = min(all.low - min(all.low, (code_histogram::codes - 1 - (all.high - all.low)) / 2), top);
+    histogram->active = 1;
   }
 
  private:
-  // About how many records have the code of a record chosen at random. Each sample takes a slot of the table,
-  // and looks whether the last one there was its equal.
+  // Estimates how many records share the code of a random record. Each sampled code swaps its fingerprint
+  // into a hash table, and counts a match if it displaces an equal one.
   WEFT_DEVICE_INLINE static std::size_t copies_of_a_key(block<threads> b, const code (&codes)[most_items],
                                                         unsigned items, std::uint32_t* table,
                                                         std::size_t size) {
@@ -91,18 +93,18 @@ struct radix_sample {
     unsigned equals = 0;
     detail::each_slot<most_items, 1>(0, items, [&](unsigned i, unsigned /*i*/) {
       const std::uint64_t mixed = scrambled(codes[i]);
-      const auto print = static_cast<std::uint32_t>(mixed);
+      const auto fingerprint = static_cast<std::uint32_t>(mixed);
       const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::work_group> slot(
-          table[key_curve::piece_of(static_cast<std::uint32_t>(mixed >> 32U))]);
-      equals += slot.exchange(print) == print ? 1U : 0U;
+          table[sample_cdf::line_of(static_cast<std::uint32_t>(mixed >> 32U))]);
+      equals += slot.exchange(fingerprint) == fingerprint ? 1U : 0U;
     });
-    return sum_of_threads<threads>(equals).total * size / (std::size_t{items} * threads * key_curve::pieces);
+    return sum_of_threads<threads>(equals).total * size / (std::size_t{items} * threads * sample_cdf::lines);
   }
 
-  // Returns whether the sample is so uneven that even digits would not do.
-  WEFT_DEVICE_INLINE bool draw_curve(block<threads> b, const std::uint32_t* counts, unsigned samples) const {
-    const unsigned first = own_thread() * pieces_each;
-    const unsigned last = min(first + pieces_each, key_curve::pieces);
+  // Returns whether the sample is too skewed for digits of equal width.
+  WEFT_DEVICE_INLINE bool build_cdf(block<threads> b, const std::uint32_t* counts, unsigned samples) const {
+    const unsigned first = own_thread() * lines_each;
+    const unsigned last = min(first + lines_each, sample_cdf::lines);
     std::uint32_t own = 0;
     for (unsigned k = first; k < last; ++k) own += counts[k];
     std::array<std::uint32_t, 1> sums{own | (own > samples / 256 * 3 / 2 + 16 ? 1U << 16U : 0)};
@@ -110,14 +112,14 @@ struct radix_sample {
     std::uint32_t before = sums[0] & 0xFFFFU;
     for (unsigned k = first; k < last; before += counts[k++]) {
       const std::uint32_t start = before * 0xFFFFU / samples;
-      level.curve->piece[k] = start << 16U | ((before + counts[k]) * 0xFFFFU / samples - start);
+      level.cdf->line[k] = start << 16U | ((before + counts[k]) * 0xFFFFU / samples - start);
     }
     return total >> 16U != 0;
   }
 };
 
-/// A thread a segment. The segments that start in one window of positions make one task, which the first of
-/// them writes. Only the last can be too long for that, and is then a task of its own, or a bucket.
+/// Runs a thread per segment. The segments that start in one window of positions make one task, listed by the
+/// first one's thread. Only the last can overflow the tile, and is then its own task or bucket.
 template <class Level>
 struct segment_listing {
   static constexpr unsigned threads = 256;
@@ -141,16 +143,16 @@ struct segment_listing {
                                return offset_at(level.offsets, s + 1 + k) < start + width;
                              });
     const bool fits = offset_at(level.offsets, last + 1) - first <= tile;
-    leave(s, fits ? last + 1 : last);
-    if (!fits) leave(last, last + 1);
+    list_segments(s, fits ? last + 1 : last);
+    if (!fits) list_segments(last, last + 1);
   }
 
  private:
-  WEFT_DEVICE_INLINE void leave(std::size_t segment, std::size_t end) const {
+  WEFT_DEVICE_INLINE void list_segments(std::size_t segment, std::size_t end) const {
     const std::size_t first = offset_at(level.offsets, segment);
     const std::size_t size = offset_at(level.offsets, end) - first;
     if (size > tile) {
-      level.own.open({first, size, 0, low_bits<std::uint64_t>(Level::coder_type::bits)});
+      level.own.add_bucket({first, size, 0, low_bits<std::uint64_t>(Level::coder_type::bits)});
     } else if (size > 1) {
       *level.next.reserve(1) = {{first, static_cast<unsigned>(size), false}, {segment + 1, end}};
     }

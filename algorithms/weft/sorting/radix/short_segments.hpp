@@ -1,4 +1,4 @@
-// A task whose segments are all short: a thread sorts each in its registers.
+// Sorts a task whose segments are all short: a thread sorts a whole segment in its registers.
 #pragma once
 
 #include <weft/sorting/merge/block_sort.hpp>
@@ -12,14 +12,14 @@ struct short_segments {
   using item = typename Level::item;
   using code = typename Level::code;
   using coder = typename Level::coder_type;
-  using room = padded_slots<item, shape::size>;
+  using storage = padded_slots<item, shape::size>;
   static constexpr unsigned longest = min(max(64 / unsigned{sizeof(item)}, 2), 16);
 
   const Level& level;
   const segments_task& task;
 
-  /// For the whole block. Returns false, with nothing changed, if a segment is too long.
-  WEFT_DEVICE_INLINE bool sort(room& tile) const {
+  /// The whole block must call it. Returns false, with the data unchanged, if a segment is too long.
+  WEFT_DEVICE_INLINE bool sort(storage& tile) const {
     const std::size_t count = task.inner.size() + 1;
     const bool piece_of_one = task.inner.first == 0;
     if (piece_of_one || task.size > count * longest) return false;
@@ -30,7 +30,7 @@ struct short_segments {
       detail::each_slot<shape::items, shape::threads, 4>(own_thread(), task.size, f);
     };
     const std::size_t own = task.first + own_thread();
-    blank_items<uninitialized_slot<item>, shape::items> records;
+    zeroed_items<uninitialized_slot<item>, shape::items> records;
     each([&](unsigned i, unsigned /*k*/) {
       std::construct_at(&records[i].value,
                         level.item_at(level.buffers.data, own + std::size_t{i} * shape::threads));
@@ -59,9 +59,9 @@ struct short_segments {
   }
 
   // The unused items have the greatest code, so they stay at the end.
-  WEFT_DEVICE_INLINE void sort_one(room& tile, tile_part part) const {
+  WEFT_DEVICE_INLINE void sort_one(storage& tile, tile_part part) const {
     code codes[longest];
-    [[maybe_unused]] blank_items<uninitialized_slot<item>, longest> records;
+    [[maybe_unused]] zeroed_items<uninitialized_slot<item>, longest> records;
     WEFT_UNROLL
     for (code& c : codes) c = ~code{0};
     detail::each_slot<longest, 1>(part.first, part.last, [&](unsigned i, unsigned k) {

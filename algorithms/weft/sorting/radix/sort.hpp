@@ -8,7 +8,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Takes all its scratch when it is made, and changes nothing until it is run.
+/// The constructor allocates all the scratch, so running out of memory leaves the data unchanged.
 template <class Data, class Spare, class Coder, class Offsets>
 class radix_sorter {
   using level_type = radix_level<Data, Spare, Coder, Offsets>;
@@ -16,10 +16,10 @@ class radix_sorter {
   static constexpr bool segmented = segmenting<Offsets>;
   static constexpr int count_blocks =
       shape::items * sizeof(typename Coder::code) <= 80 ? tuning::count_blocks : 2;
-  // Each level settles a digit of the code, but for the first, which trusts a sample, and the loose ones; a
-  // last one copies back.
+  // Each radix level resolves a digit of the code, except the first, whose sample may mislead, and the
+  // partial ones. One more level copies back from the spare buffer.
   static constexpr unsigned most_levels =
-      ceil_div(Coder::bits, level_type::digit_bits) + level_type::loose_levels + 2U;
+      ceil_div(Coder::bits, level_type::digit_bits) + level_type::partial_levels + 2U;
 
  public:
   static bool needs_spare(std::size_t size) { return size > shape::size; }
@@ -38,7 +38,7 @@ class radix_sorter {
     lay_out(bytes);
     auto start = reinterpret_cast<std::uintptr_t>(work.scratch<std::byte>(bytes));
     lay_out(start);
-    if (work.waits()) opened_ = work.result<std::uint64_t>();
+    if (work.waits()) host_lengths_ = work.result<std::uint64_t>();
   }
 
   void run() {
@@ -60,7 +60,7 @@ class radix_sorter {
     const auto take = [&]<class T>(T*& column, std::size_t count) {
       column = detail::spare_columns(device_span<T>(nullptr, 0), count, next).data();
     };
-    take(level_.own.tally, most_levels + 1);
+    take(level_.own.lengths, most_levels + 1);
     take(level_.own.buckets, most_rows_);
     take(level_.next.buckets, most_rows_);
     take(level_.next.tasks, most_tasks_);
@@ -69,62 +69,64 @@ class radix_sorter {
     if (size_ >> 32U != 0)
       take(level_.counts.high, std::size_t{digit_counts::most_groups} * level_type::digits);
     if constexpr (!Coder::stable)
-      take(level_.counts.claimed, most_rows_ / digit_counts::claiming_rows * level_type::digits);
-    if constexpr (!segmented) take(level_.curve, 1);
+      take(level_.counts.reserved, most_rows_ / digit_counts::reserving_rows * level_type::digits);
+    if constexpr (!segmented) take(level_.cdf, 1);
     level_.counts.digits = level_type::digits;
     level_.counts.groups = min(static_cast<unsigned>(units_) * count_blocks, digit_counts::most_groups);
-    level_.next.tally = level_.own.tally + 1;
+    level_.next.lengths = level_.own.lengths + 1;
   }
 
   void sort(level_type& level) {
-    if (level.own.tally == nullptr)
+    if (level.own.lengths == nullptr)
       return detail::launch_sorter<shape>(work_, 1, radix_finish<level_type>{level, nullptr, false});
-    survey(level);
-    // The blocks that start in order keep neighbouring rows' writes together, so each row gets one. But a
-    // level that is probably idle must be quick to pass.
+    sample_or_list_segments(level);
+    // Each row gets a block, since blocks start in order and so keep neighbouring rows' writes together. But
+    // a radix level that is probably empty gets few blocks, so that it costs little.
     const std::size_t few = units_ * tuning::looping_blocks;
     std::size_t blocks = segmented ? min(most_rows_, few) : most_rows_ + 1;
-    std::size_t piece = segmented ? 0 : size_;  // if the digits share the records out evenly
+    std::size_t piece = segmented ? 0 : size_;  // its expected size, if the digits divide evenly
     for (unsigned depth = 0; depth < most_levels; ++depth) {
       piece /= level_type::digits;
       const bool expected_last = piece <= shape::size;
-      // A wait costs more than an idle level, so one that skewed keys would need is launched unasked.
-      const bool asks = opened_ != nullptr && expected_last &&
-                        (depth != 0 || size_ <= tuning::one_level_tiles * shape::size);
-      run_level(level, most_rows_ == 0 ? 0 : blocks,
-                {level, asks ? opened_ : nullptr, std::cmp_less(depth, level_type::loose_levels)});
+      // Waiting to learn whether buckets remain costs more than an empty radix level, so the second level,
+      // which skewed keys would need, is launched without waiting unless the input is small.
+      const bool reads_back = host_lengths_ != nullptr && expected_last &&
+                              (depth != 0 || size_ <= tuning::one_level_tiles * shape::size);
+      run_level(
+          level, most_rows_ == 0 ? 0 : blocks,
+          {level, reads_back ? host_lengths_ : nullptr, std::cmp_less(depth, level_type::partial_levels)});
       if (most_rows_ == 0) return;
       blocks = expected_last ? min(most_rows_ + 1, few) : blocks + level_type::digits;
-      if (asks) {
+      if (reads_back) {
         work_.wait();
-        const level_tally tally{*opened_, 0};
-        if (tally.buckets() == 0) return;
-        blocks = std::size_t{tally.rows()} + tally.buckets();
+        const list_lengths lengths{*host_lengths_, 0};
+        if (lengths.buckets() == 0) return;
+        blocks = std::size_t{lengths.rows()} + lengths.buckets();
       }
       std::swap(level.own.buckets, level.next.buckets);
-      level.own.tally = level.next.tally++;
-      level.curve = nullptr;
+      level.own.lengths = level.next.lengths++;
+      level.cdf = nullptr;
     }
   }
 
-  void survey(const level_type& level) {
+  void sample_or_list_segments(const level_type& level) {
     stream_state& stream = work_.stream();
     if constexpr (segmented) {
       using kernel = segment_listing<level_type>;
-      runtime::set_bytes(level.own.tally, 0, (most_levels + 1) * sizeof(level_tally), stream.stream);
+      runtime::set_bytes(level.own.lengths, 0, (most_levels + 1) * sizeof(list_lengths), stream.stream);
       stream.launch<kernel::threads>({ceil_div(level.offsets.extent(), kernel::threads), kernel::threads},
                                      kernel{level, work_.faults().word});
     } else {
       using kernel = radix_sample<level_type>;
-      code_tally* tally = nullptr;
+      code_histogram* histogram = nullptr;
       if constexpr (Coder::decodes) {
         if (size_ >= units_ * tuning::counting_sort_unit_records &&
-            size_ * sizeof(typename Data::value_type) >= sizeof(code_tally))
-          tally = reinterpret_cast<code_tally*>(level.buffers.spare.data());
+            size_ * sizeof(typename Data::value_type) >= sizeof(code_histogram))
+          histogram = reinterpret_cast<code_histogram*>(level.buffers.spare.data());
       }
-      stream.launch<kernel::threads>({1, kernel::threads}, kernel{level, most_levels, tally});
+      stream.launch<kernel::threads>({1, kernel::threads}, kernel{level, most_levels, histogram});
       if constexpr (Coder::decodes) {
-        if (tally != nullptr) detail::sort_by_tally(work_, level, tally);
+        if (histogram != nullptr) detail::launch_counting_sort(work_, level, histogram);
       }
     }
   }
@@ -135,7 +137,7 @@ class radix_sorter {
       stream.launch<shape::threads, count_blocks>(
           {min<std::size_t>(level.counts.groups, most_rows_), shape::threads},
           radix_count<level_type>{level});
-      stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.tally, level.counts});
+      stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.lengths, level.counts});
       detail::launch_sorter<shape>(work_, blocks, radix_split<level_type>{level});
     }
     detail::launch_sorter<shape>(work_, min(most_tasks_, units_ * shape::min_blocks * tuning::finish_waves),
@@ -146,7 +148,7 @@ class radix_sorter {
   std::size_t size_, units_, most_rows_;
   std::size_t most_tasks_ = 0;
   level_type level_;
-  std::uint64_t* opened_ = nullptr;
+  std::uint64_t* host_lengths_ = nullptr;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

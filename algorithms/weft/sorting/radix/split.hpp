@@ -1,4 +1,4 @@
-// The third kernel of a level: it moves each row's records to their digits' pieces, in the other buffer.
+// The third kernel of a radix level: it moves each row's records to their digits' pieces in the other buffer.
 #pragma once
 
 #include <weft/sorting/radix/counting_sort.hpp>
@@ -6,73 +6,74 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Blocks take the buckets, whose pieces they list, and then the rows, in turn.
+/// The blocks stride over two kinds of job: listing the pieces of each bucket, and then moving each row.
 template <class Level>
 struct radix_split {
   using shape = typename Level::shape;
   using record = typename Level::record;
   using digit_map = typename Level::digit_map;
-  using room = typename row_split<Level>::room;
+  using storage = typename row_split<Level>::storage;
   static constexpr unsigned threads = shape::threads;
   static constexpr unsigned digits = Level::digits;
 
   Level level;
 
   WEFT_DEVICE_INLINE void operator()() const {
-    const level_tally tally = *level.own.tally;
+    const list_lengths lengths = *level.own.lengths;
     const auto step = static_cast<unsigned>(hardware::block_count());
     auto job = static_cast<unsigned>(hardware::block_index());
-    if (job >= tally.buckets() + tally.rows()) return;
-    level.load_curve(sorter_room<room>().curve);
-    for (; job < tally.buckets(); job += step) {
+    if (job >= lengths.buckets() + lengths.rows()) return;
+    level.load_cdf(sorter_storage<storage>().cdf);
+    for (; job < lengths.buckets(); job += step) {
       hardware::sync_block();
-      list_pieces(level.own.buckets[job], tally.rows());
+      list_pieces(level.own.buckets[job], lengths.rows());
     }
-    for (job -= tally.buckets(); job < tally.rows(); job += step) {
+    for (job -= lengths.buckets(); job < lengths.rows(); job += step) {
       hardware::sync_block();
-      move_row(job, tally.rows());
+      move_row(job, lengths.rows());
     }
   }
 
  private:
   WEFT_DEVICE_INLINE void list_pieces(const radix_bucket& bucket, unsigned rows) const {
-    room& r = sorter_room<room>();
-    const digit_map digit(bucket, r.curve);
-    const bucket_fate fate = fate_of<Level>(bucket, digit);
-    if (fate == bucket_fate::narrowed && own_thread() == 0)
-      level.next.open({bucket.first, bucket.size, bucket.least, bucket.most, bucket.in_spare});
-    if (fate != bucket_fate::split) return;
+    storage& r = sorter_storage<storage>();
+    const digit_map digit(bucket, r.cdf);
+    const bucket_action action = action_for<Level>(bucket, digit);
+    if (action == bucket_action::narrowed && own_thread() == 0)
+      level.next.add_bucket({bucket.first, bucket.size, bucket.least, bucket.most, bucket.in_spare});
+    if (action != bucket_action::split) return;
     r.pieces.measure(level, bucket, rows);
-    r.pieces.leave_work(level, bucket, digit);
+    r.pieces.list_work(level, bucket, digit);
   }
 
   WEFT_DEVICE_INLINE void move_row(unsigned index, unsigned rows) const {
     const radix_row row = level.rows[index];
     const radix_bucket& bucket = level.own.buckets[row.bucket];
-    const digit_map digit(bucket, sorter_room<room>().curve);
-    const bucket_fate fate = fate_of<Level>(bucket, digit);
-    if (fate == bucket_fate::split) {
+    const digit_map digit(bucket, sorter_storage<storage>().cdf);
+    const bucket_action action = action_for<Level>(bucket, digit);
+    if (action == bucket_action::split) {
       const row_split<Level> split{
-          level, bucket, digit,
-          index, rows,   Level::coder_type::stable ? nullptr : level.counts.claims_of(bucket, shape::size)};
+          level, bucket,
+          digit, index,
+          rows,  Level::coder_type::stable ? nullptr : level.counts.reservations_of(bucket, shape::size)};
       level.buffers.from(row.in_spare, [&](const auto& from, const auto& to) { split.move(from, to, row); });
-    } else if (fate == bucket_fate::rewritten) {
+    } else if (action == bucket_action::rewritten) {
       if constexpr (Level::coder_type::decodes) rewrite(row, bucket, rows);
-    } else if (fate == bucket_fate::reversed) {
+    } else if (action == bucket_action::reversed) {
       reverse(row, bucket.size);
-    } else if (fate == bucket_fate::done && row.in_spare) {
-      copy_back(row, bucket.settled ? bucket.low == bucket.high : bucket.least == bucket.most);
+    } else if (action == bucket_action::done && row.in_spare) {
+      copy_back(row, bucket.copy_only ? bucket.low == bucket.high : bucket.least == bucket.most);
     }
   }
 
-  // Equal: so are all its codes.
+  // `equal` means that the bucket has one code, so records that are just codes can all be copied from one.
   WEFT_DEVICE_INLINE void copy_back(const radix_row& row, bool equal) const {
     const std::size_t step = Level::coder_type::decodes && equal ? 0 : 1;
     for (unsigned done = 0; done < row.size; done += shape::size) {
       const auto each = [&](const auto& f) {
         detail::each_slot<shape::items, threads>(done + own_thread(), row.size, f);
       };
-      blank_items<uninitialized_slot<record>, shape::items> records;
+      zeroed_items<uninitialized_slot<record>, shape::items> records;
       each([&](unsigned i, unsigned k) {
         std::construct_at(&records[i].value, detail::record_at(level.buffers.spare, row.first + k * step));
       });
@@ -93,7 +94,7 @@ struct radix_split {
   }
 
   WEFT_DEVICE_INLINE void rewrite(const radix_row& row, const radix_bucket& bucket, unsigned rows) const {
-    auto& pieces = sorter_room<room>().pieces;
+    auto& pieces = sorter_storage<storage>().pieces;
     pieces.measure(level, bucket, rows);
     const unsigned d =
         detail::bisect(0U, digits, [&](unsigned e) { return pieces.starts[e + 1] <= row.first; });
