@@ -1,4 +1,4 @@
-// The searches and the questions, against std.
+// The searches, and the tests of a whole range such as all_of and is_sorted, against std.
 #include <forward_list>
 
 #include "../support/runs.hpp"

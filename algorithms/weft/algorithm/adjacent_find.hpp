@@ -9,7 +9,7 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// The first element for which `pred(it, next)` holds; or if Later, `pred(it, previous)`.
+/// Searches for the first element x for which `pred(x, next)` holds, or if Later, `pred(x, previous)`.
 template <bool Later, class Pred, class Proj = std::identity>
 WEFT_ANYWHERE auto where_neighbours(const Pred& pred, const Proj& proj = {}) {
   return [pred, proj](auto& engine, const auto& table) {
@@ -17,12 +17,12 @@ WEFT_ANYWHERE auto where_neighbours(const Pred& pred, const Proj& proj = {}) {
     const auto keys = views::transform(table, proj);
     const std::size_t pairs = table.extent() - 1;
     const auto hits = detail::combined(keys.slice(Later ? 1 : 0, pairs), keys.slice(Later ? 0 : 1, pairs),
-                                       detail::answering<true>(pred));
+                                       detail::predicate_is<true>(pred));
     return detail::first_slot(engine, hits, Later ? 1 : 0);
   };
 }
 
-/// Of element i + 1.
+/// Gives the parent of element i + 1 in a binary heap.
 struct heap_parent {
   template <class Site, class Table>
   WEFT_ANYWHERE typename Table::reference operator()(Site site, std::size_t i, const Table& table) const {
@@ -30,7 +30,7 @@ struct heap_parent {
   }
 };
 
-/// Asks about a parent's two children together, which vectorises.
+/// Finds the first child that breaks the heap. It tests a parent's two children together, which vectorises.
 template <class Engine, class Keys, class Comp>
 found_slot heap_break_by_parents(const Engine& engine, const Keys& keys, Comp comp) {
   auto breaks = [keys, comp](std::size_t parent, std::size_t child) mutable {
@@ -58,7 +58,7 @@ WEFT_ANYWHERE auto where_heap_breaks(const Comp& comp, const Proj& proj = {}) {
       const std::size_t children = table.extent() - 1;
       const auto parents = detail::tabulated(children, heap_parent{}, keys);
       return detail::first_slot(
-          engine, detail::combined(parents, keys.slice(1, children), detail::answering<true>(comp)), 1);
+          engine, detail::combined(parents, keys.slice(1, children), detail::predicate_is<true>(comp)), 1);
     }
   };
 }

@@ -11,7 +11,8 @@ namespace detail {
 
 enum class bisection { lower, upper, present };
 
-/// Looks first in the guide, which has the last element of each `stride` of the haystack, as far as it goes.
+/// Searches for one needle: first in the sampled index, which holds the last element of every `stride` of the
+/// haystack, and then within one stride. With an empty index and a huge stride, it is a plain binary search.
 template <bisection Kind, class Order>
 struct needle_search {
   using result = std::conditional_t<Kind == bisection::present, bool, std::size_t>;
@@ -19,9 +20,9 @@ struct needle_search {
   Order order;
   std::size_t stride;
 
-  template <class Site, class Needle, class Haystack, class Guide>
+  template <class Site, class Needle, class Haystack, class SampledIndex>
   WEFT_ANYWHERE result operator()(Site site, Needle&& needle, const Haystack& haystack,
-                                  const Guide& guide) const {
+                                  const SampledIndex& sampled_index) const {
     const auto passed = [&](const auto& table, std::size_t first, auto count) {
       return first + detail::bisect(decltype(count){0}, count, [&](std::size_t i) {
                auto&& x = table.at(site, first + i);
@@ -33,7 +34,8 @@ struct needle_search {
              });
     };
     const std::size_t size = live_extent(haystack);
-    const std::size_t first = passed(guide, 0, static_cast<unsigned>(guide.extent())) * stride;
+    const std::size_t first =
+        passed(sampled_index, 0, static_cast<unsigned>(sampled_index.extent())) * stride;
     const std::size_t left = min(size - first, stride - 1);
     const std::size_t found = left >> 32U == 0 ? passed(haystack, first, static_cast<unsigned>(left))
                                                : passed(haystack, first, left);
@@ -75,16 +77,16 @@ class search_plan : public view_interface<search_plan<Kind, Haystack, Needles, O
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     const auto haystack = map.stored(haystack_);
     if constexpr (std::remove_reference_t<decltype(map.engine())>::on_gpu) {
-      // A search's early steps use one element of each cache line. Packed together, they stay in L2.
+      // A search's early steps read one element per cache line. Packed into a sampled index, those fit L2.
       const std::size_t bytes = haystack.extent() * sizeof(typename Haystack::value_type);
       const std::size_t stride = std::bit_ceil(max(bytes / tuning::sampled_index_bytes, 16));
-      const bool guided =
+      const bool sampled =
           !decltype(haystack)::traits.device_sized && haystack.extent() >= 16 * stride &&
           extent() >= max(haystack.extent() / stride / 4, tuning::sampled_index_least_needles);
-      const auto guide = map.engine().stored(
-          detail::tabulated(guided ? haystack.extent() / stride : 0, last_of_stride{stride}, haystack));
-      return detail::look_up(map(needles_), search{order_, guided ? stride : unknown_extent}, haystack,
-                             guide);
+      const auto sampled_index = map.engine().stored(
+          detail::tabulated(sampled ? haystack.extent() / stride : 0, last_of_stride{stride}, haystack));
+      return detail::look_up(map(needles_), search{order_, sampled ? stride : unknown_extent}, haystack,
+                             sampled_index);
     } else {
       return detail::look_up(map(needles_), search{order_, unknown_extent}, haystack, haystack.slice(0, 0));
     }

@@ -55,8 +55,8 @@ struct batch {
   }
 };
 
-/// Asking about every buffer would cost more than copying it, so only the first that has elements is asked
-/// about.
+/// Checks that the buffers lie where the call runs. Querying a pointer costs more than copying a small
+/// buffer, so only the first copy that is not empty is checked.
 template <class Batch>
 void require_buffers(const char* call, const Batch& all, bool on_gpu) {
   for (std::size_t i = 0; i < all.view.extent(); ++i) {
@@ -89,11 +89,11 @@ auto run_batch(const char* call, Engine& engine, const View& jobs) {
   return engine.finish();
 }
 
-/// Two buffers may then share a word.
+/// It writes single bits, so two buffers may share a word, and threads must not write them concurrently.
 template <class It>
 concept writes_bits = requires(It it) { requires refers_to_bits<decltype(*it)>; };
 
-/// On the CPU, threads share out the small buffers, and then each large one.
+/// On the CPU, the threads share out the small buffers, and then copy each large one together.
 template <batch_unit Unit, bool Parallel, bool Deterministic, class View>
 void run_batch(const char* call, const cpu_engine<Parallel, Deterministic>& engine, const View& jobs) {
   if constexpr (!View::traits.indexable) {

@@ -1,4 +1,4 @@
-// find and its kin, all_of, any_of and none_of. They stop early, but may ask about elements past the find.
+// find and its kin, all_of, any_of and none_of. They stop early, but may test elements past the first match.
 // A range form of find returns an iterator, or for a range without positions a std::optional of the element.
 #pragma once
 
@@ -27,7 +27,7 @@ struct keep_first {
   WEFT_ANYWHERE void operator()(Site /*site*/, T& /*first*/, const T& /*later*/) const {}
 };
 
-/// A range without positions is folded as far as the first find, which stores nothing.
+/// A range without positions is folded up to its first match, so that it need not be stored.
 template <class R, class Policy, class Pred>
 WEFT_ANYWHERE auto find_in(const char* call, const Policy& policy, R& range, const Pred& pred) {
   if constexpr (has_positions<R>) {
@@ -47,74 +47,74 @@ WEFT_ANYWHERE auto find_in(const char* call, const Policy& policy, R& range, con
 }  // namespace detail
 
 template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::asks_of<Pred, In, Proj>
+  requires detail::predicate_of<Pred, In, Proj>
 [[nodiscard]] WEFT_ANYWHERE auto find_if(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
-  return detail::find_in<In>("find_if", policy, in, detail::answering<true>(pred, proj));
+  return detail::find_in<In>("find_if", policy, in, detail::predicate_is<true>(pred, proj));
 }
 
-template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
 [[nodiscard]] WEFT_ANYWHERE auto find_if(const Policy& policy, It first, It last, Pred pred) {
   return detail::locate_between("find_if", policy, first, last,
-                                detail::where_true(detail::answering<true>(pred)));
+                                detail::where_true(detail::predicate_is<true>(pred)));
 }
 
 template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::asks_of<Pred, In, Proj>
+  requires detail::predicate_of<Pred, In, Proj>
 [[nodiscard]] WEFT_ANYWHERE auto find_if_not(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
-  return detail::find_in<In>("find_if_not", policy, in, detail::answering<false>(pred, proj));
+  return detail::find_in<In>("find_if_not", policy, in, detail::predicate_is<false>(pred, proj));
 }
 
-template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
 [[nodiscard]] WEFT_ANYWHERE auto find_if_not(const Policy& policy, It first, It last, Pred pred) {
   return detail::locate_between("find_if_not", policy, first, last,
-                                detail::where_true(detail::answering<false>(pred)));
+                                detail::where_true(detail::predicate_is<false>(pred)));
 }
 
 template <execution_policy Policy, source In, class T, class Proj = std::identity>
-  requires detail::asks_of<detail::equals_sought<T>, In, Proj>
+  requires detail::predicate_of<detail::equals_sought<T>, In, Proj>
 [[nodiscard]] WEFT_ANYWHERE auto find(const Policy& policy, In&& in, const T& value, Proj proj = {}) {
   return detail::find_in<In>("find", policy, in, detail::projected(detail::equals_sought<T>{value}, proj));
 }
 
 template <execution_policy Policy, iterator It, class T>
-  requires detail::asks_at<detail::equals_sought<T>, It>
+  requires detail::predicate_at<detail::equals_sought<T>, It>
 [[nodiscard]] WEFT_ANYWHERE auto find(const Policy& policy, It first, It last, const T& value) {
   return detail::locate_between("find", policy, first, last,
                                 detail::where_true(detail::equals_sought<T>{value}));
 }
 
 template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::asks_of<Pred, In, Proj>
+  requires detail::predicate_of<Pred, In, Proj>
 [[nodiscard]] WEFT_ANYWHERE auto all_of(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
   return detail::yields_true<false>("all_of", policy,
-                                    views::transform(in, detail::answering<false>(pred, proj)));
+                                    views::transform(in, detail::predicate_is<false>(pred, proj)));
 }
 
-template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
 [[nodiscard]] WEFT_ANYWHERE auto all_of(const Policy& policy, It first, It last, Pred pred) {
   return weft::all_of(policy, detail::view_between("all_of", first, last), pred);
 }
 
 template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::asks_of<Pred, In, Proj>
+  requires detail::predicate_of<Pred, In, Proj>
 [[nodiscard]] WEFT_ANYWHERE auto any_of(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
   return detail::yields_true<true>("any_of", policy,
-                                   views::transform(in, detail::answering<true>(pred, proj)));
+                                   views::transform(in, detail::predicate_is<true>(pred, proj)));
 }
 
-template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
 [[nodiscard]] WEFT_ANYWHERE auto any_of(const Policy& policy, It first, It last, Pred pred) {
   return weft::any_of(policy, detail::view_between("any_of", first, last), pred);
 }
 
 template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::asks_of<Pred, In, Proj>
+  requires detail::predicate_of<Pred, In, Proj>
 [[nodiscard]] WEFT_ANYWHERE auto none_of(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
   return detail::yields_true<false>("none_of", policy,
-                                    views::transform(in, detail::answering<true>(pred, proj)));
+                                    views::transform(in, detail::predicate_is<true>(pred, proj)));
 }
 
-template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
 [[nodiscard]] WEFT_ANYWHERE auto none_of(const Policy& policy, It first, It last, Pred pred) {
   return weft::none_of(policy, detail::view_between("none_of", first, last), pred);
 }

@@ -29,7 +29,7 @@ struct progression {
   T init, step;
 
   WEFT_ANYWHERE T operator()(std::ptrdiff_t i) const {
-    if constexpr (integer<T>) {  // wraps, where a signed product might overflow on its way
+    if constexpr (integer<T>) {  // computed unsigned, since a signed product might overflow
       using word = wrapping_t<T>;
       return static_cast<T>(static_cast<word>(init) + static_cast<word>(step) * static_cast<word>(i));
     } else {
@@ -87,7 +87,7 @@ WEFT_ANYWHERE auto sequence(const Policy& policy, Out&& out, Init init = Init(),
   using T = detail::progression_t<detail::value_t<Out>, Init, Step>;
   const detail::iota_view<std::ptrdiff_t> positions(0, views::all(out).extent());
   if constexpr (std::integral<T> && detail::threads_policy<Policy>) {
-    if (static_cast<T>(step) == 1)  // no multiply, which the plainest vector instructions lack
+    if (static_cast<T>(step) == 1)  // avoids a multiply, which baseline vector instructions lack
       return detail::write_range<Out>("sequence", policy,
                                       detail::iota_view<T>(static_cast<T>(init), positions.extent()), out);
   }

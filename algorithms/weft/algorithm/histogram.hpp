@@ -26,23 +26,23 @@ struct is_bin {
   WEFT_ANYWHERE bool operator()(Bin bin) const { return bin < bins; }
 };
 
-/// How often each number below `bins` is in the view.
+/// Returns the view of how often each number below `bins` occurs in `view`.
 template <class Count, class V, class Bin>
 auto counts_of(const V& view, Bin bins) {
   auto pairs = views::transform(views::filter(view, is_bin<Bin>{bins}), counted_once{});
   return bins_plan<decltype(pairs), Count, std::plus<>>(pairs, bins, 0, {});
 }
 
-/// Returns `write(count_in(a zero))`, where `count_in` gives the view of the counts in the type of that zero.
-/// They go straight to an output of Count if none can overflow it, and otherwise through 64 bits and a check.
-/// A count across ranks may be larger than this rank's part.
+/// Returns `write(count_in(zero))`, where `count_in` gives the view of the counts in the type of `zero`. That
+/// is Count if it has atomics and cannot overflow, and otherwise 64 bits, with a check that each count fits.
+/// Under MPI the size of this rank's input is no bound on a count.
 template <class Count, class Policy, class V, class CountIn, class Write>
 auto write_counts(const V& values, const CountIn& count_in, const Write& write) {
   if constexpr (atomic_value<Count> && integer<Count> && !is_narrow<Count>) {
     return write(count_in(Count{0}));
   } else {
     if constexpr (atomic_value<Count> && integer<Count> && !joining<Policy>) {
-      if (most_elements(values) <= most_count<Count>()) return write(count_in(Count{0}));
+      if (most_elements(values) <= max_count<Count>()) return write(count_in(Count{0}));
     }
     return write(detail::fitted<Count>(count_in(std::uint64_t{0})));
   }
@@ -101,7 +101,7 @@ struct bin_among_edges {
     const std::size_t passed = detail::bisect(std::size_t{0}, edges.extent(), [&](std::size_t i) {
       return detail::at_most<typename Edges::value_type>(edges.at(site, i), x);
     });
-    return passed - 1;  // no bin, if it has passed none or all
+    return passed - 1;  // not a valid bin if x is below all the edges, or below none
   }
 };
 
@@ -185,8 +185,8 @@ auto histogram(const Policy& policy, Values first, Values last, Counts first_cou
       [&](const auto& view) { return detail::write_iterator("histogram", policy, view, first_count); });
 }
 
-/// The n bins between n + 1 `edges`. An edge that falls is reported as std::invalid_argument, with its
-/// position.
+/// Counts in the n bins between n + 1 `edges`. An edge that is less than the one before it is reported as
+/// std::invalid_argument, with its position.
 template <execution_policy Policy, source Values, output_of<std::size_t> Counts, source Edges>
   requires(detail::view_t<Edges>::traits.dense)
 auto histogram(const Policy& policy, Values&& values, Counts&& counts, Edges&& edges) {

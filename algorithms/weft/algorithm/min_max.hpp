@@ -10,40 +10,40 @@ namespace weft::inline WEFT_ABI {
 template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
   requires detail::relates<Comp, In, Proj>
 [[nodiscard]] WEFT_ANYWHERE auto min_element(const Policy& policy, In&& in, Comp comp = {}, Proj proj = {}) {
-  return detail::winners_in<In, detail::first_least>("min_element", policy, in, comp, proj);
+  return detail::extrema_in<In, detail::first_min>("min_element", policy, in, comp, proj);
 }
 
 template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
 [[nodiscard]] WEFT_ANYWHERE auto min_element(const Policy& policy, It first, It last, Comp comp = {}) {
   const auto keys = detail::view_between("min_element", first, last);
-  return detail::winners_from<detail::first_least>("min_element", policy, first, keys, comp);
+  return detail::extrema_from<detail::first_min>("min_element", policy, first, keys, comp);
 }
 
 template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
   requires detail::relates<Comp, In, Proj>
 [[nodiscard]] WEFT_ANYWHERE auto max_element(const Policy& policy, In&& in, Comp comp = {}, Proj proj = {}) {
-  return detail::winners_in<In, detail::first_greatest>("max_element", policy, in, comp, proj);
+  return detail::extrema_in<In, detail::first_max>("max_element", policy, in, comp, proj);
 }
 
 template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
 [[nodiscard]] WEFT_ANYWHERE auto max_element(const Policy& policy, It first, It last, Comp comp = {}) {
   const auto keys = detail::view_between("max_element", first, last);
-  return detail::winners_from<detail::first_greatest>("max_element", policy, first, keys, comp);
+  return detail::extrema_from<detail::first_max>("max_element", policy, first, keys, comp);
 }
 
 template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
   requires detail::relates<Comp, In, Proj>
 [[nodiscard]] WEFT_ANYWHERE auto minmax_element(const Policy& policy, In&& in, Comp comp = {},
                                                 Proj proj = {}) {
-  return detail::winners_in<In, detail::first_least, detail::last_greatest>("minmax_element", policy, in,
-                                                                            comp, proj);
+  return detail::extrema_in<In, detail::first_min, detail::last_max>("minmax_element", policy, in, comp,
+                                                                     proj);
 }
 
 template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
 [[nodiscard]] WEFT_ANYWHERE auto minmax_element(const Policy& policy, It first, It last, Comp comp = {}) {
   const auto keys = detail::view_between("minmax_element", first, last);
-  return detail::winners_from<detail::first_least, detail::last_greatest>("minmax_element", policy, first,
-                                                                          keys, comp);
+  return detail::extrema_from<detail::first_min, detail::last_max>("minmax_element", policy, first, keys,
+                                                                   comp);
 }
 
 }  // namespace weft::inline WEFT_ABI

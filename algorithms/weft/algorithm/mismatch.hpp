@@ -16,7 +16,7 @@ WEFT_ANYWHERE found_slot first_difference(Engine& engine, const A& a, const B& b
         std::memcmp(engine.resolve(a).data(), engine.resolve(b).data(), size * sizeof(T)) == 0)
       return {};
   }
-  return detail::first_slot(engine, detail::combined(a, b, detail::answering<false>(same)));
+  return detail::first_slot(engine, detail::combined(a, b, detail::predicate_is<false>(same)));
 }
 
 template <class It1, class It2>
@@ -111,7 +111,7 @@ template <execution_policy Policy, source In1, source In2, class Same = std::equ
     return detail::mismatch_from(policy, detail::start_of<In1>(in1), detail::start_of<In2>(in2),
                                  views::transform(in1, proj1), views::transform(in2, proj2), same);
   } else {
-    const auto ask = [&](auto& engine) {
+    const auto query = [&](auto& engine) {
       const auto search = [&](const auto& part1, const auto& part2) {
         auto a = engine.indexable(part1);
         auto b = engine.indexable(part2);
@@ -124,7 +124,7 @@ template <execution_policy Policy, source In1, source In2, class Same = std::equ
     };
     using both = tuple<detail::maybe<detail::value_t<In1>>, detail::maybe<detail::value_t<In2>>>;
     const bool empty = detail::is_surely_empty(views::all(in1)) && detail::is_surely_empty(views::all(in2));
-    return detail::finished_by(detail::run_query("mismatch", policy, empty, both{}, ask),
+    return detail::finished_by(detail::run_query("mismatch", policy, empty, both{}, query),
                                detail::to_optionals{});
   }
 }

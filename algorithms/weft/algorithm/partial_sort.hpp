@@ -1,5 +1,5 @@
-// nth_element and partial_sort: sorts that leave out what the positions asked for do not need. A range form
-// returns the range.
+// nth_element and partial_sort: sorts that skip the work that cannot affect the requested positions. A range
+// form returns the range.
 #pragma once
 
 #include <weft/sorting/run.hpp>

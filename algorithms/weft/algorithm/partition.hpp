@@ -1,4 +1,4 @@
-// partition and stable_partition, which are the same.
+// partition and stable_partition. They share one implementation, so both are stable.
 #pragma once
 
 #include <weft/algorithm/detail/predicates.hpp>
@@ -54,24 +54,24 @@ auto partition_range(const char* call, const Policy& policy, R& range, const Pre
 /// `pred` runs once on each element. One pass, and one more over the rest, through scratch as large as the
 /// range.
 template <execution_policy Policy, detail::rearrangeable R, class Pred, class Proj = std::identity>
-  requires detail::asks_of<Pred, R, Proj>
+  requires detail::predicate_of<Pred, R, Proj>
 auto stable_partition(const Policy& policy, R&& range, Pred pred, Proj proj = {}) {
   return detail::partition_range<R>("stable_partition", policy, range, detail::projected(pred, proj));
 }
 
-template <execution_policy Policy, detail::rearrangeable_at It, detail::asks_at<It> Pred>
+template <execution_policy Policy, detail::rearrangeable_at It, detail::predicate_at<It> Pred>
 auto stable_partition(const Policy& policy, It first, It last, Pred pred) {
   return detail::end_unless_deferred(
       weft::stable_partition(policy, detail::range_between("stable_partition", first, last), pred));
 }
 
 template <execution_policy Policy, detail::rearrangeable R, class Pred, class Proj = std::identity>
-  requires detail::asks_of<Pred, R, Proj>
+  requires detail::predicate_of<Pred, R, Proj>
 auto partition(const Policy& policy, R&& range, Pred pred, Proj proj = {}) {
   return detail::partition_range<R>("partition", policy, range, detail::projected(pred, proj));
 }
 
-template <execution_policy Policy, detail::rearrangeable_at It, detail::asks_at<It> Pred>
+template <execution_policy Policy, detail::rearrangeable_at It, detail::predicate_at<It> Pred>
 auto partition(const Policy& policy, It first, It last, Pred pred) {
   return detail::end_unless_deferred(
       weft::partition(policy, detail::range_between("partition", first, last), pred));

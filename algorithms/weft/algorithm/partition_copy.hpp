@@ -8,7 +8,8 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// An output where a kernel can write it. Each side has its own `staged`, since each has its own length.
+/// Returns a view of an output that a kernel can write. Each side has its own `staged`, since a different
+/// number of elements is copied back to each.
 template <class Value, class Engine, class Out>
 auto side_output(Engine& engine, staging& staged, const Out& whole, std::size_t most) {
   const Out out = whole.slice(0, min(whole.extent(), most));
@@ -28,7 +29,7 @@ auto side_output(Engine& engine, staging& staged, const Out& whole, std::size_t 
   }
 }
 
-/// For a call that does not wait, and so cannot compare the counts with the room itself.
+/// Checks the counts against the outputs' sizes on the device, since a call that does not wait cannot.
 template <class Cell>
 struct sides_cell {
   Cell cell;
@@ -48,7 +49,7 @@ WEFT_ANYWHERE side_counts checked_sides(const side_counts& n, const side_counts&
   return n;
 }
 
-/// `most` becomes a bound for each count.
+/// Sets `most` to an upper bound for the count of each side.
 template <class Engine, class Policy, class View, class Pred, class Kept, class Rest>
 auto copy_sides_on_gpu(Engine& engine, const Policy& policy, const View& view, const Pred& pred,
                        const Kept& kept, const Rest& rest, side_counts& most) {
@@ -86,8 +87,8 @@ inline deferred<void> deferred_side(std::ranges::dangling /*none*/, const deferr
   return counts;
 }
 
-/// Nobody knows yet how many elements go to each side, so the two may share their room, filling it from both
-/// ends, or start at one address if one is an iterator to no room at all.
+/// The size of each side is not known yet, so the outputs need only start apart: they may fill one buffer
+/// from both ends. Iterator outputs may even start at one address, since one of them may receive nothing.
 template <class View, class Kept, class Rest>
 WEFT_ANYWHERE void require_sides(const View& view, const Kept& kept, const Rest& rest) {
   constexpr const char* call = "partition_copy";
@@ -141,7 +142,7 @@ WEFT_ANYWHERE auto copy_sides(const Policy& policy, const View& view, const Pred
 /// too small.
 template <execution_policy Policy, source In, output_for<In> Kept, output_for<In> Rest, class Pred,
           class Proj = std::identity>
-  requires detail::asks_of<Pred, In, Proj>
+  requires detail::predicate_of<Pred, In, Proj>
 WEFT_ANYWHERE auto partition_copy(const Policy& policy, In&& in, Kept&& kept, Rest&& rest, Pred pred,
                                   Proj proj = {}) {
   detail::require_sides(views::all(in), views::all(kept), views::all(rest));
@@ -150,7 +151,7 @@ WEFT_ANYWHERE auto partition_copy(const Policy& policy, In&& in, Kept&& kept, Re
                                    detail::start_of<Rest>(rest), views::all(rest));
 }
 
-template <execution_policy Policy, iterator In, iterator Kept, iterator Rest, detail::asks_at<In> Pred>
+template <execution_policy Policy, iterator In, iterator Kept, iterator Rest, detail::predicate_at<In> Pred>
 WEFT_ANYWHERE auto partition_copy(const Policy& policy, In first, In last, Kept kept, Rest rest, Pred pred) {
   const auto in = detail::view_between("partition_copy", first, last);
   const auto to_kept = detail::view_at(kept, detail::unknown_extent);

@@ -1,4 +1,4 @@
-// is_partitioned and partition_point: the two questions about a partitioned range.
+// is_partitioned and partition_point.
 #pragma once
 
 #include <weft/algorithm/detail/searching.hpp>
@@ -10,7 +10,7 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Of (the mark before, (mark, element)).
+/// Given the previous element's mark and a (mark, element), tests whether false is followed by true.
 struct mark_rises {
   template <class Before, class Marked>
   WEFT_ANYWHERE bool operator()(const Before& before, const Marked& x) const {
@@ -18,11 +18,12 @@ struct mark_rises {
   }
 };
 
-/// Each tile must be partitioned, and none that holds an element kept may follow one that holds any other.
+/// A range is partitioned if every element that satisfies `pred` comes before the first that does not. Each
+/// tile updates both of those positions.
 template <class Engine, class Table, class Pred>
 bool is_partitioned_on_threads(const Engine& engine, const Table& table, const Pred& pred) {
   cpu_team team(table.extent(), tiling::cached);
-  std::mutex noting;
+  std::mutex mutex;
   std::size_t kept_end = 0;
   std::size_t first_other = table.extent();
   engine.in_tiles(team, [&](std::size_t tile, std::size_t first, std::size_t last) {
@@ -33,7 +34,7 @@ bool is_partitioned_on_threads(const Engine& engine, const Table& table, const P
     };
     const std::size_t other = detail::first_passing(first, last, std::not_fn(kept));
     const std::size_t stray = detail::first_passing(min(other + 1, last), last, kept);
-    const std::scoped_lock lock(noting);
+    const std::scoped_lock lock(mutex);
     if (other != last) first_other = min(first_other, other);
     if (other != first) kept_end = max(kept_end, other);
     if (stray != last) kept_end = max(kept_end, stray + 1);
@@ -68,7 +69,7 @@ WEFT_ANYWHERE auto where_kept_end(const Pred& pred) {
 
 /// One pass, in which `pred` runs at most once on each element. It stops early.
 template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::asks_of<Pred, In, Proj>
+  requires detail::predicate_of<Pred, In, Proj>
 [[nodiscard]] WEFT_ANYWHERE auto is_partitioned(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
   const auto view = views::all(in);
   const auto holds = detail::projected(pred, proj);
@@ -86,23 +87,23 @@ template <execution_policy Policy, source In, class Pred, class Proj = std::iden
       });
 }
 
-template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
 [[nodiscard]] WEFT_ANYWHERE auto is_partitioned(const Policy& policy, It first, It last, Pred pred) {
   return weft::is_partitioned(policy, detail::view_between("is_partitioned", first, last), pred);
 }
 
-/// The first element of a partitioned range that fails `pred`, which one thread finds by halving.
+/// The first element of a partitioned range that fails `pred`, which one thread finds by binary search.
 template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::asks_of<Pred, In, Proj>
+  requires detail::predicate_of<Pred, In, Proj>
 [[nodiscard]] WEFT_ANYWHERE auto partition_point(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
   return detail::locate_in<In>("partition_point", policy, in,
-                               detail::where_kept_end(detail::answering<true>(pred, proj)));
+                               detail::where_kept_end(detail::predicate_is<true>(pred, proj)));
 }
 
-template <execution_policy Policy, iterator It, detail::asks_at<It> Pred>
+template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
 [[nodiscard]] WEFT_ANYWHERE auto partition_point(const Policy& policy, It first, It last, Pred pred) {
   return detail::locate_between("partition_point", policy, first, last,
-                                detail::where_kept_end(detail::answering<true>(pred)));
+                                detail::where_kept_end(detail::predicate_is<true>(pred)));
 }
 
 }  // namespace weft::inline WEFT_ABI

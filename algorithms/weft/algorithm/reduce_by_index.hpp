@@ -1,7 +1,7 @@
 // reduce_by_index: totals of values whose keys are unsorted, and are positions in the output.
 //
-// Every element of `out` becomes `init` and then the values that have its index, combined in their order; all
-// of `out` is returned. An index outside it is reported as std::invalid_argument, with its position in the
+// Each element of `out` becomes `init` combined with the values that have its index, in their order, and all
+// of `out` is returned. An index outside `out` is reported as std::invalid_argument, with its position in the
 // source.
 #pragma once
 
@@ -12,7 +12,7 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// (position, (index, value)) to (whether the index is inside, (index, value)).
+/// Maps (position, (index, value)) to (whether the index is valid, (index, value)), and reports a bad index.
 struct check_index : checks_input {
   std::size_t bins;
 
@@ -41,7 +41,7 @@ auto totals_by_index(const V& pairs, std::size_t bins, Init init, Op op) {
 
 }  // namespace detail
 
-/// Over (index, value) pairs, which a filter may have selected.
+/// This form takes (index, value) pairs, which a filter may have selected.
 template <execution_policy Policy, source Pairs, source Out, class Init, class Op = std::plus<>>
   requires detail::indexed_pairs<detail::view_t<Pairs>> &&
            detail::accumulates<Op, Init, detail::mapped_t<detail::view_t<Pairs>>>
@@ -52,7 +52,7 @@ auto reduce_by_index(const Policy& policy, Pairs&& pairs, Out&& out, Init init, 
       detail::totals_by_index<A>(views::all(pairs), views::all(out).extent(), init, op), out);
 }
 
-/// Over as many indices and values as the shorter range has.
+/// This form takes as many indices and values as the shorter range has.
 template <execution_policy Policy, detail::integer_source Indices, source Values, source Out,
           class Init = detail::value_t<Values>, class Op = std::plus<>>
   requires detail::accumulates<Op, Init, detail::value_t<Values>>

@@ -8,62 +8,62 @@
 namespace weft::inline WEFT_ABI {
 
 template <execution_policy Policy, detail::rearrangeable R, class Pred, class Proj = std::identity>
-  requires detail::asks_of<Pred, R, Proj>
+  requires detail::predicate_of<Pred, R, Proj>
 WEFT_ANYWHERE auto remove_if(const Policy& policy, R&& range, Pred pred, Proj proj = {}) {
-  const auto kept = views::filter(range, detail::answering<false>(pred, proj));
+  const auto kept = views::filter(range, detail::predicate_is<false>(pred, proj));
   return detail::write_range<R>("remove_if", policy, detail::moving_from(kept), range);
 }
 
 template <execution_policy Policy, detail::rearrangeable_at It, class Pred>
-  requires detail::asks_at<Pred, It>
+  requires detail::predicate_at<Pred, It>
 WEFT_ANYWHERE auto remove_if(const Policy& policy, It first, It last, Pred pred) {
   const auto kept =
-      views::filter(detail::view_between("remove_if", first, last), detail::answering<false>(pred));
+      views::filter(detail::view_between("remove_if", first, last), detail::predicate_is<false>(pred));
   return detail::write_iterator("remove_if", policy, detail::moving_from(kept), first);
 }
 
 template <execution_policy Policy, source In, output_for<In> Out, class Pred, class Proj = std::identity>
-  requires detail::asks_of<Pred, In, Proj>
+  requires detail::predicate_of<Pred, In, Proj>
 WEFT_ANYWHERE auto remove_copy_if(const Policy& policy, In&& in, Out&& out, Pred pred, Proj proj = {}) {
-  const auto kept = views::filter(in, detail::answering<false>(pred, proj));
+  const auto kept = views::filter(in, detail::predicate_is<false>(pred, proj));
   return detail::write_range<Out>("remove_copy_if", policy, kept, out);
 }
 
 template <execution_policy Policy, iterator In, iterator Out, class Pred>
-  requires detail::asks_at<Pred, In>
+  requires detail::predicate_at<Pred, In>
 WEFT_ANYWHERE auto remove_copy_if(const Policy& policy, In first, In last, Out out, Pred pred) {
   const auto kept =
-      views::filter(detail::view_between("remove_copy_if", first, last), detail::answering<false>(pred));
+      views::filter(detail::view_between("remove_copy_if", first, last), detail::predicate_is<false>(pred));
   return detail::write_iterator("remove_copy_if", policy, kept, out);
 }
 
 template <execution_policy Policy, detail::rearrangeable R, class T, class Proj = std::identity>
-  requires detail::asks_of<detail::equals_sought<T>, R, Proj>
+  requires detail::predicate_of<detail::equals_sought<T>, R, Proj>
 WEFT_ANYWHERE auto remove(const Policy& policy, R&& range, const T& value, Proj proj = {}) {
-  const auto kept = views::filter(range, detail::answering<false>(detail::equals_sought<T>{value}, proj));
+  const auto kept = views::filter(range, detail::predicate_is<false>(detail::equals_sought<T>{value}, proj));
   return detail::write_range<R>("remove", policy, detail::moving_from(kept), range);
 }
 
 template <execution_policy Policy, detail::rearrangeable_at It, class T>
-  requires detail::asks_at<detail::equals_sought<T>, It>
+  requires detail::predicate_at<detail::equals_sought<T>, It>
 WEFT_ANYWHERE auto remove(const Policy& policy, It first, It last, const T& value) {
   const auto kept = views::filter(detail::view_between("remove", first, last),
-                                  detail::answering<false>(detail::equals_sought<T>{value}));
+                                  detail::predicate_is<false>(detail::equals_sought<T>{value}));
   return detail::write_iterator("remove", policy, detail::moving_from(kept), first);
 }
 
 template <execution_policy Policy, source In, output_for<In> Out, class T, class Proj = std::identity>
-  requires detail::asks_of<detail::equals_sought<T>, In, Proj>
+  requires detail::predicate_of<detail::equals_sought<T>, In, Proj>
 WEFT_ANYWHERE auto remove_copy(const Policy& policy, In&& in, Out&& out, const T& value, Proj proj = {}) {
-  const auto kept = views::filter(in, detail::answering<false>(detail::equals_sought<T>{value}, proj));
+  const auto kept = views::filter(in, detail::predicate_is<false>(detail::equals_sought<T>{value}, proj));
   return detail::write_range<Out>("remove_copy", policy, kept, out);
 }
 
 template <execution_policy Policy, iterator In, iterator Out, class T>
-  requires detail::asks_at<detail::equals_sought<T>, In>
+  requires detail::predicate_at<detail::equals_sought<T>, In>
 WEFT_ANYWHERE auto remove_copy(const Policy& policy, In first, In last, Out out, const T& value) {
   const auto kept = views::filter(detail::view_between("remove_copy", first, last),
-                                  detail::answering<false>(detail::equals_sought<T>{value}));
+                                  detail::predicate_is<false>(detail::equals_sought<T>{value}));
   return detail::write_iterator("remove_copy", policy, kept, out);
 }
 

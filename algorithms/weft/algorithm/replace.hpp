@@ -21,7 +21,7 @@ struct replace_where : composite {
   }
 };
 
-/// The new value is converted once, if it is a number as the elements are.
+/// If the new value and the elements are both numbers, the value is converted to their type once, up front.
 template <class R, class Policy, class Pred, class T>
 WEFT_ANYWHERE auto replace_in(const char* call, const Policy& policy, R& range, const Pred& pred,
                               const T& value) {
@@ -48,7 +48,7 @@ struct replaced_where : composite {
 
   template <class Site, class X, class T = std::remove_reference_t<decltype(*std::declval<Box>())>>
   WEFT_ANYWHERE T operator()(Site site, X&& x) {
-    // A number is loaded whatever the answer, or a CPU would branch on it.
+    // A number is loaded before the test, so that a CPU can select it without a branch.
     const std::conditional_t<std::is_arithmetic_v<T>, T, T&> replacement = *value;
     if (detail::invoke_r<bool>(site, pred, x)) return replacement;
     return detail::convert<T>(std::forward<X>(x));
@@ -65,13 +65,13 @@ WEFT_ANYWHERE auto replaced(const View& view, const Pred& pred, const T& value) 
 }  // namespace detail
 
 template <execution_policy Policy, source R, class Pred, class T, class Proj = std::identity>
-  requires output_of<R, T> && detail::asks_of<Pred, R, Proj>
+  requires output_of<R, T> && detail::predicate_of<Pred, R, Proj>
 WEFT_ANYWHERE auto replace_if(const Policy& policy, R&& range, Pred pred, T value, Proj proj = {}) {
-  return detail::replace_in<R>("replace_if", policy, range, detail::answering<true>(pred, proj), value);
+  return detail::replace_in<R>("replace_if", policy, range, detail::predicate_is<true>(pred, proj), value);
 }
 
 template <execution_policy Policy, iterator It, class Pred, class T>
-  requires detail::asks_at<Pred, It>
+  requires detail::predicate_at<Pred, It>
 WEFT_ANYWHERE auto replace_if(const Policy& policy, It first, It last, Pred pred, T value) {
   return detail::only_if_deferred<Policy>(
       weft::replace_if(policy, detail::range_between("replace_if", first, last), pred, value));
@@ -79,31 +79,31 @@ WEFT_ANYWHERE auto replace_if(const Policy& policy, It first, It last, Pred pred
 
 template <execution_policy Policy, source In, output_for<In> Out, class Pred, class T,
           class Proj = std::identity>
-  requires output_of<Out, T> && detail::asks_of<Pred, In, Proj>
+  requires output_of<Out, T> && detail::predicate_of<Pred, In, Proj>
 WEFT_ANYWHERE auto replace_copy_if(const Policy& policy, In&& in, Out&& out, Pred pred, T value,
                                    Proj proj = {}) {
   const auto view =
-      detail::replaced<detail::view_t<Out>>(views::all(in), detail::answering<true>(pred, proj), value);
+      detail::replaced<detail::view_t<Out>>(views::all(in), detail::predicate_is<true>(pred, proj), value);
   return detail::write_range<Out>("replace_copy_if", policy, view, out);
 }
 
 template <execution_policy Policy, iterator In, iterator Out, class Pred, class T>
-  requires detail::asks_at<Pred, In>
+  requires detail::predicate_at<Pred, In>
 WEFT_ANYWHERE auto replace_copy_if(const Policy& policy, In first, In last, Out out, Pred pred, T value) {
   const auto view = detail::replaced<detail::iterator_view_t<Out>>(
-      detail::view_between("replace_copy_if", first, last), detail::answering<true>(pred), value);
+      detail::view_between("replace_copy_if", first, last), detail::predicate_is<true>(pred), value);
   return detail::write_iterator("replace_copy_if", policy, view, out);
 }
 
 template <execution_policy Policy, source R, class Old, class T, class Proj = std::identity>
-  requires output_of<R, T> && detail::asks_of<detail::equals<Old>, R, Proj>
+  requires output_of<R, T> && detail::predicate_of<detail::equals<Old>, R, Proj>
 WEFT_ANYWHERE auto replace(const Policy& policy, R&& range, Old old, T value, Proj proj = {}) {
   return detail::replace_in<R>("replace", policy, range,
-                               detail::answering<true>(detail::equals<Old>{std::move(old)}, proj), value);
+                               detail::predicate_is<true>(detail::equals<Old>{std::move(old)}, proj), value);
 }
 
 template <execution_policy Policy, iterator It, class Old, class T>
-  requires detail::asks_at<detail::equals<Old>, It>
+  requires detail::predicate_at<detail::equals<Old>, It>
 WEFT_ANYWHERE auto replace(const Policy& policy, It first, It last, Old old, T value) {
   return detail::only_if_deferred<Policy>(
       weft::replace(policy, detail::range_between("replace", first, last), old, value));
@@ -111,19 +111,19 @@ WEFT_ANYWHERE auto replace(const Policy& policy, It first, It last, Old old, T v
 
 template <execution_policy Policy, source In, output_for<In> Out, class Old, class T,
           class Proj = std::identity>
-  requires output_of<Out, T> && detail::asks_of<detail::equals<Old>, In, Proj>
+  requires output_of<Out, T> && detail::predicate_of<detail::equals<Old>, In, Proj>
 WEFT_ANYWHERE auto replace_copy(const Policy& policy, In&& in, Out&& out, Old old, T value, Proj proj = {}) {
   const auto view = detail::replaced<detail::view_t<Out>>(
-      views::all(in), detail::answering<true>(detail::equals<Old>{std::move(old)}, proj), value);
+      views::all(in), detail::predicate_is<true>(detail::equals<Old>{std::move(old)}, proj), value);
   return detail::write_range<Out>("replace_copy", policy, view, out);
 }
 
 template <execution_policy Policy, iterator In, iterator Out, class Old, class T>
-  requires detail::asks_at<detail::equals<Old>, In>
+  requires detail::predicate_at<detail::equals<Old>, In>
 WEFT_ANYWHERE auto replace_copy(const Policy& policy, In first, In last, Out out, Old old, T value) {
   const auto view = detail::replaced<detail::iterator_view_t<Out>>(
       detail::view_between("replace_copy", first, last),
-      detail::answering<true>(detail::equals<Old>{std::move(old)}), value);
+      detail::predicate_is<true>(detail::equals<Old>{std::move(old)}), value);
   return detail::write_iterator("replace_copy", policy, view, out);
 }
 

@@ -9,7 +9,7 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// On this thread.
+/// Reverses an array of numbers on the calling thread, with the widest vectors that the CPU has.
 template <class Engine, class Span>
 void reverse_numbers(const Engine& engine, const Span& data) {
   if (engine.starts_pass(data))
@@ -40,7 +40,7 @@ bool rotate_by_bytes(T* data, std::size_t middle, std::size_t size) {
   return true;
 }
 
-/// Returns `count`.
+/// Rotates by three reversals, unless rotate_by_bytes can do it, and returns `count` as the call's result.
 template <class Policy, class View>
 WEFT_ANYWHERE auto rotate_view(const Policy& policy, const View& view, std::size_t middle,
                                std::size_t count) {

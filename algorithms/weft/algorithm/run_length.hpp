@@ -23,12 +23,12 @@ WEFT_ANYWHERE auto run_lengths(const V& view, Same same) {
                                                           std::move(same), std::plus<>{});
 }
 
-/// Returns `write(the view of (element, length))`. Short carries are quicker, so lengths are counted in the
-/// output's own type if none can overflow it. A run across ranks may be longer than this rank's part.
+/// Returns `write(the view of (element, length))`. A narrow carry is quicker, so lengths are counted in the
+/// output's own type if none can overflow it. Under MPI a run may be longer than this rank's input.
 template <class Count, class Policy, class V, class Same, class Write>
 WEFT_ANYWHERE auto encode_runs(const V& view, const Same& same, const Write& write) {
   if constexpr (integer<Count> && !std::same_as<Count, bool> && is_narrow<Count> && !joining<Policy>) {
-    if (most_elements(view) <= most_count<Count>()) return write(detail::run_lengths<Count>(view, same));
+    if (most_elements(view) <= max_count<Count>()) return write(detail::run_lengths<Count>(view, same));
   }
   using counted = std::conditional_t<integer<Count> && !is_narrow<Count>, Count, std::size_t>;
   return write(detail::fitted<Count>(detail::run_lengths<counted>(view, same)));

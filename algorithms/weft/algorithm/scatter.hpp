@@ -13,7 +13,7 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// What `count` indices refer to.
+/// Returns the range, of unknown length, that the `count` indices of an iterator form refer to.
 template <class Policy, class It>
 WEFT_ANYWHERE auto indexed_from([[maybe_unused]] const char* call, It first, std::size_t count) {
   const auto view = detail::view_at(first, count == 0 ? 0 : unknown_extent);
@@ -28,7 +28,7 @@ WEFT_ANYWHERE auto indexed_from([[maybe_unused]] const char* call, It first, std
   return view;
 }
 
-/// Of (position, (element, index, ...)): assigns the element to the table's, or if Gathers the other way.
+/// Given (position, (element, index, ...)), assigns `table[index] = element`, or if Gathers the reverse.
 template <class Table, bool Gathers>
 struct through_index : composite {
   static constexpr bool concurrent = Table::traits.concurrent;
@@ -73,7 +73,7 @@ WEFT_ANYWHERE void visit_through_index(Engine& engine, const Rows& rows, const T
 template <class Elements, class Indices, class Stencil, class Pred>
 WEFT_ANYWHERE auto chosen_rows(const Elements& elements, const Indices& indices, const Stencil& stencil,
                                const Pred& pred) {
-  const auto chosen = detail::projected(detail::answering<true>(pred, member<2>{}), member<1>{});
+  const auto chosen = detail::projected(detail::predicate_is<true>(pred, member<2>{}), member<1>{});
   return views::filter(located_view(views::zip(elements, indices, stencil)), chosen);
 }
 
@@ -125,7 +125,7 @@ WEFT_ANYWHERE auto gather(const Policy& policy, Indices first, Indices last, In 
 template <execution_policy Policy, detail::integer_source Indices, source Stencil, source In,
           output_for<In> Out, class Pred = std::identity, class Proj = std::identity>
   requires(detail::view_t<Indices>::traits.dense && detail::view_t<Stencil>::traits.dense) &&
-          detail::asks_of<Pred, Stencil, Proj>
+          detail::predicate_of<Pred, Stencil, Proj>
 WEFT_ANYWHERE auto gather_if(const Policy& policy, Indices&& indices, Stencil&& stencil, In&& in, Out&& out,
                              Pred pred = {}, Proj proj = {}) {
   const auto count = detail::gather_chosen(policy, views::all(indices), views::transform(stencil, proj),
@@ -134,7 +134,7 @@ WEFT_ANYWHERE auto gather_if(const Policy& policy, Indices&& indices, Stencil&& 
 }
 
 template <execution_policy Policy, detail::index_iterator Indices, iterator Stencil, iterator In,
-          iterator Out, detail::asks_at<Stencil> Pred = std::identity>
+          iterator Out, detail::predicate_at<Stencil> Pred = std::identity>
 WEFT_ANYWHERE auto gather_if(const Policy& policy, Indices first, Indices last, Stencil stencil, In in,
                              Out out, Pred pred = {}) {
   const auto indices = detail::view_between("gather_if", first, last);
@@ -164,7 +164,7 @@ WEFT_ANYWHERE auto scatter(const Policy& policy, In first, In last, Indices indi
 /// The same for the elements whose stencil satisfies `pred`. The others' indices are not checked.
 template <execution_policy Policy, source In, detail::integer_source Indices, source Stencil,
           output_for<In> Out, class Pred = std::identity, class Proj = std::identity>
-  requires detail::asks_of<Pred, Stencil, Proj>
+  requires detail::predicate_of<Pred, Stencil, Proj>
 WEFT_ANYWHERE auto scatter_if(const Policy& policy, In&& in, Indices&& indices, Stencil&& stencil, Out&& out,
                               Pred pred = {}, Proj proj = {}) {
   const auto rows =
@@ -175,7 +175,7 @@ WEFT_ANYWHERE auto scatter_if(const Policy& policy, In&& in, Indices&& indices, 
 }
 
 template <execution_policy Policy, iterator In, detail::index_iterator Indices, iterator Stencil,
-          iterator Out, detail::asks_at<Stencil> Pred = std::identity>
+          iterator Out, detail::predicate_at<Stencil> Pred = std::identity>
 WEFT_ANYWHERE auto scatter_if(const Policy& policy, In first, In last, Indices indices, Stencil stencil,
                               Out out, Pred pred = {}) {
   const auto in = detail::view_between("scatter_if", first, last);

@@ -9,7 +9,7 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// `origin + step * slot`, modulo 2^64.
+/// Maps the slot found to the position `origin + step * slot`, modulo 2^64, so a step may be negative.
 struct slot_as_position {
   found_slot slot;
   std::size_t origin, step;
@@ -41,7 +41,7 @@ WEFT_ANYWHERE same_as_value<Same, equals_sought<T>> same_as_sought(const Same& s
   return {{}, same, {value}};
 }
 
-/// Only an element that matches the pattern's first leads to any more reads.
+/// Tests whether the pattern starts at an element. More is read only if that one matches the pattern's first.
 template <class Same>
 struct starts_pattern : composite {
   Same same;
@@ -67,7 +67,7 @@ WEFT_ANYWHERE found_slot first_match(Engine& engine, const Text& text, const Pat
   using element = typename Pattern::value_type;
   if constexpr (on_threads<Engine, Text, Pattern> && std::is_arithmetic_v<typename Text::value_type> &&
                 std::is_arithmetic_v<element>) {
-    // The search for the first element alone vectorises.
+    // The search for the pattern's first element vectorises, and each hit is then checked in full.
     const auto candidates = views::transform(starts, detail::same_as_sought(same, element(pattern[0])));
     return {engine.search_resolved(candidates, [text, pattern, own = same](std::size_t start) mutable {
       std::size_t i = 1;

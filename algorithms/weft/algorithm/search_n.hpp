@@ -8,7 +8,8 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Of (position, (matches, element)): where the next run may start, or 0 if this one goes on.
+/// Gives position + 1 for an element that does not match, and 0 for one that does. The running maximum of
+/// those is where the current run of matches starts.
 struct after_miss {
   template <class Marked>
   WEFT_ANYWHERE std::size_t operator()(std::size_t position, const Marked& x) const {
@@ -23,7 +24,7 @@ struct run_reaches {
   }
 };
 
-/// The start of the run is carried along, so the work is linear whatever the count.
+/// A scan carries the start of the current run, so the work is linear whatever `count` is.
 template <class Engine, class Table, class Matches>
 WEFT_ANYWHERE slot_as_position run_by_scans(Engine& engine, const Table& table, std::size_t count,
                                             const Matches& matches) {
@@ -34,8 +35,8 @@ WEFT_ANYWHERE slot_as_position run_by_scans(Engine& engine, const Table& table, 
   return {count > table.extent() ? found_slot{} : detail::first_slot(engine, ends_run), 1 - count, 1};
 }
 
-/// Every run holds one of the elements count - 1, 2 count - 1 and so on, so only those are probed. One that
-/// matches costs at most `count` more reads.
+/// Every run of `count` elements includes one of the positions count - 1, 2 * count - 1 and so on, so only
+/// those are probed. A probe that matches costs at most `count` more reads.
 template <class Engine, class Table, class Matches>
 slot_as_position run_by_probes(const Engine& engine, const Table& table, std::size_t count,
                                const Matches& matches) {
@@ -78,7 +79,7 @@ WEFT_ANYWHERE auto where_run(std::size_t count, const T& value, const Same& same
 /// The first of `count` elements in a row for which `same(element, value)` holds.
 template <execution_policy Policy, source In, std::integral N, class T, class Same = std::equal_to<>,
           callable<detail::reference_t<In>> Proj = std::identity>
-  requires predicate<Same, detail::asked_t<Proj, In>, const T&>
+  requires predicate<Same, detail::projected_lvalue_t<Proj, In>, const T&>
 [[nodiscard]] WEFT_ANYWHERE auto search_n(const Policy& policy, In&& in, N count, const T& value,
                                           Same same = {}, Proj proj = {}) {
   return detail::locate_in<In>("search_n", policy, in,

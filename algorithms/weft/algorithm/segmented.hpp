@@ -1,6 +1,6 @@
-// Algorithms over segments: n + 1 offsets give n of them, as for views::segments. Work is shared out by
-// elements and segments alike, so any lengths are quick. A segment's elements keep their order. An offset
-// that falls or lies outside the values is reported as std::invalid_argument, with its position.
+// Algorithms over segments: n + 1 offsets give n of them, as for views::segments. Work is balanced over both
+// elements and segments, so any lengths are quick. A segment's elements keep their order. An offset that
+// decreases or lies outside the values is reported as std::invalid_argument, with its position.
 #pragma once
 
 #include <weft/algorithm/run_length.hpp>
@@ -10,7 +10,7 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Count i, and 0 past the last.
+/// Gives count i, checked, or 0 past the last, so that an exclusive scan ends with the total.
 struct count_at : checks_input {
   template <class Check, class Table>
   WEFT_ANYWHERE std::size_t operator()(Check check, std::size_t i, const Table& table) const {
@@ -22,7 +22,7 @@ template <class Offset>
 struct checked_offset : checks_input {
   template <class Check, class Numbered>
   WEFT_ANYWHERE Offset operator()(Check check, const Numbered& x) const {
-    constexpr std::size_t most = detail::most_count<Offset>();
+    constexpr std::size_t most = detail::max_count<Offset>();
     if (weft::get<1>(x) <= most) return static_cast<Offset>(weft::get<1>(x));
     check.report(fault::offset_too_large, static_cast<std::size_t>(weft::get<0>(x)));
     return 0;
@@ -77,7 +77,7 @@ using offset_t = std::conditional_t<integer<typename Out::value_type>, typename 
 
 }  // namespace detail
 
-/// Writes each segment's total, after `init`.
+/// Writes each segment's total, which starts from `init`.
 template <execution_policy Policy, source Values, detail::integer_source Offsets, source Out,
           class Init = detail::value_t<Values>, class Op = std::plus<>>
   requires detail::accumulates<Op, Init, detail::value_t<Values>>

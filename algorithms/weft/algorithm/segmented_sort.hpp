@@ -1,5 +1,5 @@
-// Sorts each segment by itself, stably: n + 1 offsets give n of them, and what lies outside all stays. An
-// offset that falls or lies outside the values is reported as std::invalid_argument, and then nothing has
+// Sorts each segment stably. n + 1 offsets give n segments, and elements outside them stay where they are. An
+// offset that decreases or lies outside the values is reported as std::invalid_argument, and then nothing has
 // changed.
 #pragma once
 

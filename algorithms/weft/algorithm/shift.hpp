@@ -8,8 +8,8 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Returns the number that remain. A compacting pass writes only where all input has been read, so one that
-/// keeps everything can move elements towards the start.
+/// Returns the number of elements that remain. A compaction writes only where all input has been read, so a
+/// filter that keeps everything can safely move elements towards the start.
 template <bool Left, class Policy, class View>
 WEFT_ANYWHERE auto shift_view(const char* call, const Policy& policy, const View& view, std::size_t by) {
   const std::size_t count = view.extent() - by;
@@ -31,7 +31,7 @@ WEFT_ANYWHERE auto shift_view(const char* call, const Policy& policy, const View
 
 }  // namespace detail
 
-/// Throws std::invalid_argument if `n` is negative, as the others do.
+/// Every form of both shifts throws std::invalid_argument if `n` is negative.
 template <execution_policy Policy, detail::rearrangeable R>
 WEFT_ANYWHERE auto shift_left(const Policy& policy, R&& range, detail::length n) {
   const auto view = views::all(range);

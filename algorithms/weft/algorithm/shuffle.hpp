@@ -18,7 +18,7 @@ struct make_shuffled {
   }
 };
 
-/// On the CPU, between resolved views of one size.
+/// Writes `table` permuted to `out`, on the CPU. Both views must be resolved, and have the same size.
 template <class Engine, class Table, class Out>
 void write_shuffled(const Engine& engine, const Table& table, const Out& out, shuffle_seed seed) {
   const random_permutation permutation(table.extent(), seed);
@@ -69,7 +69,7 @@ auto shuffle_copy(const Policy& policy, In first, In last, Out out, detail::shuf
       out, detail::copy_shuffled(policy, in, detail::view_at(out, detail::unknown_extent), seed));
 }
 
-/// Two passes, through scratch as large as the range, all of which is returned.
+/// Shuffles in two passes, through scratch as large as the range, and returns the whole range.
 template <execution_policy Policy, detail::rearrangeable R>
 auto shuffle(const Policy& policy, R&& range, detail::shuffle_seed seed) {
   const auto view = views::all(range);

@@ -55,7 +55,7 @@ device_vector<T> in_new_vector(Engine& engine, const Policy& policy, const View&
   return fresh;
 }
 
-/// A view whose extent is a true bound.
+/// Returns the view, resolved if its extent is unknown until then, so that the extent bounds its size.
 template <class Engine, class View>
 auto bounded(Engine& engine, const View& view) {
   if constexpr (View::traits.planned) {

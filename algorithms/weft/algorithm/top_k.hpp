@@ -1,6 +1,6 @@
-// top_k and partial_sort_copy: as many elements as the output holds, or all if there are fewer, from the
-// start of a stable sort. The k-th best of a sample is no better than the k-th best of all, so one pass keeps
-// the few that reach it, and only those are sorted.
+// top_k and partial_sort_copy write the start of a stable sort: as many elements as the output holds, or all
+// if there are fewer. The k-th best of a sample is no better than the k-th best of all, so it is a threshold.
+// One pass keeps the few candidates that are at least as good, and only those are sorted.
 #pragma once
 
 #include <cmath>
@@ -24,15 +24,16 @@ struct sampled_element {
   }
 };
 
-/// Whether a (position, element) comes no later in a stable sort than the one (element, position) of `bar`.
-template <class Bar, class Comp, class Proj>
-struct reaches_bar : composite {
-  Bar bar;
+/// Tests whether a (position, element) comes no later in a stable sort than the threshold, which is a view of
+/// one (element, position).
+template <class Threshold, class Comp, class Proj>
+struct meets_threshold : composite {
+  Threshold threshold;
   ordering<Comp, Proj> order;
 
   template <class Site, class Numbered>
   WEFT_ANYWHERE bool operator()(Site site, Numbered& x) const {
-    auto&& last = bar.at(site, 0);
+    auto&& last = threshold.at(site, 0);
     if (detail::sorts_before(site, order, weft::get<0>(last), weft::get<1>(x))) return false;
     return static_cast<std::size_t>(weft::get<0>(x)) <= weft::get<1>(last) ||
            detail::sorts_before(site, order, weft::get<1>(x), weft::get<0>(last));
@@ -64,7 +65,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
     auto& engine = map.engine();
     const auto in = map.stored(in_);
     if constexpr (!decltype(in)::traits.device_sized) {
-      // A sample of the geometric mean of both sizes leaves about as many candidates.
+      // A sample of sqrt(n * k) elements leaves about as many candidates, which balances the two sorts.
       const auto stride = static_cast<std::size_t>(
           std::sqrt(static_cast<double>(in.extent()) / static_cast<double>(max(count_, 16))));
       if (count_ == 0) return detail::sortable_copy(engine, in.slice(0, 0));
@@ -83,7 +84,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
  private:
   [[nodiscard]] bounds wanted() const { return {0, count_}; }
 
-  // For so few, a copy of the input would cost the CPU as much as choosing them.
+  // For a small k on the CPU, choosing by insertion costs no more than copying the input for a sort would.
   template <class Engine, class Resolved>
   auto by_insertion(Engine& engine, const Resolved& in) const {
     auto best = detail::sortable_copy(engine, in.slice(0, count_));
@@ -102,7 +103,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
     return best;
   }
 
-  // Nothing if the sample was misleading, or the comparator contradicts itself.
+  // Returns std::nullopt if the candidates overflow their buffer, or a bad comparator leaves too few.
   template <class Engine, class Resolved>
   auto from_candidates(Engine& engine, const Resolved& in, std::size_t stride) const {
     using result = std::optional<decltype(detail::sortable_copy(engine, in))>;
@@ -111,9 +112,9 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
     detail::sort_resolved<true>(engine, sample,
                                 detail::order_by_key(order_.comparator(), order_.projection()), unsegmented{},
                                 wanted());
-    auto bar = sample.slice(count_ - 1, 1);
-    const auto candidates = detail::seconds(
-        views::filter(make_enumerate{}(in), reaches_bar<decltype(bar), Comp, Proj>{{}, bar, order_}));
+    auto threshold = sample.slice(count_ - 1, 1);
+    const auto candidates = detail::seconds(views::filter(
+        make_enumerate{}(in), meets_threshold<decltype(threshold), Comp, Proj>{{}, threshold, order_}));
     const auto first_sorted = [&](const auto& kept) {
       detail::sort_resolved<true>(engine, kept, order_, unsegmented{}, wanted());
       return kept.extent() < count_ ? result() : result(detail::all_room_of(kept).slice(0, count_));
@@ -141,7 +142,7 @@ first_sorted_plan<In, Comp, function_object_t<Proj>> first_sorted(const In& in, 
 
 }  // namespace detail
 
-/// The greatest, best first, and of equal ones the earlier.
+/// Writes the greatest elements, in descending order. Of equal elements, the earlier comes first.
 template <execution_policy Policy, source In, output_for<In> Out, class Comp = std::less<>,
           class Proj = std::identity>
   requires detail::orders<Comp, detail::result_t<Proj, detail::value_t<In>&>>
@@ -163,7 +164,7 @@ auto top_k(const Policy& policy, In first, In last, Out out_first, Out out_last,
                                 out_first);
 }
 
-/// The least, in order, and of equal ones the earlier.
+/// Writes the least elements, in ascending order. Of equal elements, the earlier comes first.
 template <execution_policy Policy, source In, output_for<In> Out, class Comp = std::less<>,
           class Proj = std::identity>
   requires detail::orders<Comp, detail::result_t<Proj, detail::value_t<In>&>>

@@ -17,7 +17,7 @@ concept object_range = source<R> && view_t<R>::traits.indexable && std::same_as<
 template <class It>
 concept object_iterator = iterator<It> && object_range<iterator_view_t<It>>;
 
-/// Each is `make(place, argument)`.
+/// make_from and make_fresh are called as `make(place, argument)`, and construct an element at `place`.
 template <bool Moves>
 struct make_from {
   template <class T, class X, class Given = std::conditional_t<Moves, std::remove_reference_t<X>&&, X&&>>
@@ -69,8 +69,8 @@ WEFT_ANYWHERE void make_each(Engine& engine, const Out& out, const View& argumen
   }
 }
 
-/// Returns the number made. A GPU's ordinary write constructs an element from one of its own type, and
-/// any write does a scalar.
+/// Returns the number constructed. A plain copy serves on a GPU, whose writes construct an element from a
+/// value of its own type, and on the CPU for scalars and for elements that are copied as bytes.
 template <bool Moves, class Policy, class View, class Out>
 WEFT_ANYWHERE auto construct_from(const char* call, const Policy& policy, const View& view, const Out& out) {
   using T = typename Out::value_type;

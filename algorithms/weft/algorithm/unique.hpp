@@ -37,8 +37,8 @@ struct starts_run : composite {
   }
 };
 
-/// The first of each run, moved. A key that cannot be copied cannot be carried either, so the answers are
-/// stored first, as any filtered branch of a zip is.
+/// Returns the view that moves out the first element of each run. A key that cannot be copied cannot be a
+/// carry, so the head flags are then stored first, as any filtered branch of a zip is.
 template <class View, class Same, class KeyOf>
 WEFT_ANYWHERE auto moved_heads(const View& view, Same same, KeyOf key_of) {
   if constexpr (std::is_copy_constructible_v<owned_t<result_t<KeyOf, typename View::reference&>>>) {

@@ -1,4 +1,4 @@
-// Counts and positions on their way to an output, whose type may be too narrow for them.
+// Checks that counts and positions fit the type of the output that they are written to.
 #pragma once
 
 #include <limits>
@@ -7,9 +7,9 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The largest count that a T can be given. A float rounds a large one, but it stays finite, unlike a half.
+/// The largest count that a T can hold. A float has no limit, since it only rounds; a half would overflow.
 template <class T>
-constexpr std::size_t most_count() {
+constexpr std::size_t max_count() {
   if constexpr (integer<T> && sizeof(T) < sizeof(std::size_t)) {
     return std::numeric_limits<T>::max();
   } else {
@@ -19,12 +19,12 @@ constexpr std::size_t most_count() {
 
 /// Whether an output of T may be too narrow for a count.
 template <class T>
-inline constexpr bool is_narrow = detail::most_count<T>() < unknown_extent;
+inline constexpr bool is_narrow = detail::max_count<T>() < unknown_extent;
 
 /// Passes on a count that fits a T, and reports any other.
 template <class T>
 struct fitting_count : checks_input {
-  static constexpr std::size_t most = detail::most_count<T>();
+  static constexpr std::size_t most = detail::max_count<T>();
 
   template <class Check>
   WEFT_ANYWHERE T operator()(Check check, std::size_t count) const {
@@ -38,7 +38,7 @@ struct fitting_count : checks_input {
   }
 };
 
-/// A view of counts, or of (key, count), for an output of T.
+/// Returns a view of counts, or of (key, count), that reports any count too large for a T.
 template <class T, class V>
 WEFT_ANYWHERE auto fitted(const V& counts) {
   if constexpr (is_narrow<T>) {
@@ -48,11 +48,11 @@ WEFT_ANYWHERE auto fitted(const V& counts) {
   }
 }
 
-/// Returns `write(the counts)`, none of which is larger than `bound`. A check costs a search several percent,
-/// so it is made only where one may not fit.
+/// Returns `write(counts)`, where no count exceeds `bound`. Checking each count slows a search by several
+/// percent, so they are checked only if `bound` does not fit a T.
 template <class T, class V, class Write>
 WEFT_ANYWHERE auto write_fitted(const V& counts, std::size_t bound, const Write& write) {
-  return bound <= most_count<T>() ? write(counts) : write(detail::fitted<T>(counts));
+  return bound <= max_count<T>() ? write(counts) : write(detail::fitted<T>(counts));
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

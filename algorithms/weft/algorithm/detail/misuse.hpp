@@ -15,8 +15,7 @@ struct any_policy {
   WEFT_ANYWHERE any_policy(const Policy& /*policy*/) {}
 };
 
-/// The ways in which an output can be wrong. The numbers are the places of arguments, counted after the
-/// policy.
+/// The ways in which an output can be wrong. The numbers index the arguments that follow the policy.
 namespace wrong {
 
 template <std::size_t I, class... A>
@@ -45,7 +44,7 @@ struct fills {
   static constexpr bool holds = refuses<argument_t<Out, A...>, std::decay_t<argument_t<Value, A...>>>;
 };
 
-/// F is the last argument: with a projection, it would not be given the elements themselves.
+/// This applies only if F is the last argument, since a projection after it would change what F is given.
 template <std::size_t F, std::size_t Out, std::size_t... In>
 struct maps {
   template <class... A>

@@ -1,4 +1,4 @@
-// The random permutation behind shuffle, of which any position can be worked out by itself.
+// The random permutation behind shuffle. Each position's image is computed independently of the others.
 #pragma once
 
 #include <weft/backend/cpu/simd.hpp>
@@ -21,14 +21,15 @@ struct shuffle_seed {
   }
 };
 
-/// A keyed bijection of the positions below a size. They lie in a nearly square grid, whose rows and columns
-/// are rotated in turn, each by a hash of its number. A position that lands past the size goes round again.
+/// A keyed bijection of [0, size), as a Feistel network. A position is a (row, column) of a nearly square
+/// grid, and the rounds take turns to add a hash of one to the other. A result of `size` or more goes through
+/// the network again (cycle walking).
 class random_permutation {
  public:
   random_permutation(std::size_t size, shuffle_seed seed)
       : size_(size),
-        column_bits_(max(static_cast<unsigned>(std::bit_width(size)) / 2, least_bits)),
-        rows_(max(ceil_div(size, std::size_t{1} << column_bits_), std::size_t{1} << least_bits)) {
+        column_bits_(max(static_cast<unsigned>(std::bit_width(size)) / 2, min_bits)),
+        rows_(max(ceil_div(size, std::size_t{1} << column_bits_), std::size_t{1} << min_bits)) {
     for (auto& key : keys_) {  // splitmix64
       std::uint64_t x = seed.bits += 0x9E3779B97F4A7C15U;
       x = (x ^ x >> 30U) * 0xBF58476D1CE4E5B9U;
@@ -55,8 +56,8 @@ class random_permutation {
 
   static constexpr std::size_t batch = tuning::cpu_shuffle_run;
 
-  /// The same permutation on the CPU, for `count` positions from `first` on, at most a batch. The size is
-  /// below 2^61, as that of any memory is.
+  /// Writes the images of `count` positions from `first` on, on the CPU. `count` is at most `batch`, and the
+  /// size must be below 2^61, as that of any array is.
   void images_from(std::size_t first, std::size_t count, std::size_t* images) const {
     simd::widest_for_arithmetic([this, first, count, images] {
       const unsigned bits = column_bits_;
@@ -69,7 +70,7 @@ class random_permutation {
         rows[i] = first_row + (offset >> bits);
         columns[i] = offset & ((1U << bits) - 1);
       }
-      std::size_t owners[batch];  // of the positions that go round again
+      std::size_t owners[batch];  // the index in `images` of each position that is still out of range
       std::size_t left = count;
       const auto go_round = [&](auto owner_of) {
         rotate_all(rows, columns, round_up(left, 8));
@@ -89,7 +90,7 @@ class random_permutation {
   }
 
  private:
-  // A position's rounds wait for each other, so all take each round together, in 32-bit lanes.
+  // Each round depends on the last, so it is applied to all positions at once, which vectorises in 32 bits.
   void rotate_all(std::uint32_t* rows, std::uint32_t* columns, std::size_t count) const {
     const std::uint32_t last_column = (1U << column_bits_) - 1;
     const auto height = static_cast<std::uint32_t>(rows_);
@@ -113,8 +114,8 @@ class random_permutation {
     }
   }
 
-  // A small grid mixes slowly, so a small range lies in a larger one.
-  static constexpr unsigned least_bits = 4;
+  // A small grid mixes poorly, so the grid is at least 16 by 16 however short the range is.
+  static constexpr unsigned min_bits = 4;
   static constexpr int rounds = 12;
 
   static WEFT_ANYWHERE std::uint32_t hash(std::uint32_t x) {  // MurmurHash3's finaliser

@@ -1,5 +1,5 @@
-// A search that has to store its ranges first. It stores ever longer starts of them, so that its time and
-// memory follow the place of its find and not the length of the ranges.
+// A search over ranges that must be stored first. It stores ever longer prefixes of them, so that its time
+// and memory depend on the position of the match and not on the length of the ranges.
 #pragma once
 
 #include <weft/engine/results.hpp>
@@ -7,8 +7,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// What a search makes of some tables. `answer` and `where` are functions of the site: the call's result, and
-/// the position of the find, which is `searched` or more if there is none.
+/// The outcome of searching some stored prefixes. `answer(site)` gives the call's result, and `where(site)`
+/// the position of the match, which is `searched` or more if there is none.
 template <class Answer, class Where>
 struct search_outcome {
   Answer answer;
@@ -24,7 +24,7 @@ WEFT_ANYWHERE search_outcome<Answer, Where> outcome_of(const Answer& answer, con
   return {answer, where, searched};
 }
 
-/// Waits for a GPU.
+/// Returns the position of the match to the host, which on a GPU means waiting for the search.
 template <class Engine, class Where>
 WEFT_ANYWHERE std::size_t position_now([[maybe_unused]] Engine& engine, Where where) {
   if constexpr (Engine::on_gpu) {
@@ -37,9 +37,9 @@ WEFT_ANYWHERE std::size_t position_now([[maybe_unused]] Engine& engine, Where wh
   }
 }
 
-/// Returns the answer of `search(view...)`. Stores: it stores some of the views, and a find in their starts
-/// is its find in the whole. A call that does not wait cannot look, and a view with passes of its own would
-/// repeat them.
+/// Returns the answer of `search(view...)`. Stores means that the search stores some of the views, and that a
+/// match in their prefixes is also the match in the whole. The views are searched whole if the call does not
+/// wait, and so cannot read the position, or if one has passes of its own, which would be repeated.
 template <bool Stores, class Engine, class Search, class... V>
 WEFT_ANYWHERE auto search_prefixes([[maybe_unused]] Engine& engine, const Search& search, const V&... view) {
   if constexpr (!Stores || !Engine::waits || (V::traits.stores || ...)) {

@@ -1,7 +1,8 @@
 // What all searches share: how a position becomes an iterator, a std::optional or a bool.
 //
-// A search is written as `locate(engine, table)`. It makes its passes over a sliceable view, and returns a
-// function of the site that then gives the position: one past the end, or more, for none.
+// A search is a callable `locate(engine, table)`, where `table` is a view with random access and a known
+// size. It makes its passes, and returns a function of the site that then gives the position of the match. A
+// position at or past the end means that there is no match.
 #pragma once
 
 #include <weft/algorithm/detail/predicates.hpp>
@@ -11,7 +12,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A search in R returns an iterator.
+/// R has random access, so a search in it returns an iterator, not a std::optional of the element.
 template <class R>
 concept has_positions = view_t<R>::traits.indexable;
 
@@ -61,7 +62,7 @@ struct element_found {
   }
 };
 
-/// Whether it is Wanted that there is a find.
+/// Gives whether the search found a match, or the opposite if Wanted is false.
 template <bool Wanted>
 struct any_found {
   found_slot slot;
@@ -72,7 +73,7 @@ struct any_found {
   }
 };
 
-/// A search of one pass, which says so by deriving from this, resolves its table as that pass goes.
+/// Base of a search that makes only one pass. It is given its view unresolved, and that pass resolves it.
 struct one_pass {};
 
 template <class Locate, class Engine, class View>
@@ -102,14 +103,14 @@ WEFT_ANYWHERE auto locate_between(const char* call, const Policy& policy, It fir
   return detail::locate_from(call, policy, first, detail::view_between(call, first, last), locate);
 }
 
-/// The range form. First: the search is for the first place of its kind.
+/// The range form of a search. First means that it seeks the first match, so a prefix may be enough.
 template <class R, bool First = true, class Policy, class Locate>
 WEFT_ANYWHERE auto locate_in(const char* call, const Policy& policy, R& range, const Locate& locate) {
   const auto view = views::all(range);
   if constexpr (has_positions<R>) {
     return detail::locate_from(call, policy, detail::start_of<R>(range), view, locate);
   } else {
-    const auto ask = [&](auto& engine) {
+    const auto query = [&](auto& engine) {
       const auto search = [&](const auto& part) {
         auto table = detail::made_sliceable(engine, part);
         auto where = locate(engine, table);
@@ -119,7 +120,7 @@ WEFT_ANYWHERE auto locate_in(const char* call, const Policy& policy, R& range, c
       return detail::search_prefixes<First>(engine, search, view);
     };
     return detail::finished_by(
-        detail::run_query(call, policy, is_surely_empty(view), maybe<value_t<R>>{}, ask), to_optional{});
+        detail::run_query(call, policy, is_surely_empty(view), maybe<value_t<R>>{}, query), to_optional{});
   }
 }
 
@@ -137,7 +138,7 @@ WEFT_ANYWHERE auto locates_none(const char* call, const Policy& policy, const Vi
   });
 }
 
-/// Whether it is Wanted that a view of bools yields true. Nothing is stored.
+/// Whether a view of bools yields any true, or the opposite if Wanted is false. The view is not stored.
 template <bool Wanted, class Policy, class View>
 WEFT_ANYWHERE auto yields_true(const char* call, const Policy& policy, const View& hits) {
   return detail::run_query(call, policy, is_surely_empty(hits), !Wanted,
@@ -154,7 +155,7 @@ struct as_present {
   }
 };
 
-/// Op for a fold that has no init, and whose total is therefore a `maybe`.
+/// Lifts Op to `maybe` operands, for a fold that has no initial value.
 template <class Op>
 struct where_present : composite {
   Op op;
@@ -167,7 +168,7 @@ struct where_present : composite {
   }
 };
 
-/// The view's elements, in order, combined by `op(site, total, next)`, which changes the total.
+/// Folds the elements in order by `op(site, total, next)`, which updates `total`. An empty view has no total.
 template <class Engine, class View, class Op>
 WEFT_ANYWHERE auto fold_if_any(Engine& engine, const View& view, Op op) {
   using T = typename View::value_type;

@@ -7,7 +7,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The views are resolved, and the source is dense.
+/// The views must be resolved, and the source must be dense: no filter may have left gaps in it.
 template <class Engine, class View, class Pred, class Kept, class Rest, class Cell>
 void split_on_gpu(Engine& engine, const View& source, const Pred& pred, const Kept& kept, const Rest& rest,
                   const Cell& counts) {
@@ -22,8 +22,9 @@ WEFT_ANYWHERE void put_if_room(const Out& out, std::size_t position, Value value
   if (position < out.extent()) detail::assign_at<Value>(out, position, std::move(value));
 }
 
-/// A tile learns its positions only when all earlier ones have read their input, which it may overwrite.
-/// Does nothing where one thread is enough, which needs no buffers.
+/// Partitions on the CPU's threads, through a buffer for each side. A tile learns its output positions only
+/// after all earlier tiles have read their input, so it may overwrite that input. Returns std::nullopt,
+/// having done nothing, if one thread is enough, since that needs no buffers.
 template <bool Tree, class Marked, class Take, class Kept, class Rest>
 std::optional<side_counts> split_moved(const Marked& marked, const Take& take, const Kept& kept,
                                        const Rest& rest) {
@@ -51,7 +52,7 @@ std::optional<side_counts> split_moved(const Marked& marked, const Take& take, c
   return total;
 }
 
-/// The same for lightweight elements: without a branch, and so on one thread too.
+/// The same for small trivial elements. It has no branch on the predicate, so it pays on one thread too.
 template <bool Tree, class Marked, class Kept, class Rest>
 side_counts split_compacted(const Marked& marked, const Kept& kept, const Rest& rest) {
   using value = std::tuple_element_t<1, typename Marked::value_type>;
@@ -80,7 +81,7 @@ side_counts split_compacted(const Marked& marked, const Kept& kept, const Rest& 
   return total;
 }
 
-/// The views are resolved. With Moves, the source's elements are moved.
+/// The views must be resolved. If Moves, the source's elements are moved and not copied.
 template <bool Moves, class Engine, class View, class Pred, class Kept, class Rest>
 WEFT_ANYWHERE side_counts split_on_cpu(const Engine& /*engine*/, const View& source, const Pred& pred,
                                        const Kept& kept, const Rest& rest) {

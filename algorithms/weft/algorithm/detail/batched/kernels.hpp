@@ -33,7 +33,7 @@ struct large_list {
 
 using tuning::batch_threads;
 
-/// Batch has `mover(site, i)`, whose size is past PTRDIFF_MAX if it was negative.
+/// The first pass. `batch.mover(site, i)` is buffer i's mover. A size above PTRDIFF_MAX was negative.
 template <class Batch>
 struct small_buffers_pass {
   static constexpr unsigned in_flight = tuning::batch_loads_in_flight;
@@ -68,7 +68,8 @@ struct small_buffers_pass {
     if (chunks != 0) large.entries[large_list::buffers_in(before)] = {index, large_list::chunks_in(before)};
   }
 
-  // The lanes take the warp's pieces in turn, each finding its piece's buffer by bisection.
+  // The pieces of all the warp's buffers are dealt out to its lanes. Each lane finds the buffer of its piece
+  // by a binary search of the scanned piece counts, which is a load-balancing search.
   template <class Warp, class Mover>
   WEFT_DEVICE_INLINE static void copy_pieces(Warp w, const Mover& own) {
     const unsigned through = weft::warp_inclusive_scan(w, own.pieces(), std::plus<>{});

@@ -1,5 +1,5 @@
-// How a batched copy moves one buffer on a GPU: a small one in pieces, a lane each, and a large one in
-// chunks, a warp each. Sizes are in the mover's units, and offsets count from the buffer's start.
+// How a batched copy moves one buffer on a GPU. A small buffer is split into pieces, one for each lane, and a
+// large one into chunks, one for each warp. Sizes and offsets count the mover's units: elements or bytes.
 #pragma once
 
 #include <weft/engine/tuning.hpp>
@@ -7,7 +7,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// For any iterators: an element at a time.
+/// Copies an element at a time, which works for any iterators.
 template <class From, class To>
 struct element_mover {
   static constexpr std::size_t small = 64;
@@ -34,8 +34,7 @@ struct element_mover {
   }
 };
 
-/// For bytes at any alignment: 16 at a time, cut at the destination's boundaries. Nothing outside a buffer is
-/// read.
+/// Copies bytes at any alignment, 16 at a time, with the stores aligned. It reads nothing outside the buffer.
 struct byte_mover {
   static constexpr std::size_t small = tuning::batch_small_bytes;
   static constexpr std::size_t chunk = tuning::batch_chunk_bytes;
@@ -84,7 +83,8 @@ struct byte_mover {
   WEFT_DEVICE_INLINE void copy_chunk(unsigned lane, std::size_t offset, unsigned count) const {
     const std::byte* source = from + offset;
     std::byte* target = to + offset;
-    // A skewed quad is read as the two around it, so the ends grow by one where that would reach outside.
+    // A misaligned 16-byte load is made of the two aligned ones around it. The head and the tail, which are
+    // copied by bytes, grow by 16 where those loads would reach outside the chunk.
     unsigned head = (16 - misalignment(target)) % 16;
     const unsigned skew = (misalignment(source) + head) % 16;
     head = min(head < skew ? head + 16 : head, count);

@@ -1,5 +1,5 @@
-// Totals of (bin, value) pairs on the CPU, in order. Each thread takes a part of the pairs into a table of
-// its own. Where those tables would outweigh the input, each takes a part of the bins instead.
+// Totals of (bin, value) pairs on the CPU, combined in order. Each thread adds a part of the pairs to a
+// private table. If those tables would dwarf the input, each thread owns a part of the bins instead.
 #pragma once
 
 #include <weft/engine/moving.hpp>
@@ -14,7 +14,7 @@ class bin_tables {
   bin_tables(const Op& op, std::size_t bins, std::size_t tables)
       : sum_(op),
         bins_(bins),
-        stride_(bins + (tables > 1 ? simd::line_bytes / sizeof(carry) + 1 : 0)),  // no line is in two tables
+        stride_(bins + (tables > 1 ? simd::line_bytes / sizeof(carry) + 1 : 0)),  // avoids false sharing
         cells_(tables * stride_) {}
 
   /// Empties the bins from `first` up to `last` of a table, and returns a function that adds a pair to one.
@@ -26,7 +26,7 @@ class bin_tables {
     };
   }
 
-  /// Writes `init` and then the first `opened` tables, combined.
+  /// Writes the total of each bin: `init`, combined with that bin of each of the first `opened` tables.
   template <class Engine, class Out>
   void write(const Engine& engine, std::size_t opened, const A& init, const Out& out) const {
     const auto total_of = [&, sum = sum_](std::size_t bin) {
@@ -46,7 +46,7 @@ class bin_tables {
   heap_array<cell> cells_;
 };
 
-/// Every thread reads all the pairs, which is quick beside the cache misses of so large a table.
+/// Each thread owns a range of bins and reads all the pairs, which is cheap beside a large table's misses.
 template <class Engine, class Pairs, class Tables>
 void total_by_bins(const Engine& engine, const Pairs& pairs, const Tables& totals, std::size_t bins) {
   cpu_team team(bins, ceil_div(bins, static_cast<std::size_t>(cpu_threads())));
@@ -64,7 +64,8 @@ void total_by_bins(const Engine& engine, const Pairs& pairs, const Tables& total
   });
 }
 
-/// A view with carries is cut into tiles, of which a table takes any, so the order must not matter.
+/// Totals a view with carries, and returns the number of tables used. A thread adds whichever tiles it takes
+/// to its one table, so the operator must be commutative.
 template <bool Tree, class View, class Tables>
 std::size_t total_by_tiles(const View& view, const Tables& totals, std::size_t bins, std::size_t tables) {
   cpu_team team(view.extent(), tiling_of<Tree, View>());

@@ -1,4 +1,4 @@
-// Which of several even bins over [lo, hi) a value is in. A value outside, or NaN, gets the number of bins.
+// Maps a value to one of several equal-width bins over [lo, hi). A value outside, or NaN, maps to `bins`.
 #pragma once
 
 #include <cmath>
@@ -16,9 +16,9 @@ WEFT_ANYWHERE wide_unsigned distance_up(From from, To to) {
   return detail::is_less(to, from) || wraps ? ~wide_unsigned{0} : distance;
 }
 
-/// floor((x - lo) * bins / (hi - lo)) exactly, by multiplying with bins / (hi - lo) in fixed point. Rounded
-/// up at twice the bits of hi - lo, that is off by less than the distance from any quotient to the next
-/// integer. Narrow: hi - lo is at most 2^32.
+/// Computes floor((x - lo) * bins / (hi - lo)) exactly, by multiplying by bins / (hi - lo) in fixed point.
+/// That factor is rounded up, with twice as many fraction bits as hi - lo needs, so its error never carries a
+/// quotient to the next integer. Narrow means that hi - lo is at most 2^32.
 template <std::integral T, bool Narrow>
 class even_integer_bins {
  public:
@@ -61,7 +61,7 @@ class even_integer_bins {
   wide_unsigned fraction_ = 0;
 };
 
-/// The same where a value or a bound has 128 bits: the bin of its distance from lo, which has at most 64.
+/// Equal-width bins for 128-bit values or bounds. It bins the distance from lo, since hi - lo fits 64 bits.
 template <integer Lo>
 class even_wide_bins {
  public:
@@ -77,7 +77,7 @@ class even_wide_bins {
   even_integer_bins<std::uint64_t, false> of_distance_;
 };
 
-/// In double precision, dividing last, so that a value on an edge that is representable starts its bin.
+/// Bins in double precision. It divides last, so a value exactly on an edge falls in the bin above.
 class even_real_bins {
  public:
   even_real_bins(double lo, double hi, std::uint32_t bins)

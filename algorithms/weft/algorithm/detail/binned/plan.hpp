@@ -32,7 +32,7 @@ struct assign_total : composite {
 template <class Out, class A, class Op>
 struct require_device_callable<assign_total<Out, A, Op>> {};
 
-/// Every bin of V is below `bins`.
+/// The view of the totals of V's (bin, value) pairs. Every bin in V must be less than `bins`.
 template <class V, class A, class Op>
 class bins_plan : public view_interface<bins_plan<V, A, Op>> {
   static constexpr bool counts = std::same_as<mapped_t<V>, one>;
@@ -77,7 +77,7 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
       require_device_callable<Op>();
       if constexpr (has_tables<decltype(engine.resolve(pairs_))>) {
         if (fits_tables<A, Op>(bins_))
-          return detail::total_in_tables(engine, uncarried(engine, pairs_), out, *init_, *op_);
+          return detail::total_in_tables(engine, without_carries(engine, pairs_), out, *init_, *op_);
       }
       if constexpr (atomic_operator<A, Op>) {
         by_atomics(engine, pairs_, out);
@@ -88,15 +88,15 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
   }
 
  private:
-  // With an atomic operator, a view that carries is better not stored.
+  // A view with carries must be stored before table_pass can read it, so it uses atomics instead if it can.
   template <class Pairs>
   static constexpr bool has_tables =
       sizeof(A) <= 128 &&
-      (Pairs::traits.depth == 0 ? tile_shape<Pairs, table_room>::staged
+      (Pairs::traits.depth == 0 ? tile_shape<Pairs, table_tiling>::staged
                                 : !atomic_operator<A, Op> && sizeof(typename Pairs::value_type) <= 64);
 
   template <class Engine, class Pairs>
-  static auto uncarried(Engine& engine, const Pairs& pairs) {
+  static auto without_carries(Engine& engine, const Pairs& pairs) {
     if constexpr (decltype(engine.resolve(pairs))::traits.depth == 0) {
       return pairs;
     } else {

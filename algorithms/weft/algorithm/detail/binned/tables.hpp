@@ -1,5 +1,5 @@
-// Totals of (bin, value) pairs on the GPU, in order, for few bins and any operator. Each warp takes a part of
-// the pairs into a table of its own, and a second kernel combines the tables.
+// Totals of (bin, value) pairs on the GPU, combined in order, for few bins and any operator. Each warp adds a
+// part of the pairs to a private table, and a second kernel combines the tables.
 #pragma once
 
 #include <weft/algorithm/detail/binned/atomic.hpp>
@@ -11,17 +11,17 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-struct table_room : sink_base {
+struct table_tiling : sink_base {
   template <class View>
   static constexpr tuning::tile_plan plan = tuning::tabling;
   static constexpr bool striped = true;
 };
 
-/// Over a view without carries. InLanes: the order does not matter, so each lane has a table too, in shared
-/// memory.
+/// The first kernel, over a view without carries. InLanes is for a commutative operator: each lane then
+/// accumulates in a private table in shared memory, and the warp reduces those at the end.
 template <class View, class A, class Op, bool InLanes>
 struct table_pass {
-  using shape = tile_shape<View, table_room>;
+  using shape = tile_shape<View, table_tiling>;
   using tile_type = device_tile<shape>;
   using carry = typename accumulator<A, Op>::carry;
 
@@ -105,8 +105,8 @@ struct table_pass {
     });
   }
 
-  // The lanes of one bin form a list. Each takes in its successor's total and then skips it, until the first
-  // has all.
+  // Adds one pair from each lane to the table. The lanes that have the same bin form a linked list, which is
+  // reduced in lane order by pointer jumping, so that its first lane ends with the total.
   template <class Warp>
   WEFT_DEVICE_INLINE void add_row(Warp w, carry* table, unsigned bin, int bits, words<A> value) const {
     const bool live = bin != bins;
@@ -125,7 +125,7 @@ struct table_pass {
   }
 };
 
-/// A block for each bin.
+/// The second kernel: each block combines one bin of all the tables.
 template <class Out, class A, class Op>
 struct table_merge {
   using carry = typename accumulator<A, Op>::carry;
@@ -136,8 +136,8 @@ struct table_merge {
   accumulator<A, Op> sum;
   const carry* tables;
   std::size_t parts, bins;
-  A* so_far;       // if the pairs come in chunks
-  bool continues;  // ... and this is not the first
+  A* so_far;       // the totals of earlier chunks, or null if the pairs come in one
+  bool continues;  // whether there was an earlier chunk
 
   WEFT_DEVICE_INLINE void operator()() const {
     const block<threads> b;
@@ -156,7 +156,7 @@ struct table_merge {
   }
 };
 
-/// An atomic operator needs no order, and is quicker than a warp's table.
+/// An atomic operator uses tables only if each lane can have one, since atomics are quicker than a warp's.
 template <class A, class Op>
 bool fits_tables(std::size_t bins) {
   const std::size_t room = atomic_operator<A, Op> ? tuning::lane_table_bytes : tuning::table_bytes;
@@ -166,7 +166,7 @@ bool fits_tables(std::size_t bins) {
 template <class View, class A, class Op, class Carry>
 void fill_tables(workspace& work, const View& view, const accumulator<A, Op>& sum, Carry* tables,
                  std::size_t parts, std::size_t bins, bounds chunk) {
-  using shape = tile_shape<View, table_room>;
+  using shape = tile_shape<View, table_tiling>;
   const auto launch = [&](auto in_lanes, std::size_t shared_bytes) {
     work.stream().template launch<shape::threads, shape::min_blocks>(
         {ceil_div(parts, shape::threads / 32), shape::threads, shared_bytes},

@@ -1,5 +1,5 @@
-// Defines WEFT_THRUST if this file can have weft's kernels. If only its flags are in the way, says which.
-// Files of any standard read this one.
+// Defines WEFT_THRUST if the translation unit can have weft's kernels. If only compiler flags are missing, it
+// prints which. This header must compile under any C++ standard.
 #pragma once
 
 #if defined(__NVCC__) && defined(__CUDACC__)
@@ -20,7 +20,7 @@
 #define WEFT_THRUST_NEEDS "-std=c++20"
 #endif
 
-// With any other system, a host compiler's file is a sequential program, or is part of a GPU's.
+// Under any other device system, a host compiler's file is sequential or is part of a GPU program.
 #elif THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_OMP || THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_TBB
 #if __cplusplus >= 202002L && (defined(_OPENMP) || defined(WEFT_EMULATE))
 #define WEFT_THRUST 1
@@ -29,7 +29,7 @@
 #endif
 #endif
 
-// A GPU compiler reads the file once more for each architecture.
+// A GPU compiler reads the file again for each architecture, so only its host pass prints the message.
 #if defined(WEFT_THRUST_NEEDS) && !defined(WEFT_THRUST_QUIET) && !defined(__CUDA_ARCH__) && \
     !defined(__HIP_DEVICE_COMPILE__)
 #pragma message(                                                                                   \

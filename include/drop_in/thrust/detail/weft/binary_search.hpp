@@ -1,4 +1,4 @@
-// The binary searches for many needles. That for a single value is Thrust's.
+// The binary searches for many values. The search for a single value is left to Thrust.
 #pragma once
 
 #include <thrust/binary_search.h>
@@ -13,7 +13,7 @@ namespace weft::inline WEFT_ABI::drop_in {
 
 enum class bound { lower, upper, present };
 
-/// With fewer needles for each multiprocessor, weft's tiles do not fill it, so each thread takes one needle.
+/// Below this many needles per multiprocessor, weft's tiles underfill the GPU, so each thread takes one.
 inline constexpr std::size_t least_tiled_needles = std::size_t{1} << 16U;
 
 template <class Kind, class Haystack, class Needles, class Out, class Comp>

@@ -16,10 +16,10 @@
 
 namespace weft::inline WEFT_ABI::drop_in {
 
-/// libcu++, where Thrust comes with it.
+/// This is libcu++ if Thrust comes with it, and otherwise the standard library.
 namespace standard = WEFT_THRUST_STANDARD;
 
-/// An argument for a callable that takes no lvalue of it: a tuple of references to its members, or an rvalue.
+/// Adapts `x` for a callable that rejects it as an lvalue: a tuple is passed by thrust::tie, the rest moved.
 template <class T>
 WEFT_ANYWHERE decltype(auto) rebound(T& x) {
   if constexpr (thrust_tuple<T>) {
@@ -29,8 +29,8 @@ WEFT_ANYWHERE decltype(auto) rebound(T& x) {
   }
 }
 
-/// F must be given rebound arguments, or may as well be. The tuples of older Thrusts claim to convert to
-/// tuples of references, and then do not compile.
+/// F needs its arguments adapted by `rebound`, or takes a tuple and accepts them so. The second case is for
+/// older Thrusts, whose tuples seem to convert to tuples of references, and then fail to compile.
 template <class F, class... X>
 concept takes_rebound =
     !std::is_invocable_v<F&, X&...> || ((thrust_tuple<X> || ...) && requires(F& f, X&... x) {
@@ -44,9 +44,9 @@ struct signature {
   using function = F;
 };
 
-/// Calls a function as Thrust's kernels do, on copies of the elements that are not const. The result type is
-/// spelled out, since nvcc hides a __device__ lambda's from the host. weft does not look into a signature, so
-/// it refuses no callable that Thrust would take.
+/// Calls a function as Thrust's kernels do, on mutable copies of the elements. The result type is spelled
+/// out, since nvcc hides a __device__ lambda's from the host. The function's type is wrapped in `signature`,
+/// which weft's checks do not inspect, so they refuse no callable that Thrust would take.
 template <class Signature>
 struct thrust_call : site_aware {
   using result = typename Signature::result;
@@ -85,13 +85,13 @@ struct converted_to {
   }
 };
 
-/// What `f` gives for lvalues of those types, where both of nvcc's passes know.
+/// The result of F on lvalues of those types. It exists only if nvcc's host and device passes both see it.
 template <class F, class... A>
   requires(!hides_result<F>)
 using result_t = std::remove_cvref_t<std::invoke_result_t<F&, A&...>>;
 
-/// Thrust keeps a total in the type of `init` or in that of `op(init, element)`, by its version and system. A
-/// call is weft's only if the two are the same.
+/// Thrust accumulates in the type of `init` or in that of `op(init, element)`, depending on its version and
+/// system. weft takes over a call only if the two are the same.
 template <class Op, class Init, class Element>
 concept totals_in =
     element<Init> && std::is_convertible_v<Element, Init> && std::same_as<result_t<Op, Init, Element>, Init>;
@@ -100,7 +100,7 @@ concept totals_in =
 template <class Op, class T, template <class> class... Family>
 concept operator_among = (one_of<Op, Family<T>, Family<void>> || ...);
 
-/// An operator on totals of the type T. weft has quicker ways for those that it knows.
+/// Adapts an operator on totals of type T. A known one becomes its equivalent that weft has fast paths for.
 template <class T, class Op>
 auto as_operator(const Op& op) {
   constexpr bool adds = std::is_arithmetic_v<T> && !std::same_as<T, bool>;
@@ -115,7 +115,7 @@ auto as_operator(const Op& op) {
   }
 }
 
-/// The same for a comparison of keys. Plain says that `<` on them is the standard's.
+/// The same for a comparison of keys. Plain means that Thrust's and std's comparisons of them agree.
 template <class Key, bool Plain = sorts_by_radix<Key>, class Comp>
 auto as_comparison(const Comp& comp) {
   if constexpr (Plain && operator_among<Comp, Key, thrust::less, standard::less, std::less>) {

@@ -1,4 +1,4 @@
-// The policies of weft's that stand for one of Thrust's during one call.
+// Translates a Thrust policy into weft's for one call: its stream, whether it waits, and its allocator.
 #pragma once
 
 #include <exception>
@@ -25,8 +25,7 @@ class allocator_scratch {
     for (const auto& [start, bytes] : blocks_) thrust::return_temporary_buffer(exec_, start, bytes);
   }
 
-  /// What a queue holds. The queue of a call that does not wait may outlive the scratch, but allocates no
-  /// more.
+  /// A queue's memory resource. After an asynchronous call it may outlive `owner`, but allocates no more.
   struct resource {
     allocator_scratch* owner;
 
@@ -47,7 +46,7 @@ class allocator_scratch {
     throw;
   }
 
-  /// weft reports a std::bad_alloc of any type as its own, but the program may catch the allocator's.
+  /// Rethrows the allocator's own exception, which the program may expect, and which weft would replace.
   void rethrow_failure() const {
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -67,7 +66,7 @@ class context {
 
   explicit context(Exec& exec) : exec_(exec), scratch_(exec) {}
 
-  /// For a step whose result the host needs.
+  /// The policy for a step whose result the host needs.
   [[nodiscard]] policy_type waiting() {
     if constexpr (runs_on_gpu<Exec>) {
       return weft::gpu.on(stream_queue());
@@ -76,7 +75,7 @@ class context {
     }
   }
 
-  /// For the last step of a call that has no such result.
+  /// The policy for a last step that returns nothing to the host. Under par_nosync it does not wait.
   [[nodiscard]] auto enqueuing() {
     if constexpr (nosync<Exec>) {
       return waiting().async();

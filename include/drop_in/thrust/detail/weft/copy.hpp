@@ -10,13 +10,12 @@
 
 namespace weft::inline WEFT_ABI::drop_in {
 
-/// Copies the elements for which the predicate's answer is Wanted. If there is a stencil, it is asked about
-/// that.
+/// Copies the elements for which the predicate returns Wanted. With a stencil, it tests the stencil instead.
 template <bool Wanted, class Exec, class In, class Out, class Pred, class... Stencil>
 Out select(context<Exec>& on, const In& first, const In& last, const Out& out, const Pred& pred,
            const Stencil&... stencil) {
   const auto in = drop_in::input<Exec>(first, last);
-  const auto keeps = drop_in::answering<Wanted>(drop_in::returning<bool>(pred));
+  const auto keeps = drop_in::predicate_is<Wanted>(drop_in::returning<bool>(pred));
   const auto job = [&](const auto& to) {
     if constexpr (sizeof...(Stencil) == 0) {
       return weft::copy_if(on.waiting(), in, to, keeps).size();

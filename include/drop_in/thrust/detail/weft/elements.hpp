@@ -1,7 +1,7 @@
 // The elements and iterators for which weft gives exactly Thrust's results.
 //
-// No concept of the drop-in's asks whether a callable fits or how it is copied. nvcc answers that differently
-// for a lambda in its host and device passes, which would then disagree on whose kernels a call runs.
+// No concept in the drop-in tests whether a callable is invocable or how it is copied. For a lambda, nvcc's
+// host and device passes differ on that, and would then disagree on whose kernels a call runs.
 #pragma once
 
 #include <iterator>
@@ -30,8 +30,8 @@ WEFT_ANYWHERE decltype(auto) with_members(F f) {
   }(std::make_index_sequence<thrust::tuple_size<Tuple>::value>{});
 }
 
-/// Copying its bytes is all that a copy or an assignment does. Tuples and pairs spell out their assignments,
-/// but do nothing else in them.
+/// Copying or assigning a T only copies its bytes. That includes tuples and pairs of such types, although
+/// their assignments are not trivial.
 template <class T>
 inline constexpr bool plain_data = std::is_trivially_copyable_v<T>;
 template <class... T>

@@ -1,4 +1,4 @@
-// The least and the greatest element. Of equal ones, each is the first.
+// min_element, max_element and minmax_element. Ties go to the first element, for the maximum too.
 #pragma once
 
 #include <thrust/detail/weft/replace.hpp>

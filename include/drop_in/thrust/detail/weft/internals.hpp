@@ -29,7 +29,7 @@ concept hides_result = detail::hides_result_type<F>;
 template <class T>
 concept sorts_by_radix = detail::coded_number<T> && !std::is_enum_v<T>;
 
-/// While it lives, weft's calls on this thread make one line under WEFT_TRACE, which has its name.
+/// While it lives, weft's calls on this thread are traced as one WEFT_TRACE line, under the name it is given.
 using traced_call = detail::call_trace;
 
 /// The std::invalid_argument by which weft refuses an overlap, before any work.
@@ -53,8 +53,8 @@ WEFT_DEVICE_INLINE decltype(auto) call_at(detail::on_device /*site*/, F& f, A&&.
 /// The first position in a range of which a predicate is false.
 using detail::bisect;
 
-/// Whether the answer of a predicate is Wanted.
-using detail::answering;
+/// Wraps a predicate in one that tests whether it returns Wanted.
+using detail::predicate_is;
 
 /// A predicate of the first member of a pair.
 template <class Pred>
@@ -65,8 +65,8 @@ auto of_first(const Pred& pred) {
 /// As weft::minmax_element, but of several greatest elements it finds the first.
 template <class Policy, class View, class Comp>
 auto first_extrema(const Policy& policy, const View& view, const Comp& comp) {
-  return detail::winners_from<detail::first_least, detail::first_greatest>("minmax_element", policy,
-                                                                           view.begin(), view, comp);
+  return detail::extrema_from<detail::first_min, detail::first_max>("minmax_element", policy, view.begin(),
+                                                                    view, comp);
 }
 
 }  // namespace weft::inline WEFT_ABI::drop_in

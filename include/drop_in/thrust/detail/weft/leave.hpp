@@ -5,7 +5,7 @@
 #if defined(WEFT_THRUST_OVERLAY) && defined(WEFT_THRUST) && !defined(WEFT_INSIDE_THRUST)
 #define WEFT_INSIDE_THRUST
 #include <weft/config/hide_macros.hpp>
-// That comes first, since this one reads headers of the standard's and the vendor's.
+// The macros are hidden first, since the next header includes standard and vendor headers.
 #include <weft/config/annotations.hpp>
 
 WEFT_ALLOW_HOST_CALLS_BEGIN

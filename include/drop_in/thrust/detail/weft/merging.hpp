@@ -6,8 +6,8 @@
 
 namespace weft::inline WEFT_ABI::drop_in {
 
-/// Writes what `merge(policy, a, b, out, comp)` makes of two sorted ranges. If it KeepsAll, the number
-/// written is known beforehand.
+/// Writes the result of `merge(policy, a, b, out, comp)` for two sorted ranges. KeepsAll means that every
+/// element is written, so the call need not wait for a count.
 template <bool KeepsAll, class Exec, class Merge, readable A, readable_as<A> B, writable<value_t<A>> Out,
           class Comp = thrust::less<value_t<A>>>
 Out merge_with(context<Exec>& on, Merge merge, A first_a, A last_a, B first_b, B last_b, Out out,

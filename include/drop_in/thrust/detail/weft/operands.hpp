@@ -1,8 +1,8 @@
 // Thrust's iterators as weft's views.
 //
-// Arrays and zips of arrays are opened, so that tiles load them in vectors. Any other iterator is
-// dereferenced once for each element, as in Thrust's kernels, so its own function sees what it would see
-// there.
+// Contiguous iterators, and zips of them, are unwrapped to pointers, so that tiles load them in vectors. Any
+// other iterator is dereferenced once for each element, as in Thrust's kernels, so a function inside it sees
+// the same calls.
 #pragma once
 
 #include <algorithm>
@@ -53,7 +53,7 @@ auto arrays_at(const It& first, std::size_t count) {
   }
 }
 
-/// Makes Thrust's tuple of the members of weft's.
+/// Converts a weft::tuple to Thrust's Tuple.
 template <class Tuple>
 struct tuple_of {
   template <class... X>
@@ -119,7 +119,7 @@ auto assigned_output(const It& first) {
   return iterator_view<assignments_at<It, T>, T>({first}, unbounded);
 }
 
-/// Writing a T there only replaces bytes.
+/// It points into an array, and writing a T there only replaces bytes.
 template <class It, class T>
 concept array_for = contiguous<It> && (std::same_as<value_t<It>, T> ||
                                        (std::is_arithmetic_v<value_t<It>> && std::is_arithmetic_v<T>));

@@ -8,10 +8,10 @@
 
 namespace weft::inline WEFT_ABI::drop_in {
 
-/// Stands in for an output of at most `most` elements. Only an array needs that, since weft sees no other
-/// output's addresses.
+/// Returns a temporary buffer to replace an output of at most `most` elements. Only an array is replaced,
+/// since weft cannot see an overlap with any other output.
 template <class Exec, class Out>
-Out stand_in(allocator_scratch<Exec>& room, const Out& out, std::size_t most) {
+Out temporary_for(allocator_scratch<Exec>& room, const Out& out, std::size_t most) {
   if constexpr (requires { out.data(); }) {
     return {static_cast<decltype(out.data())>(room.take(most * sizeof(*out.data()))), unbounded};
   } else {
@@ -28,9 +28,9 @@ void copy_back([[maybe_unused]] context<Exec>& on, const Out& from, const Out& t
   }
 }
 
-/// `job(outputs...)`, which writes at most `most` elements to each, and returns their number, or an array of
-/// the number for each. weft refuses an overlap before any work, and the job then runs on stand-ins. Those
-/// have the outputs' types, so it compiles no more kernels.
+/// Calls `job(outputs...)`, which writes at most `most` elements to each, and returns their number, or an
+/// array of numbers. If weft refuses an overlap, which it does before any work, the job runs again on
+/// temporary buffers that are copied back. Those have the outputs' types, so no more kernels are compiled.
 template <class Exec, class Job, class... Out>
 auto write(context<Exec>& on, std::size_t most, const Job& job, const Out&... outputs) {
   try {
@@ -46,7 +46,7 @@ auto write(context<Exec>& on, std::size_t most, const Job& job, const Out&... ou
         (drop_in::copy_back(on, aside, outputs, *count++), ...);
       }
       return written;
-    }(drop_in::stand_in(room, outputs, most)...);
+    }(drop_in::temporary_for(room, outputs, most)...);
   }
 }
 

@@ -26,10 +26,10 @@ It partition_in_place(context<Exec>& on, const It& first, const It& last, const 
     if constexpr (sizeof...(Stencil) == 0) {
       kept = weft::stable_partition(policy, all, keeps, proj).size();
     } else {
-      // The answers move with their elements. They are found first, since the stencil may be the range
-      // itself.
-      const auto answers = views::transform(drop_in::input<Exec>(stencil, count)..., keeps);
-      auto marks = weft::store(policy, drop_in::as<unsigned char>(answers));
+      // The predicate's results are stored first, since the stencil may be the range itself, and they then
+      // move with their elements.
+      const auto results = views::transform(drop_in::input<Exec>(stencil, count)..., keeps);
+      auto marks = weft::store(policy, drop_in::as<unsigned char>(results));
       kept =
           weft::stable_partition(policy, views::zip(marks, all), drop_in::of_first(std::identity{})).size();
     }
@@ -59,8 +59,7 @@ It stable_partition(context<Exec>& on, It first, It last, Stencil stencil, Pred 
   return drop_in::partition_in_place<true>(on, first, last, pred, stencil);
 }
 
-/// Copies each element to `kept` or `rest`, by the predicate's answer for it, or for its stencil if there is
-/// one.
+/// Copies each element to `kept` or `rest`, as the predicate says of it, or of its stencil if there is one.
 template <class Exec, class In, class Kept, class Rest, class Pred, class... Stencil>
 thrust::pair<Kept, Rest> copy_sides(context<Exec>& on, const In& first, const In& last, const Kept& kept,
                                     const Rest& rest, const Pred& pred, const Stencil&... stencil) {

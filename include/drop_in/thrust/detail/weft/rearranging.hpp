@@ -1,4 +1,4 @@
-// For the calls that move elements within their range.
+// Support for the algorithms that permute a range in place: the sorts and partitions.
 #pragma once
 
 #include <thrust/detail/weft/operands.hpp>

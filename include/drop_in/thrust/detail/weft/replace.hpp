@@ -61,7 +61,7 @@ WEFT_FN auto run(Exec& exec, const A&... arguments) {
 }
 
 template <class Pred>
-struct asks_of_copies {
+struct called_on_copies {
   mutable Pred pred;
 
   template <class... X>
@@ -73,16 +73,16 @@ struct asks_of_copies {
 /// An iterator as it is, or a predicate that takes const elements, even if the program's takes a `T&`.
 template <class A>
 WEFT_FN auto lenient(const A& argument) {
-  return std::conditional_t<random_access<A>, A, asks_of_copies<A>>{argument};
+  return std::conditional_t<random_access<A>, A, called_on_copies<A>>{argument};
 }
 
 }  // namespace weft::inline WEFT_ABI::drop_in
 
-/// Follows all overloads of `drop_in::name(context&, Thrust's arguments...)`. Those spell out their result
-/// types, so that asking whether one fits compiles no kernel.
+/// Use this after all overloads of `drop_in::name(context&, Thrust's arguments...)`. Those must spell out
+/// their result types, so that overload resolution compiles no kernel.
 #define WEFT_THRUST_REPLACE(name) WEFT_THRUST_REPLACE_WITH(name, )
 
-/// The same for a search or a count, whose sequential form in Thrust takes fewer predicates than its GPU's.
+/// The same for a search or a count, whose thrust::seq form rejects some predicates that its GPU form takes.
 #define WEFT_THRUST_REPLACE_SEARCH(name) WEFT_THRUST_REPLACE_WITH(name, drop_in::lenient)
 
 #define WEFT_THRUST_REPLACE_WITH(name, for_kernels)                              \

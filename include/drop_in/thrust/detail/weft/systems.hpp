@@ -13,7 +13,7 @@
 #define WEFT_THRUST_GPU_SYSTEM cuda_cub
 #endif
 
-// The headers that define these would bring in all of a system's algorithms, or TBB.
+// These are only declared, since their headers would bring in all of a system's algorithms, or TBB.
 THRUST_NAMESPACE_BEGIN
 namespace detail {
 template <class Allocator, template <class> class Base>
@@ -69,8 +69,8 @@ concept nosync = one_of<Exec, gpu_system::par_nosync_t, gpu_system::execute_on_s
 
 inline constexpr bool emulated = config::backend == backend::emulator;
 
-/// A policy of Thrust's own for CUDA or HIP. One that a program derives from these is not, since its
-/// overloads must be found.
+/// Exec is one of Thrust's own policies for CUDA or HIP. A policy that a program derives from these is left
+/// to Thrust, so that the program's overloads for it are still found.
 template <class Exec>
 concept stock_gpu_policy = config::has_gpu && !emulated &&
                            (one_of<Exec, gpu_system::tag, gpu_system::par_t, gpu_system::execute_on_stream> ||
@@ -86,7 +86,7 @@ concept stock_cpu_policy =
 template <class Exec>
 concept stock_policy = stock_gpu_policy<Exec> || stock_cpu_policy<Exec>;
 
-/// The emulator stands in for the CPU's systems, so that a machine without a GPU can test a GPU's calls.
+/// Under the emulator, CPU policies take the GPU's code path, so that a machine without a GPU can test it.
 template <class Exec>
 concept runs_on_gpu = stock_gpu_policy<Exec> || emulated;
 
