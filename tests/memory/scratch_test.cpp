@@ -19,7 +19,7 @@ class scratch : public testing::Test {
     weft::release_scratch();
   }
 
-  /// Stores that part of the device in scratch, and adds it up.
+  /// Fills that fraction of the device's memory as scratch, and sums it.
   template <class Policy>
   auto with_scratch(const Policy& policy, double part) const {
     return weft::reduce(policy, views::repeat(u64{1}, count_for(part)) | views::scan() | views::reverse);
@@ -32,7 +32,7 @@ class scratch : public testing::Test {
     return n % 2 == 0 ? n / 2 * (n + 1) : (n + 1) / 2 * n;
   }
 
-  /// By the runtime's own call, which weft knows nothing of.
+  /// Allocates directly from the runtime, so that weft does not know of it.
   void expect_the_program_can_allocate() const {
     void* most = nullptr;
     ASSERT_NO_THROW(most = runtime::allocate(total / 100 * 97, weft::detail::memory_kind::device));
@@ -93,7 +93,7 @@ TEST_F(scratch, of_many_results_is_not_kept) {
     q.wait();
   };
   of_results(1000);
-  // So no later call has them to search through: these are more than are left.
+  // Few of their blocks may stay cached for later calls to search, so many of these 100 leases must allocate.
   weft::detail::block_list taken;
   auto& pool = weft::detail::per_device<weft::detail::scratch_pool>(0);
   const weft::detail::stream_scope on(weft::detail::state_of(q));

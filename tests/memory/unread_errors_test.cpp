@@ -52,7 +52,7 @@ TEST_F(unread_errors, leave_out_those_that_get_has_thrown) {
   EXPECT_THROW(overflow().get(), weft::capacity_error);
   q.wait();
   overflow();
-  EXPECT_THROW(overflow().get(), weft::capacity_error);  // the same words, but another call's
+  EXPECT_THROW(overflow().get(), weft::capacity_error);  // the same message, but another call's error
   EXPECT_THROW(q.wait(), weft::capacity_error);
 }
 

@@ -34,8 +34,7 @@ enum class transfer_method {
   vectorize,                  ///< as direct, in wide accesses where the address allows
   transpose,                  ///< coalesced, and rearranged through shared memory
   warp_transpose,             ///< the same a warp at a time; blocks only
-  warp_transpose_timesliced,  ///< the same with the warps taking turns in one warp's shared memory; blocks
-                              ///< only
+  warp_transpose_timesliced,  ///< as warp_transpose, with the warps taking turns in shared memory
 };
 using load_method = transfer_method;
 using store_method = transfer_method;
@@ -73,7 +72,7 @@ constexpr const char* name_of(memory_kind kind) {
 /// Every allocation starts on a multiple of this.
 inline constexpr std::size_t allocation_alignment = 256;
 
-/// All that a user's memory resource need promise.
+/// The only alignment that a user's memory resource must provide.
 inline constexpr std::size_t resource_alignment = 16;
 
 /// The bytes of `count` T with room to align them. Refuses a size that would wrap around.
@@ -107,8 +106,8 @@ struct device_properties {
 struct launch_shape {
   std::size_t blocks;
   int threads;
-  std::size_t shared_bytes = 0;  // beyond what the kernel declares
-  bool opts_in = false;          // ... which is more than a kernel gets unasked, and the same at every launch
+  std::size_t shared_bytes = 0;  // dynamic shared memory
+  bool opts_in = false;          // it needs an opt-in, and so must be the same at every launch
 };
 
 }  // namespace detail

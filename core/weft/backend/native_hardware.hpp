@@ -13,7 +13,7 @@ WEFT_DEVICE_INLINE int block_threads() { return static_cast<int>(blockDim.x); }
 WEFT_DEVICE_INLINE std::size_t block_index() { return blockIdx.x; }
 WEFT_DEVICE_INLINE std::size_t block_count() { return gridDim.x; }
 
-/// A zero that no compiler can foresee: launches have one dimension.
+/// A zero that the compiler cannot fold: blockIdx.z, since all launches have one dimension.
 WEFT_DEVICE_INLINE std::uint32_t opaque_zero() { return blockIdx.z; }
 
 WEFT_DEVICE_INLINE void sync_block() { __syncthreads(); }
@@ -25,7 +25,7 @@ WEFT_DEVICE_INLINE T& shared() {
   return *reinterpret_cast<T*>(bytes);
 }
 
-/// The shared memory that the launch asked for.
+/// The launch's dynamic shared memory.
 WEFT_DEVICE_INLINE std::byte* requested_shared() {
   extern __shared__ __attribute__((aligned(allocation_alignment))) unsigned char weft_requested_shared[];
   return reinterpret_cast<std::byte*>(weft_requested_shared);
@@ -44,7 +44,7 @@ WEFT_DEVICE_INLINE void device_fence(memory_scope scope) {
 template <class T>
 using atomic_bits = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
 
-/// Returns what was there. Like all of these, it is relaxed.
+/// Returns the old value. Like all the atomic operations here, it is relaxed.
 template <class T>
 WEFT_DEVICE_INLINE T device_compare_and_swap(T* at, T expected, T desired, memory_scope scope) {
   auto* bits = reinterpret_cast<atomic_bits<T>*>(at);
@@ -54,8 +54,8 @@ WEFT_DEVICE_INLINE T device_compare_and_swap(T* at, T expected, T desired, memor
                                                         : atomicCAS(bits, from, to));
 }
 
-/// Replaces `*at` by `op(*at, value)`, and returns what was there: by one instruction where both vendors have
-/// it.
+/// Replaces `*at` by `op(*at, value)`, and returns the old value. It uses a native atomic where both vendors
+/// have one, and otherwise a compare-and-swap loop.
 template <class T, class Op>
 WEFT_DEVICE_INLINE T device_fetch(T* at, Op op, T value, memory_scope scope) {
   using bits = atomic_bits<T>;

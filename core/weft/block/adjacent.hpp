@@ -1,5 +1,5 @@
-// Each of a block's blocked items beside its neighbour. `edge`, if given, is the element beyond that end of
-// the tile.
+// Head flags, tail flags and adjacent differences of a block's blocked items. `edge`, if given, is the
+// element just beyond that end of the tile.
 #pragma once
 
 #include <weft/backend/tools.hpp>
@@ -32,7 +32,7 @@ WEFT_DEVICE_INLINE auto beside_neighbours(Block b, const std::array<T, N>& items
 template <side Side, class Block, class T, std::size_t N, class Differ, class... Edge>
 WEFT_DEVICE_INLINE std::array<bool, N> flag(Block b, std::array<T, N> items, Differ& differ,
                                             const Edge&... edge) {
-  // Exactly two parameters: the vendors pass a position to a callable that takes three.
+  // This wrapper has exactly two parameters, since the vendors pass an index to a callable that takes three.
   const auto in_order = [&](const T& earlier, const T& later) -> bool { return differ(earlier, later); };
   if constexpr (requires { typename Block::library::template discontinuity<T, Side>; }) {
     std::array<bool, N> flags;

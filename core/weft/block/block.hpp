@@ -72,7 +72,7 @@ inline constexpr bool is_block = false;
 template <int Threads, primitives Lowering, std::size_t StorageBytes>
 inline constexpr bool is_block<block<Threads, Lowering, StorageBytes>> = true;
 
-/// A block whose size only the launch knows. The portable scan serves it.
+/// A block whose size is known only at launch, for use with the portable scan.
 struct sized_at_launch : block<1024, primitives::portable> {
   WEFT_DEVICE_INLINE static int thread_count() { return hardware::block_threads(); }
 };

@@ -1,6 +1,5 @@
-// Counting a block's blocked items into bins, in shared or global memory. Each of the first `valid` is the
-// number of a bin; one that is not stops the kernel with a message. The counts are complete for all threads
-// on return.
+// Counts a block's blocked items into bins, in shared or global memory. Each of the first `valid` items must
+// be the index of a bin, or the kernel stops with a message. On return every thread sees the complete counts.
 #pragma once
 
 #include <weft/backend/tools.hpp>

@@ -1,4 +1,4 @@
-// Reduction across a block. The operator sees neighbours only, the lower threads on the left.
+// Reduction across a block. The operator is given only adjacent operands, in thread order.
 #pragma once
 
 #include <weft/block/block.hpp>

@@ -1,5 +1,5 @@
-// Expanding a block's runs. It is portable everywhere: CUB's allows empty runs only at the end, and rocPRIM
-// has none.
+// Run-length decoding in a block. It never uses the vendor's library: CUB's version allows empty runs only at
+// the end, and rocPRIM has none.
 #pragma once
 
 #include <weft/block/scan.hpp>
@@ -34,7 +34,7 @@ WEFT_DEVICE_INLINE std::size_t block_run_length_decode(Block b, const std::array
     detail::padded_slots<T, runs> values;
     detail::padded_slots<std::size_t, runs> starts;
   };
-  // Never the caller's storage, which `visit` may use.
+  // The table has its own shared memory, since `visit` may use the caller's shared_storage.
   const detail::group_storage<table, block<Block::size>> all{block<Block::size>{}};
   detail::each_item(values,
                     [&](int i, const T& value) { all->values.set(b.thread_id() * int{Runs} + i, value); });
@@ -45,7 +45,7 @@ WEFT_DEVICE_INLINE std::size_t block_run_length_decode(Block b, const std::array
   for (std::size_t first = 0; first < total; first += Block::size * N) {
     const std::size_t mine = first + static_cast<std::size_t>(b.thread_id()) * N;
     const auto run_of = detail::make_items<N>([&](std::size_t i) {
-      int run = 0;  // the last that starts at or before the element, which passes over the empty ones
+      int run = 0;  // the last run that starts at or before the element, so empty runs are skipped
       for (int step = 1 << detail::highest_bit(runs); step != 0; step /= 2) {
         if (run + step < runs && all->starts.get(run + step) <= mine + i) run += step;
       }

@@ -1,4 +1,4 @@
-// Scans across a block. Thread t holds items t * N to t * N + N - 1, and the operator sees neighbours only.
+// Scans across a block of blocked items. The operator is given only adjacent operands, in order.
 //
 // `prefix` goes before the first item. It is a T, or a running prefix: a callable that every lane of the
 // first warp calls once with the block's aggregate, and whose result in the first thread is the T to use.
@@ -66,22 +66,22 @@ concept optional_scan_prefix =
     std::same_as<std::remove_cvref_t<Prefix>, no_prefix> || scan_prefix<Prefix&, T>;
 
 template <class T, class Block, class Prefix>
-WEFT_DEVICE_INLINE T settle_prefix(Block b, Prefix& prefix, const T& aggregate) {
+WEFT_DEVICE_INLINE T resolve_prefix(Block b, Prefix& prefix, const T& aggregate) {
   if constexpr (running_prefix<Prefix&, T>) {
-    // The barrier of the scan before this keeps the write clear of an earlier call's reads.
-    auto& settled = b.template shared<words<T>, no_prefix>();
+    // The scan that precedes this has a barrier, so this write cannot race with an earlier call's reads.
+    auto& broadcast = b.template shared<words<T>, no_prefix>();
     if (b.thread_id() < config::warp_size) {
       const T value = prefix(aggregate);
-      if (b.thread_id() == 0) settled = words<T>::of(value);
+      if (b.thread_id() == 0) broadcast = words<T>::of(value);
     }
     b.sync();
-    return settled.value();
+    return broadcast.value();
   } else {
     return detail::as_total<T>(prefix);
   }
 }
 
-/// What goes before this thread's `value`, the prefix included, and the aggregate, the prefix left out.
+/// Returns this thread's exclusive total, which includes the prefix, and the aggregate, which does not.
 template <class Block, class T, class Op, class Prefix>
 WEFT_DEVICE_INLINE block_totals<T> scan_threads(Block b, const T& value, Op& op, Prefix& prefix) {
   auto totals = [&] {
@@ -92,7 +92,7 @@ WEFT_DEVICE_INLINE block_totals<T> scan_threads(Block b, const T& value, Op& op,
     }
   }();
   if constexpr (!std::same_as<Prefix, no_prefix>) {
-    const T first = settle_prefix(b, prefix, totals.aggregate);
+    const T first = resolve_prefix(b, prefix, totals.aggregate);
     totals.before.emplace(totals.before ? detail::combine(op, first, *totals.before) : first);
   }
   return totals;

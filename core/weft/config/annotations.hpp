@@ -1,4 +1,4 @@
-// Marks that say where a function may run, and what the compiler can tell about a callable's marks.
+// Execution space annotations (marks), and what the compiler can tell about those of a callable.
 #pragma once
 
 #include <bit>
@@ -68,7 +68,7 @@
 #define WEFT_ALLOW_HOST_CALLS_END
 #endif
 
-// Before version 22, Clang holds even a deduction guide to its marks. From then on it warns of them.
+// Before version 22, Clang needs __host__ __device__ on a deduction guide. From 22 on it warns of that.
 #if defined(WEFT_COMPILER_NVCC) || (defined(__clang__) && __clang_major__ >= 22)
 #define WEFT_GUIDE
 #else
@@ -93,10 +93,10 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// This pass leaves out a call to a host-only function, where Clang would refuse it.
+/// True in nvcc's device pass, which drops a call to a host-only function where Clang would refuse it.
 inline constexpr bool drops_host_calls = config::device == device_compiler::nvcc && config::device_pass;
 
-/// A marked lambda has the members that it captures. nvcc's host pass wraps it in a type of its own.
+/// Whether type traits see a lambda's captures. nvcc's host pass wraps an extended lambda in its own type.
 inline constexpr bool sees_captures = config::device != device_compiler::nvcc || config::device_pass;
 
 #if defined(WEFT_COMPILER_NVCC)

@@ -79,8 +79,8 @@
 #define WEFT_BACKEND_HIP 1
 #define WEFT_BACKEND_NAME hip
 #define WEFT_BACKEND_TAG hip
-// The host pass serves GPUs of both widths at once. It gets the wider, under which all kernels parse, and no
-// host code depends on it. From Clang 22 on, only the GPU's family tells a device pass its width.
+// The host pass serves GPUs of both warp widths. It is given 64, under which all kernels parse, and no host
+// code depends on it. From Clang 22 on, a device pass can tell its width only from the GPU's family.
 #if !WEFT_DEVICE_PASS
 #define WEFT_WARP_SIZE 64
 #elif defined(__GFX6__) || defined(__GFX7__) || defined(__GFX8__) || defined(__GFX9__)
@@ -89,7 +89,7 @@
 #define WEFT_WARP_SIZE __AMDGCN_WAVEFRONT_SIZE
 #elif defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__)
 #define WEFT_WARP_SIZE 32
-#define WEFT_WARP_SIZE_IS_DEFAULT 1  // -mwavefrontsize64 changes it, and no macro
+#define WEFT_WARP_SIZE_IS_DEFAULT 1  // -mwavefrontsize64 changes the width, and no macro shows that
 #else
 #error "weft does not know the warp width of this AMD target. Name a GPU of gfx6 to gfx12 in --offload-arch"
 #endif

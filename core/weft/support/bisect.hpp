@@ -1,4 +1,4 @@
-// Searches among positions for where a test changes. Whatever it answers, they stay in range and end.
+// Searches for the index at which a predicate changes. They end, and stay in range, whatever it returns.
 #pragma once
 
 #include <weft/support/meta.hpp>

@@ -7,9 +7,9 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// F has a member that owns memory, which shows in that both copying and destroying it take work. A class
-/// whose author wrote those two by hand is let through: unlike a lambda it can be assigned, and unlike a
-/// class with a container it has no safer move.
+/// Guesses that F has a member that owns memory, since neither copying nor destroying it is trivial. A class
+/// that merely defines those two itself is accepted: unlike a lambda it is assignable, and unlike a class
+/// with a container it does not pair a noexcept move with a throwing copy.
 template <class F>
 concept holds_container =
     std::is_class_v<F> && !std::is_trivially_destructible_v<F> &&

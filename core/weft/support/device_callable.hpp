@@ -9,7 +9,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Refuses, in words, a callable that cannot run in a kernel.
+/// Gives a readable compile error for a callable that cannot run in a kernel.
 template <class F>
 struct require_device_callable {
   static_assert(!is_unmarked_lambda<F>,
@@ -24,8 +24,8 @@ struct require_device_callable<Wrapper<F...>> {
   static_assert((std::is_empty_v<require_device_callable<F>> && ...));
 };
 
-/// An algorithm's callable is checked for containers where the kernel calls it, since what wraps it on the
-/// way there may look like one. A kernel's body is called directly.
+/// A kernel's body is checked for containers here. An algorithm's callable is checked in on_device::call
+/// instead, since weft's wrappers around it may themselves look like containers.
 template <class Body>
 struct require_kernel_body : require_device_callable<Body>, require_no_container<Body> {};
 

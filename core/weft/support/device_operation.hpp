@@ -1,9 +1,9 @@
 // Makes nvcc refuse a kernel that uses an element's host-only operator, conversion or constructor.
 //
 // nvcc refuses such a call only from a __device__ function. From a __host__ __device__ one it warns, which
-// weft must turn off, and from a constexpr one such as std::less's it says nothing; either way it leaves the
-// call out. So each operation that a kernel does through those is spelled once more in a __device__
-// function, which is compiled and never called.
+// weft must turn off, and from a constexpr one such as std::less's it says nothing; either way it drops the
+// call. So each operation that a kernel does through such functions is repeated in a __device__ function,
+// which is compiled and never called.
 #pragma once
 
 #include <optional>
@@ -13,8 +13,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Op applied to arguments of the types A. Op is a callable, or one of the two that follow. A callable of
-/// weft's that applies an operator to what it is given names that as `performs<its arguments>`.
+/// Describes Op applied to arguments of the types A. Op is a callable, `construction` or `assignment`. A
+/// callable of weft's that applies another operation declares it as the member alias `performs<A...>`.
 template <class Op, class... A>
 struct operation {};
 
@@ -26,7 +26,7 @@ struct construction {
 /// Assigns the second argument to the first.
 struct assignment {};
 
-/// Where Op is known, `run` does what it does.
+/// Specialised for each known Op, with a __device__ function `run` that does the same operation.
 template <class Op>
 struct must_run_on_device {};
 
@@ -60,7 +60,7 @@ WEFT_DEVICE_INLINE void require_of_proxy(operation<assignment, To, From> /*what*
   proxy_assignment<std::remove_cvref_t<To>>::template require<From>();
 }
 
-/// What a standard operator of the type T, or of no type, makes of an argument.
+/// The parameter type through which std::plus<T> and its kin take an argument A. T may be void.
 template <class T, class A>
 using operand_t = std::conditional_t<std::is_void_v<T>, A&&, std::add_lvalue_reference_t<const T>>;
 
@@ -112,7 +112,7 @@ WEFT_SPELL_UNARY_OPERATOR(std::logical_not, !)
 template <class Op, class... A>
 concept one_of = (std::same_as<Op, A> || ...);
 
-/// Op goes by its operands' `<`, or by their `==`, and by nothing else.
+/// Op uses only its operands' `<`, or only their `==`.
 template <class Op>
 concept goes_by_less =
     instance_of<Op, minimum> || instance_of<Op, maximum> ||
@@ -120,7 +120,7 @@ concept goes_by_less =
 template <class Op>
 concept goes_by_equal = one_of<Op, std::ranges::equal_to, std::ranges::not_equal_to>;
 
-/// The same, where the operands are tuples.
+/// Applied to tuples, Op uses their members' `<`, or their members' `==`.
 template <class Op>
 concept orders_members = instance_of<Op, std::less> || instance_of<Op, std::less_equal> ||
                          instance_of<Op, std::greater> || instance_of<Op, std::greater_equal>;

@@ -11,8 +11,8 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Where a call runs. nvcc lets a kernel's call to a host-only callable pass if it is made from WEFT_ANYWHERE
-/// code, and drops it; from a device function it is an error.
+/// These tags, passed as `site`, say where a call runs. nvcc silently drops a kernel's call to a host-only
+/// callable from WEFT_ANYWHERE code. on_device calls it from a device function, where that is an error.
 struct on_host {
   template <class F, class... A>
   static WEFT_ANYWHERE decltype(auto) call(F& f, A&&... args) {
@@ -66,7 +66,7 @@ struct call_result<F, Tuple>
     : decltype(unpacked_result<F, Tuple>(
           std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<Tuple>>>{})) {};
 
-/// F cannot choose how to take a 16-bit float beside another number, as in `0.f + half`. It gets a float.
+/// The call is ambiguous for a 16-bit float and another number, as `0.f + half` is, so F is given a float.
 template <class F, class... A>
 concept needs_floats = !wrapper<F> && sizeof...(A) == 2 && (short_float<std::remove_cvref_t<A>> || ...) &&
                        (number<std::remove_cvref_t<A>> && ...) && !takes_whole<F, A...>;
@@ -117,7 +117,7 @@ WEFT_ANYWHERE R invoke_r(Site site, F& f, A&&... args) {
 template <class Member, class Class>
 struct member_pointer {
   std::type_identity_t<Member Class::*>
-      pointer;  // spelt out, nvcc puts it in parentheses, of which GCC warns
+      pointer;  // without the alias nvcc adds parentheses, which GCC warns of
 
   template <class X>
   WEFT_ANYWHERE std::invoke_result_t<Member Class::*, X> operator()(X&& x) const {
@@ -152,7 +152,7 @@ WEFT_ANYWHERE function_object_t<F> as_function_object(F f) {
   }
 }
 
-/// Refuses, in words, a callable whose result type the host needs and cannot see.
+/// Gives a readable compile error for a callable whose result type the host needs and cannot see.
 template <class F>
 constexpr void require_visible_result() {
   static_assert(!hides_result_type<F>,

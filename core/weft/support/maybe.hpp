@@ -1,5 +1,5 @@
-// An optional for carries. Its flag is a whole word, since a GPU spends instructions on packing and unpacking
-// bytes.
+// An optional for the running values of scans. Its flag is a whole word, since a GPU spends instructions on
+// packing and unpacking bytes.
 #pragma once
 
 #include <optional>

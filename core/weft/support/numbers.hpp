@@ -34,7 +34,7 @@ template <class From, class To>
 concept converts_to = std::is_convertible_v<From, To> || std::same_as<std::remove_cvref_t<From>, To> ||
                       (number<std::remove_cvref_t<From>> && number<To>);
 
-/// Each thread starts a total from an element, so elements and inits must be totals in their own right.
+/// Each thread starts its total from an element, so elements and inits must convert to the total's type A.
 template <class A, class... Operand>
 constexpr void require_total() {
   static_assert(
@@ -86,7 +86,7 @@ WEFT_ANYWHERE bool is_less(A a, B b) {
   }
 }
 
-/// A user's index, offset or length. One that is negative or needs more than 63 bits lies past every size.
+/// Converts a user's index, offset or length. One that is negative or over 63 bits exceeds every valid size.
 template <integer I>
 WEFT_ANYWHERE std::size_t as_size(I n) {
   if constexpr (sizeof(I) > sizeof(std::size_t)) {

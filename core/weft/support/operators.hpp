@@ -43,7 +43,7 @@ concept operator_on =
 namespace detail {
 
 /// nvcc cannot call the standard operators in a kernel if they return a non-literal type, such as a struct
-/// whose constructor is WEFT_FN. This gives the same operator with a mark, and any other callable as it is.
+/// with a WEFT_FN constructor. This returns a WEFT_FN equivalent of those, and any other callable as it is.
 template <class F>
 WEFT_ANYWHERE F& marked(F& f) {
   return f;  // NOLINT(bugprone-return-const-ref-from-parameter): never given a temporary
@@ -87,7 +87,7 @@ concept builtin_operator =
      operator_of<Op, maximum, T> || operator_of<Op, std::bit_and, T> || operator_of<Op, std::bit_or, T> ||
      operator_of<Op, std::bit_xor, T>);
 
-/// Op has a value that leaves every T unchanged. A floating-point minimum or maximum has none: NaN.
+/// Op has an identity for T. A floating-point minimum or maximum has none, because of NaN.
 template <class Op, class T>
 concept has_identity =
     builtin_operator<Op, T> &&

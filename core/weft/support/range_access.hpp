@@ -1,5 +1,5 @@
-// The standard's range accessors for WEFT_ANYWHERE code. Their objects are host variables, which nvcc does
-// not let such code name, so each is made afresh.
+// The standard's range accessors for WEFT_ANYWHERE code. std::ranges::begin and its kin are host variables,
+// which nvcc does not let such code name, so these construct a new object of the same type.
 #pragma once
 
 #include <iterator>
@@ -14,8 +14,8 @@ WEFT_ANYWHERE auto* data_of(R& range) {
   return decltype(std::ranges::data){}(range);
 }
 
-/// In a device function's own signature, Clang fails the concept for naming std::declval, a host function,
-/// and then holds it false for host code too. A variable is worked out apart from any function.
+/// This is a variable so that it is evaluated outside any function. In a device function's signature, Clang
+/// fails the concept because std::declval is host-only, and then caches that answer for host code too.
 template <class It>
 inline constexpr bool is_random_access = std::random_access_iterator<It>;
 
@@ -27,7 +27,7 @@ concept jumps =
     std::derived_from<typename It::iterator_concept, std::random_access_iterator_tag> ||
     std::derived_from<typename std::iterator_traits<It>::iterator_category, std::random_access_iterator_tag>;
 
-/// A range but for its difference type, which std does not take for an integer: range-v3's iota of 64 bits.
+/// A range that std rejects only for its non-standard difference type, such as range-v3's 64-bit iota.
 template <class R>
 concept wide_range = !std::ranges::range<R> && requires(R& range) {
   static_cast<std::size_t>(range.size());

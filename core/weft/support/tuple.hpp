@@ -25,7 +25,7 @@ struct tuple_member<I, T&> {
   WEFT_ANYWHERE tuple_member(T& target) : value(target) {}
   tuple_member(const tuple_member&) = default;
   ~tuple_member() = default;
-  // No assignment if T has none. Clang 15 can crash on a requires-clause here.
+  // If T is not assignable, this disables the assignment below. A requires-clause there can crash Clang 15.
   using assigned = std::conditional_t<std::is_copy_assignable_v<T>, tuple_member, tuple_member<I, T*>>;
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,modernize-use-equals-default,misc-unconventional-assign-operator)
   WEFT_ANYWHERE tuple_member& operator=(const assigned& other) {
@@ -69,7 +69,7 @@ struct owned<Proxy<T...>> {
 template <class T>
 using owned_t = typename owned<std::remove_cvref_t<T>>::type;
 
-/// Moving one of them is not the same as copying it.
+/// At least one T is not a device element, so moving it may differ from copying it.
 template <class... T>
 concept worth_moving = (!device_element<owned_t<T>> || ...);
 
@@ -194,8 +194,8 @@ WEFT_ANYWHERE tuple<A..., B...> concat(const tuple<A...>& a, const tuple<B...>& 
   });
 }
 
-/// A member of two tuples' common reference. Any tuple converts to a const reference, but not to an rvalue
-/// one.
+/// A member of the common reference of two tuples. An rvalue reference becomes a const reference, since both
+/// tuples can convert to that.
 template <class A, class B, class Common = std::common_reference_t<A, B>>
 using common_member_t =
     std::conditional_t<std::is_rvalue_reference_v<Common>, const std::remove_reference_t<Common>&, Common>;

@@ -44,7 +44,7 @@ template <std::size_t Bytes>
 using word_for = std::conditional_t<Bytes % 4 == 0, std::uint32_t,
                                     std::conditional_t<Bytes % 2 == 0, std::uint16_t, std::uint8_t>>;
 
-/// Bytes that move by the widest accesses that an array of such chunks allows.
+/// Raw bytes, aligned as far as their number allows, so that a copy uses the widest loads and stores.
 template <std::size_t Bytes>
 struct WEFT_RAW_BYTES(std::gcd(Bytes, std::size_t{16})) chunk {
   word_for<Bytes> word[Bytes / sizeof(word_for<Bytes>)];
@@ -60,7 +60,7 @@ WEFT_DEVICE_INLINE quad straddle(const quad& low, const quad& high, unsigned ske
   std::uint32_t w[8];
   WEFT_UNROLL
   for (int i = 0; i < 8; ++i) w[i] = i < 4 ? low.word[i % 4] : high.word[i % 4];
-  // Selects, not a run-time index, which would move the array out of registers.
+  // The words are shifted by selects, since a run-time index would move the array out of registers.
   WEFT_UNROLL
   for (int i = 0; i < 6; ++i) w[i] = Unit >= 8 || (skew & 8U) != 0 ? w[i + 2] : w[i];
   WEFT_UNROLL

@@ -1,7 +1,7 @@
 // Scans and the reduction of the items that one thread holds.
 //
 // `prefix` goes before the first item: a T, a std::optional of one, or std::nullopt. Items from `valid` on
-// are left alone. Each function returns the prefix and the valid items combined, of which there must be one.
+// are left alone. Each function returns the total of the prefix and the valid items, and needs at least one.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
 // Rearranging the items of a warp. Item i of lane t is element t * N + i when blocked, and i * width + t when
-// striped. The detail serves blocks too.
+// striped. The block exchanges share the code in `detail`.
 #pragma once
 
 #include <weft/backend/tools.hpp>
@@ -112,7 +112,7 @@ WEFT_DEVICE_INLINE void warp_scatter_to_striped(Warp w, std::array<T, N>& items,
                                                 const std::array<Rank, N>& ranks) {
   if constexpr (Method == exchange_method::shared_memory) {
     detail::scatter<exchange_kind::scatter_to_striped>(w, items, ranks);
-  } else {  // a shuffle can only pull, so every item is shown to every lane
+  } else {  // a shuffle can gather but not scatter, so every item is broadcast
     const std::array<T, N> before = items;
     for (int lane = 0; lane < Warp::size; ++lane) {
       detail::each_item(before, [&](int j, const T& offered) {

@@ -1,6 +1,6 @@
 // A warp's loads and stores of a tile, through any random-access iterator at any alignment. Nothing at or
 // past element `valid` is touched; items loaded from there hold `fill`, or no particular value without one.
-// The detail serves blocks too.
+// The block versions share the code in `detail`.
 #pragma once
 
 #include <weft/backend/tools.hpp>
@@ -15,7 +15,7 @@ enum class direction { load, store };
 template <class It, class T>
 concept pointer_to = std::is_pointer_v<It> && std::same_as<std::remove_const_t<std::remove_pointer_t<It>>, T>;
 
-/// Where this thread's items are while they cross to or from memory.
+/// The arrangement in which Method accesses memory, before or after any transposition.
 template <transfer_method Method, int N, class Group>
 WEFT_DEVICE_INLINE arrangement in_memory(Group g) {
   using enum transfer_method;
@@ -24,7 +24,7 @@ WEFT_DEVICE_INLINE arrangement in_memory(Group g) {
                                                     : warp_striped<N>(g);
 }
 
-/// The warps take turns in one warp's worth of shared memory.
+/// Rearranges each warp's items, with the warps taking turns in one warp's worth of shared memory.
 template <class Block, class T, std::size_t N>
 WEFT_DEVICE_INLINE void rearrange_in_turns(Block b, std::array<T, N>& items, arrangement from,
                                            arrangement to) {
@@ -120,8 +120,7 @@ WEFT_DEVICE_INLINE void transfer(Group g, It at, std::array<T, N>& items, Valid 
     lowered_transfer<Direction, Method>(g, at, items, valid);
   } else {
     if constexpr (pointer_to<It, T> && std::is_arithmetic_v<T>) {
-      constexpr std::size_t widest =
-          std::gcd(N * sizeof(T), 32);  // the vendors' vectors have up to four words of 8
+      constexpr std::size_t widest = std::gcd(N * sizeof(T), 32);  // the vendors' vectors have up to 32 bytes
       if (within(Group::size * int{N} - 1, valid) && reinterpret_cast<std::uintptr_t>(at) % widest == 0) {
         return lowered_transfer<Direction, Method>(g, at, items, all_valid{});
       }

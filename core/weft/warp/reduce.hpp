@@ -1,4 +1,4 @@
-// Reduction of one value a lane. The operator sees neighbours only, the lower lanes on the left.
+// Reduction of one value per lane. The operator is given only adjacent operands, in lane order.
 #pragma once
 
 #include <weft/warp/shuffle.hpp>
@@ -12,7 +12,7 @@ template <class Warp, class T, class Op>
 WEFT_DEVICE_INLINE T reduce_lanes(Warp w, T value, Op& op, int end) {
   WEFT_UNROLL
   for (int delta = 1; delta < Warp::size; delta *= 2) {
-    // Only bytes so far: a lane that a partial warp lacks gives no valid T.
+    // This shuffles raw words, since a lane that is missing from a partial warp gives no valid T.
     const words<T> above = weft::warp_shuffle(w, words<T>::of(value), w.thread_id() + delta);
     if (w.thread_id() + delta < end) detail::overwrite(value, detail::combine(op, value, above.value()));
   }

@@ -1,12 +1,12 @@
-// A warp searches together.
+// A search in which the lanes of a warp probe different positions at once.
 #pragma once
 
 #include <weft/warp/shuffle.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The last number below `count` for which `holds`, which is true of 0 and never again once it is false. Each
-/// step narrows the range by the warp's width.
+/// The last index below `count` for which `holds` is true. It must be true for 0, and stay false once it is
+/// false. Each step divides the range by the width of the warp.
 template <class Warp, std::unsigned_integral Size, class Holds>
 WEFT_DEVICE_INLINE Size last_that(Warp w, Size count, const Holds& holds) {
   Size low = 0;

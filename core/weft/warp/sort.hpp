@@ -1,5 +1,5 @@
 // A stable merge sort of a warp's items, blocked before and after. With a count, only the first `valid`
-// elements are compared and sorted. The detail serves blocks too.
+// elements are compared and sorted. The block sorts share the code in `detail`.
 #pragma once
 
 #include <weft/backend/tools.hpp>
@@ -13,7 +13,7 @@ concept ordering_on = detail::kernel_function<Less, bool, const T&, const T&>;
 
 namespace detail {
 
-/// Odd-even transposition: stable, and indexed only by constants.
+/// Sorts one thread's items by odd-even transposition, which is stable and keeps them in registers.
 template <class T, std::size_t N, class Less>
 WEFT_DEVICE_INLINE void sort_own(std::array<T, N>& items, Less& less, int valid) {
   WEFT_UNROLL
@@ -28,7 +28,7 @@ WEFT_DEVICE_INLINE void sort_own(std::array<T, N>& items, Less& less, int valid)
   }
 }
 
-/// Takes the elements from `position` on of the merge of the tile's runs [first, middle) and [middle, end).
+/// Merges the tile's runs [first, middle) and [middle, end), and puts the N from `position` on in `items`.
 template <class Tile, class T, std::size_t N, class Less>
 WEFT_DEVICE_INLINE void take_merged(const Tile& tile, int first, int middle, int end, int position,
                                     std::array<T, N>& items, Less& less) {

@@ -6,13 +6,13 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A group's T for the length of a scope: the primitive's own, or the group's share of the caller's storage.
-/// The barriers at its ends let any other primitive follow at once.
+/// A T in shared memory for one warp or block, for the length of a scope. It is the primitive's own, or part
+/// of the caller's shared_storage. Its barriers let any other primitive follow at once.
 template <class T, class Group>
 class group_storage {
   using block_type = typename Group::block_type;
   static constexpr bool borrowed = block_type::storage_bytes != 0;
-  // Shares are counted by thread, so that a narrow warp's lies inside that of the wider warp around it.
+  // The storage is divided per thread, so that a narrow warp's part lies inside that of the warp around it.
   static constexpr std::size_t share =
       is_warp<Group> ? block_type::storage_bytes / block_type::size / 16 * 16 * Group::size
                      : block_type::storage_bytes;
@@ -45,7 +45,7 @@ class group_storage {
   Group group_;
 };
 
-/// Runs one of the vendor's tools in the group's storage.
+/// Runs a wrapped CUB or rocPRIM primitive (see backend/cuda/tools.hpp) with shared memory for it.
 template <class Tool, class Group, class... Arguments>
 WEFT_DEVICE_INLINE void run_tool(Group g, Arguments&&... arguments) {
   const group_storage<typename Tool::storage, Group> storage(g);

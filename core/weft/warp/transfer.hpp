@@ -7,7 +7,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A run of bytes cut at the 16-byte boundaries of one of its ends.
+/// Splits a run of bytes into a head, whole 16-byte quads and a tail, by the alignment of `start`.
 struct quad_split {
   unsigned head, quads, tail;
 
@@ -40,8 +40,8 @@ WEFT_DEVICE_INLINE void fetch_words(Warp w, std::byte* to, const std::byte* from
   });
 }
 
-/// For units too small to be fetched one by one: keeps the misalignment on the way in, then slides the bytes
-/// down.
+/// For units under 4 bytes, which an asynchronous copy cannot move. It fetches aligned quads, so the bytes
+/// arrive at the source's misalignment, and then shifts them to the start of the buffer.
 template <unsigned Most, class Warp>
 WEFT_DEVICE_INLINE void fetch_and_slide(Warp w, std::byte* to, const std::byte* from, unsigned bytes) {
   const auto lane = static_cast<unsigned>(w.thread_id());
@@ -85,7 +85,7 @@ WEFT_DEVICE_INLINE void warp_fetch_with_gaps(Warp w, std::byte* to, const std::b
   });
 }
 
-/// The same the other way.
+/// Stores a buffer with the layout of warp_fetch_with_gaps to an aligned address.
 template <unsigned LaneBytes, class Warp>
 WEFT_DEVICE_INLINE void warp_flush_with_gaps(Warp w, std::byte* to, const std::byte* from) {
   constexpr unsigned quads = LaneBytes / 16 * Warp::size;

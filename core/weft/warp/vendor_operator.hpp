@@ -11,13 +11,13 @@ namespace weft::inline WEFT_ABI::detail {
 template <class T>
 concept fits_vendor = sizeof(T) <= 64;
 
-/// Each value travels with the range of threads that it stands for, and the user's operator is called only
-/// on two ranges that touch. The vendors drop the result of every other call.
+/// The vendors also call the operator on operands that are not adjacent, and drop those results. So each
+/// value is tagged with the threads that it covers, and the user's operator sees only adjacent ranges.
 template <class T, class Op>
 struct vendor_operator {
   struct operand {
     words<T> bits;
-    std::uint32_t threads;  // one past the first in the low half, two past the last in the high: never 0
+    std::uint32_t threads;  // low half: first thread + 1; high half: last thread + 2. So it is never 0
   };
 
   Op* op;

@@ -38,7 +38,7 @@ class warp {
   /// Waits for the warp's lanes, and orders their accesses to memory.
   WEFT_DEVICE_INLINE void sync() const { detail::hardware::sync_lanes(lanes()); }
 
-  /// Where this warp lies in the hardware's.
+  /// The hardware lane of this logical warp's first thread.
   WEFT_DEVICE_INLINE int first_lane() const {
     return static_cast<int>(thread() % config::warp_size / Width * Width);
   }

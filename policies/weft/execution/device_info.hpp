@@ -11,7 +11,7 @@ class device_info {
   /// Throws std::invalid_argument if the machine has devices but none of this number.
   explicit device_info(int index) : index_(index) {
     const detail::call_scope scope("device_info");
-    detail::runtime::current_device();  // says so if there is none at all
+    detail::runtime::current_device();  // throws if the machine has no device
     if (index < 0 || index >= detail::runtime::device_count()) {
       throw std::invalid_argument(
           detail::call_scope::describe("there is no device " + std::to_string(index) + " among " +

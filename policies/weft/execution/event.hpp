@@ -17,7 +17,7 @@ struct command_end {};
 
 namespace detail {
 
-/// One moment by a stream's clock and by the host's, which ties the two together.
+/// One moment as both an event and a host time, which relates the device's clock to the host's.
 struct time_origin {
   explicit time_origin(const stream_scope& on) : on_device(on.now, on.state.stream, true) {
     on_device.wait();
@@ -28,7 +28,7 @@ struct time_origin {
   std::chrono::steady_clock::time_point on_host;
 };
 
-/// The origin of a queue that profiles. A reset destroys it, so the queue's times then start again.
+/// Holds a profiling queue's time origin. A device reset destroys its event, so times then start again.
 class queue_clock {
  public:
   std::shared_ptr<const time_origin> origin(const stream_scope& on) {
@@ -90,7 +90,7 @@ class event {
     if constexpr (!std::same_as<Moment, info::event_profiling::command_submit>) {
       time = detail::max(time, nanoseconds_between(origin->on_device.native, start->native));
     }
-    // Measured on its own, since the runtimes give times as floats.
+    // The duration is measured separately, since a float of the time since the origin would lose precision.
     if constexpr (std::same_as<Moment, info::event_profiling::command_end>)
       time += nanoseconds_between(start->native, end->native);
     return static_cast<std::uint64_t>(time);

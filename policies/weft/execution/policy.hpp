@@ -22,8 +22,8 @@ enum class processor {
 
 struct no_queue {};
 
-/// The queue that .on() has named, or else a file's default one. A std::optional<queue> or a std::shared_ptr
-/// is no literal type, and would keep even a policy without a queue from being a constant.
+/// The queue given to .on(), or else the calling file's default queue. It counts references itself, since a
+/// std::optional<queue> or a std::shared_ptr is not a literal type, and policies must be constexpr.
 class queue_choice {
  public:
   constexpr queue_choice() = default;
@@ -53,7 +53,7 @@ class queue_choice {
     std::atomic<std::size_t> owners{1};
   };
 
-  // Inlined, GCC would take a second owner's release for a use after the first one's delete.
+  // If this were inlined, GCC would warn of a use after free where two owners release the queue in turn.
   [[gnu::noinline]] static void release(shared_queue* named) noexcept {
     if (--named->owners == 0) delete named;
   }
@@ -177,8 +177,8 @@ template <class P>
 using own_policy =
     std::conditional_t<standard_seq<P>, seq_policy, std::conditional_t<standard_par<P>, par_policy, P>>;
 
-/// What a call across ranks gives to the algorithm beneath it. Such a policy does the writing, folding and
-/// sorting itself.
+/// The policy that an MPI call passes to the algorithm that it wraps. Such a policy carries out the writes,
+/// reductions and sorts itself.
 template <class P>
 concept joining = requires { typename P::joint_call_type; };
 

@@ -11,7 +11,7 @@ namespace weft::inline WEFT_ABI {
 struct queue_stats {
   std::size_t launches = 0;     ///< kernels; on the CPU, passes
   std::size_t waits = 0;        ///< times that the host blocked on the queue
-  std::size_t allocations = 0;  ///< requests to the runtime or the resource, but for scratch from a pool
+  std::size_t allocations = 0;  ///< requests to the runtime or the resource, except pooled scratch
 
   friend bool operator==(const queue_stats&, const queue_stats&) = default;
   friend queue_stats operator-(const queue_stats& a, const queue_stats& b) {
@@ -49,11 +49,11 @@ class queue {
   explicit queue(const device_info& on_device, Property... /*properties*/) {
     const detail::call_scope scope("queue");
     state_.reset(new detail::stream_state(on_device.index()), [](detail::stream_state* owned) {
-      detail::error_log::instance().disown(owned->id());
+      detail::error_log::instance().forget_stream(owned->id());
       delete owned;
     });
     const detail::stream_scope on(*state_);
-    detail::error_log::instance().disown(state_->id());
+    detail::error_log::instance().forget_stream(state_->id());
     if constexpr ((std::same_as<Property, property::queue::enable_profiling> || ...)) {
       clock_ = std::make_shared<detail::queue_clock>();
       clock_->origin(on);
@@ -99,7 +99,7 @@ class queue {
     const detail::call_scope scope("queue::wait");
     const detail::stream_scope on(*state_);
     state_->wait();
-    detail::per_device<detail::scratch_pool>(state_->device).tidy();
+    detail::per_device<detail::scratch_pool>(state_->device).free_excess();
     const bool is_default = state_->stream == detail::runtime::legacy_stream() ||
                             state_->stream == detail::runtime::per_thread_stream();
     detail::error_log::instance().throw_unread(state_->id(), is_default);
@@ -111,7 +111,7 @@ class queue {
     return submit("queue::submit", {}, build);
   }
 
-  // The handler's commands in one call, each with or without events to come after.
+  // Shortcuts for submit() with one command. Each optionally takes the events that the command depends on.
 
   template <detail::launchable Space, class... Rest>
   event parallel_for(const Space& space, const event_list& after, const Rest&... rest) const {

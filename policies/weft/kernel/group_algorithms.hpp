@@ -2,7 +2,7 @@
 // warp and block primitives in their portable versions, since a group's size is known only at launch.
 //
 // Each call orders the members' accesses to memory as a barrier does, which a shuffle or a ballot alone does
-// not. Values are copied before that, since another member may overwrite them as soon as it has passed.
+// not. Arguments are copied before the barrier, since another member may overwrite them once it is past.
 #pragma once
 
 #include <weft/block/scan.hpp>
@@ -36,7 +36,7 @@ namespace detail {
 
 WEFT_DEVICE_INLINE auto hardware_warp() { return sized_at_launch{}.warp(); }
 
-/// The `x` of that member, or this one's if there is none: a lane that a partial warp lacks gives no valid T.
+/// Returns the `x` of `member`, or the caller's own if there is none, since a missing lane has no valid T.
 template <class T>
 WEFT_DEVICE_INLINE T from_member(sub_group g, T x, std::size_t member) {
   const std::size_t source = member < g.get_local_linear_range() ? member : g.get_local_linear_id();

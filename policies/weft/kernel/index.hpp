@@ -31,7 +31,7 @@ class coordinates {
 template <class C>
 concept coordinate = std::derived_from<C, coordinates<C, C::dimensions>>;
 
-/// Two of a kind, or one and a number.
+/// The operands of element-wise arithmetic: two ids, two ranges, or one of those and an integer.
 template <class A, class B>
 concept operands =
     (coordinate<A> && (std::same_as<A, B> || std::integral<B>)) || (std::integral<A> && coordinate<B>);
@@ -126,7 +126,7 @@ WEFT_ANYWHERE std::size_t linear(const id<D>& at, const range<D>& space) {
   return result;
 }
 
-/// The position numbered `number`. Number is as narrow as the caller can promise, since division is slow.
+/// Turns a linear index into an id. Callers pass the narrowest Number that fits, since division is slow.
 template <class Number, int D>
 WEFT_ANYWHERE id<D> position(Number number, const range<D>& space) {
   id<D> result;

@@ -9,7 +9,7 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// An operator on optionals, for members that hold no element.
+/// Extends an operator to optionals, since some members of a group may hold no element.
 template <class T, class Op>
 struct when_present {
   Op* op;
@@ -19,7 +19,7 @@ struct when_present {
   }
 };
 
-/// Calls `visit(i, before, own)` on one member for each element, and returns the total. `running` goes first.
+/// Scans from the prefix `running`, calls `visit(i, exclusive prefix, element)`, and returns the total.
 template <class T, class Group, class It, class Op, class Visit>
 WEFT_DEVICE_INLINE std::optional<T> run_jointly(Group g, It first, It last, std::optional<T> running, Op& op,
                                                 Visit visit) {

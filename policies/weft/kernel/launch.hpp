@@ -45,7 +45,7 @@ struct over_groups {
   }
 };
 
-/// Runs the work, and leaves each block's total of each reduction among that reduction's partials.
+/// Runs the kernel's body, and stores each block's total for each reduction in that reduction's `partials`.
 template <class Work, class... Target>
 struct reducing_kernel {
   Work work;
@@ -56,31 +56,31 @@ struct reducing_kernel {
       [[maybe_unused]] tuple<typename Target::reducer_type...> reducers{
           weft::get<i.value>(targets).fresh()...};
       work(weft::get<i.value>(reducers)...);
-      (leave(weft::get<i.value>(targets), weft::get<i.value>(reducers).total()), ...);
+      (store_partial(weft::get<i.value>(targets), weft::get<i.value>(reducers).total()), ...);
     });
   }
 
   template <class One>
-  WEFT_DEVICE_INLINE static void leave(One& target, const typename One::partial& own) {
+  WEFT_DEVICE_INLINE static void store_partial(One& target, const typename One::partial& own) {
     const auto total = target.across_block(own);
     if (hardware::thread_index() == 0) std::construct_at(target.partials + hardware::block_index(), total);
   }
 };
 
-inline constexpr int settling_threads = 1024;
+inline constexpr int final_reduce_threads = 1024;
 
 template <class Target>
-struct settling_kernel {
+struct final_reduce_kernel {
   Target target;
   std::size_t count;
 
   WEFT_DEVICE_INLINE void operator()() {
     auto own = target.fresh();
-    for (auto i = static_cast<std::size_t>(hardware::thread_index()); i < count; i += settling_threads) {
+    for (auto i = static_cast<std::size_t>(hardware::thread_index()); i < count; i += final_reduce_threads) {
       if (target.partials[i]) own.combine(*target.partials[i]);
     }
     const auto total = target.across_block(own.total());
-    if (hardware::thread_index() == 0) target.settle(total);
+    if (hardware::thread_index() == 0) target.store_result(total);
   }
 };
 
@@ -94,7 +94,8 @@ void launch_reducing(stream_state& stream, const launch_shape& shape, const Work
     call_scratch scratch(on, false);
     ((targets.partials = scratch.take<typename Target::partial>(shape.blocks + 1)), ...);
     launch_checked<Work::max_threads>(stream, shape, reducing_kernel<Work, Target...>{work, {targets...}});
-    (stream.launch<settling_threads>({1, settling_threads}, settling_kernel<Target>{targets, shape.blocks}),
+    (stream.launch<final_reduce_threads>({1, final_reduce_threads},
+                                         final_reduce_kernel<Target>{targets, shape.blocks}),
      ...);
   }
 }
@@ -125,7 +126,7 @@ void run_on_cpu(const range<D>& space, const Body& body, const Target&... target
     }
   });
   if (error) std::rethrow_exception(error);
-  std::apply([&](const auto&... total) { (targets.settle(total.total()), ...); }, totals);
+  std::apply([&](const auto&... total) { (targets.store_result(total.total()), ...); }, totals);
 }
 
 template <int D, class Body, class... Target>

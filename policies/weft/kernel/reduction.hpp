@@ -80,7 +80,7 @@ struct reduction_target {
   }
 
   /// Ends the reduction, given the total of all work-items.
-  WEFT_ANYWHERE void settle(const partial& total) const {
+  WEFT_ANYWHERE void store_result(const partial& total) const {
     reducer_type result = fresh();
     result.combine(start ? *start : *variable);
     if (total) result.combine(*total);

@@ -1,4 +1,4 @@
-// The result of a call that has not waited.
+// The result of an async call.
 #pragma once
 
 #include <weft/execution/queue.hpp>
@@ -30,8 +30,8 @@ class pending_call {
     }
   }
 
-  /// Makes a call on the CPU, and keeps what it throws for get() and for the wait() of `stream`. Returns
-  /// whether it went well.
+  /// Runs `call` on the CPU, and stores any exception for get() and for the wait() of `stream`. Returns
+  /// whether the call succeeded.
   template <class Call>
   bool run_on_cpu(const stream_id& stream, const Call& call) {
     pending_call* outer = std::exchange(running_on_cpu(), this);
@@ -56,17 +56,17 @@ class pending_call {
   }
 
   /// Waits for the call, and throws what it would have thrown.
-  void settle() const {
+  void wait_and_rethrow() const {
     if (order) wait();
     if (!outcome) return;
     const auto error = error_log::instance().error_of(*outcome, running_on_cpu() == nullptr);
     if (!error) return;
-    // The program has not seen an error that only passes on to another deferred result.
+    // Inside another async call, the error only propagates to that call, so it does not count as thrown yet.
     if (running_on_cpu() != nullptr) running_on_cpu()->error_of_input_ = error;
     std::rethrow_exception(error->exception);
   }
 
-  /// After settle(). It does not wait for later calls.
+  /// Reads the result, after wait_and_rethrow(). It does not wait for the queue's later calls.
   template <class T>
   T read(const T* from) const {
     if constexpr (device_element<T>) {
@@ -80,16 +80,16 @@ class pending_call {
     return *from;
   }
 
-  /// The records are in use until `user` is reached.
-  void used_until(const std::shared_ptr<const fence>& user) const {
+  /// Keeps the memory of the results from being reused until the event `user` is reached.
+  void used_until(const std::shared_ptr<const end_event>& user) const {
     const std::scoped_lock lock(mutex_);
-    add_fence(users_, user);
+    add_end_event(users_, user);
   }
 
   std::optional<queue> order;
   context ran_in;
-  std::shared_ptr<const fence> done;    // null if the call was captured
-  std::shared_ptr<lease_list> records;  // shared with the graphs that use them
+  std::shared_ptr<const end_event> done;  // null if the call was captured
+  std::shared_ptr<lease_list> records;    // holds the results; shared with the graphs that use them
   resource_blocks from_resource;
   const std::uint64_t* fault = nullptr;   // null if it cannot fail on the device
   std::shared_ptr<call_outcome> outcome;  // null if it cannot have failed
@@ -114,12 +114,12 @@ class pending_call {
     } else {
       on.state.wait();
     }
-    records->pool.tidy();
+    records->pool.free_excess();
   }
 
   const char* name_;
   mutable std::mutex mutex_;
-  mutable fence_list users_;
+  mutable end_event_list users_;
   std::shared_ptr<call_error> error_of_input_;
 };
 
@@ -139,7 +139,7 @@ class deferred<void> {
   /// waits for the stream of the capture, and tells of the latest replay.
   void get() const {
     if (!call_) throw std::invalid_argument("weft::deferred::get: this is the result of no call");
-    call_->settle();
+    call_->wait_and_rethrow();
   }
 
   friend const std::shared_ptr<const detail::pending_call>& call_of(const deferred& d) { return d.call_; }
@@ -154,25 +154,25 @@ class deferred : public deferred<void> {
  public:
   deferred() = default;
   template <class Into>
-  deferred(std::shared_ptr<const detail::pending_call> call, T* own, [[maybe_unused]] Into* users)
-      : deferred<void>(std::move(call)), own_(own), shown_(own) {
-    if constexpr (std::same_as<Into, T>) shown_ = users;
+  deferred(std::shared_ptr<const detail::pending_call> call, T* record, [[maybe_unused]] Into* into)
+      : deferred<void>(std::move(call)), record_(record), data_(record) {
+    if constexpr (std::same_as<Into, T>) data_ = into;
   }
 
   /// As deferred<void>::get, and then the value.
   T get() const {
     deferred<void>::get();
-    return call_of(*this)->read(own_);
+    return call_of(*this)->read(record_);
   }
 
-  /// For kernels that come later in the call's queue. Keep this object until they have run.
-  [[nodiscard]] T* data() const { return shown_; }
+  /// The value's address, for later kernels in the call's queue. Keep this object until they have run.
+  [[nodiscard]] T* data() const { return data_; }
 
-  friend const T* record_of(const deferred& d) { return d.own_; }
+  friend const T* record_of(const deferred& d) { return d.record_; }
 
  private:
-  T* own_ = nullptr;
-  T* shown_ = nullptr;  // the target of .into(), if it is a T
+  T* record_ = nullptr;
+  T* data_ = nullptr;  // the target of .into(), if it is a T
 };
 
 }  // namespace weft::inline WEFT_ABI

@@ -1,4 +1,4 @@
-// Owns raw device memory, in the order of a queue or of the whole device.
+// Owns raw device memory. With a queue its operations are stream-ordered; without one they are synchronous.
 #pragma once
 
 #include <optional>
@@ -19,7 +19,7 @@ class device_buffer {
     const stream_scope on(order_ ? state_of(*order_) : default_stream());
     made_in_ = on.now;
     pooled_ = order_ && !on.state.resource && properties_of(made_in_.device).has_pools;
-    allocation_ = per_device<scratch_pool>(made_in_.device).with_room([&] {
+    allocation_ = per_device<scratch_pool>(made_in_.device).allocate_with_retry([&] {
       if (on.state.resource) return on.state.resource->allocate(bytes, on.state.stream);
       return pooled_ ? runtime::allocate_in_order(bytes, on.state.stream)
                      : runtime::allocate(bytes, memory_kind::device);

@@ -41,7 +41,7 @@ WEFT_ANYWHERE std::remove_const_t<T> compared(const device_reference<T>& x) {
   return x;
 }
 
-/// One of them refers to a class. Built-in operators need no help to see through a reference.
+/// Whether any X is a device_reference to a class. Built-in types compare through the implicit conversion.
 template <class... X>
 // NOLINTNEXTLINE(misc-redundant-expression): two operands may be alike
 inline constexpr bool refers_to_class = (refers_to_class<X> || ...);
@@ -50,7 +50,7 @@ inline constexpr bool refers_to_class<X> = false;
 template <class T>
 inline constexpr bool refers_to_class<device_reference<T>> = std::is_class_v<T>;
 
-/// An element's own operators are not found through a conversion if they are members or templates.
+/// Forwards comparisons to the elements, since a conversion does not find member or template operators.
 struct compares_elements {
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define WEFT_COMPARE_ELEMENTS(symbol)                                                             \
@@ -77,7 +77,7 @@ template <class T>
 class device_reference : detail::compares_elements {
  public:
   using value_type = std::remove_const_t<T>;
-  /// By these two and `&`, Thrust's kernels turn it into a plain reference.
+  /// Thrust's kernels use these two aliases and operator& to turn the proxy into a plain reference.
   using wrapped_reference_hint = void;
   using pointer = T*;
 
@@ -123,7 +123,7 @@ class device_reference : detail::compares_elements {
   }
   // NOLINTEND(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment)
 
-  /// Swaps the elements. By value, it outranks std::swap for named references too.
+  /// Swaps the elements. Taking the proxies by value makes this a better match than std::swap for lvalues.
   // NOLINTBEGIN(performance-noexcept-swap,bugprone-exception-escape): a copy may fail
   friend WEFT_FN void swap(device_reference a, device_reference b)
     requires(!std::is_const_v<T>)

@@ -21,15 +21,15 @@ class device_vector;
 
 namespace detail {
 
-/// An empty vector on the model's queue, or else on `own`. Its room may be used at once on `own`, or without
-/// one on any stream.
+/// An empty vector with the given capacity, on the queue of `model` or, if it has none, on `own`. Its storage
+/// may be used at once on `own`, or on any stream if `own` is empty.
 template <class T>
 device_vector<T> empty_like(const device_vector<T>& model, std::size_t capacity,
                             const std::optional<queue>& own) {
   const auto& order = model.buffer_.order() ? model.buffer_.order() : own;
   device_vector<T> fresh;
   fresh.buffer_ = device_buffer<T>(capacity, order);
-  if (order != own) fresh.settle();
+  if (order != own) fresh.wait_for_queue();
   return fresh;
 }
 
@@ -98,12 +98,12 @@ class device_vector {
   /// One element. On a GPU it waits for the vector's queue, and each read or write is a copy: use to_host().
   std::remove_const_t<std::iter_reference_t<iterator>> operator[](std::size_t i) {
     const iterator element(data() + i);
-    settle();
+    wait_for_queue();
     return *element;
   }
   std::remove_const_t<std::iter_reference_t<const_iterator>> operator[](std::size_t i) const {
     const const_iterator element(data() + i);
-    settle();
+    wait_for_queue();
     return *element;
   }
 
@@ -155,7 +155,7 @@ class device_vector {
   friend device_vector<U> detail::empty_like(const device_vector<U>& model, std::size_t capacity,
                                              const std::optional<queue>& own);
 
-  // A GPU cannot call a member, so the emulator refuses to.
+  // Returns `value`. On a GPU a kernel cannot call these members, so the emulator stops one that does.
   template <class Value>
   static Value from_host(Value value) {
     if constexpr (config::backend == backend::emulator) {
@@ -166,7 +166,7 @@ class device_vector {
     return value;
   }
 
-  void settle() const { buffer_.wait(); }
+  void wait_for_queue() const { buffer_.wait(); }
 
   void transfer(T* to, const T* from, std::size_t count, bool wait) const {
     if (count == 0) return;

@@ -45,9 +45,8 @@ class staging {
 
   ~staging() {
     try {
-      if (!host_buffers_.empty())
-        work_.wait();  // in case an exception is passing, and a copy still reads one
-    } catch (...) {    // NOLINT(bugprone-empty-catch): the exception under way tells the cause
+      if (!host_buffers_.empty()) work_.wait();  // after an exception, a copy may still be using a buffer
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the exception under way tells the cause
     }
   }
 
@@ -101,7 +100,7 @@ class staging {
     for (const auto& step : write_backs_) step(written);
   }
 
-  /// Refuses memory that is neither that nor within the current device's reach.
+  /// Whether `p` is host memory, pinned or not. Throws if it is on a GPU that the current one cannot reach.
   static bool is_host(const void* p) {
     const memory_kind kind = runtime::locate(p);
     if (kind == memory_kind::device) require_reachable(p);

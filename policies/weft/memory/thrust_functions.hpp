@@ -1,8 +1,8 @@
-// Makes nvcc refuse a kernel that uses an iterator of Thrust's or libcu++'s whose function only the host has.
+// Makes nvcc refuse a kernel that uses a Thrust or libcu++ iterator with a host-only callable.
 //
-// Those libraries turn nvcc's check off where an iterator calls its function, so the call would be left out
-// without a word. Here it is spelled again, as support/device_operation.hpp does for an element's operators.
-// Their adaptors, and the proxies that those give, all have the functions as their first template arguments.
+// Those libraries turn nvcc's check off where an iterator calls its callable, so nvcc would silently drop the
+// call. This file repeats the call in device code, as support/device_operation.hpp does for operators. Their
+// adaptors and proxies all take the callables as their first template arguments.
 #pragma once
 
 #include <weft/memory/thrust_iterators.hpp>
@@ -41,7 +41,7 @@ inline constexpr adaptor_kind adaptor_of<Template<Part...>> = detail::adaptor_na
 template <std::size_t I, class... Part>
 using part_t = std::tuple_element_t<I, std::tuple<Part...>>;
 
-/// The calls that dereferencing an It makes, those of the iterators beneath it included.
+/// Checks the calls that dereferencing an It makes, including those of the iterators that it wraps.
 template <class It>
 struct dereference {
   WEFT_DEVICE_INLINE static void require() {}

@@ -1,5 +1,5 @@
-// Knows the iterators of Thrust and of <cuda/iterator> by their members and by what ADL finds for them,
-// without their headers.
+// Recognises the iterators of Thrust and of <cuda/iterator> by their members and by the functions that ADL
+// finds for them, so that their headers need not be included.
 #pragma once
 
 #include <algorithm>
@@ -35,7 +35,7 @@ constexpr bool is_of_libcudacxx() {
   return std::string_view(__PRETTY_FUNCTION__).find("T = cuda::") != std::string_view::npos;
 }
 
-/// Who can dereference an iterator. One that is made of others has the last of theirs.
+/// Which side can dereference an iterator. An adaptor gets the greatest value among the iterators it wraps.
 enum class reach { anyone, host, gpu };
 
 template <class It>

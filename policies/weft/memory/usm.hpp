@@ -18,7 +18,9 @@ T* allocate_usm(const char* call, length count, const queue& q, memory_kind kind
   if (bytes == 0) return nullptr;
   stream_state& stream = state_of(q);
   const device_scope device(stream.device);
-  void* p = per_device<scratch_pool>(stream.device).with_room([&] { return runtime::allocate(bytes, kind); });
+  void* p = per_device<scratch_pool>(stream.device).allocate_with_retry([&] {
+    return runtime::allocate(bytes, kind);
+  });
   ++stream.allocations;
   return static_cast<T*>(p);
 }

@@ -6,16 +6,16 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A kernel for one thread.
+/// A one-thread kernel that merges an earlier call's fault word into this call's.
 struct inherit_fault {
   fault_line faults;
   const std::uint64_t* from;
-  WEFT_DEVICE_INLINE void operator()() const { faults.pass_on(*from); }
+  WEFT_DEVICE_INLINE void operator()() const { faults.record_min(*from); }
 };
 
 class workspace {
  public:
-  /// `pending` is given if the call will not wait, and then takes what outlives it.
+  /// `pending` is given for an async call, and receives whatever must outlive the call.
   explicit workspace(stream_state& state, std::shared_ptr<pending_call> pending = {})
       : on_(state), scratch_(on_, !pending), pending_(std::move(pending)) {
     if (captured() && !pending_) refuse("a call that waits cannot be captured. Add .async()");
@@ -26,7 +26,7 @@ class workspace {
 
   ~workspace() {
     if (!scratch_.enqueued) return;
-    scratch_.distrust();  // an exception is passing: let the stream finish with the scratch
+    scratch_.invalidate_tile_states();  // an exception is unwinding while the stream may use the scratch
     try {
       if (pending_ && pending_->outcome)
         pending_->outcome->stream = {};  // that exception is the call's error
@@ -48,25 +48,25 @@ class workspace {
     return on_.state;
   }
 
-  /// A point in the order of another stream of the call's device.
+  /// Records an event on another stream of the call's device.
   [[nodiscard]] std::unique_ptr<const marker> mark(native_stream other) const {
     return std::make_unique<const marker>(on_.now, other, false);
   }
 
-  /// Throws the first fault that the kernels have met.
+  /// Waits for the enqueued work. Unless the call is async, it then throws the kernels' first fault.
   void wait() {
     if (scratch_.enqueued) on_.state.wait();
     scratch_.enqueued = false;
-    if (!waits() || faults_.raised == nullptr || *faults_.raised == fault_word::none) return;
-    *faults_.raised = fault_word::none;
+    if (!waits() || faults_.host_flag == nullptr || *faults_.host_flag == fault_word::none) return;
+    *faults_.host_flag = fault_word::none;
     fault_word::raise(read(faults_.word));
   }
 
-  /// Ends a call that does not wait.
+  /// Ends an async call: records its end event, and hands its errors to the error log.
   std::shared_ptr<pending_call> leave() {
     scratch_.enqueued = false;
     call_outcome* outcome = pending_->outcome.get();
-    if (outcome != nullptr && !pending_->from_resource.empty()) {  // the word goes back with the result
+    if (outcome != nullptr && !pending_->from_resource.empty()) {  // the result will free the word
       runtime::copy(outcome->flag, std::exchange(outcome->word, nullptr), sizeof(std::uint64_t),
                     on_.state.stream);
     }
@@ -87,7 +87,8 @@ class workspace {
     return pending_;
   }
 
-  /// Whether lease() may be used: a graph would replay its tags, and a resource's memory comes back changed.
+  /// Whether tile states may be leased and reused without clearing. A graph's replay would repeat their tags,
+  /// and a user's memory resource does not preserve their contents.
   [[nodiscard]] bool keeps_tile_states() const { return !captured() && !on_.state.resource; }
 
   scratch_block& lease(scratch_use use, std::size_t bytes) {
@@ -120,7 +121,7 @@ class workspace {
   template <class T>
   T* result() {
     if (waits()) return pooled<T>(1, scratch_use::result);
-    return on_.state.resource && !captured() ? scratch_.draw<T>(1, pending_->from_resource)
+    return on_.state.resource && !captured() ? scratch_.take_from_resource<T>(1, pending_->from_resource)
                                              : pooled<T>(1, scratch_use::record);
   }
 
@@ -135,33 +136,33 @@ class workspace {
 
   [[nodiscard]] bool may_fault() const { return faults_.word != nullptr; }
   fault_line faults() {
-    if (faults_.word == nullptr && !open_faults())
+    if (faults_.word == nullptr && !allocate_fault_word())
       runtime::set_bytes(faults_.word, 0xFF, sizeof(std::uint64_t), stream().stream);
     return faults_;
   }
 
-  /// Orders this call, which does not wait, after one whose result it reads, and takes on that one's fault.
+  /// Orders this async call after a call whose result it reads, and inherits that call's fault.
   template <class Kernel = inherit_fault>  // so that only a file that calls this compiles it
   void depend_on(const std::shared_ptr<const pending_call>& input) {
-    if (!input->order) input->settle();
+    if (!input->order) input->wait_and_rethrow();
     if (!input->order || std::find(inputs_.begin(), inputs_.end(), input) != inputs_.end()) return;
     if (input->ran_in.was_reset()) throw_reset();
     inputs_.push_back(input);
     if (input->done && !captured()) input->done->hold_back(stream());
     if (input->fault == nullptr) return;
     if (faults_.word == nullptr) {
-      open_faults();
+      allocate_fault_word();
       runtime::copy(faults_.word, input->fault, sizeof(std::uint64_t), stream().stream);
     } else {
       fault_line quiet = faults_;
-      quiet.raised = nullptr;  // the flag is for the call's own faults
+      quiet.host_flag = nullptr;  // the flag is for the call's own faults
       once(Kernel{quiet, record_of(*input, input->fault)});
     }
     if (!captured()) pending_->outcome->inputs.push_back(input->outcome);
   }
 
-  /// A record of a call that this one depends on, where this one's kernels can read it. Peer access does not
-  /// extend to another GPU's pools, so from there it is copied.
+  /// Makes the result of an earlier call readable by this call's kernels. Peer access does not extend to
+  /// another GPU's pools, so a result on another GPU is copied.
   template <class T>
   const T* record_of(const pending_call& input, const T* record) {
     if (!input.order || input.ran_in.device == on_.now.device) return record;
@@ -184,12 +185,12 @@ class workspace {
     return first_aligned<T>(lease(use, bytes_for<T>(count)).data);
   }
 
-  // Returns whether the word already says that there is no fault.
-  bool open_faults() {
+  // Returns whether the new word is already clear. If not, the caller must initialise it.
+  bool allocate_fault_word() {
     faults_ = {call_scope::name(), fault_word::id_of(call_scope::name())};
     if (waits()) {
-      faults_.raised = result<std::uint64_t>();
-      *faults_.raised = fault_word::none;
+      faults_.host_flag = result<std::uint64_t>();
+      *faults_.host_flag = fault_word::none;
       faults_.word = scratch<std::uint64_t>(1);
       return false;
     }
@@ -205,7 +206,7 @@ class workspace {
       outcome->word_is_clear = &block.epoch;
     }
     pending_->fault = outcome->word = faults_.word;
-    faults_.raised = outcome->flag = error_log::instance().take_flag(on_.now);
+    faults_.host_flag = outcome->flag = error_log::instance().take_flag(on_.now);
     pending_->outcome = std::move(outcome);
     return is_clear;
   }

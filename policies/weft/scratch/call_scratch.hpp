@@ -31,14 +31,14 @@ class call_scratch {
 
   [[nodiscard]] scratch_pool& pool() const { return leased_.pool; }
 
-  /// Memory that the stream's later work may use.
+  /// Scratch for work that is enqueued on the call's stream from now on.
   template <class T>
   T* take(std::size_t count, scratch_use use = scratch_use::data) {
-    return on_.state.resource ? draw<T>(count, from_resource_)
+    return on_.state.resource ? take_from_resource<T>(count, from_resource_)
                               : first_aligned<T>(lease(use, bytes_for<T>(count)).data);
   }
 
-  /// The same from the pool, until the call ends or for as long as `owner` keeps it.
+  /// A block from the pool. It is held until the call ends or, if `owner` is given, as long as that list is.
   scratch_block& lease(scratch_use use, std::size_t bytes, block_list* owner = nullptr) {
     block_list& to = owner != nullptr ? *owner : leased_;
     const bool fresh = pool().lease(use, bytes, on_, kind, to);
@@ -50,9 +50,9 @@ class call_scratch {
     return to.back();
   }
 
-  /// The same from the resource. `owner` frees it.
+  /// Allocates from the queue's memory resource, and adds the allocation to `owner`, whose holder frees it.
   template <class T>
-  T* draw(std::size_t count, resource_blocks& owner) {
+  T* take_from_resource(std::size_t count, resource_blocks& owner) {
     const std::size_t bytes = bytes_for<T>(count);
     call_trace::add(&call_costs::scratch, bytes);
     owner.reserve(owner.size() + 1);
@@ -62,14 +62,14 @@ class call_scratch {
     return first_aligned<T>(owner.back().first);
   }
 
-  /// After an exception, tile states may be half written.
-  void distrust() {
+  /// Makes the next call clear the leased tile states, which an exception may have left half written.
+  void invalidate_tile_states() {
     for (scratch_block& block : leased_) block.epoch = 0;
   }
 
-  /// Ends a call that does not wait. Returns its fence, or null if it was captured.
-  std::shared_ptr<const fence> leave() {
-    if (kind != call_kind::captured) return pool().end_early(leased_, on_);
+  /// Ends an async call, and returns its end event. A captured call has none, and gives its graph the blocks.
+  std::shared_ptr<const end_event> leave() {
+    if (kind != call_kind::captured) return pool().end_async_call(leased_, on_);
     if (leased_.empty()) return nullptr;
     const auto held = std::make_shared<lease_list>(pool());
     held->splice(held->end(), leased_);

@@ -1,5 +1,5 @@
-// One of the driver's stream-ordered memory pools. What is idle in it is no loss to the program, since the
-// driver takes that back for any allocation that needs it.
+// One of the driver's stream-ordered memory pools. Its idle memory is no loss to the program, since the
+// driver reclaims it for any allocation that would otherwise fail.
 #pragma once
 
 #include <optional>
@@ -8,10 +8,10 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Made at its first allocation. Its owner keeps threads apart, and makes its device current.
+/// The pool is created by the first allocation. The owner does the locking, and makes the device current.
 class driver_pool {
  public:
-  /// After any wait for the device it holds at most `kept` bytes, unless more are in use.
+  /// `kept` is the release threshold, down to which the pool frees idle memory when the host waits.
   driver_pool(int device, std::size_t kept) : device_(device), kept_(kept) {}
 
   void* allocate(std::size_t bytes, native_stream stream) {
@@ -28,24 +28,24 @@ class driver_pool {
     used_ -= bytes;
   }
 
-  /// No work is using the memory, and it is idle at once.
+  /// Frees memory that no enqueued work uses, so that it is idle at once.
   void deallocate(void* p, std::size_t bytes, native_stream side) {
     runtime::deallocate_unused(p, side);
     used_ -= bytes;
   }
 
-  /// In use or idle. The driver reserves many megabytes at a time, and what has never been used is left out.
+  /// The bytes in use or idle. What the driver has reserved but weft has never used is left out.
   [[nodiscard]] std::size_t held() const {
     return pool_ ? max(used_, min(runtime::reserved_bytes(*pool_), most_used_)) : 0;
   }
 
-  /// Gives up what is idle, as far as the host has waited for its release.
+  /// Releases the idle memory. A stream-ordered free counts only once the host has waited for it.
   void trim() {
     if (pool_) runtime::trim(*pool_);
     most_used_ = used_;
   }
 
-  /// After a reset of the device. Allocations that have outlived it keep their memory until they are freed.
+  /// Forgets the pool after a reset of the device. Allocations that survived the reset must still be freed.
   void abandon() {
     if (pool_ && runtime::pools_outlive_reset) runtime::destroy_pool(*pool_);
     *this = {device_, kept_};

@@ -2,9 +2,8 @@
 // a device that has none.
 //
 // An allocation and its release cost about two microseconds even from a pool, which a small call cannot
-// spare. So a few small blocks are cached between calls, as is pinned memory. A block that a call has not
-// waited for carries that call's fence: until that is reached only the same stream may take it, and it is not
-// freed.
+// spare. So a few small blocks are cached between calls, as is pinned memory. An async call returns its
+// blocks with its end event. Until that is reached they are not freed, and only its stream may reuse them.
 #pragma once
 
 #include <algorithm>
@@ -19,10 +18,10 @@ namespace detail {
 
 enum class scratch_use {
   data,         // device memory holding anything
-  tile_states,  // device memory that holds nothing but the engine's tagged words, so it is seldom cleared
+  tile_states,  // device memory for tile states only; their tags make clearing it rarely necessary
   record,       // device memory that outlives its call: a deferred result
-  fault_word,   // the same for its fault word, which a call that went well leaves ready for the next
-  exported,     // device memory that MPI may map into another process, which a pool's does not allow
+  fault_word,   // device memory for an async call's fault word, which stays clear if the call succeeds
+  exported,     // device memory that MPI may map into another process, which rules out a pool
   result,       // pinned memory that a kernel writes a scalar to
   bounce,       // pinned memory that copies pass through
 };
@@ -31,8 +30,8 @@ constexpr bool outlives_call(scratch_use use) {
   return use == scratch_use::record || use == scratch_use::fault_word;
 }
 
-/// Each lifetime has a pool. The driver counts what is in use against a pool's limit, and cannot release a
-/// chunk that holds even one live block.
+/// Where a block is allocated. Blocks of different lifetimes come from different pools, since the driver
+/// counts live blocks against a pool's release threshold, and cannot release a chunk that holds even one.
 enum class scratch_source {
   cache_pool,  // small blocks, which are cached
   call_pool,   // large blocks, which are freed as their call ends
@@ -46,61 +45,62 @@ struct scratch_block {
   scratch_use use;
   scratch_source source;
   context made_in;
-  std::uint32_t epoch = 0;  // 0 if the block needs clearing; else, for tile states, the last one written here
-  fence_list busy_until{};
+  std::uint32_t epoch = 0;  // 0 if the block needs clearing; for tile states, the tag of the last launch
+  end_event_list busy_until{};
 };
 using block_list = std::list<scratch_block>;
 
 enum class call_kind {
   waits,
   returns_early,
-  captured,  // so its blocks are its graph's alone, and a replay may run on any stream
+  captured,  // its graph keeps its blocks to itself, since a replay may run on any stream
 };
 
 class scratch_pool {
  public:
   explicit scratch_pool(int device) : device_(device) {}
 
-  /// Puts a block at the back of `leased`, for use in the order of the asker's stream once that has waited
-  /// for `busy_until`. Returns whether that is a new allocation in the stream's order.
-  bool lease(scratch_use use, std::size_t bytes, const stream_scope& asker, call_kind kind,
+  /// Appends a block to `leased`. The caller's stream may use it after waiting for the block's `busy_until`.
+  /// Returns whether the block is a new stream-ordered allocation.
+  bool lease(scratch_use use, std::size_t bytes, const stream_scope& caller, call_kind kind,
              block_list& leased) {
     reclaim_from_graphs();
     const std::scoped_lock lock(mutex_);
-    enter(asker.now);
+    adopt_context(caller.now);
     bytes = round_up(max(bytes, 1), allocation_alignment);
     const scratch_source source = source_for(use, bytes, kind);
-    if (reuse(use, bytes, source, kind == call_kind::captured ? stream_id{} : asker.state.id(), leased))
+    if (reuse(use, bytes, source, kind == call_kind::captured ? stream_id{} : caller.state.id(), leased))
       return false;
 
-    [[maybe_unused]] const runtime::beside_capture allowed;
+    [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
     block_list fresh{{nullptr, bytes, use, source, context_}};
-    fresh.front().data = with_room([&] { return allocate(fresh.front(), asker.state); });
+    fresh.front().data = allocate_with_retry([&] { return allocate(fresh.front(), caller.state); });
     leased.splice(leased.end(), fresh);
     return source == scratch_source::cache_pool || source == scratch_source::call_pool;
   }
 
-  /// Ends a call that does not wait, and returns its fence. Its large blocks are freed in its stream's order.
-  std::shared_ptr<const fence> end_early(block_list& leased, const stream_scope& on) {
+  /// Takes back an async call's blocks, frees the large ones in stream order, and returns its end event.
+  std::shared_ptr<const end_event> end_async_call(block_list& leased, const stream_scope& on) {
     const auto freed = leased.remove_if([&](const scratch_block& block) {
       if (block.source != scratch_source::call_pool) return false;
       const std::scoped_lock lock(mutex_);
-      [[maybe_unused]] const runtime::beside_capture allowed;
+      [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
       pool_of(block.source).deallocate_in_order(block.data, block.bytes, on.state.stream);
       return true;
     });
-    auto done = std::make_shared<const fence>(on);
+    auto done = std::make_shared<const end_event>(on);
     for (scratch_block& block : leased) block.busy_until = {done};
     if (freed != 0) {
       const std::scoped_lock lock(mutex_);
       std::erase_if(releases_, [&](const auto& f) { return f->stream != done->stream && is_reached(f); });
-      add_fence(releases_, done);
+      add_end_event(releases_, done);
     }
     take_back(leased, false);
     return done;
   }
 
-  /// Freeing a plain allocation may wait for the whole device, so that is left to callers who `may_block`.
+  /// Caches the blocks, and frees the excess. Freeing a plain allocation may wait for the whole device, so
+  /// that is done only if `may_block` is set.
   void take_back(block_list& blocks, bool may_block) noexcept {
     if (blocks.empty()) return;
     const std::scoped_lock lock(mutex_);
@@ -111,44 +111,44 @@ class scratch_pool {
         blocks.pop_back();
         continue;
       }
-      shelf& home = shelf_of(block.use);
-      home.bytes += block.bytes;
-      home.strays += is_stray(block) ? 1U : 0U;
-      home.idle.splice(home.idle.begin(), blocks, std::prev(blocks.end()));
+      block_cache& cache = cache_of(block.use);
+      cache.bytes += block.bytes;
+      cache.uncacheable += is_uncacheable(block) ? 1U : 0U;
+      cache.idle.splice(cache.idle.begin(), blocks, std::prev(blocks.end()));
     }
     shrink(may_block);
   }
 
-  /// Frees what has become idle since it was taken back. For the moments when the host has waited.
-  void tidy() noexcept {
+  /// Frees the excess blocks that take_back() had to keep. Call it only where the host may block.
+  void free_excess() noexcept {
     reclaim_from_graphs();
     if (!over_limits_) return;
     const std::scoped_lock lock(mutex_);
     shrink(true);
   }
 
-  /// Keeps `held` until the graph that `stream` is capturing is destroyed. The runtime says so on a thread
-  /// that must not call it, so `held` is only let go at the next call of weft's.
+  /// Keeps `held` until the graph that `stream` is capturing is destroyed. The runtime reports that in a
+  /// callback that must not call the runtime, so `held` is only released by a later call of weft's.
   void keep_with_graph(native_stream stream, std::shared_ptr<const void> held) {
-    struct keepsake {
-      keepsake(scratch_pool& to, std::shared_ptr<const void> kept) : pool(to), held{std::move(kept)} {}
-      keepsake(const keepsake&) = delete;
-      keepsake& operator=(const keepsake&) = delete;
-      ~keepsake() {
+    struct graph_reference {
+      graph_reference(scratch_pool& to, std::shared_ptr<const void> kept) : pool(to), held{std::move(kept)} {}
+      graph_reference(const graph_reference&) = delete;
+      graph_reference& operator=(const graph_reference&) = delete;
+      ~graph_reference() {
         const std::scoped_lock lock(pool.graphs_mutex_);
-        pool.left_by_graphs_.splice(pool.left_by_graphs_.end(), held);
-        pool.any_left_by_graphs_ = true;
+        pool.released_by_graphs_.splice(pool.released_by_graphs_.end(), held);
+        pool.any_released_by_graphs_ = true;
       }
       scratch_pool& pool;
       std::list<std::shared_ptr<const void>> held;
     };
-    runtime::keep_with_graph(stream, std::make_shared<const keepsake>(*this, std::move(held)));
+    runtime::keep_with_graph(stream, std::make_shared<const graph_reference>(*this, std::move(held)));
   }
 
   /// Calls `attempt`, and if memory runs out frees the idle scratch and calls it once more.
   template <class Attempt>
-  void* with_room(Attempt attempt) {
-    tidy();
+  void* allocate_with_retry(Attempt attempt) {
+    free_excess();
     try {
       return attempt();
     } catch (const out_of_memory&) {
@@ -157,14 +157,14 @@ class scratch_pool {
     }
   }
 
-  /// Frees all that no call or graph holds, and waits for the calls that were using it.
+  /// Frees every block that no call or graph holds, after waiting for the work that still uses it.
   void release() {
     reclaim_from_graphs();
     const std::scoped_lock lock(mutex_);
-    [[maybe_unused]] const runtime::beside_capture allowed;
+    [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
     const stream_scope side(side_stream(device_));
-    enter(side.now);
-    for (shelf& s : shelves_) {
+    adopt_context(side.now);
+    for (block_cache& s : caches_) {
       while (!s.idle.empty()) {
         for (const auto& f : s.idle.front().busy_until) f->wait();
         free(s, s.idle.begin(), side);
@@ -176,11 +176,11 @@ class scratch_pool {
 
   /// Bytes of device memory, in use or idle.
   std::size_t held() {
-    tidy();
+    free_excess();
     const std::scoped_lock lock(mutex_);
-    [[maybe_unused]] const runtime::beside_capture allowed;
+    [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
     const device_scope current(device_);
-    enter(context::of(device_));
+    adopt_context(context::of(device_));
     std::size_t bytes = plain_bytes_;
     for (const driver_pool& pool : pools_) bytes += pool.held();
     return bytes;
@@ -191,10 +191,10 @@ class scratch_pool {
   static constexpr std::size_t most_cached_blocks = 64;
 
   /// The idle blocks of one use.
-  struct shelf {
+  struct block_cache {
     block_list idle;  // the latest first
     std::size_t bytes = 0, most_bytes = 0;
-    std::size_t strays = 0;  // blocks that are here only until they can be freed
+    std::size_t uncacheable = 0;  // counts the blocks that are here only until they can be freed
 
     [[nodiscard]] bool is_overfull() const { return bytes > most_bytes || idle.size() > most_cached_blocks; }
   };
@@ -204,42 +204,42 @@ class scratch_pool {
     return is_pinned(use) ? memory_kind::pinned : memory_kind::device;
   }
 
-  static bool is_reached(const std::shared_ptr<const fence>& f) {
-    [[maybe_unused]] const runtime::beside_capture allowed;
+  static bool is_reached(const std::shared_ptr<const end_event>& f) {
+    [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
     return f->reached();
   }
 
-  shelf& shelf_of(scratch_use use) { return shelves_[static_cast<std::size_t>(use)]; }
+  block_cache& cache_of(scratch_use use) { return caches_[static_cast<std::size_t>(use)]; }
   driver_pool& pool_of(scratch_source source) { return pools_[static_cast<std::size_t>(source)]; }
 
-  bool is_stray(const scratch_block& block) {
+  bool is_uncacheable(const scratch_block& block) {
     return block.source == scratch_source::graph_pool || block.source == scratch_source::call_pool ||
-           block.bytes > shelf_of(block.use).most_bytes;
+           block.bytes > cache_of(block.use).most_bytes;
   }
 
   // Sets the limits at the first call, and forgets what a reset has destroyed.
-  void enter(const context& now) {
+  void adopt_context(const context& now) {
     if (now == context_) return;
     const device_properties& device = properties_of(device_);
     const std::size_t idle = device.memory_bytes / 16;
-    // The program cannot have cached blocks, so they are few: 35 MiB in all. A call that needs larger ones
-    // takes long enough to hide their allocation.
+    // Cached blocks are unavailable to the program, so they are limited to 35 MiB in all. A call that needs
+    // larger ones takes long enough to hide their allocation.
     const std::size_t small = min(idle / 32, 20 * mebibyte);
     if (pools_.empty()) {
       const std::size_t for_cache = min(idle / 8, 128 * mebibyte);
       pools_ = {{device_, for_cache}, {device_, idle - for_cache}, {device_, 0}};
     }
-    for (shelf& s : shelves_) {
+    for (block_cache& s : caches_) {
       for (const scratch_block& block : s.idle) {
         if (block.source != scratch_source::plain) free_after_reset(block.data);
       }
       s = {{}, 0, min(small / 4, mebibyte)};
     }
-    shelf_of(scratch_use::data).most_bytes = small;
-    // Tile states that are not cached must also be cleared. These serve any pass over a gigabyte.
-    shelf_of(scratch_use::tile_states).most_bytes = min(small, 12 * mebibyte);
-    shelf_of(scratch_use::result).most_bytes = mebibyte;
-    shelf_of(scratch_use::bounce).most_bytes = max(idle, 256 * mebibyte);
+    cache_of(scratch_use::data).most_bytes = small;
+    // Uncached tile states must be cleared at every call, so this limit fits those of a 1 GB pass.
+    cache_of(scratch_use::tile_states).most_bytes = min(small, 12 * mebibyte);
+    cache_of(scratch_use::result).most_bytes = mebibyte;
+    cache_of(scratch_use::bounce).most_bytes = max(idle, 256 * mebibyte);
     for (driver_pool& pool : pools_) pool.abandon();
     releases_.clear();
     plain_bytes_ = 0;
@@ -251,86 +251,86 @@ class scratch_pool {
   scratch_source source_for(scratch_use use, std::size_t bytes, call_kind kind) {
     if (!has_pools_ || is_pinned(use) || use == scratch_use::exported) return scratch_source::plain;
     if (kind == call_kind::captured) return scratch_source::graph_pool;
-    // A pool grows by what it may not keep at every call, which takes five times as long a byte as a plain
-    // allocation.
+    // Past its release threshold a pool has to grow again at every call, which takes five times as long per
+    // byte as a plain allocation.
     if (kind == call_kind::waits && bytes > most_idle_ + most_idle_ / 4) return scratch_source::plain;
-    return outlives_call(use) || bytes <= shelf_of(use).most_bytes ? scratch_source::cache_pool
+    return outlives_call(use) || bytes <= cache_of(use).most_bytes ? scratch_source::cache_pool
                                                                    : scratch_source::call_pool;
   }
 
   // Takes the smallest idle block that fits, of those that are free or that only `stream` is using.
   bool reuse(scratch_use use, std::size_t bytes, scratch_source source, const stream_id& stream,
              block_list& leased) {
-    shelf& s = shelf_of(use);
+    block_cache& s = cache_of(use);
     auto best = s.idle.end();
     for (auto b = s.idle.begin(); b != s.idle.end() && (best == s.idle.end() || best->bytes != bytes); ++b) {
       if (b->source != source || b->bytes < bytes || (best != s.idle.end() && b->bytes >= best->bytes))
         continue;
-      if (is_stray(*b) && b->bytes / 2 > bytes) continue;  // or a call that fits the device might not
+      if (is_uncacheable(*b) && b->bytes / 2 > bytes) continue;  // the waste could exhaust the device
       const auto in_order = [&](const auto& f) { return f->stream == stream; };
       std::erase_if(b->busy_until, [&](const auto& f) { return !in_order(f) && is_reached(f); });
       if (std::all_of(b->busy_until.begin(), b->busy_until.end(), in_order)) best = b;
     }
     if (best == s.idle.end()) return false;
-    take_off(s, *best);
+    remove_from_totals(s, *best);
     leased.splice(leased.end(), s.idle, best);
     return true;
   }
 
-  void take_off(shelf& s, const scratch_block& block) {
+  void remove_from_totals(block_cache& s, const scratch_block& block) {
     s.bytes -= block.bytes;
-    s.strays -= is_stray(block) ? 1U : 0U;
+    s.uncacheable -= is_uncacheable(block) ? 1U : 0U;
   }
 
-  void* allocate(const scratch_block& block, stream_state& asker) {
+  void* allocate(const scratch_block& block, stream_state& caller) {
     if (block.source == scratch_source::plain) {
       void* p = runtime::allocate(block.bytes, kind_of(block.use));
-      ++asker.allocations;
+      ++caller.allocations;
       if (!is_pinned(block.use)) plain_bytes_ += block.bytes;
       return p;
     }
     if (block.source != scratch_source::graph_pool)
-      return pool_of(block.source).allocate(block.bytes, asker.stream);
-    // On the asker's stream it would become a node of the graph, which could then not be cloned or nested.
+      return pool_of(block.source).allocate(block.bytes, caller.stream);
+    // On the captured stream the allocation would become a graph node, which prevents cloning and nesting.
     const stream_scope side(side_stream(device_));
     void* p = pool_of(block.source).allocate(block.bytes, side.state.stream);
     side.state.wait();
     return p;
   }
 
-  // No work is using the block.
-  block_list::iterator free(shelf& s, block_list::iterator block, const stream_scope& side) {
+  // Frees a cached block, which no enqueued work may still use.
+  block_list::iterator free(block_cache& s, block_list::iterator block, const stream_scope& side) {
     if (block->source == scratch_source::plain) {
       runtime::deallocate(block->data, kind_of(block->use));
       if (!is_pinned(block->use)) plain_bytes_ -= block->bytes;
     } else {
       pool_of(block->source).deallocate(block->data, block->bytes, side.state.stream);
     }
-    take_off(s, *block);
+    remove_from_totals(s, *block);
     return s.idle.erase(block);
   }
 
   [[nodiscard]] bool is_over_limits() const {
-    return std::any_of(shelves_.begin(), shelves_.end(),
-                       [](const shelf& s) { return s.strays != 0 || s.is_overfull(); });
+    return std::any_of(caches_.begin(), caches_.end(),
+                       [](const block_cache& s) { return s.uncacheable != 0 || s.is_overfull(); });
   }
 
   void shrink(bool may_block) noexcept {
     try {
       if (is_over_limits()) {
-        [[maybe_unused]] const runtime::beside_capture allowed;
+        [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
         const stream_scope side(side_stream(device_));
-        enter(side.now);
-        for (shelf& s : shelves_) shrink(s, may_block, side);
+        adopt_context(side.now);
+        for (block_cache& s : caches_) shrink(s, may_block, side);
       }
     } catch (const device_error&) {  // NOLINT(bugprone-empty-catch): a lost device fails the next call too
     }
     over_limits_ = is_over_limits();
   }
 
-  // Frees the strays, and then the oldest blocks while there are too many.
-  void shrink(shelf& s, bool may_block, const stream_scope& side) {
-    stream_id busy;  // its later fences have not been reached either, so they need not be asked about
+  // Frees the uncacheable blocks, and then the oldest blocks while the cache is over its limits.
+  void shrink(block_cache& s, bool may_block, const stream_scope& side) {
+    stream_id busy;  // a stream with an unreached event, whose later events need no query
     const auto can_free = [&](const scratch_block& block) {
       if (block.source == scratch_source::plain && !may_block) return false;
       return std::all_of(block.busy_until.begin(), block.busy_until.end(), [&](const auto& f) {
@@ -339,23 +339,23 @@ class scratch_pool {
         return false;
       });
     };
-    for (auto b = s.idle.end(); b != s.idle.begin() && s.strays != 0;) {
+    for (auto b = s.idle.end(); b != s.idle.begin() && s.uncacheable != 0;) {
       --b;
-      if (is_stray(*b) && can_free(*b)) b = free(s, b, side);
+      if (is_uncacheable(*b) && can_free(*b)) b = free(s, b, side);
     }
-    // A stray that is still busy does not count against the others.
-    for (auto b = s.idle.end(); b != s.idle.begin() && s.strays == 0 && s.is_overfull();) {
+    // An uncacheable block that is still in use inflates the totals, so nothing is evicted while one remains.
+    for (auto b = s.idle.end(); b != s.idle.begin() && s.uncacheable == 0 && s.is_overfull();) {
       --b;
       if (can_free(*b)) b = free(s, b, side);
     }
   }
 
   void reclaim_from_graphs() noexcept {
-    if (!any_left_by_graphs_) return;
+    if (!any_released_by_graphs_) return;
     std::list<std::shared_ptr<const void>> left;  // destroyed after the lock is released
     const std::scoped_lock lock(graphs_mutex_);
-    left.swap(left_by_graphs_);
-    any_left_by_graphs_ = false;
+    left.swap(released_by_graphs_);
+    any_released_by_graphs_ = false;
   }
 
   int device_;
@@ -363,18 +363,18 @@ class scratch_pool {
   context context_;
   bool has_pools_ = false;
   std::size_t most_idle_ = 0;
-  std::vector<driver_pool> pools_;  // by scratch_source
-  std::array<shelf, 7> shelves_;    // by scratch_use
+  std::vector<driver_pool> pools_;     // by scratch_source
+  std::array<block_cache, 7> caches_;  // by scratch_use
   std::atomic<bool> over_limits_{false};
   std::size_t plain_bytes_ = 0;
-  fence_list releases_;  // of calls that have freed large blocks without waiting
+  end_event_list releases_;  // the ends of async calls that freed large blocks in stream order
 
   std::mutex graphs_mutex_;
-  std::list<std::shared_ptr<const void>> left_by_graphs_;
-  std::atomic<bool> any_left_by_graphs_{false};
+  std::list<std::shared_ptr<const void>> released_by_graphs_;
+  std::atomic<bool> any_released_by_graphs_{false};
 };
 
-/// Blocks that go back to their pool when this does.
+/// A list of blocks that its destructor returns to their pool.
 struct lease_list : block_list {
   explicit lease_list(scratch_pool& from) : pool(from) {}
   lease_list(const lease_list&) = delete;

@@ -1,5 +1,5 @@
-// Devices and their contexts. A reset of a device ends its context, and with it every stream, event and
-// allocation. So whatever keeps such a handle also keeps its context, and asks about that before using it.
+// Devices and their contexts. A reset of a device destroys its context, and with it every stream, event and
+// allocation. So the owner of such a handle also stores its context, and checks it before using the handle.
 #pragma once
 
 #include <memory>
@@ -61,7 +61,7 @@ struct context {
   int device = -1;
   std::uint64_t id = 0;
 
-  /// `device` is the current one.
+  /// The present context of `device`, which must be the current device.
   static context of(int device) { return {device, runtime::context_id(device)}; }
 
   [[nodiscard]] bool was_reset() const {
@@ -69,7 +69,7 @@ struct context {
     return of(device) != *this;
   }
 
-  /// For destructors: its handles are also gone once the runtime has shut down.
+  /// Whether the context's handles may still be destroyed: not after a reset, or the runtime's shutdown.
   [[nodiscard]] bool is_live() const noexcept {
     try {
       return !was_reset();

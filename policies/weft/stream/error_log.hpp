@@ -1,5 +1,5 @@
-// The errors of calls that did not wait. Each is thrown by its call's get() and by those of the calls that
-// depend on it. If none of them has been asked, the next wait() of the queue throws it.
+// The errors of async calls. An error is thrown by the get() of its call, and by the get() of every call that
+// depends on that one. If no get() has thrown it, the queue's next wait() does.
 #pragma once
 
 #include <list>
@@ -22,16 +22,16 @@ struct call_outcome {
   stream_id stream;
   std::shared_ptr<call_error> error{};
 
-  // The rest is of a GPU call, and is let go when its error is known.
+  // The other members describe a GPU call. What they hold is released once its error is known.
   context ran_in{};
   /// In pinned memory. A kernel that meets a fault sets it, so a call that went well needs no copy.
   std::uint64_t* flag = nullptr;
-  /// On the device: the first fault, be it the call's own or one that it took on. Null if `flag` has that.
+  /// The fault word in device memory, which may hold an inherited fault. Null if it is copied to `flag`.
   const std::uint64_t* word = nullptr;
   std::shared_ptr<const void> word_owner{};
-  std::uint32_t* word_is_clear =
-      nullptr;  // set if there was no fault, so that its next user need not clear it
-  std::shared_ptr<const fence> done{};
+  /// Set to 1 if there was no fault, so that the next call to lease `word` need not clear it.
+  std::uint32_t* word_is_clear = nullptr;
+  std::shared_ptr<const end_event> done{};
   std::vector<std::shared_ptr<call_outcome>> inputs{};
 
   /// A captured call may fail again at each replay, for as long as its graph keeps `word`.
@@ -55,7 +55,7 @@ class error_log {
     auto& [made_in, spare] = per_device<flag_store>(now.device);
     if (std::exchange(made_in, now) != now) spare.clear();
     if (spare.empty()) {
-      [[maybe_unused]] const runtime::beside_capture allowed;
+      [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
       auto* page = static_cast<std::uint64_t*>(
           runtime::allocate(page_flags * sizeof(std::uint64_t), memory_kind::pinned));
       for (std::size_t i = 0; i < page_flags; ++i) spare.push_back(page + i);
@@ -73,7 +73,7 @@ class error_log {
     empty_ = false;
   }
 
-  /// For get(): the error of a call that has finished, or null. `throws`: the program is about to see it.
+  /// For get(): the error of a finished call, or null. If `throws` is set, wait() will not throw it again.
   std::shared_ptr<call_error> error_of(call_outcome& call, bool throws) {
     const std::scoped_lock lock(mutex_);
     std::shared_ptr<call_error> error;
@@ -104,7 +104,7 @@ class error_log {
   }
 
   /// A stream's handle may be given to a later one, which must not be blamed for its errors.
-  void disown(const stream_id& stream) noexcept {
+  void forget_stream(const stream_id& stream) noexcept {
     if (empty_) return;
     const std::scoped_lock lock(mutex_);
     for (const auto& call : calls_) {
@@ -113,7 +113,7 @@ class error_log {
     drop_closed();
   }
 
-  /// Lets go of what the calls that have finished hold.
+  /// Releases the memory and the events that the entries of finished calls still hold.
   void prune() {
     if (empty_) return;
     const std::scoped_lock lock(mutex_);
@@ -147,7 +147,7 @@ class error_log {
     return word;
   }
 
-  static void let_go(call_outcome& call) {
+  static void release_handles(call_outcome& call) {
     auto& [made_in, spare] = per_device<flag_store>(call.ran_in.device);
     if (made_in == call.ran_in) spare.push_back(call.flag);
     call.flag = nullptr;
@@ -156,21 +156,21 @@ class error_log {
     call.inputs.clear();
   }
 
-  // Finds the error of a call that has finished, as its inputs then have.
+  // Finds the error of a finished call. The calls that it depends on have finished too, so they go first.
   void resolve(call_outcome& call) {
     if (call.flag == nullptr) return;
     if (call.ran_in.was_reset()) {
-      let_go(call);
+      release_handles(call);
       return;
     }
-    bool suspect = *call.flag != fault_word::none;
+    bool may_have_failed = *call.flag != fault_word::none;
     bool follows_graph = false;
     for (const auto& input : call.inputs) {
       if (!input->captured) resolve(*input);
       follows_graph = follows_graph || input->captured;
-      suspect = suspect || input->captured || input->error;
+      may_have_failed = may_have_failed || input->captured || input->error;
     }
-    const std::uint64_t word = suspect ? read_word(call) : fault_word::none;
+    const std::uint64_t word = may_have_failed ? read_word(call) : fault_word::none;
     if (word == fault_word::none && call.word_is_clear != nullptr) *call.word_is_clear = 1;
     for (const auto& input : call.inputs) {
       if (!call.error && input->error && input->error->word == word && !input->captured)
@@ -178,14 +178,14 @@ class error_log {
     }
     if (!call.error && word != fault_word::none)
       call.error = follows_graph ? replayed_error(word) : error_for(word);
-    let_go(call);
+    release_handles(call);
   }
 
   // Turns the flag that a replay has set into an error, unless an earlier replay's has yet to be thrown.
-  static void collect(call_outcome& call) {
+  static void collect_replay_error(call_outcome& call) {
     if (call.flag == nullptr) return;
     if (call.ran_in.was_reset()) {
-      let_go(call);
+      release_handles(call);
       return;
     }
     const auto graph = call.graph.lock();
@@ -195,7 +195,7 @@ class error_log {
       if (!call.error || call.error->thrown)
         call.error = error_for(latest != fault_word::none ? latest : seen);
     }
-    if (!graph) let_go(call);
+    if (!graph) release_handles(call);
   }
 
   // The error of the captured call that met this fault, or a new one. Null for no fault.
@@ -204,18 +204,18 @@ class error_log {
     std::shared_ptr<call_error> found;
     for (const auto& call : calls_) {
       if (!call->captured) continue;
-      collect(*call);
+      collect_replay_error(*call);
       if (call->error && call->error->word == word && (!found || found->thrown)) found = call->error;
     }
     return found ? found : error_for(word);
   }
 
-  // Never waits for a call.
+  // Finds a call's error if the call has finished. It never waits for the call.
   void update(call_outcome& call) {
     if (call.captured) {
-      collect(call);
+      collect_replay_error(call);
     } else if (call.flag != nullptr) {
-      [[maybe_unused]] const runtime::beside_capture allowed;
+      [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
       if (call.done->reached()) resolve(call);
     }
   }
@@ -229,8 +229,9 @@ class error_log {
     empty_ = calls_.empty();
   }
 
-  // Keeps the log bounded in a loop that never waits. An error that no result can throw any more is sure to
-  // be there for the next wait(), which throws only one, so its stream's later errors need no entries.
+  // Keeps the log bounded in a loop that never waits. Once all the deferred results that share an error are
+  // destroyed, only wait() can throw it. wait() throws one error at most, so the stream's later entries can
+  // be dropped, unless a deferred result still refers to them.
   void prune_locked() {
     std::map<const call_error*, long> dropped_results;
     for (const auto& call : calls_) {

@@ -1,5 +1,5 @@
-// Bad input that only a pass over the data can find. On the CPU it is thrown at once. A kernel records the
-// earliest in one word and goes on with a harmless value; the host throws it when it next waits.
+// A fault is bad input that only a pass over the data can find. The CPU throws it at once. A kernel records
+// the earliest in one word and goes on with a harmless value; the host throws it when it next waits.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Each comes with a number, which its text explains.
+/// Each fault is reported with a number, such as a position. The end of its message says what the number is.
 enum class fault {
   offset_negative,
   offset_falls,
@@ -64,16 +64,16 @@ WEFT_ANYWHERE const char* text_of(fault kind) {
   }
 }
 
-/// A fault and the call that met it, ordered so that the least is the one to tell: a call that depends on a
-/// failed one passes the word on.
+/// Packs a fault, its number and the name of its call into 64 bits, so that an atomic minimum keeps the fault
+/// to throw. A call that reads the result of a failed call inherits its word.
 class fault_word {
  public:
   static constexpr std::uint64_t none = ~std::uint64_t{0};
 
-  /// An overflow comes last, since bad input may have caused it.
+  /// An output that is too small sorts after every other fault, since bad input may have caused it.
   static WEFT_ANYWHERE std::uint64_t of(unsigned call, fault kind, std::uint64_t number) {
-    const std::uint64_t late = kind == fault::output_too_small ? 1 : 0;
-    return late << 63U | min(number, most) << 12U | static_cast<std::uint64_t>(kind) << 8U | call;
+    const std::uint64_t is_overflow = kind == fault::output_too_small ? 1 : 0;
+    return is_overflow << 63U | min(number, most) << 12U | static_cast<std::uint64_t>(kind) << 8U | call;
   }
 
   /// The number that stands for a call's name.
@@ -109,24 +109,24 @@ class fault_word {
   }
 };
 
-/// Where a pass reports.
+/// Where a pass reports its faults. The host throws them, and a kernel records them in `word`.
 struct fault_line {
   const char* call = "views";
   unsigned call_id = 0;
   std::uint64_t* word = nullptr;
-  std::uint64_t* raised = nullptr;  // pinned, if there is one: spares the host a copy when all is well
+  std::uint64_t* host_flag = nullptr;  // pinned, or null; while it is clear the host need not copy `word`
 
   WEFT_ANYWHERE void report(on_host /*site*/, fault kind, std::uint64_t number) const {
     refuse_argument(call, text_of(kind), number);
   }
   WEFT_DEVICE_INLINE void report(on_device /*site*/, fault kind, std::uint64_t number) const {
-    pass_on(fault_word::of(call_id, kind, number));
+    record_min(fault_word::of(call_id, kind, number));
   }
 
-  WEFT_DEVICE_INLINE void pass_on(std::uint64_t found) const {
-    if (atomics::load(word) <= found) return;  // or wholly bad input would queue up at one address
+  WEFT_DEVICE_INLINE void record_min(std::uint64_t found) const {
+    if (atomics::load(word) <= found) return;  // avoids contended atomics when all the input is bad
     atomics::fetch(word, minimum<std::uint64_t>{}, found, memory_scope::device);
-    if (raised != nullptr) atomics::store(raised, found);
+    if (host_flag != nullptr) atomics::store(host_flag, found);
   }
 };
 

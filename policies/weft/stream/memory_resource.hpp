@@ -10,7 +10,7 @@ using native_stream = detail::runtime::stream;
 
 namespace detail {
 
-// The spellings of CCCL 3.0, of CCCL from 3.1 on, and of RMM.
+// These three match the interfaces of CCCL 3.0, of CCCL from 3.1 on, and of RMM, in that order.
 template <class R>
 concept spelled_async = requires(R& r, std::size_t n, native_stream s) {
   r.deallocate_async(r.allocate_async(n, n, s), n, n, s);
@@ -95,7 +95,7 @@ std::unique_ptr<any_resource> erase_resource(R&& resource) {
 
 }  // namespace detail
 
-/// Device memory in a stream's order, or a pointer to such a resource. It has one of these pairs:
+/// A stream-ordered allocator of device memory, or a pointer to one. It has one of these pairs:
 ///   allocate(bytes, stream)                   deallocate(p, bytes, stream)
 ///   allocate(stream, bytes, alignment)        deallocate(stream, p, bytes, alignment)
 ///   allocate_async(bytes, alignment, stream)  deallocate_async(p, bytes, alignment, stream)

@@ -1,4 +1,4 @@
-// What a queue is beneath its handle: a stream on a device, and a count of what was asked of it.
+// The state that the copies of a queue share, which is a stream and its counters, and the events of streams.
 #pragma once
 
 #include <atomic>
@@ -9,14 +9,14 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A number that no other call of this gives, and never 0.
-inline std::uint64_t fresh_number() {
+/// Returns a different number at each call, and never 0.
+inline std::uint64_t next_serial() {
   static std::atomic<std::uint64_t> last{0};
   return ++last;
 }
 
-/// Tells streams apart, which their handles do not: all devices' default streams have one handle, and so have
-/// all threads' own.
+/// Identifies a stream. Its handle alone does not: the default streams of all devices share one handle, and
+/// so do the per-thread streams of all threads.
 struct stream_id {
   int device = -1;
   native_stream handle{};
@@ -27,7 +27,7 @@ struct stream_id {
 
 class stream_state {
  public:
-  /// Wraps a stream that is someone else's.
+  /// Wraps a stream without owning it.
   stream_state(int on_device, native_stream wrapped) : device(on_device), stream(wrapped), owns_(false) {}
   /// Owns a stream, which the first stream_scope makes.
   explicit stream_state(int on_device) : device(on_device), owns_(true) {}
@@ -58,13 +58,13 @@ class stream_state {
   /// The stream that the calling thread's work goes to.
   [[nodiscard]] stream_id id() const {
     if (stream != runtime::per_thread_stream()) return {device, stream};
-    thread_local const std::uint64_t thread = fresh_number();
+    thread_local const std::uint64_t thread = next_serial();
     return {device, stream, thread};
   }
 
   const int device;
   native_stream stream{};
-  const std::uint64_t serial = fresh_number();
+  const std::uint64_t serial = next_serial();
   std::atomic<std::size_t> launches{0}, waits{0}, allocations{0};
   std::unique_ptr<any_resource> resource;  // the user's, if there is one
 
@@ -81,7 +81,7 @@ class stream_state {
   }
 
   const bool owns_;
-  std::atomic<std::uint64_t> made_in_{never};  // the context of a stream that it owns
+  std::atomic<std::uint64_t> made_in_{never};  // the id of the context that created an owned stream
   std::mutex renewal_;
 };
 
@@ -99,7 +99,7 @@ class stream_scope {
   const context now;
 };
 
-/// A point in a stream's order. After a reset it counts as reached.
+/// Owns an event, which it records on a stream. After a reset of the device the event counts as reached.
 class marker {
  public:
   marker(const context& in, native_stream stream, bool timed)
@@ -107,28 +107,29 @@ class marker {
   marker(const marker&) = delete;
   marker& operator=(const marker&) = delete;
   ~marker() {
-    if (made_in.is_live()) runtime::destroy_marker(native);
+    if (made_in.is_live()) runtime::destroy_event(native);
   }
 
   void wait() const {
     if (!made_in.was_reset()) runtime::wait(native);
   }
   [[nodiscard]] bool reached() const { return made_in.was_reset() || runtime::reached(native); }
-  /// Makes the stream's later work wait for it.
+  /// Makes the work that is enqueued on `later` from now on wait for this event.
   void hold_back(native_stream later) const {
     if (!made_in.was_reset()) runtime::order_after(later, native);
   }
 
   const context made_in;
-  const runtime::marker native;
+  const runtime::event native;
 };
 
-/// The end of a call that did not wait.
-struct fence : marker {
-  explicit fence(const stream_scope& on)
+/// The event that marks the end of an async call, and the stream that it was recorded on.
+struct end_event : marker {
+  explicit end_event(const stream_scope& on)
       : marker(on.now, on.state.stream, false), stream(on.state.id()), state_serial(on.state.serial) {}
 
-  /// The same for a queue. An equal id is not enough to skip that: a new stream may get an old one's handle.
+  /// Makes a queue wait for this event, unless the event is its own. Equal stream ids do not prove that,
+  /// since a new stream may get the handle of a destroyed one.
   void hold_back(const stream_state& later) const {
     if (later.serial != state_serial || later.id() != stream) marker::hold_back(later.stream);
   }
@@ -136,15 +137,15 @@ struct fence : marker {
   const stream_id stream;
   const std::uint64_t state_serial;
 };
-using fence_list = std::vector<std::shared_ptr<const fence>>;
+using end_event_list = std::vector<std::shared_ptr<const end_event>>;
 
-/// Adds a fence to a list, in place of the earlier one of its stream.
-inline void add_fence(fence_list& fences, const std::shared_ptr<const fence>& latest) {
-  std::erase_if(fences, [&](const auto& earlier) { return earlier->stream == latest->stream; });
-  fences.push_back(latest);
+/// Adds an event to a list, and drops the earlier event of the same stream, which the new one implies.
+inline void add_end_event(end_event_list& events, const std::shared_ptr<const end_event>& latest) {
+  std::erase_if(events, [&](const auto& earlier) { return earlier->stream == latest->stream; });
+  events.push_back(latest);
 }
 
-/// The current device's default stream, of a file that has made this choice.
+/// A device's default stream: the legacy or the per-thread one, as the calling file was compiled.
 inline stream_state& default_stream(null_stream choice = null_stream::unknown,
                                     int device = runtime::current_device()) {
   struct both {
@@ -160,9 +161,9 @@ inline stream_state& default_stream(null_stream choice = null_stream::unknown,
 /// A stream of weft's own on each device. Nothing on it ever waits for the program's work.
 inline stream_state& side_stream(int device) { return per_device<stream_state>(device); }
 
-/// Copies from memory that kernels have finished writing, without waiting for later ones.
+/// Copies a finished result on the side stream, so as not to wait for the program's later kernels.
 inline void read_finished(void* to, const void* from, std::size_t bytes, int device) {
-  [[maybe_unused]] const runtime::beside_capture allowed;
+  [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
   const stream_scope side(side_stream(device));
   runtime::copy(to, from, bytes, side.state.stream);
   side.state.wait();

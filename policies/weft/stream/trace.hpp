@@ -24,7 +24,7 @@ struct call_costs {
   std::size_t uploads = 0, uploaded = 0, downloads = 0, downloaded = 0, scratch = 0;
 };
 
-/// Lives as long as a call. One that another makes on the same thread counts as part of that one.
+/// Collects the costs of one call for as long as it lives. A nested call counts as part of the outer one.
 class call_trace {
  public:
   template <bool OnHost = !config::device_pass>  // hipcc checks a discarded branch outside a template

@@ -36,17 +36,17 @@ inline void destroy_stream(stream s) noexcept { delete s; }
 inline void wait(stream /*s*/) {}
 
 inline bool capturing(stream /*s*/) { return false; }
-struct beside_capture {};
+struct relaxed_capture_mode {};
 inline void keep_with_graph(stream /*s*/, const std::shared_ptr<const void>& /*held*/) {}
 
-using marker = std::chrono::steady_clock::time_point;
+using event = std::chrono::steady_clock::time_point;
 
-inline marker record(stream /*s*/, bool /*timed*/) { return std::chrono::steady_clock::now(); }
-inline void destroy_marker(marker /*m*/) noexcept {}
-inline void wait(marker /*m*/) {}
-inline void order_after(stream /*s*/, marker /*m*/) {}
-inline bool reached(marker /*m*/) { return true; }
-inline double nanoseconds_between(marker first, marker second) {
+inline event record(stream /*s*/, bool /*timed*/) { return std::chrono::steady_clock::now(); }
+inline void destroy_event(event /*m*/) noexcept {}
+inline void wait(event /*m*/) {}
+inline void order_after(stream /*s*/, event /*m*/) {}
+inline bool reached(event /*m*/) { return true; }
+inline double nanoseconds_between(event first, event second) {
   return std::chrono::duration<double, std::nano>(second - first).count();
 }
 

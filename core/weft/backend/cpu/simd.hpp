@@ -6,7 +6,7 @@
 
 #include <weft/support/operators.hpp>
 
-// The compilers' own vectors, since <immintrin.h> takes longer to read than much of weft.
+// These use the compilers' vector extensions, since <immintrin.h> takes longer to parse than much of weft.
 #if !defined(WEFT_COMPILER_NVCC) && !WEFT_DEVICE_PASS && (defined(__clang__) || __GNUC__ >= 12)
 #define WEFT_VECTORS 1
 #if defined(__x86_64__)
@@ -43,7 +43,7 @@ __attribute__((target("avx512f"), flatten)) WEFT_VECTORISED void with_avx512(con
   loop();
 }
 
-/// For each mask of 8 / Words elements, the 32-bit words of those kept, a byte each.
+/// For each mask of 8 / Words elements, the permutation that packs those kept, as one byte per 32-bit word.
 template <std::size_t Words>
 inline constexpr auto kept_words = [] {
   std::array<std::uint64_t, 1U << 8 / Words> table{};
@@ -92,7 +92,7 @@ void widest(const Loop& loop) {
   loop();
 }
 
-/// The same for a loop of integers that arithmetic bounds, not memory, and that AVX-512 is therefore worth.
+/// As widest(), but also tries AVX-512, which pays only for an integer loop that is compute-bound.
 template <class Loop>
 void widest_for_arithmetic(const Loop& loop) {
 #if defined(WEFT_X86_VECTORS)
@@ -150,7 +150,7 @@ inline void end_streaming() {
 #endif
 }
 
-/// For each turn of a loop that waits for another thread.
+/// Tells the processor that this thread is in a spin loop.
 inline void relax() {
 #if defined(WEFT_X86_VECTORS)
   __builtin_ia32_pause();

@@ -1,9 +1,8 @@
 // Keeps `par` working in a forked child.
 //
-// GCC's OpenMP runtime keeps a team for each thread that has started a region, whether weft's or the
-// program's. A child has only the thread that forked, whose next region would wait for ever for its old team.
-// So a new thread, which gets a new team, starts that one's regions. LLVM's runtime renews itself in the
-// child.
+// GCC's OpenMP runtime keeps a team for each thread that has started a parallel region. A child has only the
+// thread that forked, whose next region would wait for ever for its old team. So a helper thread, the
+// stand-in, starts that thread's regions with a new team. LLVM's runtime reinitialises itself in the child.
 #pragma once
 
 #include <condition_variable>

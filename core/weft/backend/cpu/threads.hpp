@@ -42,7 +42,7 @@ void on_cpu_threads(int /*threads*/, const Work& work) {
 
 /// Makes this thread take the page faults of storage that holds no objects yet.
 inline void touch_pages([[maybe_unused]] volatile std::byte* first, [[maybe_unused]] std::size_t bytes) {
-#if !defined(WEFT_ADDRESS_SANITIZER)  // which may guard a vector's spare capacity
+#if !defined(WEFT_ADDRESS_SANITIZER)  // the sanitizer may poison a vector's spare capacity
   for (std::size_t i = 0; i < bytes; i += 4096) first[i] = std::byte{0};
 #endif
 }

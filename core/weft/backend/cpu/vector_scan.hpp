@@ -46,7 +46,7 @@ class vector_scan {
   }
 
  private:
-  // Unsigned, since a group of operands may overflow where no prefix does.
+  // Arithmetic on int uses unsigned lanes, since a partial sum may overflow even where no prefix does.
   static constexpr bool compares = operator_of<Op, minimum, T> || operator_of<Op, maximum, T>;
   using lane = std::conditional_t<std::same_as<T, int> && !compares, unsigned, T>;
   using lanes = vector<lane, 4 * Lanes>;
@@ -64,8 +64,8 @@ class vector_scan {
     if constexpr (operator_of<Op, std::bit_xor, T>) b = a ^ b;
   }
 
-  // Each lane takes the one named, or for none the identity: as zeros first, which every processor can shift
-  // in.
+  // Each lane takes the lane that its index names, or the identity if that is `none`. The identity is ORed in
+  // after shifting in zeros, which every processor can do.
   template <int A, int B, int C, int D, int... Upper>
   WEFT_INLINE_HOST static void shuffle(lanes& to, const lanes& from) {
     if constexpr (Lanes == 4) {
@@ -84,8 +84,8 @@ class vector_scan {
 };
 #endif
 
-/// Scans a leading part of `from` on from `total`, which it extends, and returns the length of that part.
-/// `to` may be `from`.
+/// Scans as many whole vectors of `from` as fit in `count`, starting from `total`, which it updates. Returns
+/// the number of elements scanned. `to` may be `from`.
 template <bool Inclusive, class Op, class T>
   requires scans<Op, T>
 std::size_t scan_some([[maybe_unused]] const T* from, [[maybe_unused]] std::size_t count,

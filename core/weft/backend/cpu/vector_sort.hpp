@@ -21,8 +21,8 @@ template <class Key>
 inline std::atomic<void (*)(Key*, std::size_t)> vector_sort{nullptr};
 
 #if defined(WEFT_HIGHWAY) && !WEFT_DEVICE_PASS
-/// Tells Highway 1.0.5 and later. Its version macros cannot be asked: 1.0.3's headers that have them refuse
-/// -march=native on processors with AVX-512 VBMI2.
+/// Detects Highway 1.0.5 and later. Its version macros cannot be used, since in 1.0.3 the headers that define
+/// them refuse -march=native on processors with AVX-512 VBMI2.
 template <class Key>
 concept has_vqsort = requires(Key* keys) { VQSort(keys, std::size_t{0}, hwy::SortAscending{}); };
 

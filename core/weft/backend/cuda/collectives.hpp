@@ -1,5 +1,5 @@
 // Scans and reductions lowered onto CUB. CUB needs default-constructible values, and calls the operator on
-// operands that are no neighbours; warp/vendor_operator.hpp shields users' types and operators from both.
+// operands that are not adjacent; warp/vendor_operator.hpp shields users' types and operators from both.
 #pragma once
 
 #include <cub/block/block_reduce.cuh>
@@ -11,7 +11,7 @@
 
 namespace weft::inline WEFT_ABI::detail::vendor {
 
-namespace cub = CUB_NS_QUALIFIER;  // a program may have wrapped it
+namespace cub = CUB_NS_QUALIFIER;  // a program may have set CUB_WRAPPED_NAMESPACE
 
 #if CUB_VERSION >= 200800
 using cub_plus = ::cuda::std::plus<>;

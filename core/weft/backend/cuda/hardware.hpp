@@ -91,7 +91,7 @@ WEFT_DEVICE_INLINE void store_hinted(Word* to, Word value) {
   }
 }
 
-/// Hints that a line, or `count` quads, will soon be read. Only from sm_90 on is L2 sure to hold the latter.
+/// Prefetches a cache line, or `count` quads, into L2. The second does nothing before sm_90.
 WEFT_DEVICE_INLINE void prefetch_line(const void* at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(at)); }
 WEFT_DEVICE_INLINE void prefetch_run([[maybe_unused]] const quad* from, [[maybe_unused]] unsigned count) {
   if constexpr (config::sm >= 90) {
@@ -99,7 +99,7 @@ WEFT_DEVICE_INLINE void prefetch_run([[maybe_unused]] const quad* from, [[maybe_
   }
 }
 
-/// A kernel's stand-in for an exception.
+/// Prints a message and aborts the kernel, which cannot throw.
 WEFT_DEVICE_INLINE void stop(const char* call, const char* cause) {
   printf("weft::%s: %s\n", call, cause);
   __trap();

@@ -32,8 +32,8 @@ inline constexpr bool pools_outlive_reset = true;
 
 inline cudaStream_t legacy_stream() { return cudaStreamLegacy; }
 
-/// The number of the allocation at `p`, which no other has had. 0 if there is none. Only the driver tells it,
-/// and is asked through the runtime so that a program need not link to it.
+/// The unique id of the allocation at `p`, or 0 if there is none. Only the driver API has it. The function is
+/// looked up through the runtime, so that a program need not link to the driver.
 inline std::uint64_t allocation_id(void* p) {
   static const auto ask = [] {
     void* found = nullptr;
@@ -59,7 +59,7 @@ inline bool means_no_device(cudaError_t status) {
          status == cudaErrorStubLibrary;
 }
 
-/// More than 48 KiB has to be asked for.
+/// A kernel must opt in to more than 48 KiB of shared memory.
 inline cudaError_t allow_shared(const void* kernel, std::size_t bytes) {
   return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes));
 }

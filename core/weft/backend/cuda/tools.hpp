@@ -1,5 +1,5 @@
-// The primitives that move or sort items, lowered onto CUB. Each is a tool: its `storage`, and what to `run`.
-// A tool that is absent, or whose constraints fail, leaves the job to the portable version.
+// The primitives that move or sort items, lowered onto CUB. A tool wraps one CUB class as a `storage` type
+// and static functions. Where a tool is absent, or its constraints fail, the portable version runs.
 #pragma once
 
 #include <cub/block/block_adjacent_difference.cuh>
@@ -19,9 +19,9 @@
 
 namespace weft::inline WEFT_ABI::detail::vendor {
 
-namespace cub = CUB_NS_QUALIFIER;  // a program may have wrapped it
+namespace cub = CUB_NS_QUALIFIER;  // a program may have set CUB_WRAPPED_NAMESPACE
 
-/// The one of `choices` that stands where the method does in its enum.
+/// Maps a transfer_method to CUB's enumerator. Choices lists those in the order of transfer_method.
 template <transfer_method Method, auto... Choices>
 inline constexpr auto by_method = std::array{Choices...}[static_cast<std::size_t>(Method)];
 

@@ -1,4 +1,4 @@
-// One emulated block: its threads, its shared memory and the points where its threads meet.
+// One emulated block: its threads, its shared memory, its barriers and its warp operations.
 #pragma once
 
 #include <bit>
@@ -22,11 +22,11 @@ struct thread {
   std::size_t index = 0;
   std::vector<std::function<void()>> pending_copies;
 
-  // An atomic store that no other thread can have seen yet. `swap` takes it back, or makes it again.
+  // The thread's last atomic store, while no other thread can have seen it. `swap` undoes or redoes it.
   struct {
     const void* at = nullptr;
     std::function<void()> swap;
-  } unseen;
+  } buffered_store;
 
   // The warp operation that the thread waits in, and its outcome.
   bool lenient = false;  // as on an AMD GPU, it goes ahead without partners that took another branch
@@ -80,7 +80,7 @@ class block {
     self.stack.suspend();
   }
 
-  /// Waits for the lanes in `partners`. Each then has `received` what its source offered, and their `votes`.
+  /// Waits for the lanes in `partners`, then gives each `received`, as a shuffle, and `votes`, as a ballot.
   void meet(thread& self, lane_mask partners, std::uint32_t offered, std::size_t source) {
     warp& w = warps[self.index / width];
     self.partners = partners & w.present;

@@ -80,7 +80,7 @@ class grid {
     start_order_.pop_back();
   }
 
-  // Moves each ready lane of one warp to its next stop.
+  // Runs each ready lane of one warp until it next suspends.
   void step() {
     const std::size_t count = block_->warps.size();
     const std::size_t from = random_() % count;
@@ -99,7 +99,7 @@ class grid {
 
   void resume(thread& t) {
     thread_ = &t;
-    t.unseen.at = nullptr;
+    t.buffered_store.at = nullptr;
     t.stack.resume();
     if (error_) std::rethrow_exception(error_);
     if (t.stack.finished()) block_->retire(t);

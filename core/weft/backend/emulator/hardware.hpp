@@ -21,19 +21,20 @@ inline const thread& meet(lane_mask lanes, std::uint32_t offered, int source, bo
   return self;
 }
 
-/// A relaxed store. If it follows one to another place with no fence between, the others see it first.
+/// A relaxed store. If it follows a store to another address with no fence between, other threads see the two
+/// in reverse order, which exposes a missing fence.
 template <class T>
 void store_weakly(T* at, T value) {
   thread& self = this_grid().this_thread();
-  if (self.unseen.at != nullptr && self.unseen.at != at) {
-    self.unseen.swap();
+  if (self.buffered_store.at != nullptr && self.buffered_store.at != at) {
+    self.buffered_store.swap();
     std::atomic_ref(*at).store(value);
     self.stack.suspend();
-    self.unseen.swap();
+    self.buffered_store.swap();
   } else {
     self.stack.suspend();
-    self.unseen = {at, [at, value]() mutable { value = std::atomic_ref(*at).exchange(value); }};
-    self.unseen.swap();
+    self.buffered_store = {at, [at, value]() mutable { value = std::atomic_ref(*at).exchange(value); }};
+    self.buffered_store.swap();
   }
 }
 
@@ -106,14 +107,14 @@ void store_hinted(Word* to, Word value) {
   std::memcpy(to, &value, sizeof(Word));
 }
 
-// They touch the memory, so that a sanitizer sees a hint that is out of bounds.
+// These two read the memory, so that a sanitizer sees a prefetch that is out of bounds.
 inline void prefetch_line(const void* at) { static_cast<void>(*static_cast<const volatile char*>(at)); }
 inline void prefetch_run(const quad* from, unsigned count) {
   prefetch_line(from);
   prefetch_line(from + count - 1);
 }
 
-// The copy lands as late as it may.
+// The copy is delayed until await_copies(), so a missing wait shows as a wrong result.
 template <class Word>
 void copy_to_shared(Word* to, const Word* from) {
   emulator::this_grid().this_thread().pending_copies.emplace_back([=] { *to = *from; });

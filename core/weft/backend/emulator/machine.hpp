@@ -15,7 +15,7 @@
 
 namespace weft::inline WEFT_ABI::detail::emulator {
 
-/// For what would be undefined on a GPU. It may happen in a destructor, so it cannot be thrown.
+/// Aborts on what would be undefined behaviour on a GPU. It does not throw, since destructors may call it.
 [[noreturn]] inline void crash(const char* cause) {
   std::fprintf(stderr, "weft's emulator: %s\n", cause);
   std::abort();
@@ -32,7 +32,7 @@ class stream : public std::enable_shared_from_this<stream> {
 
   const int device;
   const bool blocking;       // it and the legacy stream wait for each other
-  graph* capture = nullptr;  // takes the work instead, while it is set
+  graph* capture = nullptr;  // while this is set, work goes into the graph instead
 
   void enqueue(std::function<void()> task) {
     (capture != nullptr ? capture->tasks : tasks_).push_back(std::move(task));
@@ -63,15 +63,15 @@ class stream : public std::enable_shared_from_this<stream> {
   std::exception_ptr error_;
 };
 
-struct marker {
-  std::weak_ptr<stream> on;  // a stream is drained before it goes
+struct event {
+  std::weak_ptr<stream> on;  // expires only after the stream has run all its work
   int device;
   std::uint64_t context;
   bool reached = false;
   std::chrono::steady_clock::time_point time{};
 };
 
-/// Only counts bytes. Each allocation is still one of the heap's, so that a sanitizer knows its bounds.
+/// A pool only counts bytes. Each allocation comes from the heap, so that a sanitizer knows its bounds.
 struct pool {
   int device;
   std::size_t kept;
@@ -133,7 +133,7 @@ class machine {
     return *s;
   }
 
-  /// The same, once the streams that it implicitly waits for have run.
+  /// As resolve(), but first runs the work of the streams that this one implicitly synchronises with.
   stream& ready(stream* s) {
     stream& target = resolve(s);
     const auto& legacy = at(target.device).legacy;
@@ -189,7 +189,7 @@ class machine {
     return p;
   }
 
-  /// Work that is still enqueued then reads junk, as it might if the memory were used again.
+  /// With `with_work_pending`, enqueued work then reads junk from the memory, and aborts if it writes there.
   void free(void* p, bool with_work_pending = false) {
     const auto found = allocations.find(static_cast<const char*>(p));
     if (found == allocations.end()) crash("memory was freed twice, or after its device was reset");
@@ -234,7 +234,7 @@ class machine {
   }
 
  private:
-  std::list<std::shared_ptr<stream>> ended_;  // kept, so that no new stream has the address of one
+  std::list<std::shared_ptr<stream>> ended_;  // kept, so that no new stream reuses an address
 };
 
 /// The machine, locked until the end of the full expression or of this object's scope.

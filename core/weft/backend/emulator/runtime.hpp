@@ -43,18 +43,18 @@ inline void wait(stream s) {
 }
 
 inline bool capturing(stream s) { return emulator::locked_machine()->resolve(s).capture != nullptr; }
-struct beside_capture {};
+struct relaxed_capture_mode {};
 inline void keep_with_graph(stream s, std::shared_ptr<const void> held) {
   emulator::locked_machine()->resolve(s).capture->held.push_back(std::move(held));
 }
 
-using marker = std::shared_ptr<emulator::marker>;
+using event = std::shared_ptr<emulator::event>;
 
-inline marker record(stream s, bool /*timed*/) {
+inline event record(stream s, bool /*timed*/) {
   const emulator::locked_machine machine;
   emulator::stream& on = machine->ready(s);
-  auto m = std::make_shared<emulator::marker>(
-      emulator::marker{on.weak_from_this(), on.device, machine->at(on.device).context});
+  auto m = std::make_shared<emulator::event>(
+      emulator::event{on.weak_from_this(), on.device, machine->at(on.device).context});
   on.enqueue([m] {
     m->reached = true;
     m->time = std::chrono::steady_clock::now();
@@ -62,34 +62,34 @@ inline marker record(stream s, bool /*timed*/) {
   return m;
 }
 
-inline void require_live(const marker& m) noexcept {
+inline void require_live(const event& m) noexcept {
   if (emulator::locked_machine()->at(m->device).context != m->context)
     emulator::crash("an event was used after its device was reset");
 }
-inline void destroy_marker(const marker& m) noexcept { require_live(m); }
+inline void destroy_event(const event& m) noexcept { require_live(m); }
 
-inline void wait(const marker& m) {
+inline void wait(const event& m) {
   const emulator::locked_machine machine;
   require_live(m);
   if (const auto s = m->on.lock()) s->wait(&m->reached);
   machine->trim_after_wait();
 }
-inline void order_after(stream s, const marker& m) {
+inline void order_after(stream s, const event& m) {
   require_live(m);
   emulator::locked_machine()->ready(s).enqueue([m] {
     if (const auto other = m->on.lock()) other->wait(&m->reached);
   });
 }
 
-// Asking is what makes work run, or a loop that polls would never end.
-inline bool reached(const marker& m) {
+// A query also runs the work before the event, since a loop that polls would otherwise never end.
+inline bool reached(const event& m) {
   const emulator::locked_machine machine;
   const bool already = m->reached;
   wait(m);
   return already;
 }
 
-inline double nanoseconds_between(const marker& first, const marker& second) {
+inline double nanoseconds_between(const event& first, const event& second) {
   require_live(first);
   require_live(second);
   return std::chrono::duration<double, std::nano>(second->time - first->time).count();
@@ -153,7 +153,7 @@ inline void deallocate_in_order(void* p, stream s) noexcept {
     --from->pending_frees;
     emulator::locked_machine()->free(p);
   });
-  if (from->kept == 0) machine->resolve(s).drain();  // or the heap would fill with vectors that are gone
+  if (from->kept == 0) machine->resolve(s).drain();  // frees a destroyed vector's memory at once
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): as for deallocate()

@@ -10,7 +10,7 @@
 
 namespace weft::inline WEFT_ABI::detail::vendor {
 
-/// rocPRIM assigns an operator's result to a T as it is.
+/// Casts an operator's result to T, since rocPRIM assigns it to a T without a cast.
 template <class T, class Op>
 struct closed {
   Op op;
@@ -47,7 +47,7 @@ template <int Threads>
 struct block_collectives {
   static constexpr bool combines = Threads % config::warp_size == 0;
 
-  /// rocPRIM's exclusive scan wants a first value, so it is given an absent one.
+  /// rocPRIM's exclusive scan needs an initial value, so it scans optionals and starts from an empty one.
   template <class T>
   struct maybe {
     T value;

@@ -5,7 +5,7 @@
 
 namespace weft::inline WEFT_ABI::detail::hardware {
 
-/// AMD promises no order, so blocks that wait for each other draw tickets, as in rocPRIM's scan.
+/// AMD may start blocks in any order, so blocks take their tiles from an atomic counter, as in rocPRIM.
 inline constexpr bool starts_blocks_in_order = false;
 
 /// A compute unit has 64 KiB, so this lets more than one block share it.
@@ -16,7 +16,7 @@ WEFT_DEVICE_INLINE void stop(const char* call, const char* cause) {
   __builtin_trap();
 }
 
-/// The optimiser knows the true width, so this costs nothing where it is right.
+/// Stops a kernel that was compiled for another warp width. The optimiser removes the check where it passes.
 WEFT_DEVICE_INLINE void check_warp_size() {
 #if defined(WEFT_WARP_SIZE_IS_DEFAULT)
   if (__builtin_amdgcn_wavefrontsize() != config::warp_size)

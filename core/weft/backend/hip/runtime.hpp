@@ -27,7 +27,7 @@ hipError_t hipLaunchKernel(const void*, dim3, dim3, void**, size_t, hipStream_t)
 #pragma pop_macro("__HIP_API_SPT")
 #endif
 
-// HIP's second argument counts warps on an execution unit, which the plans were not measured for.
+// `blocks` is dropped: HIP's second argument counts warps per execution unit, and weft is not tuned for that.
 #define WEFT_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads)
 
 namespace weft::inline WEFT_ABI::detail::runtime {
@@ -42,7 +42,7 @@ inline constexpr bool pools_outlive_reset = false;
 
 inline hipStream_t legacy_stream() { return nullptr; }
 
-/// The number of the allocation at `p`, which no other has had. 0 if there is none.
+/// The unique id of the allocation at `p`, or 0 if there is none.
 inline std::uint64_t allocation_id(void* p) {
   std::uint64_t id = 0;  // HIP writes only the lower half
   if (hipPointerGetAttribute(&id, HIP_POINTER_ATTRIBUTE_BUFFER_ID, p) == hipSuccess) return id;

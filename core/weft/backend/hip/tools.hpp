@@ -32,7 +32,7 @@ struct transfer_tool {
   template <class T, class Items, class... Valid>
   WEFT_DEVICE_INLINE static void load(storage& s, const T* from, Items& items, Valid... valid) {
     Load().load(const_cast<T*>(from), items, static_cast<unsigned>(valid)...,
-                s.load);  // it vectorises only a T*
+                s.load);  // rocPRIM vectorises only through a non-const pointer
   }
   template <class T, class Items, class... Valid>
   WEFT_DEVICE_INLINE static void store(storage& s, T* to, Items& items, Valid... valid) {
@@ -65,7 +65,7 @@ struct warp {
   template <plain T, int N, exchange_kind Kind>
   using exchange = exchange_tool<rocprim::warp_exchange<T, N, Width>, Kind>;
 
-  /// rocPRIM's ignores the logical width, so it serves whole warps only.
+  /// rocPRIM's shuffle exchange ignores the logical width, so it serves whole warps only.
   template <plain T, int N, exchange_kind Kind>
     requires(Width == config::warp_size && Width % N == 0)
   struct shuffle_exchange {

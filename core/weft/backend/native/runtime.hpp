@@ -1,6 +1,6 @@
 // The runtime calls that CUDA and HIP spell alike but for the prefix, which WEFT_NATIVE adds.
 //
-// Only a call's own status is looked at, so an error that the user has not read yet stays there to be read.
+// Only each call's own status is checked, so an earlier error stays there for the user's GetLastError().
 #pragma once
 
 #include <atomic>
@@ -15,7 +15,8 @@
 #include <weft/backend/hip/runtime.hpp>
 #endif
 
-// See hip/runtime.hpp. CUDA's renamed calls differ only for the null stream, which weft never passes.
+// This undoes HIP's per-thread renaming of calls (see hip/runtime.hpp). CUDA needs no such step: its renamed
+// calls differ only for the null stream, which weft never passes.
 #if defined(WEFT_BACKEND_HIP)
 #pragma push_macro("__HIP_API_SPT")
 #undef __HIP_API_SPT
@@ -27,7 +28,7 @@ namespace weft::inline WEFT_ABI::detail::runtime {
 using stream = WEFT_NATIVE(Stream_t);
 using status = WEFT_NATIVE(Error_t);
 
-/// Whether a call of weft's failed. If so its error is taken, lest the user read it as their own.
+/// Whether a runtime call failed. If so this clears the last error, which the user might take for their own.
 inline bool failed(status result) noexcept {
   if (result == WEFT_NATIVE(Success)) return false;
   static_cast<void>(WEFT_NATIVE(GetLastError)());
@@ -96,12 +97,12 @@ inline bool capturing(stream s) {
 }
 
 /// Lets this thread allocate while a graph is being captured.
-class beside_capture {
+class relaxed_capture_mode {
  public:
-  beside_capture() { swap(); }
-  beside_capture(const beside_capture&) = delete;
-  beside_capture& operator=(const beside_capture&) = delete;
-  ~beside_capture() { swap(); }
+  relaxed_capture_mode() { swap(); }
+  relaxed_capture_mode(const relaxed_capture_mode&) = delete;
+  relaxed_capture_mode& operator=(const relaxed_capture_mode&) = delete;
+  ~relaxed_capture_mode() { swap(); }
 
  private:
   void swap() noexcept { failed(WEFT_NATIVE(ThreadExchangeStreamCaptureMode)(&mode_)); }
@@ -114,11 +115,11 @@ inline void keep_with_graph(stream s, std::shared_ptr<const void> held) {
   check(attach_to_graph(s, new std::shared_ptr<const void>(std::move(held))), "giving scratch to a graph");
 }
 
-using marker = WEFT_NATIVE(Event_t);
+using event = WEFT_NATIVE(Event_t);
 
-/// A marker for all that is on the stream now.
-inline marker record(stream s, bool timed) {
-  marker m{};
+/// Creates an event, and records it on `s`.
+inline event record(stream s, bool timed) {
+  event m{};
   check(WEFT_NATIVE(EventCreateWithFlags)(
             &m, timed ? WEFT_NATIVE(EventDefault) : WEFT_NATIVE(EventDisableTiming)),
         "creating an event");
@@ -127,19 +128,19 @@ inline marker record(stream s, bool timed) {
   check(recorded, "recording an event");
   return m;
 }
-inline void destroy_marker(marker m) noexcept { failed(WEFT_NATIVE(EventDestroy)(m)); }
-inline void wait(marker m) { check(WEFT_NATIVE(EventSynchronize)(m), "waiting for an event"); }
-inline void order_after(stream s, marker m) {
+inline void destroy_event(event m) noexcept { failed(WEFT_NATIVE(EventDestroy)(m)); }
+inline void wait(event m) { check(WEFT_NATIVE(EventSynchronize)(m), "waiting for an event"); }
+inline void order_after(stream s, event m) {
   check(WEFT_NATIVE(StreamWaitEvent)(s, m, 0), "ordering after an event");
 }
 
-inline bool reached(marker m) {
+inline bool reached(event m) {
   const status state = WEFT_NATIVE(EventQuery)(m);
   if (state != WEFT_NATIVE(ErrorNotReady)) check(state, "asking about an event");
   return state == WEFT_NATIVE(Success);
 }
 
-inline double nanoseconds_between(marker first, marker second) {
+inline double nanoseconds_between(event first, event second) {
   float milliseconds = 0;
   check(WEFT_NATIVE(EventElapsedTime)(&milliseconds, first, second), "timing an event");
   return static_cast<double>(milliseconds) * 1e6;
@@ -163,38 +164,40 @@ inline void deallocate(void* p, memory_kind kind) noexcept {
   failed(kind == memory_kind::pinned ? free_pinned(p) : WEFT_NATIVE(Free)(p));
 }
 
-/// One byte that is kept on a device. A reset shows as that allocation being gone, or being another at the
-/// same address. Unlike a question about a stream, this one is harmless while a graph is being captured.
-struct witness {
+/// Detects a device reset by a one-byte allocation: after a reset its address has no allocation, or one with
+/// another id. Unlike a query of the legacy stream, this query cannot invalidate a graph capture.
+struct reset_sentinel {
   void* byte;
   std::uint64_t allocation, context;
-  const witness* earlier;  // kept, since another thread may be reading it
+  const reset_sentinel* earlier;  // kept, since another thread may be reading it
 
-  [[nodiscard]] bool stands() const { return allocation == 0 || allocation_id(byte) == allocation; }
+  [[nodiscard]] bool is_intact() const { return allocation == 0 || allocation_id(byte) == allocation; }
 };
 
 /// Null until weft has used the device.
-inline std::atomic<const witness*>& latest_witness(int device) {
-  static auto* const witnesses = new std::atomic<const witness*>[static_cast<std::size_t>(device_count())] {};
-  return witnesses[device];
+inline std::atomic<const reset_sentinel*>& latest_sentinel(int device) {
+  static auto* const sentinels =
+      new std::atomic<const reset_sentinel*>[static_cast<std::size_t>(device_count())] {};
+  return sentinels[device];
 }
 
 /// A number for the context of `device`, the current one, which changes when the program resets the device.
 inline std::uint64_t context_id(int device) {
-  std::atomic<const witness*>& latest = latest_witness(device);
-  const witness* seen = latest;
-  if (seen != nullptr && seen->stands()) return seen->context;
+  std::atomic<const reset_sentinel*>& latest = latest_sentinel(device);
+  const reset_sentinel* seen = latest;
+  if (seen != nullptr && seen->is_intact()) return seen->context;
 
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
-  const beside_capture allowed;
-  // This gives a context to a thread that has made no call yet. Unlike selecting the device, it leaves one
-  // that the program has made current.
+  const relaxed_capture_mode allowed;
+  // This gives a context to a thread that has made no runtime call yet. Unlike SetDevice, it does not replace
+  // a context that the program has made current.
   check(WEFT_NATIVE(Free)(nullptr), "starting the device");
   seen = latest;
-  if (seen == nullptr || !seen->stands()) {
+  if (seen == nullptr || !seen->is_intact()) {
     void* byte = allocate(1, memory_kind::device);
-    latest = seen = new witness{byte, allocation_id(byte), seen != nullptr ? seen->context + 1 : 0, seen};
+    latest = seen =
+        new reset_sentinel{byte, allocation_id(byte), seen != nullptr ? seen->context + 1 : 0, seen};
   }
   return seen->context;
 }
@@ -204,16 +207,16 @@ inline void wait_for_thread_streams() noexcept {
   int outer = 0;
   if (failed(WEFT_NATIVE(GetDevice)(&outer))) return;
   for (int device = 0; device < device_count(); ++device) {
-    const witness* seen = latest_witness(device);
-    if (seen == nullptr || !seen->stands()) continue;
+    const reset_sentinel* seen = latest_sentinel(device);
+    if (seen == nullptr || !seen->is_intact()) continue;
     if (device != outer) failed(WEFT_NATIVE(SetDevice)(device));
     failed(WEFT_NATIVE(StreamSynchronize)(per_thread_stream()));
     if (device != outer) failed(WEFT_NATIVE(SetDevice)(outer));
   }
 }
 
-/// Follows each allocation or release in a stream's order. NVIDIA's driver 580 deadlocks if a thread ends
-/// while its own default stream has yet to reach one, so such a thread waits for that stream as it ends.
+/// Called after each stream-ordered allocation or free. NVIDIA's driver 580 deadlocks if a thread exits while
+/// one is pending on its per-thread stream, so such a thread waits for that stream as it exits.
 inline void finish_before_thread_ends(stream s) noexcept {
   if (s != per_thread_stream()) return;
   thread_local bool ending = false;  // the destructors of other thread_local objects may still free memory
@@ -260,7 +263,7 @@ inline pool create_pool(int device, std::uint64_t kept) {
 }
 inline void destroy_pool(pool from) noexcept { failed(WEFT_NATIVE(MemPoolDestroy)(from)); }
 
-/// deallocate_in_order() returns it.
+/// Allocates from a pool in stream order. Free the memory with deallocate_in_order() or deallocate_unused().
 inline void* allocate_in_order(std::size_t bytes, stream s, pool from) {
   void* p = nullptr;
   check_allocation(WEFT_NATIVE(MallocFromPoolAsync)(&p, bytes, from, s), bytes, memory_kind::device);
@@ -268,8 +271,8 @@ inline void* allocate_in_order(std::size_t bytes, stream s, pool from) {
   return p;
 }
 
-/// Returns memory that no work is using, and trims its pool as a wait would. It may wait for `idle`, which
-/// is no default stream.
+/// Frees pool memory that no enqueued work uses, and trims the pool as a wait would. It may wait for the
+/// stream `idle`, which must not be a default stream.
 inline void deallocate_unused(void* p, stream idle) noexcept { failed(free_to_pool(p, idle)); }
 
 /// What the pool holds, in use or idle.
@@ -306,7 +309,7 @@ __global__ void WEFT_LAUNCH_BOUNDS(MaxThreads, MinBlocks) kernel(Body body) {
   body();
 }
 
-/// The shared memory that a launch of this kernel can still ask for, of the device's `limit`.
+/// Opts the kernel in to all the dynamic shared memory that the device's `limit` leaves it, and returns that.
 template <int MaxThreads, int MinBlocks, class Body>
 std::size_t shared_room(std::size_t limit) {
   const auto* entry = reinterpret_cast<const void*>(&kernel<MaxThreads, MinBlocks, Body>);
