@@ -144,7 +144,7 @@ void check_edges_are_tested() {
   for (const std::size_t slots : {tile_shape<scan, dense_sink<span, T, no_cell>>::items,
                                   tile_shape<filtered, compact_sink<span, T, no_cell>>::items,
                                   tile_shape<span, fold_sink<T, std::plus<>, result_cell<T>>>::items,
-                                  tile_shape<span, segment_room<T, std::plus<>>>::items,
+                                  tile_shape<span, segment_layout<T, std::plus<>>>::items,
                                   tile_shape<scan, dense_sink<span, T, no_cell>, false, true>::items}) {
     EXPECT_EQ(std::count(thread_slots.begin(), thread_slots.end(), slots), 1)
         << slots << " is missing from thread_slots";

@@ -1,4 +1,4 @@
-// Makes one view of an algorithm's two inputs, and a position of its iterator.
+// Helpers for an algorithm's arguments: they zip two inputs into one view, or turn an iterator into an index.
 #pragma once
 
 #include <weft/pipeline/callables.hpp>

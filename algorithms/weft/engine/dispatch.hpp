@@ -1,4 +1,4 @@
-// From a policy to its engine.
+// Chooses the engine, the CPU's or the GPU's, that runs a call under a given policy.
 #pragma once
 
 #include <weft/engine/cpu/engine.hpp>
@@ -23,7 +23,7 @@ auto on_gpu(const char* call, const Policy& policy, const Job& job) {
     gpu_engine<Policy::is_deterministic, !Policy::is_async, typename Policy::into_type> engine(policy);
     return job(engine);
   } else {
-    const cpu_engine<true> engine(call);  // never compiles to a program: keeps the message the only error
+    const cpu_engine<true> engine(call);  // never runs: it only keeps other errors from following
     return job(engine);
   }
 }

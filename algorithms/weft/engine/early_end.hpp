@@ -1,17 +1,16 @@
-// Where a pass ends, once one of its cursors is finished.
+// Where a pass ends once a cursor has found that no later slot matters, as in take and take_while.
 #pragma once
 
 #include <weft/support/meta.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The number of tiles of `unit` slots, of a pass over `extent`, if those below `next` are under way. It
-/// takes at least one more, which is then known to be the last, and closes what is open as the source's last
-/// would.
+/// The number of tiles to which a pass over `extent` slots shrinks, if a tile has `unit` slots and those
+/// below `next` have started. At least one more runs, which knows it is the last and flushes open groups.
 ///
-/// The grouping of a deterministic total depends on where the positions end. The rest of them are empty, so
-/// it is the same if they end with an aligned block that starts where the whole pass has a block start. That
-/// at most doubles the tiles.
+/// Tree: a deterministic total's grouping depends on where the positions end. The dropped positions are
+/// empty, so the total is unchanged if the pass ends with an aligned block that starts where a block of the
+/// whole pass does. That at most doubles the tiles.
 template <bool Tree>
 WEFT_ANYWHERE std::size_t tiles_needed(std::size_t next, std::size_t extent, std::size_t unit) {
   const std::size_t whole = extent / unit;

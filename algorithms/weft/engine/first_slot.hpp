@@ -7,12 +7,12 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// What the pass found. After a GPU pass only a kernel may call it.
+/// The result of the search, as a function of the site. After a GPU pass only a kernel may call it.
 struct found_slot {
   static constexpr std::size_t none = no_slot;
 
   std::size_t value = none;
-  std::uint64_t* word = nullptr;  // holds it instead, and is followed by a ticket
+  std::uint64_t* word = nullptr;  // on a GPU: the result, followed by the tile counter
 
   template <class Site>
   WEFT_ANYWHERE std::size_t operator()(Site /*site*/) const {
@@ -20,7 +20,7 @@ struct found_slot {
   }
 };
 
-/// Lowers the word to `offset` plus the slot.
+/// Takes the atomic minimum of `*word` and `offset` plus the first slot that yields true.
 struct first_sink : sink_base {
   template <class View>
   static constexpr tuning::tile_plan plan =
@@ -49,9 +49,9 @@ struct first_sink : sink_base {
   }
 };
 
-/// For a view without carries. Blocks take tiles in turn, and leave at the first that lies past a find.
+/// The search kernel for a view without carries. Blocks take tiles in order, and exit at a tile past a hit.
 template <class View>
-struct stopping_pass {
+struct first_slot_pass {
   using shape = tile_shape<View, first_sink>;
   using tile_type = device_tile<shape>;
 
@@ -65,7 +65,7 @@ struct stopping_pass {
         min(ceil_div(min(part.last, view.extent()) - part.first, shape::tile_slots),
             static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks);
     work.stream().template launch<shape::threads, shape::min_blocks>(
-        {blocks, shape::threads}, stopping_pass{view, sink, part.first, part.last});
+        {blocks, shape::threads}, first_slot_pass{view, sink, part.first, part.last});
   }
 
   WEFT_DEVICE_INLINE void operator()() const {
@@ -82,7 +82,7 @@ struct stopping_pass {
   }
 
  private:
-  // The tile's first slot. The ticket starts with every bit set, as the word does.
+  // Returns the next tile's first slot. One memset fills the result and the tile counter, which starts at -1.
   WEFT_DEVICE_INLINE std::size_t take_tile() const {
     const auto b = tile_type::block();
     auto& first = b.template shared<std::size_t, first_sink>();
@@ -96,7 +96,7 @@ struct stopping_pass {
   }
 };
 
-/// Returns the word that the pass lowers, or null if there are no slots. Host data past a find is not copied.
+/// Returns the result's device address, or null if there are no slots. Chunks past a hit are skipped.
 template <class Engine, class View>
 std::uint64_t* first_slot_on_gpu(Engine& engine, const View& view, std::size_t offset) {
   std::uint64_t* word = nullptr;
@@ -106,7 +106,7 @@ std::uint64_t* first_slot_on_gpu(Engine& engine, const View& view, std::size_t o
     if (word == nullptr) word = engine.work().template scratch<std::uint64_t>(2, 0xFF);
     const first_sink sink{{}, word, offset};
     if constexpr (hits_type::traits.depth == 0) {
-      stopping_pass<hits_type>::launch(engine.work(), hits, sink, pass);
+      first_slot_pass<hits_type>::launch(engine.work(), hits, sink, pass);
     } else {
       engine.launch(hits, sink, pass);
     }
@@ -141,7 +141,7 @@ struct is_true {
   WEFT_ANYWHERE bool operator()(bool hit) const { return hit; }
 };
 
-/// Tiles that carry wait for each other, so a pass over them stops only if its view says when.
+/// Tiles with carries wait for each other, so none may just exit. The view must end at its first hit.
 template <class Engine, class View>
 WEFT_ANYWHERE auto stopping_at_a_hit([[maybe_unused]] Engine& engine, const View& hits) {
   if constexpr (decltype(engine.resolve(hits))::traits.depth > 0) {

@@ -24,7 +24,7 @@ concept standard_proxy =
     (instance_of<Value, std::pair> || instance_of<Value, std::tuple>) && !std::is_reference_v<Reference> &&
     !std::same_as<Reference, Value> && requires(Reference r) { std::get<0>(r); };
 
-/// Gives a value, so that it can be assigned to the very element that it came from.
+/// Moves an element into a new value, which may then be assigned to the very element that it came from.
 template <class Value>
 struct move_out {
   template <class X>

@@ -8,20 +8,21 @@ namespace weft::inline WEFT_ABI::detail {
 enum class overlap {
   none,
   in_step,  // a slot's output replaces only its own input, which every pass has read by then
-  hidden,   // another library's iterator may lead anywhere
-  clash,
+  unknown,  // the addresses do not tell, as behind another library's iterator
+  conflict,
 };
 
 inline overlap overlap_between(const footprint& read, const footprint& written) {
-  if (read.is_hidden() || written.is_hidden()) return overlap::hidden;
+  if (read.is_opaque() || written.is_opaque()) return overlap::unknown;
   if (read.lowest() >= written.end() || written.lowest() >= read.end()) return overlap::none;
   if (detail::keep_in_step(read, written)) return overlap::in_step;
   // Two sets of indices may have none in common, and a function of a record may not read the member written.
-  if ((!read.in_order && !written.in_order) || (written.is_member && !read.is_member)) return overlap::hidden;
-  return detail::share_bytes(read, written) ? overlap::clash : overlap::none;
+  if ((!read.in_order && !written.in_order) || (written.is_member && !read.is_member))
+    return overlap::unknown;
+  return detail::share_bytes(read, written) ? overlap::conflict : overlap::none;
 }
 
-/// Keeps the worst overlap of the footprints that it is given with one that is written.
+/// Keeps the worst overlap between `written` and the footprints that it is called with.
 struct overlap_search {
   footprint written;
   overlap worst;
@@ -51,12 +52,12 @@ element_access room_used(const View& view, const Out& out) {
 
 /// Flattened, so that the strides of plain arrays fold away: every small write pays for this.
 template <class View, class Out>
-[[gnu::flatten]] bool clashes(const View& view, const Out& out) {
-  return detail::overlap_of(view, out, detail::room_used(view, out)) == overlap::clash;
+[[gnu::flatten]] bool conflicts(const View& view, const Out& out) {
+  return detail::overlap_of(view, out, detail::room_used(view, out)) == overlap::conflict;
 }
 
-/// Whether a container's `room` can take the elements of `source`, which is `view` resolved. Where a view
-/// reads that room out of step, or might, its elements need new room.
+/// Whether a container's `room` can take the elements of `source`, which is `view` resolved. It cannot if the
+/// view may read that room other than element for element.
 template <class View, class Source, class Room>
 bool may_reuse(const View& view, const Source& source, const Room& room) {
   return most_elements(source) <= room.extent() &&
@@ -73,7 +74,7 @@ struct overlap_error : std::invalid_argument {
       call, "an output overlaps an input, other than element for element. Write to another range");
 }
 
-/// For two ranges that one call changes. Only their first `count` elements are sure to be written.
+/// Throws if two ranges that one call writes overlap. Only their first `count` elements are surely written.
 template <class A, class B>
 WEFT_ANYWHERE void require_distinct([[maybe_unused]] const char* call, [[maybe_unused]] const A& a,
                                     [[maybe_unused]] const B& b, [[maybe_unused]] std::size_t count,
@@ -84,7 +85,7 @@ WEFT_ANYWHERE void require_distinct([[maybe_unused]] const char* call, [[maybe_u
     const auto against_b = [&](const footprint& of_a) {
       const auto note = [&](const footprint& of_b) {
         const overlap found = detail::overlap_between(of_a, of_b);
-        shared = shared || found == overlap::clash ||
+        shared = shared || found == overlap::conflict ||
                  (found == overlap::in_step && found != allowed && detail::share_bytes(of_a, of_b));
       };
       b.touch({both, true}, note);
@@ -113,26 +114,26 @@ WEFT_ANYWHERE void require_distinct_branches([[maybe_unused]] const char* call,
   }
 }
 
-/// For a view that is written to the start of `out`.
+/// Throws if writing the view to the start of `out` may overwrite unread input, or if out's branches overlap.
 template <class View, class Out>
 WEFT_ANYWHERE void require_apart([[maybe_unused]] const char* call, [[maybe_unused]] const View& view,
                                  [[maybe_unused]] const Out& out) {
   if constexpr (!config::device_pass) {
     if (std::is_constant_evaluated()) return;
-    if (detail::clashes(view, out)) throw_overlap(call);
+    if (detail::conflicts(view, out)) throw_overlap(call);
     const element_access written = detail::room_used(view, out);
     detail::require_distinct_branches(call, out, (View::traits.dense ? written : written.first_only()).count);
   }
 }
 
-/// For a pass that reads the view, and reaches any part of `table` on the way: to write it, or to read it if
-/// it is the view that the pass writes.
+/// Throws if `view`, which a pass goes through in order, overlaps `table`, which it indexes at random. Either
+/// may be the one written: the table in a scatter, the view in a gather.
 template <class View, class Table>
 WEFT_ANYWHERE void require_apart_from_all([[maybe_unused]] const char* call,
                                           [[maybe_unused]] const View& view,
                                           [[maybe_unused]] const Table& table) {
   if constexpr (!config::device_pass && Table::traits.indexable) {
-    if (detail::overlap_of(view, table, detail::anywhere_in(table, true)) == overlap::clash)
+    if (detail::overlap_of(view, table, detail::anywhere_in(table, true)) == overlap::conflict)
       throw_overlap(call);
   }
 }

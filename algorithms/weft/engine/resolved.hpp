@@ -1,4 +1,5 @@
-// How a call that makes passes of its own gets at its views and callables, on either processor.
+// Resolves views and checks callables for a call that makes passes of its own. To resolve a view is to carry
+// out its plans and cuts and, on a GPU, to copy its host data to the device.
 #pragma once
 
 #include <weft/engine/dispatch.hpp>
@@ -6,13 +7,13 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// For a callable that reaches a kernel by another way than a view.
+/// Checks that a kernel can run F. resolve() does so only for the callables inside a view.
 template <class Engine, class F>
 WEFT_ANYWHERE void require_callable_by() {
   if constexpr (Engine::on_gpu) require_device_callable<F>();
 }
 
-/// A view resolved so that passes may change it. If it is staged, all of it is copied back.
+/// A view resolved so that passes may change it. If it was copied to the device, all of it is copied back.
 template <class Engine, class View>
 WEFT_ANYWHERE auto changeable(Engine& engine, const View& view) {
   if constexpr (Engine::on_gpu) {

@@ -42,14 +42,14 @@ WEFT_ANYWHERE auto finished_by(Raw raw, const Finish& finish) {
   }
 }
 
-/// For an iterator form that calls the range form.
+/// The range that an iterator form of an algorithm passes to the range form.
 template <class It>
 WEFT_ANYWHERE subrange<It> range_between(const char* call, It first, It last) {
   if constexpr (jumps<It>) static_cast<void>(length(last - first).checked(call));
   return {first, last};
 }
 
-/// What such a form makes of the part written.
+/// What that iterator form returns: the end of the part written, or under .async() the deferred part.
 template <class Part>
 WEFT_ANYWHERE auto end_unless_deferred(const Part& part) {
   if constexpr (instance_of<Part, subrange>) {
@@ -59,7 +59,7 @@ WEFT_ANYWHERE auto end_unless_deferred(const Part& part) {
   }
 }
 
-/// The same where it returns void. Under .async() there is still something to wait for.
+/// For a form that returns void, except under .async(), where the caller needs something to wait for.
 template <class Policy, class Result>
 WEFT_ANYWHERE auto only_if_deferred([[maybe_unused]] const Result& result) {
   if constexpr (own_policy<Policy>::is_async) return result;
@@ -81,11 +81,11 @@ auto deliver(Engine& engine, const Policy& policy, const Launch& launch,
   } else {
     const auto pending = engine.work().leave();
     pending->most_written = most;
-    return deferred<R>(pending, cell.own, cell.users);
+    return deferred<R>(pending, cell.own, cell.target);
   }
 }
 
-/// A kernel for one thread.
+/// A single-thread kernel that evaluates `answer` and stores the result in the cell.
 template <class Cell, class Answer>
 struct put_answer {
   Cell cell;
@@ -93,8 +93,8 @@ struct put_answer {
   WEFT_DEVICE_INLINE void operator()() const { cell.put((*answer)(on_device{})); }
 };
 
-/// Calls `ask(engine)`, which makes passes and returns a function. The result is what that returns, given the
-/// site, once the passes are done. `obvious` says that it is `known` without any.
+/// Runs a call that returns one value. `ask(engine)` makes the passes and returns a function of the site,
+/// which gives the value once they are done. If `obvious`, the value is `known` without any pass.
 template <class R, class Policy, class Ask>
 WEFT_ANYWHERE auto run_query(const char* call, const Policy& policy, bool obvious, R known, const Ask& ask) {
   if constexpr (!reporting<Policy>) {

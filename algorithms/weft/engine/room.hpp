@@ -6,7 +6,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The most elements that a view can have may be far more than take_while leaves, or than memory holds.
+/// The size to allocate first. It is capped for take_while, whose bound may far exceed its length, or memory.
 template <class View>
 std::size_t first_room(const View& source) {
   constexpr std::size_t trial = tuning::trial_room_bytes / sizeof(typename View::value_type);

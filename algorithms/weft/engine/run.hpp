@@ -31,7 +31,7 @@ concept iterator = std::input_or_output_iterator<It> && std::copyable<It>;
 
 namespace detail {
 
-/// As an alias for the decltype, nvcc 12.4 would print another expression in its place.
+/// A struct, since for a plain alias of the decltype nvcc 12.4 would print another expression in its place.
 template <class It>
 struct view_of_iterator {
   using type = decltype(detail::view_at(std::declval<It>(), 0));

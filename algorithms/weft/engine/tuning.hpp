@@ -1,4 +1,4 @@
-// Every tuning constant, with the job of benchmarks/ that chose it on an H100.
+// Every tuning constant. The names in parentheses or after a row are the benchmarks that chose it on an H100.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +7,7 @@
 
 namespace weft::inline WEFT_ABI::detail::tuning {
 
+/// The launch parameters of tile_pass, as in a CUB tuning policy. Each sink chooses one of those below.
 struct tile_plan {
   int threads;
   std::size_t thread_bytes;  // of shared memory; an odd number of 16-byte words, against bank conflicts
@@ -19,24 +20,24 @@ struct tile_plan {
 inline constexpr tile_plan carrying{256, 176, 5, 2'700'000};    // scan
 inline constexpr tile_plan compacting{256, 176, 4, 3'600'000};  // copy_if; holds its tile in registers too
 inline constexpr tile_plan folding{256, 176, 5, 2'700'000};     // reduce
-inline constexpr tile_plan computing{256, 176, 4, 0};  // TPC-H Q6: a fold whose loads are its function's own
+inline constexpr tile_plan computing{256, 176, 4, 0};  // TPC-H Q6: a fold whose function loads its own input
 inline constexpr tile_plan mapping{256, 48, 1, 1'800'000};      // transform
 inline constexpr tile_plan segmenting{256, 144, 5, 2'700'000};  // segmented_reduce
 inline constexpr tile_plan binning{256, 112, 5, 0};             // histogram; its tiles wait for nothing
 inline constexpr tile_plan tabling{64, 176, 8, 0};              // TPC-H Q1
 
-/// Blocks for each multiprocessor, where a block takes tile after tile (histogram); and tiles for each in a
-/// lap of the board (expand, without waiting).
+/// For each multiprocessor: the blocks of a kernel whose blocks loop over tiles (histogram), and the tiles in
+/// one lap of the ring of tile states (expand under .async()).
 inline constexpr std::size_t looping_blocks = 20;
 inline constexpr std::size_t lap_tiles = 64;
 
 /// The most slots that a thread takes of an expansion, each of which costs 8 bytes a warp (expand).
-inline constexpr std::size_t searching_items = 44;
+inline constexpr std::size_t load_balancing_items = 44;
 
 /// The most slots that a thread takes in a deterministic pass, which unrolls them all (deterministic scan).
 inline constexpr std::size_t tree_items = 32;
 
-/// Segmented reduce: this many segments count as a tile of elements, when tiles are shared out (length 1).
+/// Segmented reduce: this many segments weigh as much as a tile of elements (segments of length 1).
 inline constexpr std::size_t tile_segments = 65536;
 /// The segments whose offsets a thread loads at once (the same).
 inline constexpr unsigned segment_batch = 7;
@@ -49,29 +50,30 @@ inline constexpr std::size_t all_tables_bytes = std::size_t{32} << 20U;
 inline constexpr std::size_t table_least_slots = 1024;
 inline constexpr std::size_t tables_per_unit = 96;
 
-/// A sort's tile: its threads, the shared memory and the most records of each, and the blocks that a
+/// A sort's tile: its threads, each thread's shared memory and most records, and the blocks that a
 /// multiprocessor holds at once (sort u32, sort_by_key).
 inline constexpr unsigned sort_threads = 512;
 inline constexpr std::size_t sort_thread_bytes = 120;
 inline constexpr std::size_t sort_items = 27;
 inline constexpr int sort_blocks = 2;
-/// The same for the radix sort's count; and the waves of blocks that share a level's tasks (sort u32).
+/// The radix sort: the blocks of its counting kernel on a multiprocessor, and the waves of blocks in the
+/// kernel that finishes small buckets (sort u32).
 inline constexpr int count_blocks = 3;
 inline constexpr std::size_t finish_waves = 8;
-/// A sort of more tiles launches two levels before it first waits (Zipf at 2^20).
+/// A radix sort of more tiles than this launches two radix levels before it first waits (Zipf at 2^20).
 inline constexpr std::size_t one_level_tiles = 32;
-/// The records for each multiprocessor from which a tally of the codes is worth its launches (16 bits in
+/// The fewest records for each multiprocessor at which a counting sort is worth its launches (16 bits in
 /// use).
 inline constexpr std::size_t counting_sort_unit_records = 120'000;
-/// Larger records stay where they are while their positions are sorted, which then cost under 5% of them.
+/// Larger records are sorted through their indices, which then take under 5% of the records' memory.
 inline constexpr std::size_t sort_record_bytes = 88;
-/// A task's bins are crowded if a record shares its own with more than this many others, on average: where
-/// records are ranked, and where bare codes are swapped (Zipf, hashed).
+/// A block that finishes a bucket counts its bins as crowded if a record shares one with more than this many
+/// others, on average: when it ranks records, and when it swaps keys that have no values (Zipf, hashed).
 inline constexpr unsigned rank_crowding = 32;
 inline constexpr unsigned tidy_crowding = 4;
 
 /// The CPU's sorts (sort u32 under par): the fewest records worth a thread; the bytes that a partition moves
-/// together; the bytes that it aims to leave in a bucket, and the most that one thread sorts without one.
+/// together; the bytes that it aims to leave in a bucket; and the most that one thread sorts unpartitioned.
 inline constexpr std::size_t cpu_sort_share = 8192;
 inline constexpr std::size_t cpu_block_bytes = 1024;
 inline constexpr std::size_t cpu_bucket_bytes = std::size_t{128} << 10U;
@@ -89,21 +91,21 @@ inline constexpr std::size_t merge_prefetch_tiles = 128;
 /// top_k sorts all of a smaller input, since its sample would cost more launches than it saves.
 inline constexpr std::size_t top_k_sampled_size = std::size_t{1} << 16U;
 
-/// The most bytes of a haystack that are packed together for a search's first steps (lower_bounds).
+/// A search's sampled index gets a stride that keeps it near this many bytes, or fewer (lower_bounds).
 inline constexpr std::size_t sampled_index_bytes = std::size_t{8} << 20U;
-/// The fewest needles that pay for that launch (the same).
+/// The fewest needles that pay for building that index (the same).
 inline constexpr std::size_t sampled_index_least_needles = std::size_t{1} << 18U;
 
 /// A search that has to store its range first takes this many elements, and then this many times as many.
 inline constexpr std::size_t search_prefix_least = std::size_t{1} << 20U;
 inline constexpr std::size_t search_prefix_growth = 4;
 
-/// The most room that is tried for the elements of take_while, before their number is known.
+/// The most that is allocated for the elements of take_while before their number is known.
 inline constexpr std::size_t trial_room_bytes = std::size_t{8} << 20U;
 
 /// The tiles that a look-back polls at once (copy_if, 1% kept). More only add traffic.
 inline constexpr int look_back_window = 16;
-/// Past the first tiles, a look-back sleeps before it polls, since its neighbours will not have posted yet
+/// Past the first tiles, a look-back sleeps before it polls, since its neighbours will not have published yet
 /// (scan, zip, transform, reduce).
 inline constexpr unsigned look_back_nanoseconds = 1000;
 inline constexpr std::size_t look_back_eager_tiles = 64;
@@ -123,8 +125,8 @@ inline constexpr std::size_t visit_filling_blocks = 2048;
 inline constexpr std::size_t stream_chunk_bytes = std::size_t{16} << 20U;
 inline constexpr std::size_t stream_piece_bytes = std::size_t{256} << 10U;
 
-/// Across ranks: the pinned memory that each direction of an exchange passes through, and the pivots that a
-/// sort draws for each cut in a round.
+/// MPI: the pinned memory that each direction of an exchange passes through, and the pivots that a sort draws
+/// for each splitter in a round.
 inline constexpr std::size_t exchange_pinned_bytes = std::size_t{64} << 20U;
 inline constexpr std::size_t exchange_pivots = 16;
 
@@ -139,18 +141,19 @@ inline constexpr unsigned batch_loads_in_flight = 2;
 
 // The rest were chosen by the jobs of benchmarks/cpu/, on two cores of an EPYC.
 
-/// Elements in a CPU tile: the most keeps 4-byte ones in L2 between sweeps, the least is worth a hand-over.
+/// Elements in a CPU tile. The most keeps 4-byte ones in L2 between sweeps; fewer than the least are not
+/// worth another thread.
 inline constexpr std::size_t cpu_tile_most = 16384;
 inline constexpr std::size_t cpu_tile_least = 2048;
 /// The most elements that stay on one thread in a pass that runs nothing of the user's (copy, reduce, scan).
 inline constexpr std::size_t cpu_bare_alone = 32768;
 /// The largest element that is compacted without a branch (copy_if).
 inline constexpr std::size_t cpu_lightweight_bytes = 16;
-/// What a CPU thread makes at a time in a buffer, which stays in L1 (transform); and the slots in a search's
+/// The bytes that a CPU thread buffers at a time, which stay in L1 (transform); and the slots in a search's
 /// first run (find).
 inline constexpr std::size_t cpu_run_bytes = 1024;
 inline constexpr std::size_t cpu_search_least = 32;
-/// The numbers that are tested together for a new least or greatest (min_element).
+/// The numbers that are tested together for a new minimum or maximum (min_element).
 inline constexpr std::size_t cpu_arg_min_run = 32;
 /// The positions that are permuted together (shuffle).
 inline constexpr std::size_t cpu_shuffle_run = 512;
@@ -160,10 +163,10 @@ inline constexpr std::size_t cpu_rotate_bytes = 4096;
 inline constexpr std::size_t cpu_merge_run = 32;
 /// The most new bytes of a std::vector whose pages one thread faults in (store).
 inline constexpr std::size_t cpu_touched_bytes = std::size_t{4} << 20U;
-/// With this many CPU threads for each table that the input is worth, they share out the bins
-/// (reduce_by_index).
+/// reduce_by_index: with this many CPU threads for each private table that the input is worth, the threads
+/// divide the bins among them instead of the input.
 inline constexpr std::size_t cpu_threads_a_table = 4;
-/// The fewest that make up for storing its pairs first, which takes about eight times the work (the same).
+/// The fewest threads that make up for storing its input first, which takes about eight times the work.
 inline constexpr std::size_t cpu_threads_a_cut = 8;
 /// An output of so many bytes is written past the CPU's caches (copy).
 inline constexpr std::size_t cpu_stream_bytes = std::size_t{32} << 20U;

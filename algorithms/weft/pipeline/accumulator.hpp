@@ -9,7 +9,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A site whose operands must reach the operator rounded, as they would on any other machine.
+/// A site at which operands are rounded before the operator sees them. That keeps the compiler from fusing a
+/// multiply into an add, so a deterministic total has the same bits on every machine.
 template <class Site>
 struct unfused : Site {};
 
@@ -73,7 +74,7 @@ class accumulator {
     return a;
   }
 
-  /// `init`, and then what `total` holds.
+  /// `op(init, total)`, or `init` if the total is empty.
   template <class Site>
   WEFT_ANYWHERE A after(Site site, const A& init, const carry& total) const {
     return *join(site, holding(init), total);

@@ -1,4 +1,6 @@
-// The view behind every step whose result depends on earlier elements. The step itself is a stage:
+// The view behind every step that depends on earlier elements, such as a scan. The step is a stage, and what
+// it must know of those elements is its carry. A carry is of level 0 if its input depends on no other
+// carry, and otherwise one level above the highest that it depends on. A stage has:
 //
 //   carry                        a summary of a run of elements; default-constructed, that of none
 //   seed()                       the carry before the first element
@@ -8,7 +10,7 @@
 //                                given the carry before x, calls next(result), and extend(x) to absorb x
 //   value_type<X>, reference<R>  the type of that result
 //
-// stage_base lists what else a stage may say of itself.
+// stage_base has the optional members, with their defaults.
 #pragma once
 
 #include <weft/pipeline/accumulator.hpp>
@@ -17,7 +19,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Stands for `next` in the sweep that only sums a stage's carry.
+/// Passed as `next` in the sweep that only totals a stage's carry, so that nothing is emitted.
 struct absorbing {};
 
 template <class V, class Stage>
@@ -129,8 +131,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
       }
     }
 
-    /// The carry of everything before this thread's slots; and of everything through them, which only a tree
-    /// needs.
+    /// Gives the cursor its exclusive prefix. Only a deterministic pass uses `after`, the inclusive one.
     WEFT_ANYWHERE void settle(const carry& before, [[maybe_unused]] const carry& after) {
       detail::overwrite(before_, before);
       if constexpr (by_tree) tree_.end_with(after);
@@ -196,7 +197,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
     const Stage* stage_;
     carry before_{}, running_{};
     std::conditional_t<by_tree, prefix_tree<carry, Tile::tree_levels - 1>, type_list<>> tree_;
-    bool stepped_ = false;  // the tree has this slot
+    bool stepped_ = false;  // the current slot has been added to the tree
   };
 
  private:
@@ -210,11 +211,10 @@ struct stage_base {
   using function_type = std::identity;
   static constexpr bool counts = false;    // the carry is the number of elements, which the mask gives
   static constexpr bool harmless = false;  // join may be called on anything, in any order
-  static constexpr bool rounds = false;    // see view_traits, also for the next two
-  static constexpr bool flushes =
-      false;  // then flush(s, carry, source cursor, next) follows the last element
+  static constexpr bool rounds = false;    // this and the next two are as in view_traits
+  static constexpr bool flushes = false;   // flush(s, carry, source cursor, next) follows the last element
   static constexpr int surplus = 0;
-  static constexpr bool replaces = false;  // every carry but that of no elements forgets
+  static constexpr bool replaces = false;  // join(a, b) is b, unless b is the carry of no elements
   static constexpr bool selects = false;   // it emits only where the predicate before it held
 
   static constexpr bool ends = false;  // the filter after it keeps nothing more once is_over(carry) holds
@@ -228,14 +228,14 @@ struct stage_base {
     return false;
   }
 
-  /// The stage over a source that staging or a cut has replaced.
+  /// The stage applied to `base`. rebuild() calls it with the resolved source.
   template <class V>
   static WEFT_ANYWHERE auto over(V base, const Derived& stage) {
     return carry_view<V, Derived>(std::move(base), stage);
   }
 };
 
-/// The carry of a stage that needs to know how many elements came before.
+/// The base of a stage whose carry is the number of earlier elements.
 template <class Derived>
 struct counting_stage : stage_base<Derived> {
   using carry = std::size_t;

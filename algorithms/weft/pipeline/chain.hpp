@@ -5,6 +5,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
+/// The scan operator of that tuple. Each Carrier is the cursor of one stage of the level.
 template <class Site, class... Carrier>
 class chain {
  public:
@@ -63,12 +64,12 @@ WEFT_ANYWHERE void each_level(F f) {
   with_indices<V::traits.depth>([&](auto... level) { (f(constant<static_cast<int>(level.value)>{}), ...); });
 }
 
-/// For a cursor that will meet all the elements in order.
+/// Starts every carry at its seed, for a cursor that will see all the elements in order.
 template <class V, class Cursor>
 WEFT_INLINE_HOST WEFT_ANYWHERE void seed_carries(Cursor& cursor) {
   each_level<V>([&](auto level) {
-    const auto links = chain_at<level.value, on_host>(cursor);
-    links.settle(links.seed());
+    const auto carries = chain_at<level.value, on_host>(cursor);
+    carries.settle(carries.seed());
   });
 }
 

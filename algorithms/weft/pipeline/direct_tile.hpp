@@ -63,7 +63,7 @@ struct direct_tile {
   [[nodiscard]] WEFT_ANYWHERE std::size_t first() const { return start; }
 };
 
-/// What travels along the chain of one level of V.
+/// The tuple of V's carries of one level.
 template <class V, int Level>
 using carry_t =
     typename decltype(chain_at<Level, on_host>(std::declval<cursor_t<V, direct_tile<>>&>()))::carry;

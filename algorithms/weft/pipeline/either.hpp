@@ -1,5 +1,5 @@
-// One of two types of element, on its way to an output. A common type would change some of them, as it does
-// -1 beside an unsigned, so each stays as it is until it is assigned.
+// An element of one of two types, on its way to an output. A common type would change some values, such as -1
+// beside an unsigned, so each keeps its own type until it is assigned.
 #pragma once
 
 #include <weft/support/numbers.hpp>
@@ -46,15 +46,15 @@ class either {
 template <class A, class B>
 struct either_of : std::conditional<std::same_as<A, B>, A, either<A, B>> {};
 
-/// Member by member, so that each still goes to its own branch of a zip.
+/// Tuples are paired member by member, so that each member still goes to its own branch of a zip.
 template <class... A, class... B>
   requires(sizeof...(A) == sizeof...(B))
 struct either_of<tuple<A...>, tuple<B...>> {
   using type = tuple<typename either_of<A, B>::type...>;
 };
 
-/// The one type in which a pass hands Out values of two: Out's own if both convert to it. Otherwise two
-/// numbers stay as they are, and anything else becomes a Usual.
+/// The type in which a pass hands Out values of two types: Out's own if both convert to it. Otherwise two
+/// numbers keep their types in an `either`, and anything else becomes a Usual.
 template <class Out, class Usual, class Other, class Own = typename Out::value_type>
 using written_t =
     typename std::conditional_t<converts_to<const Usual&, Own> && converts_to<const Other&, Own>,

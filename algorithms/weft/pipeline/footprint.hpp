@@ -1,6 +1,6 @@
 // The memory that a pass reads or writes through a view, as far as the addresses show it.
 //
-// A view has `touch(access, f)`, which calls `f(footprint)` for each array that those of its elements lie in.
+// A view has `touch(access, f)`, which calls `f(footprint)` for each array behind the accessed elements.
 #pragma once
 
 #include <cstdint>
@@ -10,13 +10,13 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Evenly spaced elements of a view, which a pass meets at consecutive slots. A negative step wraps around.
+/// Evenly spaced elements of a view, which a pass uses at consecutive slots. A negative step wraps around.
 struct element_access {
   std::size_t count;
   bool writes = false;
-  bool in_order = true;  // each is met at its own slot, and at no other
+  bool in_order = true;  // each is used at its own slot, and at no other
   std::size_t first = 0, step = 1;
-  std::size_t slot = 0;                             // of the first
+  std::size_t slot = 0;                             // the slot of the first element
   std::size_t member_offset = 0, member_bytes = 0;  // if only one data member of each is used
 
   /// The same for a view whose element `origin + k * spacing` is element k of this one.
@@ -27,7 +27,7 @@ struct element_access {
     return inner;
   }
 
-  /// Those among the `size` elements from `start` on, counted from there.
+  /// The part of the access within the `size` elements from `start` on, with positions relative to `start`.
   [[nodiscard]] element_access within(std::size_t start, std::size_t size) const {
     const bool falls = step > PTRDIFF_MAX;
     const auto before = [&](std::size_t edge) {
@@ -42,14 +42,14 @@ struct element_access {
     return part;
   }
 
-  /// For a length that only the pass will find. The first element is all that is surely met.
+  /// The first element alone, which is all that is surely used if only the pass will find the length.
   [[nodiscard]] element_access first_only() const {
     element_access one = *this;
     one.count = min(count, 1);
     return one;
   }
 
-  /// For what a function makes of whole elements.
+  /// The same access to whole elements, since a function of an element may read any of its members.
   [[nodiscard]] element_access whole() const { return {count, writes, in_order, first, step, slot}; }
 };
 
@@ -60,7 +60,7 @@ struct footprint {
   std::size_t slot = 0;
   bool in_order = false, is_member = false;
 
-  [[nodiscard]] bool is_hidden() const { return first == 0; }
+  [[nodiscard]] bool is_opaque() const { return first == 0; }
   [[nodiscard]] bool falls() const { return step > PTRDIFF_MAX; }
   [[nodiscard]] std::uintptr_t lowest() const { return falls() ? first + (count - 1) * step : first; }
   [[nodiscard]] std::size_t spacing() const { return count == 1 ? bytes : falls() ? 0 - step : step; }
@@ -85,7 +85,7 @@ void touch_array(T* data, const element_access& at, F& f) {
     const std::uintptr_t first_end = runs.lowest() + runs.bytes;
     return address < first_end ? 0 : (address - first_end) / runs.spacing() + 1;
   };
-  // The way that a's runs fall among b's repeats after this many.
+  // The offsets of a's runs from b's repeat after this many runs, so no more need checking.
   const std::size_t period = b.spacing() / std::gcd(a.spacing(), b.spacing());
   const std::size_t first = first_ending_after(a, b.lowest());
   for (std::size_t i = first; i < min(first + period + 1, a.count); ++i) {
@@ -97,7 +97,7 @@ void touch_array(T* data, const element_access& at, F& f) {
   return false;
 }
 
-/// Whether what they share, they share slot by slot.
+/// Whether every byte that two footprints share is used by both at the same slot, as in an in-place call.
 inline bool keep_in_step(const footprint& a, const footprint& b) {
   const std::uintptr_t from_a = a.first - a.slot * a.step;
   const std::uintptr_t from_b = b.first - b.slot * b.step;

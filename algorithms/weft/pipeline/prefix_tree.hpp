@@ -1,4 +1,4 @@
-// The one grouping of a deterministic prefix, met an operand at a time.
+// The fixed order in which a deterministic scan groups its operands, computed one operand at a time.
 //
 // Positions form aligned blocks of 2^k, each the join of its halves. A prefix folds its largest such blocks
 // from the left, after the seed: seven operands are ((seed + ((a + b) + (c + d))) + (e + f)) + g.
@@ -8,7 +8,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Over one block of 2^Levels positions. With constant positions, all of it stays in registers.
+/// Scans one block of 2^Levels positions. If the positions are constants, the tree stays in registers.
 template <class Carry, int Levels>
 class prefix_tree {
  public:
@@ -16,7 +16,7 @@ class prefix_tree {
     WEFT_UNROLL_BY(unroll)
     for (int k = 0; k <= Levels; ++k) detail::overwrite(prefixes_[k], before);
   }
-  /// The prefix through the last position, which belongs to a larger block than this one.
+  /// Sets the prefix through the last position. That may end a larger block, so it cannot be computed here.
   WEFT_ANYWHERE void end_with(const Carry& after) { detail::overwrite(after_, after); }
 
   /// Every position is added, in order, even if it holds nothing.
@@ -45,19 +45,19 @@ class prefix_tree {
 
   [[nodiscard]] WEFT_ANYWHERE const Carry& prefix() const { return prefixes_[0]; }
 
-  /// Of all the positions, or of nothing if some were not added.
+  /// The total of all the positions, or an empty carry if some were not added.
   [[nodiscard]] WEFT_ANYWHERE const Carry& total() const { return blocks_[Levels]; }
 
  private:
   static constexpr int unroll = Levels < 8 ? 8 : 1;
 
-  // Given that blocks of all smaller sizes end here: no larger one does.
+  // Given that a block of 2^k ends at `position`: whether no larger one does.
   static WEFT_ANYWHERE bool ends_block(std::size_t position, int k) {
     return k == Levels || (position >> k & 1U) == 0;
   }
 
   Carry blocks_[Levels + 1]{};    // the latest whole block of 2^k
-  Carry prefixes_[Levels + 1]{};  // up to the latest multiple of 2^k
+  Carry prefixes_[Levels + 1]{};  // the prefix up to the latest multiple of 2^k
   Carry after_{};
 };
 

@@ -50,7 +50,7 @@ concept wider_sum = (integer<A> || !integer<Wide>) &&
                     (sizeof(Wide) > sizeof(A) ||
                      (integer<Wide> && sizeof(Wide) == sizeof(A) && sizeof(Wide) > sizeof(Element)));
 
-/// A user's operator that is a template works in Wide, which has all the values of A.
+/// Op is a user's generic operator that also works in Wide, which holds all the values of A.
 template <class Op, class Wide, class A>
 concept wider_generic =
     sizeof(Wide) > sizeof(A) && !builtin_operator<Op, A> && integer<Wide> == integer<A> &&

@@ -1,7 +1,9 @@
 // What every view has, and how the engine talks to one. docs/architecture.md has the whole protocol.
 //
-// A view describes a pipeline; its cursor is one thread's state while a tile goes through that pipeline. The
-// engine sweeps over a tile once for each level of carries, and a last time for the sink.
+// A view describes a pipeline. A slot is a position of the pipeline's source, which yields no element if a
+// filter drops it. A cursor is one thread's state while a tile goes through the pipeline, and a sweep is one
+// walk over that thread's slots. The engine sweeps once for each level of carries (see carry.hpp), and a last
+// time for the sink, which consumes the elements.
 #pragma once
 
 #include <ranges>
@@ -14,6 +16,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
+/// What the engine may do with a view. A plan is a view that makes passes of its own, and a cut is a point
+/// where a pipeline's elements are stored in scratch. Resolving a view carries out both.
 struct view_traits {
   int depth = 0;              // levels of carries that must be settled before the elements are known
   int mask_depth = 0;         // ... before it is known which slots hold one
@@ -23,24 +27,24 @@ struct view_traits {
   bool in_memory = false;     // reads a contiguous column
   bool on_device = false;     // the type says that it reads device memory
   bool on_host = false;       // the type says that the host can index it
-  bool stages = false;        // some of what it reads may be host data, which a GPU call stages
+  bool stages = false;        // it may read host data, which a GPU call copies to the device
   bool stores = false;        // resolving it makes passes: it has a plan or a cut
-  bool carries = false;       // there are carries in it, perhaps beneath a plan or a cut
+  bool carries = false;       // it has carries, perhaps beneath a plan or a cut
   bool concurrent = true;     // several threads may use it at once
-  bool forks = false;         // a branch of a zip carries, so other branches may well read the same memory
+  bool forks = false;         // a branch of a zip has a carry, so its branches may read the same memory
   bool masked = false;        // a cursor keeps a bit for each slot
-  bool rounds = false;        // a carry's value depends on how its operands are grouped
+  bool rounds = false;        // a carry depends on how its operands are grouped, as a float sum does
   bool flushes = false;       // elements may follow the last slot: the groups still open there
   int surplus = 0;            // how many more elements than slots there can be
-  int searches = 0;           // expansions in it, whose at() is quick only in order or once they are focused
+  int searches = 0;           // expansions in it, each of which needs a load-balancing search
   bool deferred = false;      // reads the result of a call that has not been waited for
   bool planned = false;       // the extent is unknown until the engine has rebuilt it
-  bool device_sized = false;  // extent() is only a bound, and live() tells a kernel the truth
+  bool device_sized = false;  // extent() is only a bound; a kernel gets the true one from live()
   bool unbounded = false;     // ... and that bound may be unknown_extent
   bool ends = false;          // a cursor can tell that no later slot yields anything: see is_finished()
-  bool open_ended = false;    // ... and the number of elements before that is any up to the extent
+  bool open_ended = false;    // ... and where that happens depends on the data, as in take_while
 
-  /// With what follows from reading `other` as well.
+  /// These traits, for a view that also reads a view with the traits `other`.
   [[nodiscard]] constexpr view_traits reading(const view_traits& other) const {
     view_traits t = *this;
     t.on_device = on_device || other.on_device;
@@ -68,7 +72,7 @@ constexpr view_traits planned_traits(bool dense) {
 
 inline constexpr std::size_t unknown_extent = PTRDIFF_MAX;
 
-/// The slots that one chunk of a pass reads. No chunk reads more than `most`.
+/// The slots that one chunk of a pass over host data reads. No chunk reads more than `most`.
 struct window {
   std::size_t first = 0, count = 0, most = 0;
 
@@ -80,14 +84,14 @@ struct window {
     const std::size_t start = min(first, extent);
     return {start, min(count, extent - start), most};
   }
-  /// Where each slot stands for `size` others, the first `used` of which are read.
+  /// The window in a source that has `size` slots for each of these, the first `used` of which are read.
   [[nodiscard]] constexpr window spread(std::size_t size, std::size_t used) const {
     if (most > unknown_extent / size) return everything();
     return {first * size, count == 0 ? 0 : (count - 1) * size + used, most * size};
   }
 };
 
-/// The slots that hold something, for a kernel to ask.
+/// The true number of slots. If the view is device-sized, only a kernel may ask.
 template <class V>
 WEFT_ANYWHERE std::size_t live_extent(const V& view) {
   if constexpr (V::traits.device_sized) {
@@ -106,8 +110,8 @@ WEFT_ANYWHERE std::size_t most_elements(const V& view) {
   }
 }
 
-/// After a sweep of V's cursor: whether the slots after those that it has met can change nothing. The pass
-/// may then end at any later slot, as if the source did.
+/// After a sweep of V's cursor: whether no later slot can change the result. The pass may then end at any
+/// later slot, as if the source ended there.
 template <class V, class Cursor>
 WEFT_ANYWHERE bool is_finished([[maybe_unused]] const Cursor& cursor) {
   if constexpr (V::traits.ends) {
@@ -117,34 +121,35 @@ WEFT_ANYWHERE bool is_finished([[maybe_unused]] const Cursor& cursor) {
   }
 }
 
-/// Then a call has nothing to do. A deferred range still has its call's error to tell.
+/// Whether a call may return at once. An empty deferred range may still have its call's error to report.
 template <class V>
 WEFT_ANYWHERE bool is_surely_empty(const V& view) {
   return view.extent() == 0 && !V::traits.deferred;
 }
 
-/// Any of a view's elements may be met at any slot.
+/// A random access: any of the view's elements may be used at any slot.
 template <class V>
 element_access anywhere_in(const V& view, bool writes = false) {
   return {view.extent() == unknown_extent ? 1 : view.extent(), writes, false};
 }
 
-/// Touches a view that a pass indexes. One that has to be stored for that is not read in the pass.
+/// Lists the footprints of a view that a pass indexes. A view that must be stored before it can be indexed
+/// has none, since the pass reads the stored copy.
 template <class V, class F>
 void touch_anywhere([[maybe_unused]] const V& view, [[maybe_unused]] F& f) {
   if constexpr (V::traits.indexable || V::traits.planned || V::traits.deferred)
     view.touch(detail::anywhere_in(view), f);
 }
 
-/// The host knows its size, and any part of it is a view too.
+/// The host knows V's size, and any part of V is a view too.
 template <class V>
 concept sliceable = V::traits.indexable && !V::traits.device_sized;
 
-/// A dense view with passes of its own. `write_to(engine, out)` gives all its elements to a resolved output.
+/// A dense plan that can write straight to the output: `write_to(engine, out)` takes a resolved one.
 template <class V>
 concept self_writing = requires { requires V::writes_itself; };
 
-/// The elements of such a view in scratch, for a view that is built on it.
+/// Writes such a plan to scratch, for when it is the source of another view.
 template <class Engine, self_writing V>
 auto written_aside(Engine& engine, const V& view, const typename V::value_type& sample) {
   auto room = engine.room_for(view.extent(), sample);
@@ -152,8 +157,8 @@ auto written_aside(Engine& engine, const V& view, const typename V::value_type& 
   return room;
 }
 
-/// A view with passes of its own once it is rebuilt: `launch(work, out, length cell)` on a GPU, and
-/// `write(engine, out)`, which returns the length, on the CPU. Both write only as far as `out` has room.
+/// A plan that finds its length as it writes, such as a merge. Once rebuilt it has `launch(work, out, length
+/// cell)` for a GPU and `write(engine, out)`, which returns the length, for the CPU. Both stop at out's end.
 template <class V>
 concept self_counting = requires { requires V::counts_itself; };
 
@@ -162,13 +167,13 @@ struct past_end {};
 
 /// What a sweep is for.
 enum class purpose {
-  carry,    // sums the carries of its level; the rest are last sweeps
+  carry,    // totals the carries of one level; the other three are for the last sweep
   read,     // the sink takes values
-  visit,    // the sink may change the elements, so it needs the real ones
+  visit,    // the sink may change the elements, so it needs references to the originals
   compact,  // the sink writes over the tile while it sweeps
 };
 
-/// One walk over a tile's slots, with the carries below Level settled.
+/// One walk over a thread's slots, with the carries below Level known. Site is on_host or on_device.
 template <class Site, int Level, purpose Purpose>
 struct sweep {
   using site = Site;
@@ -229,13 +234,13 @@ template <class R>
 using member_reference_t = std::conditional_t<std::is_lvalue_reference_v<R>, R, std::remove_cvref_t<R>>;
 
 struct view_tag : std::ranges::view_base {
-  /// The default is for a view that reads no memory, or has stored all that it needs before anything is
-  /// written.
+  /// Lists no footprints (see footprint.hpp). That is right for a view that reads no memory, or has stored
+  /// all that it needs before anything is written.
   template <class F>
   static void touch(const element_access& /*at*/, F& /*f*/) {}
 };
 
-/// What a grouping view gives: not yet a view, but the subject of a per-group one.
+/// The base of a range of groups, which is not a view until a per-group view is applied to it.
 struct groups_tag {};
 
 template <class G>

@@ -63,7 +63,7 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
     this->visit_resolved(resolve(view), f);
   }
 
-  /// Lets `change(engine, the resolved view)` work on the view in place. Counts: returns its size.
+  /// Lets `change(engine, the resolved view)` work on the view in place. If Counts, returns the view's size.
   template <bool Counts, class View, class Change>
   WEFT_ANYWHERE auto update(const View& view, const Change& change) const {
     const auto data = resolve(view);
@@ -179,8 +179,7 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
     for_each(view, f);
   }
 
-  /// Whether threads that each take whole jobs of these sizes would all be kept busy, or one thread is
-  /// enough.
+  /// Whether a loop that gives each thread whole segments of these sizes is balanced, or too small to matter.
   template <class Sizes>
   bool shares_evenly(const Sizes& sizes, std::size_t total) const {
     const std::size_t shares = 4 * static_cast<std::size_t>(cpu_threads());
@@ -238,7 +237,7 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
     }
   }
 
-  // A vector initialises its elements on one thread. Most of that time is page faults, which all can take.
+  // A vector initialises its elements on one thread, mostly in page faults, so all threads take those first.
   template <class T, class Allocator>
   static void grow(std::vector<T, Allocator>& v, std::size_t size) {
     if (size <= v.size()) return;

@@ -1,4 +1,4 @@
-// How the CPU's threads get past a filter without branching on its answers, which no predictor can foresee.
+// Lets the CPU's threads run a filter without branching on its predicate, which would often be mispredicted.
 #pragma once
 
 #include <weft/engine/tuning.hpp>
@@ -8,7 +8,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The filter that a view ends in, but for a step that takes a member, as `unique` and `take` have.
+/// The filter that a view ends in, perhaps followed by taking a tuple's member, as in `unique` and `take`.
 template <class View>
 struct last_filter {
   static constexpr bool exists = false;
@@ -38,10 +38,10 @@ struct listing_tile : direct_tile<tuning::cpu_tile_most> {};
 using listed_slot = std::uint16_t;
 static_assert(tuning::cpu_tile_most <= 1U << 16U);
 
-/// After list(), it is given only slots that it keeps, and so passes everything on.
+/// The cursor of that filter. After list() it is given only the slots that it keeps, so it tests nothing.
 template <class V, class Pred>
 class listing_cursor : public filter_view<V, Pred>::template cursor<listing_tile> {
-  using asking = typename filter_view<V, Pred>::template cursor<listing_tile>;
+  using filter_cursor = typename filter_view<V, Pred>::template cursor<listing_tile>;
 
   struct counted {
     unsigned kept = 0;
@@ -49,16 +49,16 @@ class listing_cursor : public filter_view<V, Pred>::template cursor<listing_tile
   };
 
  public:
-  using asking::asking;
+  using filter_cursor::filter_cursor;
 
   /// Asks the predicate about every slot, and returns how many it has listed.
   WEFT_INLINE_HOST std::size_t list(std::size_t slots, listed_slot* kept) {
     constexpr sweep<on_host, 0, purpose::read> once;
-    asking::begin(once);
+    filter_cursor::begin(once);
     std::size_t count = 0;
     for (std::size_t i = 0; i < slots; ++i) {
       bool holds = false;
-      asking::push(once, i, [&holds](const auto& /*x*/) { holds = true; });
+      filter_cursor::push(once, i, [&holds](const auto& /*x*/) { holds = true; });
       kept[count] = static_cast<listed_slot>(i);
       count += static_cast<std::size_t>(holds);
     }
@@ -84,7 +84,8 @@ struct cursor_of<filter_view<V, Pred>, listing_tile> {
   using type = listing_cursor<V, Pred>;
 };
 
-/// A cursor derives from that of its source, unless it is a zip's, whose branches have no filters.
+/// The pipeline has a listing_cursor. Cursors derive from their sources', so they inherit list(). A zip's
+/// does not, but its branches have no filters.
 template <class Cursor>
 concept lists_slots = requires(Cursor& cursor, listed_slot* kept) { cursor.list(0, kept); };
 

@@ -1,4 +1,4 @@
-// The CPU's scratch.
+// An array on the heap, which is the CPU's scratch memory.
 #pragma once
 
 #include <weft/stream/trace.hpp>

@@ -1,5 +1,5 @@
-// How a CPU tile learns the total of those before it. Each tile posts its own, and each thread joins all the
-// posts for itself, in order. So no tile waits for another's wait, and every run groups the operands alike.
+// The CPU's look-back. Each tile publishes its aggregate, and each thread joins all the aggregates for
+// itself, in order. So a tile never waits for another's look-back, and every run groups the operands alike.
 #pragma once
 
 #include <weft/engine/cpu/tile_records.hpp>
@@ -19,16 +19,17 @@ struct cpu_tile_states {
   tile_records<state> states;
 };
 
-/// One thread's total of the posts so far.
+/// One thread's running total of the published aggregates.
 template <class T, class Total = T>
 class cpu_look_back {
  public:
   cpu_look_back(cpu_tile_states<T>& shared, Total seed = {}) : shared_(&shared), total_(std::move(seed)) {}
 
-  /// Posts `own`, calls `add(total, tile, its post)` for each tile up to this one that the total lacks, and
-  /// returns what the last call does. A thread that is alone may pass its one tile in pieces.
+  /// Publishes `own`, calls `add(total, tile, its aggregate)` for each tile through this one that the total
+  /// lacks, and returns the last call's result. A team of one thread may call this for each piece of its
+  /// tile.
   template <class Add>
-  WEFT_INLINE_HOST auto pass(std::size_t tile, const T& own, const Add& add) {
+  WEFT_INLINE_HOST auto publish_and_join(std::size_t tile, const T& own, const Add& add) {
     if (!shared_->team.alone()) {
       detail::overwrite(shared_->states[tile].value, own);
       shared_->states[tile].published.store(true, std::memory_order_release);
@@ -43,8 +44,8 @@ class cpu_look_back {
 
   /// The same for counts. Returns the sum of the earlier ones.
   T place(std::size_t tile, const T& own) {
-    return pass(tile, own,
-                [](T& sum, std::size_t /*tile*/, const T& n) { return std::exchange(sum, sum + n); });
+    return publish_and_join(
+        tile, own, [](T& sum, std::size_t /*tile*/, const T& n) { return std::exchange(sum, sum + n); });
   }
 
  private:

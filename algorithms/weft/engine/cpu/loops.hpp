@@ -56,7 +56,7 @@ class cpu_loops {
     }
   }
 
-  /// Of a view of bools that is concurrent: the first slot that yields true, and of which `confirm` holds; or
+  /// Returns the first slot of a concurrent view of bools that yields true and satisfies `confirm`, or
   /// no_slot.
   template <class View, class... Confirm>
   std::size_t search_resolved(const View& hits, const Confirm&... confirm) const {

@@ -6,7 +6,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A place in the CPU's scratch. It needs no default constructor of T.
+/// One element of a move_buffer. It needs no default constructor of T.
 template <class T>
 class buffer_slot {
  public:

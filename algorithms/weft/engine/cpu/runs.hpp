@@ -6,12 +6,12 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Nobody can tell whether it is assigned or its bytes are copied, or how often.
+/// A program cannot tell whether a T is assigned or its bytes are copied, or how often.
 template <class T>
 concept bytewise = std::is_trivial_v<T> && std::is_trivially_copy_constructible_v<T> &&
                    std::is_trivially_copy_assignable_v<T> && !std::is_volatile_v<T>;
 
-/// ... and a copy costs less than a mispredicted branch.
+/// A bytewise T so small that a copy costs less than a mispredicted branch.
 template <class T>
 concept lightweight = bytewise<T> && sizeof(T) <= tuning::cpu_lightweight_bytes;
 
@@ -43,7 +43,7 @@ std::size_t fitting(const Out& out, std::size_t position, std::size_t count) {
   return min(count, out.extent() - min(position, out.extent()));
 }
 
-/// Whether the output would only push itself out of the caches.
+/// Whether the output is too large to stay in cache, and so is written with non-temporal stores.
 template <class Out>
 bool is_streamed(const Out& out) {
   return out.extent() >= tuning::cpu_stream_bytes / sizeof(typename Out::value_type);
@@ -51,7 +51,8 @@ bool is_streamed(const Out& out) {
 
 /// Writes `count` elements from `position` on. `fill(to, done, n)` puts the next n of them at `to`.
 template <lightweight T, class Out, class Fill>
-WEFT_INLINE_HOST inline void put_made(const Out& out, std::size_t position, std::size_t count, Fill&& fill) {
+WEFT_INLINE_HOST inline void put_generated(const Out& out, std::size_t position, std::size_t count,
+                                           Fill&& fill) {
   constexpr std::size_t run = tuning::cpu_run_bytes / sizeof(T);
   alignas(simd::line_bytes) T buffer[run];
   for (std::size_t done = 0, n = 0; done < count; done += n) {
@@ -89,14 +90,14 @@ void put_run(const Out& out, std::size_t position, const T* from, std::size_t co
   }
 }
 
-/// Collects a tile's elements on one or more sides, each in order.
+/// Compacts a tile's elements in order, into a buffer for each side: one for a filter, two for a partition.
 template <lightweight T, std::size_t Sides = 1>
 class collector {
  public:
   /// A thread that is alone takes its tile in pieces of at most this many slots.
   static constexpr std::size_t piece = tuning::cpu_tile_most;
 
-  /// For a view of these traits and this extent. Flushing closes at most a group a level.
+  /// Sized for a view of these traits and this extent. A flush adds at most one element for each level.
   collector(const view_traits& traits, std::size_t extent)
       : room_(min(extent, piece) + static_cast<std::size_t>(traits.depth + traits.surplus) +
               simd::compress_slack),
@@ -104,14 +105,14 @@ class collector {
 
   [[nodiscard]] T* data(std::size_t side = 0) const { return buffer_.data() + side * room_; }
 
-  /// Takes the piece from slot `first` on, and returns the size of each side. `sort(x, value)` sets the value
-  /// to keep of an element, and returns its side.
-  template <class Tile, class Sort>
+  /// Collects the piece from slot `first` on, and returns the size of each side. `classify(x, value)` sets
+  /// the value to store for an element, and returns its side.
+  template <class Tile, class Classify>
   WEFT_INLINE_HOST std::array<std::size_t, Sides> take(const Tile& tile, std::size_t first,
-                                                       const Sort& sort) const {
-    return take_marked(tile, first, sort, [&](std::size_t slot, T& value, std::uint8_t& mark) {
+                                                       const Classify& classify) const {
+    return take_marked(tile, first, classify, [&](std::size_t slot, T& value, std::uint8_t& mark) {
       tile.push(slot, [&](auto&& x) {
-        mark = static_cast<std::uint8_t>(1 + sort(std::forward<decltype(x)>(x), value));
+        mark = static_cast<std::uint8_t>(1 + classify(std::forward<decltype(x)>(x), value));
       });
     });
   }
@@ -125,15 +126,15 @@ class collector {
     if constexpr (last_filter<View>::exists && std::same_as<typename View::value_type, T>) {
       // Dropped elements are copied too, or a loop that does not vectorise would branch.
       return take_marked(tile, first, convert, [&](std::size_t slot, T& value, std::uint8_t& mark) {
-        tile.offer(slot,
-                   [&](auto& x, bool kept) { convert(x, value), mark = static_cast<std::uint8_t>(kept); });
+        tile.push_unfiltered(
+            slot, [&](auto& x, bool kept) { convert(x, value), mark = static_cast<std::uint8_t>(kept); });
       })[0];
     } else {
       return take(tile, first, convert)[0];
     }
   }
 
-  /// The same for `count` slots that all hold one.
+  /// The same for `count` slots of a dense view.
   template <class Tile>
   WEFT_INLINE_HOST void take_dense(const Tile& tile, std::size_t first, std::size_t count) const {
     T* const to = data();
@@ -143,9 +144,10 @@ class collector {
 
  private:
   // Every slot gets a value and a mark: its side plus one, or 0 if it is empty. So the loop needs no branch.
-  template <class Tile, class Sort, class Note>
+  template <class Tile, class Classify, class Note>
   WEFT_INLINE_HOST std::array<std::size_t, Sides> take_marked(const Tile& tile, std::size_t first,
-                                                              const Sort& sort, const Note& note) const {
+                                                              const Classify& classify,
+                                                              const Note& note) const {
     constexpr std::size_t run = tuning::cpu_run_bytes / 4;
     alignas(simd::line_bytes) T values[run];
     alignas(simd::line_bytes) std::uint8_t marks[run];
@@ -167,7 +169,7 @@ class collector {
     if (end == tile.size) {
       tile.flush([&](auto&& x) {
         T value = T();
-        const auto side = static_cast<std::size_t>(sort(std::forward<decltype(x)>(x), value));
+        const auto side = static_cast<std::size_t>(classify(std::forward<decltype(x)>(x), value));
         data(side)[sizes[side]++] = value;
       });
     }

@@ -12,7 +12,7 @@ constexpr bool are_numbers(type_list<T...> /*columns*/) {
   return (std::is_arithmetic_v<T> && ...);
 }
 
-/// A search of it probably vectorises, if it need not stop at once.
+/// A search of the view probably vectorises, if it tests a run of slots before it branches.
 template <class View>
 concept searched_in_runs = View::traits.dense && View::traits.depth == 0 && View::traits.in_memory &&
                            detail::are_numbers(typename View::columns{});
@@ -21,7 +21,7 @@ struct confirm_any {
   bool operator()(std::size_t /*slot*/) const { return true; }
 };
 
-/// Notes the answers for a run of slots before it looks at them. The runs double, so an early find wastes
+/// Stores the answers for a run of slots, and then looks for a hit. The runs double, so an early hit wastes
 /// little.
 template <class Tile, class Confirm>
 WEFT_INLINE_HOST inline std::size_t first_in_runs(const Tile& tile, Confirm& confirm) {
@@ -31,7 +31,7 @@ WEFT_INLINE_HOST inline std::size_t first_in_runs(const Tile& tile, Confirm& con
   const auto* const bytes = reinterpret_cast<const std::uint8_t*>(hits);
   for (std::size_t first = 0, count = 0; first < tile.size; first += count) {
     count = min(std::clamp(first, tuning::cpu_search_least, std::size(hits)), tile.size - first);
-    std::exception_ptr error;  // counts only if no find comes before it
+    std::exception_ptr error;  // rethrown only if no hit comes before it
     std::size_t asked = 0;
     try {
       for (; asked < count; ++asked) tile.push(first + asked, [&](bool hit) { hits[asked] = hit ? 1 : 0; });
@@ -48,7 +48,7 @@ WEFT_INLINE_HOST inline std::size_t first_in_runs(const Tile& tile, Confirm& con
 }
 
 template <class Tile>
-WEFT_INLINE_HOST inline std::size_t first_in_turn(const Tile& tile, std::size_t slots) {
+WEFT_INLINE_HOST inline std::size_t first_one_by_one(const Tile& tile, std::size_t slots) {
   bool found = false;
   auto note = [&found](bool hit) { found = found || hit; };
   for (std::size_t i = 0; i < tile.size; ++i) {
@@ -72,7 +72,7 @@ std::size_t first_slot_on_threads(const View& hits, const Confirm& confirm = {})
       if constexpr (searched_in_runs<View> || !std::same_as<Confirm, confirm_any>) {
         slot = detail::first_in_runs(tile, own);
       } else {
-        slot = detail::first_in_turn(tile, team.slots_of(tile.id));
+        slot = detail::first_one_by_one(tile, team.slots_of(tile.id));
       }
       if (slot == no_slot) return;
       slot += tile.first;

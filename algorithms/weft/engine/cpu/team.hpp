@@ -1,4 +1,4 @@
-// The threads of one pass on the CPU: how its slots are cut into tiles, who takes which, and when all stop.
+// The threads of one pass on the CPU: how its slots divide into tiles, who takes which, and when all stop.
 #pragma once
 
 #include <algorithm>
@@ -16,10 +16,10 @@
 namespace weft::inline WEFT_ABI::detail {
 
 enum class tiling {
-  any,          // each slot is met once
-  cached,       // a tile is swept again, or kept in a buffer
+  any,          // each slot is read once, so a tile need not fit the cache
+  cached,       // a tile is swept again or buffered, so it must fit the cache
   tree,         // the tiles are blocks of a deterministic pass's tree
-  ending,       // as `cached`, but the pass may end after any tile, so a thread that is alone has tiles too
+  ending,       // as `cached`, but the pass may end after any tile, so even one thread takes tiles
   ending_tree,  // the same for `tree`
 };
 
@@ -31,10 +31,10 @@ constexpr tiling tiling_of(bool buffered = false) {
 
 class cpu_team {
  public:
-  /// Up to `alone_most` slots stay on the calling thread, as one tile.
-  cpu_team(std::size_t extent, tiling kind, std::size_t alone_most = tuning::cpu_tile_least)
+  /// Up to `serial_limit` slots stay on the calling thread, as one tile.
+  cpu_team(std::size_t extent, tiling kind, std::size_t serial_limit = tuning::cpu_tile_least)
       : extent_(extent), slots_(extent) {
-    if (extent > alone_most) share_out(kind);
+    if (extent > serial_limit) share_out(kind);
   }
   /// Tiles of the given size.
   cpu_team(std::size_t extent, std::size_t slots)
@@ -51,8 +51,7 @@ class cpu_team {
   [[nodiscard]] std::size_t first_slot(std::size_t tile) const { return tile * slots_; }
   [[nodiscard]] std::size_t slots_of(std::size_t tile) const { return min(slots_, extent_ - tile * slots_); }
 
-  /// Whether there is another tile for this thread. They are taken in order, so every earlier one is under
-  /// way.
+  /// Takes this thread's next tile, if any. Tiles are taken in order, so every earlier one has been started.
   bool take(std::size_t& tile) {
     if (alone()) {
       tile = next_.load(std::memory_order_relaxed);
@@ -74,7 +73,8 @@ class cpu_team {
     return tile < min(tiles_taken(), stopped_.load(std::memory_order_relaxed));
   }
 
-  /// No later tile is started, and any that waits is given up. Only the earliest stop's `error` counts.
+  /// Stops the pass: no later tile starts, and those that wait are abandoned. The earliest tile's `error` is
+  /// kept.
   void stop_after(std::size_t tile, std::exception_ptr error = {}) {
     const std::scoped_lock lock(stopping_);
     if (tile >= stopped_) return;
@@ -85,8 +85,8 @@ class cpu_team {
     if (error_) std::rethrow_exception(error_);
   }
 
-  /// Waits, on behalf of `tile`, for an earlier one. If that one's thread has lost its core, this gives it
-  /// one.
+  /// Makes `tile` wait for an earlier one. It spins, yields and then sleeps, in case that tile's thread has
+  /// been descheduled and needs this core.
   void await(const std::atomic<bool>& published, std::size_t tile) const {
     for (int polls = 0; !published.load(std::memory_order_acquire);
          polls = min(polls + 1, tuning::cpu_yields)) {
@@ -139,7 +139,7 @@ class thread_buffers {
     for (int thread = 1; thread < team.threads(); ++thread) others_.push_back(make());
   }
 
-  /// Once for each thread.
+  /// Each thread calls this once.
   Buffer take() {
     const std::size_t taken = alone_ ? 0 : taken_++;
     return std::move(taken == 0 ? first_ : others_[taken - 1]);

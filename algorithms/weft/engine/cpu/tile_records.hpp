@@ -10,8 +10,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A pass that may end early may have more tiles than memory has room for, so it gets all but the first
-/// records as it reaches them, in blocks that double. Any other pass has all of them before it starts.
+/// A pass that may end early can have more tiles than fit in memory, so after the first few its records are
+/// allocated on demand, in blocks that double. Any other pass allocates them all before it starts.
 template <class T>
 class tile_records {
  public:

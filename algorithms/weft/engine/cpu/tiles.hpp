@@ -1,5 +1,5 @@
-// Takes a pipeline through the CPU's threads: each takes the next cache-sized tile, sweeps it once a level,
-// and relays that level's carry. An input of one tile stays on the calling thread, and is swept once.
+// Runs a pipeline on the CPU's threads. Each takes the next cache-sized tile, and for each level sweeps it
+// and looks back for the prefix. An input of one tile stays on the calling thread, and is swept once.
 #pragma once
 
 #include <weft/engine/cpu/filters.hpp>
@@ -8,8 +8,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A tile in its last sweep, as a sink gets it. The sink pushes each of its `size` places once and in order,
-/// and then flushes. They are its slots, or those of them that a filter has listed, which may be none.
+/// A tile in its last sweep, as a sink gets it. The sink pushes each place below `size` once, in order, and
+/// then flushes. The places are the tile's slots, or only those that a filter has listed, so `size` may be 0.
 template <class View, class Tile, class Sweep>
 struct swept_tile {
   using view_type = View;
@@ -28,10 +28,10 @@ struct swept_tile {
   WEFT_INLINE_HOST void push(std::size_t place, F&& f) const {
     cursor.push(Sweep{}, slot(place), f);
   }
-  /// Pushes it through the view's last filter, and calls `f(element, whether it is kept)`.
+  /// Calls `f(element, whether it is kept)` for an element that reaches the view's last filter.
   template <class F>
     requires last_filter<View>::exists
-  WEFT_INLINE_HOST void offer(std::size_t place, F&& f) const {
+  WEFT_INLINE_HOST void push_unfiltered(std::size_t place, F&& f) const {
     using ending = last_filter<View>;
     cursor_t<typename ending::view, Tile>& filter = cursor;
     static_cast<cursor_t<typename ending::base, Tile>&>(filter).push(Sweep{}, slot(place), [&](auto&& x) {
@@ -41,7 +41,7 @@ struct swept_tile {
       f(ending::element(x), kept);
     });
   }
-  /// Calls `f(element)` for those that follow the last slot of all.
+  /// Calls `f(element)` for the elements that follow the source's last slot, if this is the last tile.
   template <class F>
   WEFT_INLINE_HOST void flush([[maybe_unused]] F&& f) const {
     if constexpr (View::traits.flushes) {
@@ -55,7 +55,7 @@ struct swept_tile {
   }
 };
 
-/// Tree: the pass is deterministic, and its carries round.
+/// Tree: the pass is deterministic and its carries depend on grouping, so they go through a prefix_tree.
 template <purpose Purpose, bool Tree, class View>
 class cpu_pass {
  public:
@@ -115,7 +115,7 @@ class cpu_pass {
                                          cpu_tile_states<Carry>&... states) noexcept {
     std::size_t id = 0;
     try {
-      // A local copy, which no store can reach. GCC would leave a const one in memory.
+      // No store can alias a local copy, so it stays in registers. GCC would leave a const one in memory.
       View view = shared;
       [[maybe_unused]] tuple<cpu_look_back<Carry, std::conditional_t<Tree, prefix_tree<Carry, 63>, Carry>>...>
           look_backs{states...};
@@ -157,31 +157,31 @@ class cpu_pass {
       constexpr sweep<on_host, Level, purpose::carry> summing;
       tile.cursor.begin(summing);
       for (std::size_t i = 0; i < tile.size; ++i) tile.cursor.probe(summing, tile.slot(i));
-      auto links = chain_at<Level, on_host>(tile.cursor);
+      auto carries = chain_at<Level, on_host>(tile.cursor);
       auto around = weft::get<Level>(look_backs)
-                        .pass(tile.id, links.total(),
-                              [&](auto& prefix, std::size_t id, const auto& own)
-                                  WEFT_INLINE_HOST { return extend(prefix, id, links, own); });
-      links.settle(around.first, around.second);
+                        .publish_and_join(tile.id, carries.total(),
+                                          [&](auto& prefix, std::size_t id, const auto& own)
+                                              WEFT_INLINE_HOST { return extend(prefix, id, carries, own); });
+      carries.settle(around.first, around.second);
       settle_from<Level + 1>(tile, look_backs);
     }
   }
 
   // Joins a tile's carry to those of the earlier tiles, and returns the prefixes before and through it.
-  template <class Links, class Carry>
-  WEFT_INLINE_HOST static std::pair<Carry, Carry> extend(Carry& prefix, std::size_t id, const Links& links,
+  template <class Chain, class Carry>
+  WEFT_INLINE_HOST static std::pair<Carry, Carry> extend(Carry& prefix, std::size_t id, const Chain& carries,
                                                          const Carry& own) {
-    std::pair<Carry, Carry> found{id == 0 ? links.seed() : prefix, {}};
-    detail::overwrite(prefix, links(found.first, own));
+    std::pair<Carry, Carry> found{id == 0 ? carries.seed() : prefix, {}};
+    detail::overwrite(prefix, carries(found.first, own));
     return found;
   }
-  template <class Links, class Carry>
-  static std::pair<Carry, Carry> extend(prefix_tree<Carry, 63>& tree, std::size_t id, const Links& links,
+  template <class Chain, class Carry>
+  static std::pair<Carry, Carry> extend(prefix_tree<Carry, 63>& tree, std::size_t id, const Chain& carries,
                                         const Carry& own) {
-    if (id == 0) tree.begin(links.seed());
+    if (id == 0) tree.begin(carries.seed());
     const Carry before = tree.prefix();
-    tree.add(id, own, links);
-    tree.advance(id, links);
+    tree.add(id, own, carries);
+    tree.advance(id, carries);
     return {before, tree.prefix()};
   }
 };

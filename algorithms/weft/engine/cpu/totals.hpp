@@ -6,8 +6,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Extends `total` by operands that `push(i, f)` gives to f: one for each i below `count` if Dense, else at
-/// most one.
+/// Adds to `total` the operands that `push(i, f)` passes to f, for each i below `count`. Each call passes one
+/// if Dense, and otherwise at most one.
 template <bool Dense, class A, class Op, class Push>
 WEFT_INLINE_HOST inline void absorb_all(const accumulator<A, Op>& sum,
                                         typename accumulator<A, Op>::carry& total, std::size_t count,
@@ -22,7 +22,7 @@ WEFT_INLINE_HOST inline void absorb_all(const accumulator<A, Op>& sum,
       return x;
     };
     if constexpr (std::floating_point<A>) {
-      // No compiler may regroup these. In small trees, which keep the order, the operations overlap.
+      // Compilers may not reassociate floats. A tree of eight keeps their order, yet its operations overlap.
       for (const Op op{}; i + 8 <= count; i += 8) {
         A x[8];
         WEFT_UNROLL_HOST(8)
@@ -35,23 +35,23 @@ WEFT_INLINE_HOST inline void absorb_all(const accumulator<A, Op>& sum,
   } else {
     auto absorb = [&](auto&& x) { sum.absorb(on_host{}, own, std::forward<decltype(x)>(x)); };
     if constexpr (Dense && std::is_arithmetic_v<A>) {
-      if (count != 0) push(i++, absorb);  // the loop then has a total, and nothing to test
+      if (count != 0) push(i++, absorb);  // the total is then never empty, so the loop needs no test
     }
     for (; i < count; ++i) push(i, absorb);
   }
   detail::overwrite(total, std::move(own));
 }
 
-/// Nothing of the user's runs, so an element is known to cost little.
+/// The most elements that stay on one thread: more if no code of the user's runs, since each is then cheap.
 template <class View, class A, class Op>
-inline constexpr std::size_t alone_most =
+inline constexpr std::size_t serial_limit =
     is_span<View> && builtin_operator<Op, A> ? tuning::cpu_bare_alone : tuning::cpu_tile_least;
 
 template <bool Tree, class View, class A, class Op>
 void fold_tiles(const View& view, const accumulator<A, Op>& shared,
                 typename accumulator<A, Op>::carry& total) {
   using carry = typename accumulator<A, Op>::carry;
-  cpu_team team(view.extent(), tiling_of<Tree, View>(), alone_most<View, A, Op>);
+  cpu_team team(view.extent(), tiling_of<Tree, View>(), serial_limit<View, A, Op>);
   const tile_records<carry> later(team, team.tiles() - 1);
   cpu_pass<purpose::read, Tree, View>::run(team, view, [&](const auto& each_tile) WEFT_INLINE_HOST {
     auto sum = shared;
@@ -66,8 +66,8 @@ void fold_tiles(const View& view, const accumulator<A, Op>& shared,
     detail::overwrite(total, shared.join(on_host{}, std::move(total), later[i]));
 }
 
-/// The view is a scan that is quicker over an array of its operands: by vectors, or with no filter to branch
-/// on.
+/// The view is a scan that is quicker if its operands are first put in an array, because the scan then
+/// vectorises or has no filter to branch on.
 template <class View>
 inline constexpr bool scans_runs = false;
 template <class V, lightweight A, class Op, scan_kind Kind>
@@ -103,7 +103,7 @@ void scan_run(const accumulator<A, Op>& sum, const A* from, std::size_t count,
   total = own;
 }
 
-/// As the writes of cpu_writes.hpp. A tile's count and total travel together.
+/// Writes such a scan, with the contract of writes.hpp. One look-back carries a tile's count and total.
 template <class V, class A, class Op, scan_kind Kind, class Out>
 std::size_t write_scanned(const carry_view<V, scan_stage<A, Op, Kind>>& scan, const Out& out) {
   struct counted {
@@ -112,7 +112,7 @@ std::size_t write_scanned(const carry_view<V, scan_stage<A, Op, Kind>>& scan, co
   };
   using buffer = collector<A>;
   const V& view = scan.inner();
-  cpu_team team(view.extent(), tiling_of<false, V>(true), alone_most<V, A, Op>);
+  cpu_team team(view.extent(), tiling_of<false, V>(true), serial_limit<V, A, Op>);
   cpu_tile_states<counted> states(team);
   thread_buffers buffers(team, [&] { return buffer(V::traits, span_of<V, A> ? 0 : view.extent()); });
   std::size_t written = 0;
@@ -135,14 +135,16 @@ std::size_t write_scanned(const carry_view<V, scan_stage<A, Op, Kind>>& scan, co
         }
         if (!team.alone()) {
           detail::total_run(sum, operands, own.count, own.total);
-          at = totals.pass(tile.id, own, [&](counted& all, std::size_t /*tile*/, const counted& next) {
-            return std::exchange(all, {all.count + next.count, sum.join(on_host{}, all.total, next.total)});
-          });
+          at = totals.publish_and_join(
+              tile.id, own, [&](counted& all, std::size_t /*tile*/, const counted& next) {
+                return std::exchange(all,
+                                     {all.count + next.count, sum.join(on_host{}, all.total, next.total)});
+              });
         }
-        detail::put_made<A>(own_out, at.count, detail::fitting(out, at.count, own.count),
-                            [&](A* to, std::size_t done, std::size_t count) {
-                              detail::scan_run<Kind>(sum, operands + done, count, at.total, to);
-                            });
+        detail::put_generated<A>(own_out, at.count, detail::fitting(out, at.count, own.count),
+                                 [&](A* to, std::size_t done, std::size_t count) {
+                                   detail::scan_run<Kind>(sum, operands + done, count, at.total, to);
+                                 });
         at.count += own.count;
       }
       if (tile.last) written = at.count;

@@ -67,10 +67,10 @@ std::size_t write_dense(const View& view, const Out& out) {
       if constexpr (is_span<Out> && lightweight<element> &&
                     (std::same_as<element, value> ||
                      (std::is_arithmetic_v<element> && std::is_arithmetic_v<value>))) {
-        detail::put_made<element>(own, tile.first, tile.size,
-                                  [&](element* to, std::size_t done, std::size_t count) WEFT_INLINE_HOST {
-                                    detail::put_slots(view, tile, done, count, Out(to, count), 0);
-                                  });
+        detail::put_generated<element>(
+            own, tile.first, tile.size,
+            [&](element* to, std::size_t done, std::size_t count)
+                WEFT_INLINE_HOST { detail::put_slots(view, tile, done, count, Out(to, count), 0); });
       } else {
         detail::put_slots(view, tile, 0, tile.size, own, tile.first);
       }

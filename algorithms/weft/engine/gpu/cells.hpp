@@ -5,22 +5,23 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Reports: the host will not work the value out by itself, so it is put even for an empty input. Into is the
-/// type of the target of .into(), or void.
+/// Reports: the host will not work the value out by itself, so a kernel must store it even for an empty
+/// input. Into is the type of the target of .into(), or void.
 template <class T, bool Reports = false, class Into = void>
 struct result_cell {
   static constexpr bool reports = Reports;
 
   T* own;
-  Into* users = nullptr;
+  Into* target = nullptr;
 
   WEFT_DEVICE_INLINE void put(const T& value) const {
     std::construct_at(own, value);
-    if constexpr (!std::is_void_v<Into>) std::construct_at(users, static_cast<Into>(value));
+    if constexpr (!std::is_void_v<Into>) std::construct_at(target, static_cast<Into>(value));
   }
 };
 
-/// For a call that does not wait, and so cannot compare the length with the room itself.
+/// The length of a call that does not wait. The host cannot check it against the output's size, so put()
+/// does.
 template <class Into>
 struct length_cell : result_cell<std::size_t, true, Into> {
   std::size_t room;
@@ -37,7 +38,7 @@ struct no_cell {
   WEFT_DEVICE_INLINE static void put(std::size_t /*count*/) {}
 };
 
-/// A kernel for one thread.
+/// A single-thread kernel that stores a length which the host knows.
 template <class Cell>
 struct put_length {
   Cell cell;

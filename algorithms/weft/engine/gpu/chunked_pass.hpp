@@ -16,7 +16,8 @@ inline std::size_t& most_chunk_bytes() {
   return bytes;
 }
 
-/// How a view is to be resolved: without `columns`, all its host data is staged.
+/// How a view is to be resolved. With `columns`, only the host data behind `slots` is copied to the device;
+/// without, all of it is.
 struct request {
   request(intent what = intent::read, host_columns* through = nullptr, window part = window::everything())
       : mode(what), columns(through), slots(part) {}
@@ -36,67 +37,67 @@ class chunked_pass : public pass_part {
   chunked_pass(const chunked_pass&) = delete;
   chunked_pass& operator=(const chunked_pass&) = delete;
   ~chunked_pass() {
-    if (!links_) return;
-    for (const queue* link : {&links_->up, &links_->down}) {
+    if (!queues_) return;
+    for (const queue* copier : {&queues_->up, &queues_->down}) {
       try {  // if an exception is passing, copies may be under way
-        state_of(*link).wait();
+        state_of(*copier).wait();
       } catch (...) {  // NOLINT(bugprone-empty-catch): that exception tells the cause
       }
     }
   }
 
-  // First the source and the output are resolved with these, which stage nothing.
+  // The source and the output are first resolved with these, which measure their host data and copy none.
   request measured_input(intent mode) { return {mode, &inputs_, {0, 1, 1}}; }
   request measured_output() { return {intent::overwrite, &outputs_, {0, 1, 1}}; }
 
   /// Then, if it is worth it, the slots are divided into chunks that are multiples of `unit`.
   void divide(std::size_t extent, std::size_t unit) {
-    if (extent == 0 || inputs_.bytes + outputs_.bytes <= host_columns::turns * chunk_bytes_) return;
+    if (extent == 0 || inputs_.bytes + outputs_.bytes <= host_columns::buffer_count * chunk_bytes_) return;
     extent_ = extent;
     size_ = max(chunk_bytes_ / (inputs_.slot_bytes + outputs_.slot_bytes) / unit, 1) * unit;
     last = min(size_, extent);
     work_.stream().wait();  // earlier work may be writing pinned memory
-    links_.emplace(links{});
+    queues_.emplace(copy_queues{});
   }
 
-  [[nodiscard]] bool is_divided() const { return links_.has_value(); }
+  [[nodiscard]] bool is_divided() const { return queues_.has_value(); }
   [[nodiscard]] bool is_last() const { return !is_divided() || last == extent_ || stopped; }
 
-  /// For the source of the first chunk, and after each launch of the next.
+  /// The request that resolves the next chunk's source, and so starts its upload.
   request next_input(intent mode) {
     if (!is_divided()) return {mode};
-    inputs_.open(opened_, links_->up.native());
+    inputs_.open(opened_, queues_->up.native());
     return {mode, &inputs_, window{opened_++ * size_, size_, size_}.within(extent_)};
   }
 
-  /// For the output of this chunk, which may have `surplus` more elements than slots.
+  /// The request that resolves this chunk's output, which may have `surplus` more elements than slots.
   request output(std::size_t surplus) {
     if (!is_divided()) return {intent::overwrite};
-    if (outputs_.uploads) deliver();  // windows of an output that is read too may overlap
+    if (outputs_.uploads) finish_download();  // windows of an output that is read too may overlap
     outputs_.open(chunk_, work_.stream().stream);
     return {intent::overwrite, &outputs_, {written_, last - first + surplus, size_ + surplus}};
   }
 
-  /// Before a chunk's launch.
+  /// Makes the call's stream wait for the chunk's upload. It comes before the launch.
   void await_input() {
-    if (is_divided()) work_.mark(links_->up.native())->hold_back(work_.stream().stream);
+    if (is_divided()) work_.mark(queues_->up.native())->hold_back(work_.stream().stream);
   }
 
-  /// After it: sends the chunk's changes home, and goes on to the next if there is one.
+  /// After the launch: starts the download of the chunk's changes, and returns whether another chunk follows.
   bool advance() {
     if (!is_divided()) return false;
     const bool ends = is_last();
     work_.wait();
     const std::size_t written = std::exchange(written_, count != nullptr ? *count : last);
     for (host_columns* columns : {&inputs_, &outputs_})
-      columns->download(chunk_, written_ - written, links_->down.native());
-    auto sent = work_.mark(links_->down.native());
-    deliver();
+      columns->download(chunk_, written_ - written, queues_->down.native());
+    auto sent = work_.mark(queues_->down.native());
+    finish_download();
     downloaded_ = std::move(sent);
     ++chunk_;
     first = last;
     last = min(last + size_, extent_);
-    if (ends) deliver();
+    if (ends) finish_download();
     return !ends;
   }
 
@@ -106,21 +107,21 @@ class chunked_pass : public pass_part {
   bool stopped = false;
 
  private:
-  struct links {
+  struct copy_queues {
     queue up, down;
   };
 
   // Finishes the download of the chunk before this one.
-  void deliver() {
+  void finish_download() {
     if (!downloaded_) return;
     std::exchange(downloaded_, nullptr)->wait();
-    for (host_columns* columns : {&inputs_, &outputs_}) columns->deliver(chunk_ - 1);
+    for (host_columns* columns : {&inputs_, &outputs_}) columns->finish_download(chunk_ - 1);
   }
 
   workspace& work_;
   std::size_t chunk_bytes_;
   host_columns inputs_, outputs_;
-  std::optional<links> links_;
+  std::optional<copy_queues> queues_;
   std::unique_ptr<const marker> downloaded_;
   std::size_t extent_ = 0, size_ = 0, chunk_ = 0, opened_ = 0, written_ = 0;
 };

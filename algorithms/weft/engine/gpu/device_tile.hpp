@@ -11,10 +11,11 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// V's elements lie somewhere, and may be changed there.
+/// V's elements are references, through which the originals may be changed.
 template <class V>
 concept refers = !std::same_as<typename V::reference, typename V::value_type>;
 
+/// The cursor of a leaf view. It loads the warp's run of that column into shared memory, and reads it there.
 template <class V, class Shape>
 class shared_leaf : public direct_leaf<V> {
   using T = typename V::value_type;
@@ -32,7 +33,7 @@ class shared_leaf : public direct_leaf<V> {
         return reinterpret_cast<const std::byte*>(view.data() + i);
       };
       const std::size_t ahead = tile.warp_first() + Shape::prefetch_slots;
-      if (Shape::prefetch_slots != 0 && ahead + Shape::warp_slots <= min(view.extent(), tile.horizon()))
+      if (Shape::prefetch_slots != 0 && ahead + Shape::warp_slots <= min(view.extent(), tile.resident_end()))
         warp_prefetch(tile.warp(), bytes_at(ahead), run_bytes);
       auto* to = reinterpret_cast<std::byte*>(column);
       const std::byte* from = bytes_at(tile.warp_first());
@@ -44,7 +45,7 @@ class shared_leaf : public direct_leaf<V> {
         load_each(view, tile, column);
       }
     } else if constexpr (V::traits.searches > 0) {
-      if (tile.warp_valid() != 0) load_each(focus_on<Tile, Shape::searches>{tile}(view), tile, column);
+      if (tile.warp_valid() != 0) load_each(load_balancer<Tile, Shape::searches>{tile}(view), tile, column);
     } else {
       load_each(view, tile, column);
     }
@@ -84,7 +85,8 @@ class shared_leaf : public direct_leaf<V> {
   registers<T, Shape::group> groups_[Shape::groups];
 };
 
-/// An element too large for shared memory. It is copied, since an in-place call may overwrite the original.
+/// A leaf whose element is too large for shared memory. The thread keeps a copy, since an in-place call may
+/// overwrite the original.
 template <class V>
 class held_leaf : public direct_leaf<V> {
  public:
@@ -117,11 +119,11 @@ class device_tile {
 
   static constexpr int tree_levels = Shape::tree_levels;
 
-  /// This warp's run starts at `first`, and nothing is taken from `end` on. From `horizon` on, the
+  /// This warp's run starts at `first`, and nothing is taken from `end` on. From `resident_end` on, the
   /// columns may not be on the device yet.
   WEFT_DEVICE_INLINE device_tile(std::size_t id, std::size_t first, std::size_t end,
-                                 std::size_t horizon = SIZE_MAX)
-      : id_(id), end_(end), horizon_(horizon) {
+                                 std::size_t resident_end = SIZE_MAX)
+      : id_(id), end_(end), resident_end_(resident_end) {
     const auto warp_id = static_cast<unsigned>(warp().id());
     warp_first_ = min(first, end);
     warp_valid_ = static_cast<unsigned>(min(end - warp_first_, Shape::warp_slots));
@@ -141,7 +143,7 @@ class device_tile {
   WEFT_DEVICE_INLINE static unsigned lane() { return static_cast<unsigned>(warp().thread_id()); }
 
   WEFT_DEVICE_INLINE std::size_t id() const { return id_; }
-  WEFT_DEVICE_INLINE std::size_t horizon() const { return horizon_; }
+  WEFT_DEVICE_INLINE std::size_t resident_end() const { return resident_end_; }
   WEFT_DEVICE_INLINE std::size_t warp_first() const { return warp_first_; }
   WEFT_DEVICE_INLINE unsigned warp_valid() const { return warp_valid_; }
   WEFT_DEVICE_INLINE std::size_t first() const { return warp_first_ + lane_offset(); }
@@ -184,7 +186,7 @@ class device_tile {
     }
   }
 
-  /// Calls `each(slot)` for this thread's real slots in order, and `after(group)` at the end of each group.
+  /// Calls `each(slot)` for this thread's valid slots in order, and `after(group)` at the end of each group.
   template <class Each, class After>
   WEFT_DEVICE_INLINE void walk(Each each, After after) const {
     if (valid() == Shape::items) {
@@ -198,8 +200,8 @@ class device_tile {
     walk(each, [](unsigned) {});
   }
 
-  /// Calls `next(element)` for each element of this thread's slots, and for those that follow the last slot
-  /// of all.
+  /// Calls `next(element)` for each element of this thread's slots, and for any that follow the source's
+  /// last.
   template <class Cursor, class Sweep, class Next>
   WEFT_DEVICE_INLINE void push_all(Cursor& cursor, Sweep s, const Next& next) const {
     walk([&](unsigned slot) { cursor.push(s, slot, next); });
@@ -218,7 +220,7 @@ class device_tile {
     WEFT_UNROLL_BY(Unroll)
     for (unsigned g = 0; g < Shape::groups; ++g) {
       if (!within(static_cast<int>(g * Shape::group), valid)) {
-        if constexpr (Unroll == 1) break;  // which would keep the compiler from unrolling it whole
+        if constexpr (Unroll == 1) break;  // a break would prevent full unrolling
         continue;
       }
       WEFT_UNROLL
@@ -229,7 +231,7 @@ class device_tile {
     }
   }
 
-  std::size_t id_, end_, horizon_;
+  std::size_t id_, end_, resident_end_;
   std::size_t warp_first_;
   unsigned warp_valid_;
   std::byte* region_ = nullptr;

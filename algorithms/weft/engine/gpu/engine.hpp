@@ -12,7 +12,8 @@ inline constexpr bool zips_like = false;
 template <class... V, class... T>
 inline constexpr bool zips_like<zip_view<V...>, tuple<T...>> = sizeof...(V) == sizeof...(T);
 
-/// Assigning to Out reads what was there, so host data would have to be staged past what is written.
+/// Assigning to Out reads the old element, so a host output must be copied to the device first. A filtered
+/// view is then stored first, so that only as much of the output is copied as will be written.
 template <class Out, class Value>
 inline constexpr bool reads_target = is_span<Out> && !replaces_bytes<Out, Value>;
 template <class... V, class... T>
@@ -91,7 +92,7 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     return finish();
   }
 
-  /// Lets `change(passes, the resolved view)` work on the view in place. Counts: returns its size.
+  /// Lets `change(passes, the resolved view)` work on the view in place. If Counts, returns the view's size.
   template <bool Counts, class View, class Change>
   auto update(const View& view, const Change& change) {
     const auto data = resolve(view, intent::update);
@@ -103,7 +104,7 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     }
   }
 
-  /// Ends a call that has no result. `written` elements of a staged output are copied back.
+  /// Ends a call that has no result. If the output is host data, `written` elements are copied back to it.
   auto finish([[maybe_unused]] std::size_t written = 0) {
     if constexpr (Waits) {
       this->staged().write_back(written);
@@ -163,7 +164,7 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     return most;
   }
 
-  // As much of `out` as may be written, where a kernel can write it.
+  // Resolves the first `most` elements of an output, so that a kernel can write them.
   template <class Value, class Out>
   auto target(const Out& whole, std::size_t most, request how = intent::overwrite) {
     const Out out = whole.slice(0, min(whole.extent(), most));
@@ -195,7 +196,7 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
   // Ends a write whose length the host knows.
   auto wrote(std::size_t count, std::size_t room) {
     if constexpr (Waits) {
-      if (count > room) work().wait();  // bad input, if that is the cause, is told first
+      if (count > room) work().wait();  // throws first if bad input was the cause
       require_room(call_scope::name(), count, room);
       if constexpr (!std::is_void_v<Into>)
         work().once(put_length<length_cell<Into>>{length_for(count, room), count});

@@ -1,5 +1,5 @@
-// The host ranges of one pass, on the device a window at a time. A kernel is given an address from which its
-// usual positions lead into the window, so it need not know of windows at all.
+// Copies the host ranges of one pass to and from the device, a window at a time. A kernel gets a pointer that
+// is offset so that its usual indices fall in the window's buffer, so it need not know of windows.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +16,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// One thread cannot copy as fast as the link does.
+/// A parallel memcpy, since one thread cannot keep up with the bus to the device.
 inline void copy_on_threads(void* to, const void* from, std::size_t bytes) {
   constexpr std::size_t piece = tuning::stream_piece_bytes;
   std::atomic<std::size_t> next{0};
@@ -31,21 +31,21 @@ inline void copy_on_threads(void* to, const void* from, std::size_t bytes) {
 class host_columns {
  public:
   /// One window is being filled, one computed on, and one emptied.
-  static constexpr std::size_t turns = 3;
+  static constexpr std::size_t buffer_count = 3;
 
-  /// Ranges of fewer than `least_bytes` are staged whole.
+  /// Ranges of fewer than `least_bytes` are copied to the device whole.
   host_columns(workspace& work, staging& whole, std::size_t least_bytes)
       : work_(work), whole_(whole), least_bytes_(least_bytes) {}
 
-  // Until the first open(), the ranges that are reached are only measured.
+  // Until the first open(), reach() and reach_through_host() only measure their ranges, into these.
   std::size_t bytes = 0;       // of those that would go by windows
   std::size_t slot_bytes = 0;  // ... for each slot of the pass
   bool uploads = false;        // whether any of them is read
 
-  /// The same ranges are then reached in the same order, and are copied to the device on `stream`.
+  /// Starts a chunk. The same ranges must then be reached in the same order, and are uploaded on `stream`.
   void open(std::size_t chunk, native_stream stream) {
     measuring_ = false;
-    turn_ = chunk % turns;
+    current_ = chunk % buffer_count;
     stream_ = stream;
     reached_ = 0;
   }
@@ -87,7 +87,7 @@ class host_columns {
   /// Starts to copy a chunk's changes back, of which an output has `written` elements.
   void download(std::size_t chunk, std::size_t written, native_stream stream) {
     for (column& c : columns_) {
-      buffer& b = c.buffers[chunk % turns];
+      buffer& b = c.buffers[chunk % buffer_count];
       b.changed = {b.held.first, c.mode == intent::read        ? 0
                                  : c.mode == intent::overwrite ? min(written, b.held.count)
                                                                : b.held.count};
@@ -97,10 +97,10 @@ class host_columns {
     }
   }
 
-  /// Once that copy is done, puts them where they belong.
-  void deliver(std::size_t chunk) {
+  /// Once that copy is done, moves the changes from the pinned bounce buffers to the host ranges.
+  void finish_download(std::size_t chunk) {
     for (column& c : columns_) {
-      buffer& b = c.buffers[chunk % turns];
+      buffer& b = c.buffers[chunk % buffer_count];
       const window changed = std::exchange(b.changed, {});
       if (changed.count == 0 || c.pinned) continue;
       c.write ? c.write(b.bounce, changed)
@@ -123,7 +123,7 @@ class host_columns {
     std::function<void(void*, window)> read{};
     std::function<void(const void*, window)> write{};
     void* whole = nullptr;
-    std::array<buffer, turns> buffers{};
+    std::array<buffer, buffer_count> buffers{};
 
     [[nodiscard]] std::byte* at(const window& w) const { return memory + w.first * element_bytes; }
     [[nodiscard]] std::byte* aligned(std::byte* p) const {
@@ -150,30 +150,31 @@ class host_columns {
     return columns_[reached_++];
   }
 
-  // The address that the column's first element would have, if all of it lay around the window.
+  // Uploads the window, unless an earlier column has the same one. Returns the address that element 0 would
+  // have if the whole column lay around it.
   void* load(column& c, const window& wanted) {
     const window w = wanted.within(c.count);
     const auto same = [&](const column& other) {
-      const window& held = other.buffers[turn_].held;
+      const window& held = other.buffers[current_].held;
       return c.memory != nullptr && other.memory == c.memory && other.mode == c.mode &&
              other.element_bytes == c.element_bytes && held.first == w.first && held.count == w.count &&
-             other.buffers[turn_].device != nullptr;
+             other.buffers[current_].device != nullptr;
     };
-    c.buffers[turn_].held = {};
+    c.buffers[current_].held = {};
     const auto earlier = columns_.begin() + static_cast<std::ptrdiff_t>(reached_ - 1);
-    const auto twin = std::find_if(columns_.begin(), earlier, same);
-    if (twin == earlier) fill(c, w);
-    const auto start = reinterpret_cast<std::uintptr_t>(twin->buffers[turn_].device);
+    const auto duplicate = std::find_if(columns_.begin(), earlier, same);
+    if (duplicate == earlier) fill(c, w);
+    const auto start = reinterpret_cast<std::uintptr_t>(duplicate->buffers[current_].device);
     return reinterpret_cast<void*>(start - w.first * c.element_bytes);  // NOLINT(performance-no-int-to-ptr)
   }
 
   void fill(column& c, const window& w) {
-    buffer& b = c.buffers[turn_];
+    buffer& b = c.buffers[current_];
     if (b.device == nullptr) {
       const std::size_t room = min(w.most, c.count) * c.element_bytes + c.alignment;
       b.device = c.aligned(work_.scratch<std::byte>(room));
       if (!c.pinned) b.bounce = c.aligned(work_.pinned<std::byte>(room));
-      work_.wait();  // an earlier call may have been using them, which only the call's own stream knows
+      work_.wait();  // an earlier call may still use this memory, and the copy streams would not wait
     }
     b.held = w;
     if (c.mode == intent::overwrite || w.count == 0) return;
@@ -187,7 +188,7 @@ class host_columns {
   std::size_t least_bytes_;
   std::vector<column> columns_;
   bool measuring_ = true;
-  std::size_t turn_ = 0, reached_ = 0;
+  std::size_t current_ = 0, reached_ = 0;
   native_stream stream_{};
 };
 

@@ -1,5 +1,6 @@
-// Makes the expansions in a view quick over one warp's run. The warp searches once, together, and sets a bit
-// where each owner starts; a position then finds its owner by counting bits.
+// The load-balancing search, which finds the owner of each position of an expansion: the element that it came
+// from. A warp searches once for its run's first owner, and sets a bit where each later owner starts. A
+// position then finds its owner by counting bits.
 #pragma once
 
 #include <weft/views/detail/expansion.hpp>
@@ -8,25 +9,26 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Of 32 positions.
+/// Which of 32 positions start an owner.
 struct alignas(8) start_bits {
   std::uint32_t here;
   std::uint32_t before;  // how many are set in earlier words
 };
 
+/// An expansion whose at() takes constant time within one warp's run.
 template <class V>
-class focused : public view_interface<focused<V>> {
+class load_balanced : public view_interface<load_balanced<V>> {
  public:
   using value_type = typename V::value_type;
   using reference = value_type;
   using columns = typename V::columns;
   static constexpr view_traits traits = V::traits;
 
-  /// For the `count` elements from `first`, at least one. `bits` has a word for each 32 of the most that
-  /// there can be.
+  /// The whole warp constructs it, for the `count` elements from `first`, at least one. `bits` needs a word
+  /// for each 32 of them.
   template <class Warp, std::size_t Words>
-  WEFT_DEVICE_INLINE focused(Warp w, const V& view, std::size_t first, unsigned count,
-                             start_bits (&bits)[Words])
+  WEFT_DEVICE_INLINE load_balanced(Warp w, const V& view, std::size_t first, unsigned count,
+                                   start_bits (&bits)[Words])
       : view_(view), bits_(bits), first_(first), owner_(last_that(w, view.owner_count(), [&](std::size_t k) {
           return view.start(k) <= view.position(first);
         })) {
@@ -75,9 +77,10 @@ class focused : public view_interface<focused<V>> {
   std::size_t first_, owner_;
 };
 
-/// A map for rebuild(). It leaves a view's tables alone, which are not read in order.
+/// A map for rebuild() that makes each expansion load_balanced. It leaves lookup tables alone, since they are
+/// not read in order.
 template <class Tile, int Most>
-struct focus_on {
+struct load_balancer {
   struct storage {
     start_bits bits[std::size_t{Most}][Tile::shape::threads / config::warp_size]
                    [Tile::shape::warp_slots / 32];
@@ -89,9 +92,9 @@ struct focus_on {
   template <class V>
   WEFT_DEVICE_INLINE auto operator()(const V& view) {
     if constexpr (is_expansion<V>) {
-      auto& bits = hardware::shared<storage, focus_on>().bits[used++][tile.warp().id()];
+      auto& bits = hardware::shared<storage, load_balancer>().bits[used++][tile.warp().id()];
       tile.warp().sync();  // another leaf may have been reading them
-      return focused<V>(tile.warp(), view, tile.warp_first(), tile.warp_valid(), bits);
+      return load_balanced<V>(tile.warp(), view, tile.warp_first(), tile.warp_valid(), bits);
     } else if constexpr (V::traits.searches > 0) {
       return view.rebuild(*this);
     } else {

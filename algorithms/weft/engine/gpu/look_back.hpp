@@ -1,4 +1,4 @@
-// How a GPU tile learns the total of the tiles before it.
+// How GPU tiles combine their aggregates: by decoupled look-back for a scan, and by a tree for a reduction.
 #pragma once
 
 #include <weft/engine/gpu/tile_states.hpp>
@@ -6,26 +6,27 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The total of `seed` and all tiles before `tile`, whose own is `own`. Called by one whole warp of each
-/// tile. A default-constructed T is the total of nothing. `forgets`: `own` is its own prefix already.
+/// Returns the exclusive prefix of `tile` from `seed`, given its aggregate `own`. One whole warp of each tile
+/// calls it. T{} is the identity. `forgets`: earlier tiles cannot change `own`, so it is the inclusive
+/// prefix.
 template <class Warp, class TileStates, class T, class Join>
 WEFT_DEVICE_INLINE T look_back(Warp w, const TileStates& states, unsigned offset, std::size_t tile,
                                const T& seed, const T& own, const Join& join, bool forgets = false) {
   const bool publishes = w.thread_id() == 0 && tile + 1 < states.tiles();
   T before = tile == 0 ? seed : T{};
   if (publishes && (tile != 0 || forgets))
-    states.publish(tile, offset, forgets ? tile_status::prefix : tile_status::own, own);
+    states.publish(tile, offset, forgets ? tile_status::prefix : tile_status::aggregate, own);
   if (!forgets && tile > tuning::look_back_eager_tiles) hardware::sleep(tuning::look_back_nanoseconds);
 
-  // A window of tiles at a time, a lane each, the nearest in the last lane; until one of them has its prefix.
+  // Each lane polls one tile of a window, the last lane the nearest. The window moves back to find a prefix.
   for (std::size_t end = tile; end != 0; end -= Warp::size) {
     const auto back = static_cast<std::size_t>(Warp::size - w.thread_id());
     words<T> bits{};
     lane_mask prefixes = 0;
-    for (tile_status state = tile_status::nothing;; hardware::pause()) {
-      if (state == tile_status::nothing && back <= end) state = states.read(end - back, offset, bits);
+    for (tile_status state = tile_status::invalid;; hardware::pause()) {
+      if (state == tile_status::invalid && back <= end) state = states.read(end - back, offset, bits);
       prefixes = weft::warp_ballot(w, state == tile_status::prefix);
-      const lane_mask missing = weft::warp_ballot(w, state == tile_status::nothing);
+      const lane_mask missing = weft::warp_ballot(w, state == tile_status::invalid);
       if (missing == 0 || prefixes > missing) break;  // what lies behind the nearest prefix is not needed
     }
     const bool needed = prefixes >> w.thread_id() <= 1;
@@ -37,8 +38,8 @@ WEFT_DEVICE_INLINE T look_back(Warp w, const TileStates& states, unsigned offset
   return before;
 }
 
-/// Combines the tiles' totals in order, as a tree whose every node is done by the last tile under it. Called
-/// by one whole warp of each tile, with `total` in its first lane. The last tile alone gets true, and the
+/// Combines the tiles' totals in order, as a tree in which the last tile under a node computes that node. One
+/// whole warp of each tile calls it, with `total` in its first lane. Only the last tile gets true, and the
 /// result.
 template <class Warp, class T, class Join>
 WEFT_DEVICE_INLINE bool combine_tiles(Warp w, const tile_states& states, unsigned offset, std::size_t tile,
@@ -46,13 +47,14 @@ WEFT_DEVICE_INLINE bool combine_tiles(Warp w, const tile_states& states, unsigne
   const bool last = tile + 1 == states.tiles();
   const auto lane = static_cast<std::size_t>(w.thread_id());
   for (std::size_t node = tile, span = 1; node != 0; node /= Warp::size, span *= Warp::size) {
-    const std::size_t elders = node % Warp::size;
-    if (!last && elders != Warp::size - 1) break;
-    const T elder = lane < elders ? states.await<T>((node - elders + lane + 1) * span - 1, offset) : T{};
-    const T earlier = weft::warp_reduce(w, elder, join);
+    const std::size_t left_siblings = node % Warp::size;
+    if (!last && left_siblings != Warp::size - 1) break;
+    const T sibling =
+        lane < left_siblings ? states.await<T>((node - left_siblings + lane + 1) * span - 1, offset) : T{};
+    const T earlier = weft::warp_reduce(w, sibling, join);
     if (lane == 0) detail::overwrite(total, join(earlier, total));
   }
-  if (!last && lane == 0) states.publish(tile, offset, tile_status::own, total);
+  if (!last && lane == 0) states.publish(tile, offset, tile_status::aggregate, total);
   return last;
 }
 

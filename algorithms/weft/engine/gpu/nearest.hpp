@@ -1,5 +1,5 @@
-// The block's scan of a carry that is simply the latest one there is, which a vote finds with no joins at
-// all.
+// The block-wide exclusive scan of a carry whose join keeps the latest non-empty value. A ballot finds that
+// value, so no join is needed.
 #pragma once
 
 #include <weft/block/block.hpp>
@@ -7,21 +7,22 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The nearest `own` of a lower thread that `links.forgets`, or else what `earlier_tiles(the tile's latest)`
-/// gives the first thread. The first warp calls that.
-template <class Block, class T, class Links, class Earlier>
-WEFT_DEVICE_INLINE T nearest_before(Block b, const T& own, const Links& links, const Earlier& earlier_tiles) {
+/// Returns the nearest non-empty `own` of a lower thread, or else the tile's prefix. `carries.forgets` tells
+/// which are non-empty. The first warp gets the prefix from `earlier_tiles(the tile's aggregate)`.
+template <class Block, class T, class Chain, class Earlier>
+WEFT_DEVICE_INLINE T nearest_before(Block b, const T& own, const Chain& carries,
+                                    const Earlier& earlier_tiles) {
   constexpr std::size_t warps = warps_in<Block>;
   auto& latest =
-      b.template shared<std::array<words<T>, warps + 1>, Links>();  // before the tile, then of each warp
+      b.template shared<std::array<words<T>, warps + 1>, Chain>();  // before the tile, then of each warp
   const auto w = b.warp();
   const auto warp_id = static_cast<std::size_t>(w.id());
   const auto latest_of = [&](std::size_t last, std::size_t first) {
-    while (last > first && !links.forgets(latest[last].value())) --last;
+    while (last > first && !carries.forgets(latest[last].value())) --last;
     return latest[last].value();
   };
 
-  const lane_mask present = weft::warp_ballot(w, links.forgets(own));
+  const lane_mask present = weft::warp_ballot(w, carries.forgets(own));
   if (w.thread_id() == highest_bit(present | 1U)) latest[warp_id + 1] = words<T>::of(own);
   const lane_mask below = present & lanes_below(w);
   const T in_warp = weft::warp_shuffle(w, own, highest_bit(below | 1U));

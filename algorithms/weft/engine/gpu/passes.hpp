@@ -1,5 +1,5 @@
-// The passes of one GPU call: it stages host data, makes the cuts, and launches kernels for the views that
-// ask.
+// The passes of one GPU call. It resolves views, which copies their host data to the device and carries out
+// their plans and cuts, and it launches the kernels.
 #pragma once
 
 #include <weft/engine/gpu/chunked_pass.hpp>
@@ -117,7 +117,7 @@ class gpu_passes {
               [&](const auto& source, pass_part& part) { launch(source, sink, part); });
   }
 
-  /// A view's elements in scratch.
+  /// Makes a cut: writes the view's elements to scratch, and returns a view of them.
   template <class View>
   auto stored(const View& view) {
     using value = typename View::value_type;
@@ -183,7 +183,7 @@ class gpu_passes {
     return *cell.data();
   }
 
-  /// The length at `address`, as views/detail/limit.hpp takes one.
+  /// The length at `address`, in the form that views/detail/limit.hpp takes.
   template <std::integral I>
   auto length_in(const I* address) {
     require_reachable(address);
@@ -230,7 +230,8 @@ class gpu_passes {
   }
 
   template <class Values, class A, class Op>
-  static constexpr bool reduces_segments = sizeof(A) <= 64 && tile_shape<Values, segment_room<A, Op>>::staged;
+  static constexpr bool reduces_segments =
+      sizeof(A) <= 64 && tile_shape<Values, segment_layout<A, Op>>::staged;
 
   template <class Values, class Offsets, class Out, class A, class Op>
   void reduce_segments(const Values& values, const Offsets& offsets, const Out& out, const A& init,

@@ -9,7 +9,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// An accumulator's join, as the primitives take an operator.
+/// An accumulator's join as a binary operator, for the warp and block primitives.
 template <class A, class Op>
 struct joiner {
   using carry = typename accumulator<A, Op>::carry;
@@ -59,8 +59,8 @@ struct fold_sink : scalar_sink<A, Cell> {
   }
 };
 
-/// Takes the one element of a scan that yields only its total. That is the fold of a deterministic pass, and
-/// of one that may have more tiles than its board.
+/// Stores the one element of a scan that yields only its total. A fold goes this way if it is deterministic,
+/// may end early or has no bound: combine_tiles has no fixed grouping, and cannot use a ring of tile states.
 template <class A, class Cell>
 struct total_sink : scalar_sink<A, Cell> {
   static constexpr bool last_tile_only = true;
@@ -89,8 +89,7 @@ struct visit_sink : sink_base {
   }
 };
 
-/// The same for a view that neither carries nor searches: neighbouring threads take neighbouring
-/// elements.
+/// The for_each kernel of a view without carries or expansions. Adjacent threads take adjacent elements.
 template <class View, class F>
 struct visit_pass {
   static constexpr int threads = tuning::visit_threads;

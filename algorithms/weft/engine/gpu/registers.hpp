@@ -30,8 +30,7 @@ class registers {
   uninitialized_slot<T> slots_[N];
 };
 
-/// Bytes and halves share registers, or a tile of them would need four times as many as a thread has to
-/// spare.
+/// Scalars of 1 or 2 bytes are packed into words. With a register each, a tile of them would not fit.
 template <class T, unsigned N>
   requires(std::is_scalar_v<T> && sizeof(T) < 4)
 class registers<T, N> {

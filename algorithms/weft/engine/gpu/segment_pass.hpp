@@ -1,5 +1,5 @@
-// The GPU's segmented reduce. Tiles are cut so that none has too many elements or too many segments, and each
-// writes the totals of the segments that end in it.
+// The GPU's segmented reduce. Tiles are chosen so that none has too many elements or too many segments, and
+// each writes the totals of the segments that end in it.
 #pragma once
 
 #include <weft/block/scan.hpp>
@@ -15,11 +15,11 @@ struct tile_start {
   std::size_t element, segment;
 };
 
-/// Finds where each tile starts, on a path that merges the elements with the segments' ends, and on which
-/// every `tile_segments` segments take up as much as a tile. Whatever the offsets are, the tiles' segments do
-/// not overlap and leave none out, since a bisection from fixed ends never moves back as its goal grows.
+/// Finds where each tile starts, by a merge-path search over the elements and the segments' ends, in which
+/// `tile_segments` segments weigh as much as a tile. Even for bad offsets each segment is in exactly one
+/// tile, since a bisection between fixed ends never moves back as its goal grows.
 template <class Offsets>
-struct cut_pass {
+struct tile_starts_pass {
   Offsets offsets;
   std::size_t size, tile_slots, tiles;
   tile_start* starts;
@@ -31,8 +31,8 @@ struct cut_pass {
     const std::size_t goal = tile * tile_slots;
     const std::size_t low =
         detail::bisect(tile == tiles ? segment_count(offsets) : 0, tile == 0 ? 0 : segment_count(offsets),
-                       [&](std::size_t s) { return offset(s + 1) + taken_by(s) <= goal; });
-    const std::size_t reached = low == segment_count(offsets) ? 0 : goal - min(taken_by(low), goal);
+                       [&](std::size_t s) { return offset(s + 1) + weight_of(s) <= goal; });
+    const std::size_t reached = low == segment_count(offsets) ? 0 : goal - min(weight_of(low), goal);
     starts[tile] = {max(offset(low), min(reached, size)), low};
   }
 
@@ -40,13 +40,14 @@ struct cut_pass {
   WEFT_DEVICE_INLINE std::size_t offset(std::size_t i) const {
     return min(detail::as_size(offsets.at(on_device{}, i)), size);
   }
-  WEFT_DEVICE_INLINE std::size_t taken_by(std::size_t segments) const {
+  WEFT_DEVICE_INLINE std::size_t weight_of(std::size_t segments) const {
     return segments / tuning::tile_segments * tile_slots;
   }
 };
 
+/// Stands in for a sink, to tell tile_shape what segment_pass keeps in shared memory.
 template <class A, class Op>
-struct segment_room : sink_base {
+struct segment_layout : sink_base {
   using columns = type_list<A>;
   template <class View>
   static constexpr tuning::tile_plan plan = tuning::segmenting;
@@ -56,7 +57,7 @@ struct segment_room : sink_base {
 
 template <class Values, class Offsets, class Out, class A, class Op>
 struct segment_pass {
-  using shape = tile_shape<Values, segment_room<A, Op>>;
+  using shape = tile_shape<Values, segment_layout<A, Op>>;
   using tile_type = device_tile<shape>;
   using carry = open_group<A, Op>;
 
@@ -76,7 +77,7 @@ struct segment_pass {
     auto* starts = work.scratch<tile_start>(tiles + 1);
     work.stream().template launch<tuning::visit_threads>(
         {ceil_div(tiles + 1, tuning::visit_threads), tuning::visit_threads},
-        cut_pass<Offsets>{offsets, values.extent(), shape::tile_slots, tiles, starts});
+        tile_starts_pass<Offsets>{offsets, values.extent(), shape::tile_slots, tiles, starts});
     const tile_states states(work, tiles,
                              round_up(std::size_t{state_words<carry>}, tuning::look_back_state_words));
     work.stream().template launch<shape::threads, shape::min_blocks>(
@@ -140,8 +141,7 @@ struct segment_pass {
     return tile_type::block().template shared<end_marks>().of_slot;
   }
 
-  // Calls `f(segment, its offsets, unchecked)` for this thread's share. A batch is loaded before any of it is
-  // used.
+  // Calls `f(segment, its unchecked offsets)` for this thread's segments. Loads are batched to hide latency.
   template <class F>
   WEFT_DEVICE_INLINE void each_segment(const bounds& range, const F& f) const {
     constexpr unsigned batch = tuning::segment_batch;
@@ -161,8 +161,8 @@ struct segment_pass {
       f(s, bounds{widened(offsets.at(on_device{}, s)), widened(offsets.at(on_device{}, s + 1))});
   }
 
-  // Leaves at each segment's last slot the total of its part in this tile. Returns, in the first thread, what
-  // is open before the tile.
+  // Leaves at each segment's last slot the total of its part in this tile. The first thread gets back the
+  // total so far of the segment that is open where the tile starts.
   template <class Cursor>
   WEFT_DEVICE_INLINE carry total_within(const tile_type& tile, Cursor& cursor,
                                         const std::uint8_t* own_ends) const {

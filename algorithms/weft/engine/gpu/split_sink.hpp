@@ -7,7 +7,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A dense view's marked elements, of which an offset_stage counts those whose mark is set.
+/// Pairs each element of a dense view with the predicate's answer. Its mask is that of a filter, so an
+/// offset_stage counts only the elements that are kept.
 template <class V, class Pred>
 struct sides_view : mark_view<V, Pred> {
   using asking_view<V, Pred, false>::asking_view;
@@ -22,7 +23,7 @@ struct sides_view : mark_view<V, Pred> {
   };
 };
 
-/// As a number, as for .into(), it is the first.
+/// The sizes of a partition's two sides. It converts to `kept`, which is what .into() stores.
 struct side_counts {
   std::size_t kept, rest;
 
@@ -34,7 +35,7 @@ struct side_counts {
   }
 };
 
-/// One output. Elements past its end are not written.
+/// Writes one side of a partition. Elements past the end of the output are dropped.
 template <class Out, class Value>
 struct side_writer : write_sink<Out, Value> {
   using typename write_sink<Out, Value>::element;
@@ -55,7 +56,7 @@ struct side_writer : write_sink<Out, Value> {
     }
   }
 
-  /// A run that is misaligned by this much leaves by plain 16-byte copies.
+  /// The output's misalignment. A run with the same one in shared memory is stored by plain 16-byte copies.
   WEFT_DEVICE_INLINE unsigned skew(std::size_t position) const {
     if constexpr (is_span<Out> && std::same_as<typename Out::value_type, Value>) {
       return misalignment(this->out.data() + min(position, this->out.extent()));
@@ -90,12 +91,12 @@ struct split_sink : sink_base {
     if (tile.holds_last_slot()) counts.put(side_counts{end, tile.first() + tile.valid() - end});
 
     if constexpr (Tile::shape::staged) {
-      tile.warp().sync();  // every lane has taken its input out of the room that the output takes
+      tile.warp().sync();  // the output reuses the input's shared memory, which all lanes must have read
       const std::size_t warp_start = weft::warp_broadcast(tile.warp(), cursor.before());
       const unsigned warp_kept =
           weft::warp_broadcast(tile.warp(), static_cast<unsigned>(end - warp_start), config::warp_size - 1);
       auto* run = reinterpret_cast<Value*>(tile.output_column() + kept.skew(warp_start));
-      // The rest follow the kept. Slot k is the next of them, but for the kept before it.
+      // The rejected follow the kept. A rejected slot's rank is its index less the number kept before it.
       auto next_kept = static_cast<unsigned>(cursor.before() - warp_start);
       const unsigned rest_start = warp_kept + tile.lane_offset();
       tile.walk([&](unsigned slot) {
@@ -116,7 +117,7 @@ struct split_sink : sink_base {
   }
 };
 
-/// Writes the rest behind the kept, whose number only the device knows.
+/// Writes the rejected elements after the kept ones, whose number only the device knows.
 template <class Out, class Value>
 struct rest_sink : sink_base {
   using writer = dense_sink<Out, Value, no_cell>;

@@ -1,4 +1,4 @@
-// The engine's kernel: a block loads a tile, settles its carries level by level, and hands it to a sink.
+// The engine's kernel: a block loads a tile, scans its carries level by level, and hands it to a sink.
 #pragma once
 
 #include <numeric>
@@ -13,7 +13,7 @@
 namespace weft::inline WEFT_ABI::detail {
 
 /// Where a level's carry lies in a tile's state; the sink's follows the last. One level is polled while
-/// another is posted, so they are kept apart.
+/// another is published, so they are kept apart.
 template <class View>
 constexpr unsigned level_offset(int wanted) {
   unsigned words = 0;
@@ -44,7 +44,7 @@ struct tile_pass {
     // every line written back interrupts the stream of reads.
     const std::size_t words = round_up(tile_words * (Tree ? tree_heights(tiles) : std::size_t{1}),
                                        View::traits.depth > 0 ? tuning::look_back_state_words : 2);
-    auto& states = std::get<loops ? 1 : 0>(part.boards);
+    auto& states = std::get<loops ? 1 : 0>(part.states);
     if (!states) states.emplace(work, tiles, words);
     const std::size_t first = part.first / shape::tile_slots;
     std::size_t blocks = min(ceil_div(part.last, shape::tile_slots), tiles) - first;
@@ -84,7 +84,7 @@ struct tile_pass {
   }
 
  private:
-  // To the tile that turns out to be the last, the source ends with it.
+  // Runs a pass that may end early. The tile that turns out to be the last sees the source end with it.
   WEFT_DEVICE_INLINE void run_until_end(std::size_t extent) const {
     const auto b = tile_type::block();
     const auto whole = states.with_tiles(ceil_div(extent, shape::tile_slots));
@@ -113,8 +113,8 @@ struct tile_pass {
     return detail::is_finished<View>(cursor);
   }
 
-  // The scan's barrier comes between the whole tile's loads and its first post, so a later tile, which writes
-  // only after it has read that post, never overwrites input that is still to be loaded.
+  // The scan's barrier comes between the whole tile's loads and the first state that it publishes, so a later
+  // tile, which writes only after it has read that state, never overwrites input that is still to be loaded.
   template <int Level, class Cursor>
   WEFT_DEVICE_INLINE void settle(const basic_tile_states<loops>& known, const tile_type& tile,
                                  Cursor& cursor) const {
@@ -122,27 +122,27 @@ struct tile_pass {
       constexpr sweep<on_device, Level, purpose::carry> summing;
       cursor.begin(summing);
       tile.walk([&](unsigned slot) { cursor.probe(summing, slot); });
-      const auto links = chain_at<Level, on_device>(cursor);
-      using carry = typename decltype(links)::carry;
+      const auto carries = chain_at<Level, on_device>(cursor);
+      using carry = typename decltype(carries)::carry;
       if constexpr (Tree) {
         const bool wanted =
             !Sink::last_tile_only || Level + 1 < View::traits.depth || tile.id() + 1 == known.tiles();
-        const auto found = tree_scan(tile.block(), known, offset<Level>, tile_words, tile.id(), links.seed(),
-                                     links.total(), links, wanted);
-        links.settle(found.before, found.after);
+        const auto found = tree_scan(tile.block(), known, offset<Level>, tile_words, tile.id(),
+                                     carries.seed(), carries.total(), carries, wanted);
+        carries.settle(found.before, found.after);
       } else {
         const auto earlier_tiles = [&](const carry& own) {
           const auto window = tile.block().template warp<tuning::look_back_window>();
           if (window.id() != 0) return own;
-          return detail::look_back(window, known, offset<Level>, tile.id(), links.seed(), own, links,
-                                   links.forgets(own));
+          return detail::look_back(window, known, offset<Level>, tile.id(), carries.seed(), own, carries,
+                                   carries.forgets(own));
         };
-        if constexpr (decltype(links)::replaces) {
-          links.settle(nearest_before(tile.block(), links.total(), links, earlier_tiles));
+        if constexpr (decltype(carries)::replaces) {
+          carries.settle(nearest_before(tile.block(), carries.total(), carries, earlier_tiles));
         } else {
-          std::array<carry, 1> mine{links.total()};
-          weft::block_exclusive_scan(tile.block(), mine, links, earlier_tiles);
-          links.settle(mine[0]);
+          std::array<carry, 1> mine{carries.total()};
+          weft::block_exclusive_scan(tile.block(), mine, carries, earlier_tiles);
+          carries.settle(mine[0]);
         }
       }
       settle<Level + 1>(known, tile, cursor);
@@ -176,7 +176,7 @@ struct column_comparison {
 template <class View>
 concept may_share_columns = View::traits.forks && first_column<typename View::columns>::all_alike;
 
-/// A pass may be divided at the multiples of this.
+/// A pass may be divided into chunks at multiples of this, whichever tile shape launch_tiles chooses.
 template <bool Tree, class View, class Sink>
 inline constexpr std::size_t tile_unit = [] {
   constexpr std::size_t apart = tile_shape<View, Sink, false, Tree>::tile_slots;

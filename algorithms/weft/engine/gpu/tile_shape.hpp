@@ -40,25 +40,26 @@ inline constexpr bool takes_place_of<type_list<In>, type_list<Out>> =
     std::same_as<In, Out> ||
     (std::conjunction_v<std::is_scalar<In>, std::is_scalar<Out>> && sizeof(In) == sizeof(Out));
 
-/// What a sink may say of itself. It also has a `plan`, and `consume(sweep, tile, cursor, board, offset)`.
+/// A sink consumes a tile's elements in the last sweep. These are its defaults. It must also have `plan`, its
+/// launch parameters, and `consume(sweep, tile, cursor, tile states, its offset in a tile's state)`.
 struct sink_base {
-  using columns = type_list<>;  // that it lines up in shared memory
+  using columns = type_list<>;  // the types of the outputs that it buffers in shared memory
   static constexpr purpose purpose_of_sweep = purpose::read;
   static constexpr unsigned carry_words = 0;
   static constexpr std::size_t own_bytes = 0;       // of shared memory, for a block
   static constexpr std::size_t own_slot_bytes = 0;  // ... and for each slot
   static constexpr bool striped = false;            // neighbouring lanes take neighbouring slots
   static constexpr bool loops = false;              // a block takes many tiles, between open() and close()
-  static constexpr bool last_tile_only = false;     // the others need not settle the last level
+  static constexpr bool last_tile_only = false;     // only the last tile needs the last level's prefix
   static constexpr bool reports = false;            // start() must run even if there are no slots
 
-  /// Given the slots that there are, returns those to take. One thread of the launch `leads`.
+  /// Given the number of slots, returns how many to process. `leads` is true in one thread of the launch.
   WEFT_DEVICE_INLINE static std::size_t start(std::size_t extent, bool /*leads*/) { return extent; }
   WEFT_DEVICE_INLINE static void open() {}
   WEFT_DEVICE_INLINE static void close() {}
 };
 
-/// Of all levels and the sink.
+/// The 32-bit words in the carries of all levels and of the sink.
 template <class View, class Sink>
 constexpr unsigned carry_words() {
   unsigned words = Sink::carry_words;
@@ -79,7 +80,7 @@ constexpr std::size_t gapped_bytes([[maybe_unused]] std::size_t items, type_list
 }
 
 /// OneColumn: all the view's columns are the same memory, which is then loaded once.
-/// Tree: the pass is deterministic, so a thread's slots are a power of two, and gaps keep the banks apart.
+/// Tree: the pass is deterministic, so a thread's slots are a power of two, and gaps avoid bank conflicts.
 template <class View, class Sink, bool OneColumn = false, bool Tree = false>
 class tile_shape {
   using first = typename first_column<typename View::columns>::type;
@@ -87,7 +88,7 @@ class tile_shape {
   static constexpr column_sizes in = sizes_of(inputs{});
   static constexpr column_sizes out = sizes_of(typename Sink::columns{});
   static constexpr column_sizes all = sizes_of(inputs{} + typename Sink::columns{});
-  static constexpr std::size_t carried = 4 * carry_words<View, Sink>();
+  static constexpr std::size_t carry_bytes = 4 * carry_words<View, Sink>();
   static constexpr tuning::tile_plan plan = Sink::template plan<View>;
 
  public:
@@ -96,10 +97,10 @@ class tile_shape {
   static constexpr int searches = View::traits.searches;
   static constexpr bool flushes = View::traits.flushes;
   /// A block scan keeps a carry for each warp in shared memory, so a huge carry gets few warps.
-  static constexpr int threads = carried > 2048 ? 64 : plan.threads;
-  static constexpr int min_blocks = carried > 32 ? 1 : plan.min_blocks;
+  static constexpr int threads = carry_bytes > 2048 ? 64 : plan.threads;
+  static constexpr int min_blocks = carry_bytes > 32 ? 1 : plan.min_blocks;
   static constexpr std::size_t alignment = all.alignment;
-  /// The output reuses the inputs' room: slot by slot, or after compaction.
+  /// The output reuses the inputs' shared memory: slot by slot, or after compaction.
   static constexpr bool overlays = !View::traits.dense || takes_place_of<first, typename Sink::columns>;
 
  private:
@@ -107,9 +108,9 @@ class tile_shape {
       max(overlays ? max(in.bytes, out.bytes) : all.bytes, 1) + Sink::own_slot_bytes;
   // Counted in warps of 32, since the host does not know the width of an AMD GPU's.
   static constexpr std::size_t other_bytes =
-      (threads / 32 + 2) * ((Tree ? 2 : 1) * carried + 2 * alignment * all.count + 32) + Sink::own_bytes +
-      View::traits.searches * threads / 32 * tuning::searching_items * 8;
-  static_assert((Tree ? 2 : 1) * carried <= hardware::tile_shared_bytes / 4,
+      (threads / 32 + 2) * ((Tree ? 2 : 1) * carry_bytes + 2 * alignment * all.count + 32) + Sink::own_bytes +
+      View::traits.searches * threads / 32 * tuning::load_balancing_items * 8;
+  static_assert((Tree ? 2 : 1) * carry_bytes <= hardware::tile_shared_bytes / 4,
                 "weft: the totals that this pipeline carries are too large for a block's shared memory");
   static constexpr std::size_t room =
       min((hardware::tile_shared_bytes - min(other_bytes, hardware::tile_shared_bytes)) / threads,
@@ -122,16 +123,17 @@ class tile_shape {
     return overlays ? max(read, written) : read + written;
   }
 
-  // Twice as many do not fit.
+  // Doubles `slots` for as long as they fit, up to tuning::tree_items.
   static constexpr std::size_t tree_items(std::size_t slots) {
     return slots < tuning::tree_items && gapped_run(2 * slots) <= room ? tree_items(2 * slots) : slots;
   }
   static constexpr std::size_t fitting =
       Tree ? tree_items(1)
-           : min(max(budget / slot_bytes, 1), View::traits.searches > 0 ? tuning::searching_items : SIZE_MAX);
+           : min(max(budget / slot_bytes, 1),
+                 View::traits.searches > 0 ? tuning::load_balancing_items : SIZE_MAX);
 
  public:
-  /// False where a slot is too large for shared memory: each thread then holds one element itself.
+  /// The tile is held in shared memory. If a slot is too large for that, each thread holds one element.
   static constexpr bool staged = (Tree ? gapped_run(1) : slot_bytes) <= room;
   static constexpr unsigned group =
       striped ? 1
@@ -146,7 +148,7 @@ class tile_shape {
   /// A mask or a tree must be indexed by constants to stay in registers. Otherwise long or heavy sweeps stay
   /// loops.
   static constexpr bool indexed = View::traits.masked || Tree;
-  static constexpr unsigned unroll = carried <= 64 && (indexed || items <= 48) ? groups : 1;
+  static constexpr unsigned unroll = carry_bytes <= 64 && (indexed || items <= 48) ? groups : 1;
   static constexpr unsigned partial_unroll = indexed ? unroll : 1;
 
   template <class T>
@@ -158,7 +160,7 @@ class tile_shape {
     return reinterpret_cast<T*>(reinterpret_cast<std::byte*>(column + k) + k / items * gap<T>);
   }
 
-  /// The spare 16 bytes let a misaligned column keep its skew while it is copied.
+  /// The spare 16 bytes let a column keep the misalignment of its global address while it is copied.
   template <class T>
   static constexpr std::size_t column_bytes =
       round_up(warp_slots * sizeof(T) + config::warp_size * gap<T> + 16, alignment);

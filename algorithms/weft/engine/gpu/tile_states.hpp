@@ -1,8 +1,8 @@
-// Where GPU tiles post their totals for later ones, inside one kernel.
+// The tile states of decoupled look-back, where GPU tiles publish their totals for later tiles.
 //
-// Each tile has its place on a board. Every 64-bit word there holds 32 bits of a value beside a
-// tag, so a value of any width needs no fence: a reader retries until the tags agree. A tag names the launch
-// too, so what earlier launches left behind reads as nothing, and the board need not be cleared between them.
+// Every 64-bit word of a state holds 32 bits of the value beside a tag, so a value of any width needs no
+// fence: a reader retries until the tags agree. A tag has the status and the pass's epoch, so what earlier
+// passes left behind reads as invalid, and the states need not be cleared between them.
 #pragma once
 
 #include <bit>
@@ -18,21 +18,21 @@
 namespace weft::inline WEFT_ABI::detail {
 
 enum class tile_status : std::uint32_t {
-  nothing,
-  own,     // the total of this tile
-  prefix,  // the total of all tiles up to and including this one
+  invalid,    // not published yet
+  aggregate,  // the total of this tile
+  prefix,     // the total of all tiles up to and including this one
 };
 
-/// Ring: each block takes tile after tile, however many there turn out to be. They go round the board in laps
-/// of half its size, and a lap starts only when the last is done, so no state is replaced while it may be
-/// read. The pass can also be ended early, by a mark on the ticket counter: a block with an unmarked ticket
-/// is surely not the last, and one with a marked ticket asks where the end is.
+/// Ring: blocks loop over any number of tiles, whose states share a ring buffer. A lap is half the ring, and
+/// starts only when the previous lap is done, so no state is replaced while it may be read. Such a pass can
+/// end early, by setting a bit in the ticket counter. A tile whose ticket lacks that bit is not the early
+/// end's last; a block whose ticket has it waits to read the new number of tiles.
 template <bool Ring>
 class basic_tile_states {
  public:
   static constexpr std::size_t line_words = 16;
 
-  /// A board for at most `tiles` tiles that each have `words` words, an even number; or none, and never wait.
+  /// States of `words` words, an even number, for at most `tiles` tiles. With 0 words, no tile may wait.
   basic_tile_states(workspace& work, std::size_t tiles, std::size_t words)
       : tiles_(tiles), end_(tiles), stride_(static_cast<unsigned>(words)) {
     if (tiles < 2 || words == 0) return;
@@ -58,7 +58,7 @@ class basic_tile_states {
   [[nodiscard]] WEFT_FN std::size_t tiles() const { return tiles_; }
 
   /// Makes the next launch take only the tiles from `first` up to `end`. Earlier launches have taken the rest
-  /// before them, and their posts still stand.
+  /// before them, and their states stay valid.
   void continue_with(workspace& work, std::size_t first, std::size_t end) {
     first_ = first;
     end_ = end;
@@ -66,7 +66,7 @@ class basic_tile_states {
       runtime::set_bytes(words_, 0, 2 * sizeof(std::uint64_t), work.stream().stream);
   }
 
-  /// Between two launches: waits, and takes over the early end that the last one has set, if it has.
+  /// Between two launches: waits, and adopts the early end if the previous launch has set one.
   void learn_end(workspace& work) {
     if (const std::size_t found = work.read(words_ + 1); found != 0) tiles_ = found;
   }
@@ -74,7 +74,7 @@ class basic_tile_states {
   /// The end of this launch's tiles.
   [[nodiscard]] WEFT_FN std::size_t end() const { return min(end_, tiles_); }
 
-  /// The same board, once the kernel knows how many tiles there are.
+  /// The same states, once the kernel knows how many tiles there are.
   WEFT_DEVICE_INLINE basic_tile_states with_tiles(std::size_t tiles) const {
     basic_tile_states known = *this;
     known.tiles_ = tiles;
@@ -88,7 +88,7 @@ class basic_tile_states {
     ticket& own = ticket_of(b);
     if (b.thread_id() == 0) {
       own.unreported = 0;
-      draw(own, 0);
+      take_ticket(own, 0);
     }
     b.sync();
     return own.tile;
@@ -104,20 +104,19 @@ class basic_tile_states {
     b.sync();
     if (b.thread_id() == 0) {
       ++own.unreported;
-      draw(own, finished);
+      take_ticket(own, finished);
     }
     b.sync();
     return own.tile;
   }
 
-  /// After take_tile(): the same board, as short as that ticket has shown the pass to be.
+  /// After take_tile(): the same states, with the number of tiles that was known when the ticket was taken.
   template <class Block>
   WEFT_DEVICE_INLINE basic_tile_states up_to_end(Block b) const {
     return words_ == nullptr ? *this : with_tiles(ticket_of(b).tiles);
   }
 
-  /// For one thread. The pass ends with `tiles_for(the next tile to be taken)` tiles, unless it has an end
-  /// already.
+  /// Ends the pass after `tiles_for(the next tile to be taken)` tiles, unless it has an early end already.
   template <class TilesFor>
   WEFT_DEVICE_INLINE void end_early(const TilesFor& tiles_for) const {
     if (words_ == nullptr) return;
@@ -127,7 +126,7 @@ class basic_tile_states {
     if ((drawn & ending_mark) == 0) atomic_ref(words_[1]).store(tiles_for(min(first_ + drawn, end_)));
   }
 
-  /// Brings a tile's line into L2 while its input loads, so that no post or poll waits for memory.
+  /// Brings a tile's line into L2 while its input loads, so that no store or poll waits for memory.
   WEFT_DEVICE_INLINE void prefetch(std::size_t tile) const {
     if (words_ != nullptr) hardware::prefetch_line(at(tile, 0));
   }
@@ -167,14 +166,14 @@ class basic_tile_states {
     }
     if (count % 2 != 0) take(count - 1, hardware::load_relaxed(from + count - 1));
     return any == all && all >> 2U == epoch_of(tile) ? static_cast<tile_status>(all & 3U)
-                                                     : tile_status::nothing;
+                                                     : tile_status::invalid;
   }
 
-  /// Waits for a tile's post.
+  /// Waits until a tile has published, and returns the value.
   template <class T>
   WEFT_DEVICE_INLINE T await(std::size_t tile, unsigned offset) const {
     words<T> bits{};
-    while (read(tile, offset, bits) == tile_status::nothing) hardware::pause();
+    while (read(tile, offset, bits) == tile_status::invalid) hardware::pause();
     return bits.value();
   }
 
@@ -194,8 +193,8 @@ class basic_tile_states {
     return b.template shared<ticket, tile_status>();
   }
 
-  // For one thread of a block whose last tile was `finished`.
-  WEFT_DEVICE_INLINE void draw(ticket& own, [[maybe_unused]] std::size_t finished) const {
+  // Takes the block's next ticket. One thread calls it, and `finished` is the block's previous tile.
+  WEFT_DEVICE_INLINE void take_ticket(ticket& own, [[maybe_unused]] std::size_t finished) const {
     const std::uint64_t drawn = atomic_ref(words_[0]).fetch_add(1);
     const std::size_t tile = own.tile = first_ + (drawn & ~ending_mark);
     if constexpr (Ring) {
@@ -203,7 +202,7 @@ class basic_tile_states {
       const std::size_t lap_start = tile >> lap_bits_ << lap_bits_;
       const bool leaves = tile >= min(end_, tiles);
       if (!leaves && lap_start <= finished) return;
-      // Retiring takes a fence, so it is left until the block is done with its lap.
+      // Counting tiles as retired takes a fence, so it is put off until the block is done with its lap.
       if (own.unreported != 0) retired().fetch_add(own.unreported);
       own.unreported = 0;
       while (!leaves && retired().load() < lap_start) hardware::pause();
@@ -218,8 +217,8 @@ class basic_tile_states {
     }
   }
 
-  // The first line holds the ticket, the tiles of a pass that ends early, and the count of the tiles that are
-  // done.
+  // Three words precede the states: the ticket counter, the number of tiles after an early end, and this
+  // count of the tiles that are done.
   WEFT_DEVICE_INLINE auto retired() const {
     return atomic_ref<std::uint64_t, memory_order::acq_rel>(words_[2]);
   }
@@ -245,10 +244,10 @@ using tile_states = basic_tile_states<false>;
 struct pass_part {
   std::size_t first = 0, last = unknown_extent;
   std::size_t needed = unknown_extent;  // no slot from here on matters
-  std::tuple<std::optional<basic_tile_states<false>>, std::optional<basic_tile_states<true>>> boards{};
+  std::tuple<std::optional<basic_tile_states<false>>, std::optional<basic_tile_states<true>>> states{};
 };
 
-/// The words that a carry takes on a board: an even number, so that they move in pairs.
+/// The words that a carry takes in a tile's state: an even number, so that they move in pairs.
 template <class T>
 inline constexpr unsigned state_words = static_cast<unsigned>(round_up(sizeof(T), 8) / 4);
 

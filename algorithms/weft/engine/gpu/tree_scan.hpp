@@ -7,7 +7,7 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Leaves in each lane the largest aligned block that ends with it.
+/// The up-sweep of a Brent-Kung scan: each lane gets the total of the largest aligned block ending there.
 template <class Warp, class T, class Join>
 WEFT_DEVICE_INLINE T blocks_of_lanes(Warp w, T value, const Join& join) {
   WEFT_UNROLL_BY(sizeof(T) <= 32 ? 8 : 1)
@@ -18,8 +18,7 @@ WEFT_DEVICE_INLINE T blocks_of_lanes(Warp w, T value, const Join& join) {
   return value;
 }
 
-/// From those blocks, the prefix through each lane. The last lane's is right only if no larger block ends
-/// there.
+/// The down-sweep, to inclusive prefixes. The last lane's is right only if no larger block ends there.
 template <class Warp, class T, class Join>
 WEFT_DEVICE_INLINE T prefixes_of_lanes(Warp w, T value, const T& before, const Join& join) {
   const int count = w.thread_id() + 1;
@@ -37,23 +36,22 @@ struct prefixes {
   T before, after;
 };
 
-/// Tiles form a tree of 32 branches. Each posts the total of the largest node that it completes, and reads
-/// the elder siblings of its ancestors. A node's post is at its number, and at `offset` plus `depth_words` a
-/// height.
+/// Tiles are the leaves of a 32-ary tree. Each publishes the total of the largest node that it completes, and
+/// reads the left siblings of its ancestors. Node n of height h uses state n, at `offset + h * height_words`.
 template <class TileStates, class T, class Join>
 class tile_tree {
  public:
   static constexpr int lanes = 32;
 
   template <class Warp>
-  WEFT_DEVICE_INLINE tile_tree(Warp w, const TileStates& states, unsigned offset, unsigned depth_words,
+  WEFT_DEVICE_INLINE tile_tree(Warp w, const TileStates& states, unsigned offset, unsigned height_words,
                                std::size_t tile, const T& own, const Join& join)
-      : states_(states), join_(join), offset_(offset), depth_words_(depth_words), tile_(tile), total_(own) {
+      : states_(states), join_(join), offset_(offset), height_words_(height_words), tile_(tile), total_(own) {
     for (; digit(height_) == lanes - 1; ++height_) {
       detail::overwrite(total_, weft::warp_broadcast(w, siblings(w, height_), lanes - 1));
     }
     if (w.thread_id() == 0 && tile + 1 < states.tiles())
-      states.publish(node(height_), at(height_), tile_status::own, total_);
+      states.publish(node(height_), at(height_), tile_status::aggregate, total_);
   }
 
   template <class Warp>
@@ -71,10 +69,10 @@ class tile_tree {
   WEFT_DEVICE_INLINE std::size_t node(int height) const { return tile_ >> 5 * height; }
   WEFT_DEVICE_INLINE int digit(int height) const { return static_cast<int>(node(height) % lanes); }
   WEFT_DEVICE_INLINE unsigned at(int height) const {
-    return offset_ + static_cast<unsigned>(height) * depth_words_;
+    return offset_ + static_cast<unsigned>(height) * height_words_;
   }
 
-  // The blocks of an ancestor's elder siblings, and of the ancestor too if its total is the one in hand.
+  // The up-sweep over an ancestor's left siblings, and over the ancestor too if `total_` is its total.
   template <class Warp>
   WEFT_DEVICE_INLINE T siblings(Warp w, int height) const {
     const int behind = digit(height) - w.thread_id();
@@ -87,21 +85,21 @@ class tile_tree {
 
   const TileStates& states_;
   const Join& join_;
-  unsigned offset_, depth_words_;
+  unsigned offset_, height_words_;
   std::size_t tile_;
   int height_ = 0;
   T total_;
 };
 
-/// The heights at which that many tiles post.
+/// The number of heights in the tree of that many tiles.
 inline std::size_t tree_heights(std::size_t tiles) {
   return static_cast<std::size_t>(highest_bit(max(tiles, 1))) / 5 + 1;
 }
 
-/// The prefixes before and through this thread's `own`. If they are not `wanted`, the tile only posts.
+/// The prefixes before and through this thread's `own`. If they are not `wanted`, the tile only publishes.
 template <class Block, class TileStates, class T, class Join>
 WEFT_DEVICE_INLINE prefixes<T> tree_scan(Block b, const TileStates& states, unsigned offset,
-                                         unsigned depth_words, std::size_t tile, const T& seed, const T& own,
+                                         unsigned height_words, std::size_t tile, const T& seed, const T& own,
                                          const Join& join, bool wanted) {
   constexpr int warps = warps_in<Block>;
   auto& totals = b.template shared<std::array<words<T>, warps>, prefixes<T>>();
@@ -117,7 +115,7 @@ WEFT_DEVICE_INLINE prefixes<T> tree_scan(Block b, const TileStates& states, unsi
     const auto lane = static_cast<std::size_t>(first.thread_id());
     const auto of_warps = b.template warp<warps>();
     const T of_warp = blocks_of_lanes(of_warps, lane < warps ? totals[lane].value() : T{}, join);
-    const tile_tree<TileStates, T, Join> tree(first, states, offset, depth_words, tile,
+    const tile_tree<TileStates, T, Join> tree(first, states, offset, height_words, tile,
                                               weft::warp_broadcast(first, of_warp, warps - 1), join);
     if (wanted) {
       const prefixes<T> of_tile = tree.descend(first, seed);

@@ -46,7 +46,7 @@ struct write_sink : sink_base {
   }
 };
 
-/// For a dense view. The output is large enough, unless the cell reports that it is not.
+/// Writes a dense view. An output can be too small only if the call does not wait; the cell then reports it.
 template <class Out, class Value, class Cell>
 struct dense_sink : write_sink<Out, Value> {
   using typename write_sink<Out, Value>::element;
@@ -143,7 +143,7 @@ struct compact_sink : write_sink<Out, Value> {
       length.put(end);
 
     if constexpr (shape::staged) {
-      tile.warp().sync();  // every lane has taken its input out of the room that the output takes
+      tile.warp().sync();  // the output reuses the input's shared memory, which all lanes must have read
       const std::size_t warp_start = weft::warp_broadcast(tile.warp(), cursor.before());
       const std::size_t position = min(warp_start, room);
       element* run = run_for(tile, position);
@@ -174,7 +174,7 @@ struct compact_sink : write_sink<Out, Value> {
     return position;
   }
 
-  // Misaligned as its destination is, so that it leaves by plain 16-byte copies.
+  // The warp's buffer, misaligned as its destination is, so that it is stored by plain 16-byte copies.
   template <class Tile>
   WEFT_DEVICE_INLINE element* run_for(const Tile& tile, std::size_t position) const {
     unsigned skew = 0;
@@ -183,7 +183,7 @@ struct compact_sink : write_sink<Out, Value> {
   }
 };
 
-/// A view is written by taking `with_offsets(view)` through `sink_for` it.
+/// Appends an offset_stage unless the view is dense. To write a view, this result goes through `sink_for` it.
 template <class View>
 auto with_offsets(const View& view) {
   if constexpr (View::traits.dense) {
