@@ -10,6 +10,30 @@ POLICY_SUITE(overlaps);
 
 constexpr std::size_t n = 6000;
 
+struct back_of {
+  template <class Span>
+  WEFT_FN u32 operator()(const Span& group) const {
+    return group[group.size() - 1];
+  }
+};
+
+TYPED_TEST(overlaps, show_through_chunks_that_are_reversed_or_skipped) {
+  const TypeParam p{};
+  auto x = put(positions(n));
+  const auto backs = views::transform(back_of{});
+  EXPECT_OVERLAP(weft::copy(p, x | views::chunk(4) | views::reverse | backs, x));
+  EXPECT_OVERLAP(weft::copy(p, x | views::chunk(4) | views::stride(2) | backs, x));
+  EXPECT_OVERLAP(weft::copy(p, x | views::chunk(1000) | views::reverse | views::stride(2) | backs,
+                            x | views::drop(998)));
+  EXPECT_TRUE(same(fetch(x), positions(n)));
+
+  // The chunks that are skipped may be written.
+  weft::copy(p, x | views::chunk(1000) | views::stride(2) | backs, x | views::drop(1000));
+  EXPECT_TRUE(same(fetch(weft::store(p, x | views::drop(1000) | views::take(3))), {999, 2999, 4999}));
+  weft::copy(p, x | views::chunk(2) | views::stride(2) | backs, x | views::drop(2) | views::stride(4));
+  EXPECT_EQ(fetch(x)[n - 2], n - 3);
+}
+
 TYPED_TEST(overlaps, are_refused_before_any_work) {
   const TypeParam p{};
   auto x = put(positions(n));

@@ -30,9 +30,21 @@ struct chunk_at {
 
   template <class F, class Table>
   void touch(const element_access& at, F& f, const Table& table) const {
-    if (at.step != 1) return;  // a strided access skips chunks, which one footprint cannot express
-    const element_access covered{.count = at.count * size, .in_order = false, .first = at.first * size};
-    table.touch(covered.within(0, table.extent()), f);
+    const auto touch_run = [&](std::size_t first, std::size_t count, std::size_t step) {
+      const element_access run{.count = count, .in_order = false, .first = first, .step = step};
+      table.touch(run.within(0, table.extent()), f);
+    };
+    if (at.count == 0) return;
+    const bool falls = at.step > PTRDIFF_MAX;
+    const std::size_t lowest = (falls ? at.first + (at.count - 1) * at.step : at.first) * size;
+    const std::size_t spacing = (falls ? 0 - at.step : at.step) * size;
+    if (spacing == size) return touch_run(lowest, at.count * size, 1);
+    // Chunks with gaps between them are listed by rows or by columns, whichever are fewer.
+    if (at.count <= size) {
+      for (std::size_t i = 0; i < at.count; ++i) touch_run(lowest + i * spacing, size, 1);
+    } else {
+      for (std::size_t i = 0; i < size; ++i) touch_run(lowest + i, at.count, spacing);
+    }
   }
 };
 
