@@ -157,16 +157,16 @@ TYPED_TEST(copying, store_resizes_a_container_that_it_may_read) {
 TYPED_TEST(copying, store_constructs_and_copy_assigns) {
   const auto host = random_values<u32>(5000);
   const auto in = put(host);
-  weft::device_vector<tally> out;
+  weft::device_vector<adds_on_assignment> out;
   weft::store(TypeParam{}, in, out);
-  EXPECT_TRUE(same(fetch(out), mapped(host, [](u32 x) { return tally(x); })));
+  EXPECT_TRUE(same(fetch(out), mapped(host, [](u32 x) { return adds_on_assignment(x); })));
   weft::copy(TypeParam{}, in, out);
-  EXPECT_TRUE(same(fetch(out), mapped(host, [](u32 x) { return tally(2 * x); })));
+  EXPECT_TRUE(same(fetch(out), mapped(host, [](u32 x) { return adds_on_assignment(2 * x); })));
 
   const auto odd = kept(host, is_odd{});
-  std::vector<tally> exact(odd.size());
+  std::vector<adds_on_assignment> exact(odd.size());
   weft::copy_if(TypeParam{}, in.begin(), in.end(), exact.data(), is_odd{});
-  EXPECT_TRUE(same(exact, mapped(odd, [](u32 x) { return tally(100 + x); })));
+  EXPECT_TRUE(same(exact, mapped(odd, [](u32 x) { return adds_on_assignment(100 + x); })));
 }
 
 }  // namespace test

@@ -237,12 +237,12 @@ TYPED_TEST(rearrange, bad_indices) {
 
 TYPED_TEST(rearrange, raw_storage) {
   const auto host = random_values<u32>(3001);
-  weft::device_vector<tally> x(host.size(), weft::uninitialized);
+  weft::device_vector<adds_on_assignment> x(host.size(), weft::uninitialized);
   EXPECT_TRUE(same(fetch(weft::uninitialized_copy(TypeParam{}, host, x)),
-                   mapped(host, [](u32 v) { return tally(v); })));
+                   mapped(host, [](u32 v) { return adds_on_assignment(v); })));
   EXPECT_EQ(weft::destroy_n(TypeParam{}, x.begin(), x.size()), x.end());
   weft::uninitialized_default_construct(TypeParam{}, x.begin(), x.end());
-  EXPECT_TRUE(same(fetch(x), std::vector<tally>(x.size())));
+  EXPECT_TRUE(same(fetch(x), std::vector<adds_on_assignment>(x.size())));
   auto numbers = put(host);
   EXPECT_EQ(weft::uninitialized_value_construct_n(TypeParam{}, numbers.begin(), 3001), numbers.end());
   EXPECT_TRUE(same(fetch(numbers), std::vector<u32>(3001)));

@@ -16,9 +16,9 @@ constexpr u32 junk = 0xDEADBEEF;
 
 std::vector<std::size_t> cpu_sizes() {
   std::vector<std::size_t> sizes{0, 1, 2, 100'003};
-  for (const std::size_t edge :
-       {std::size_t{4}, std::size_t{8}, std::size_t{32}, std::size_t{64}, tuning::cpu_run_bytes / 4,
-        tuning::cpu_run_bytes, tuning::cpu_tile_least, tuning::cpu_tile_most, tuning::cpu_bare_alone})
+  for (const std::size_t edge : {std::size_t{4}, std::size_t{8}, std::size_t{32}, std::size_t{64},
+                                 tuning::cpu_run_bytes / 4, tuning::cpu_run_bytes, tuning::cpu_tile_least,
+                                 tuning::cpu_tile_most, tuning::cpu_builtin_serial_limit})
     sizes.insert(sizes.end(), {edge - 1, edge, edge + 1});
   return sizes;
 }

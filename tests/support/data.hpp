@@ -122,15 +122,15 @@ struct add_into {
 };
 
 /// Assignment from a number adds to what was there; construction does not.
-struct tally {
+struct adds_on_assignment {
   u32 total = 100;
-  tally() = default;
-  WEFT_FN explicit tally(u32 x) : total(x) {}
-  WEFT_FN tally& operator=(u32 x) {
+  adds_on_assignment() = default;
+  WEFT_FN explicit adds_on_assignment(u32 x) : total(x) {}
+  WEFT_FN adds_on_assignment& operator=(u32 x) {
     total += x;
     return *this;
   }
-  friend bool operator==(const tally&, const tally&) = default;
+  friend bool operator==(const adds_on_assignment&, const adds_on_assignment&) = default;
 };
 
 /// The map x -> a x + b. It has no default constructor, and is no literal type.

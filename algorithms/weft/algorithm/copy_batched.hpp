@@ -145,7 +145,7 @@ concept sized_source = source<R> && view_t<R>::traits.dense;
 /// Copies `sizes[i]` elements from the iterator `sources[i]` to the iterator `destinations[i]`, for every i.
 template <execution_policy Policy, detail::sized_source From, detail::sized_source To,
           detail::sized_source Sizes>
-  requires detail::jumps<detail::value_t<From>> && detail::jumps<detail::value_t<To>> &&
+  requires detail::random_access<detail::value_t<From>> && detail::random_access<detail::value_t<To>> &&
            std::integral<detail::value_t<Sizes>>
 auto copy_batched(const Policy& policy, From&& sources, To&& destinations, Sizes&& sizes) {
   return detail::copy_batches<detail::batch_unit::elements>("copy_batched", policy, views::all(sources),

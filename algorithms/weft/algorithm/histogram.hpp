@@ -135,7 +135,7 @@ struct counts_between : view_interface<counts_between<Count, V, Edges>> {
 
   template <class Map>
   auto rebuild(Map& map) const {
-    return detail::written_aside(map.engine(), *this, Count{0});
+    return detail::written_to_scratch(map.engine(), *this, Count{0});
   }
 
   template <class F>

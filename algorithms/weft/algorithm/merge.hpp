@@ -59,7 +59,7 @@ WEFT_ANYWHERE auto inplace_merge(const Policy& policy, R&& range, std::ranges::i
   const auto all = views::all(range);
   const std::size_t k = detail::position_within("inplace_merge", detail::begin_of(range), middle, all);
   return detail::sort_ranges<true, R>("inplace_merge", policy, all, detail::order_by(comp, proj),
-                                      detail::meeting_runs{k}, detail::all_positions(), range);
+                                      detail::adjacent_runs{k}, detail::all_positions(), range);
 }
 
 template <execution_policy Policy, iterator It, class Comp = std::less<>>
@@ -68,7 +68,7 @@ WEFT_ANYWHERE auto inplace_merge(const Policy& policy, It first, It middle, It l
   const auto all = detail::view_between("inplace_merge", first, last);
   const std::size_t k = detail::position_within("inplace_merge", first, middle, all);
   return detail::run_sort<true, false>("inplace_merge", policy, all, detail::order_by(comp),
-                                       detail::meeting_runs{k});
+                                       detail::adjacent_runs{k});
 }
 
 }  // namespace weft::inline WEFT_ABI

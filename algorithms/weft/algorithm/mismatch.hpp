@@ -12,7 +12,7 @@ WEFT_ANYWHERE found_slot first_difference(Engine& engine, const A& a, const B& b
   if constexpr (on_threads<Engine> && copies_bytes<A, B> && std::integral<T> &&
                 operator_of<Same, std::equal_to, T>) {
     const std::size_t size = min(a.extent(), b.extent());
-    if (size != 0 && size <= tuning::cpu_bare_alone &&
+    if (size != 0 && size <= tuning::cpu_builtin_serial_limit &&
         std::memcmp(engine.resolve(a).data(), engine.resolve(b).data(), size * sizeof(T)) == 0)
       return {};
   }

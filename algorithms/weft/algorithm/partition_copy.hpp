@@ -34,7 +34,7 @@ template <class Cell>
 struct sides_cell {
   Cell cell;
   side_counts room;
-  fault_line faults;
+  fault_reporter faults;
 
   WEFT_DEVICE_INLINE void put(const side_counts& n) const {
     if (n.kept > room.kept || n.rest > room.rest)
@@ -70,7 +70,7 @@ auto copy_sides_on_gpu(Engine& engine, const Policy& policy, const View& view, c
     } else {
       const bool fits = min(most.kept, most.rest) == source.extent();
       detail::split_on_gpu(engine, source, pred, to_kept, to_rest,
-                           sides_cell<Cell>{cell, most, fits ? fault_line{} : engine.faults()});
+                           sides_cell<Cell>{cell, most, fits ? fault_reporter{} : engine.faults()});
     }
   });
 }

@@ -35,7 +35,7 @@ auto totals_by_index(const V& pairs, std::size_t bins, Init init, Op op) {
   if (bins == 0 && V::traits.dense && pairs.extent() != 0)
     throw_invalid("reduce_by_index", text_of(fault::index_outside_output), 0);
   const auto checked = detail::look_up(located_view<V>(pairs), check_index{{}, bins});
-  auto inside = detail::seconds(views::filter(checked, mark_is<true>{}));
+  auto inside = detail::second_members(views::filter(checked, mark_is<true>{}));
   return bins_plan<decltype(inside), A, Op>(inside, bins, detail::convert<A>(std::move(init)), std::move(op));
 }
 

@@ -20,7 +20,7 @@ template <class Engine, class View>
 WEFT_ANYWHERE void reverse_view(Engine& engine, const View& data) {
   if constexpr (on_threads<Engine, View> && is_span<View> &&
                 std::is_arithmetic_v<typename View::value_type>) {
-    if (data.extent() <= tuning::cpu_bare_alone) return detail::reverse_numbers(engine, data);
+    if (data.extent() <= tuning::cpu_builtin_serial_limit) return detail::reverse_numbers(engine, data);
   }
   const std::size_t half = data.extent() / 2;
   detail::swap_views(engine, data.slice(0, half), make_reverse{}(data.slice(data.extent() - half, half)));
@@ -32,7 +32,7 @@ bool rotate_by_bytes(T* data, std::size_t middle, std::size_t size) {
   std::byte aside[tuning::cpu_rotate_bytes];
   const std::size_t back = size - middle;
   const std::size_t bytes = min(middle, back) * sizeof(T);
-  if (size > tuning::cpu_bare_alone || bytes > sizeof(aside)) return false;
+  if (size > tuning::cpu_builtin_serial_limit || bytes > sizeof(aside)) return false;
   const bool left = middle < back;
   std::memcpy(aside, left ? data : data + middle, bytes);
   std::memmove(left ? data : data + back, left ? data + middle : data, max(middle, back) * sizeof(T));

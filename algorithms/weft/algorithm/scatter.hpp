@@ -34,7 +34,7 @@ struct through_index : composite {
   static constexpr bool concurrent = Table::traits.concurrent;
 
   Table table;
-  fault_line faults;
+  fault_reporter faults;
 
   template <class Site, class Located>
   WEFT_ANYWHERE void operator()(Site site, Located&& x) const {

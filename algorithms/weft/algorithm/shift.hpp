@@ -15,7 +15,7 @@ WEFT_ANYWHERE auto shift_view(const char* call, const Policy& policy, const View
   const std::size_t count = view.extent() - by;
   if (by == 0) return detail::run_change(call, policy, true, count, ignore{});
   if constexpr (moves_bytes<Policy, View>) {
-    if (count <= tuning::cpu_bare_alone)  // one memmove
+    if (count <= tuning::cpu_builtin_serial_limit)  // one memmove
       return detail::run_copy(call, policy, view.slice(Left ? by : 0, count),
                               view.slice(Left ? 0 : by, count));
   }

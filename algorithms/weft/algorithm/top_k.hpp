@@ -98,7 +98,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
       });
       if (i == in.extent()) break;
       steps.records.put(count_ - 1, value_type(in.at(on_host{}, i)));
-      detail::sink_record(steps, 0, count_ - 1);
+      detail::insert_record(steps, 0, count_ - 1);
     }
     return best;
   }
@@ -113,7 +113,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
                                 detail::order_by_key(order_.comparator(), order_.projection()), unsegmented{},
                                 wanted());
     auto threshold = sample.slice(count_ - 1, 1);
-    const auto candidates = detail::seconds(views::filter(
+    const auto candidates = detail::second_members(views::filter(
         make_enumerate{}(in), meets_threshold<decltype(threshold), Comp, Proj>{{}, threshold, order_}));
     const auto first_sorted = [&](const auto& kept) {
       detail::sort_resolved<true>(engine, kept, order_, unsegmented{}, wanted());

@@ -46,7 +46,7 @@ WEFT_ANYWHERE auto moved_heads(const View& view, Same same, KeyOf key_of) {
   } else {
     const auto starts = detail::tabulated(view.extent(), starts_run<Same, KeyOf>{{}, same, key_of}, view);
     const auto marked = views::zip(views::filter(starts, keep_all{}), view);
-    return detail::moving_from(detail::seconds(views::filter(marked, mark_is<true>{})));
+    return detail::moving_from(detail::second_members(views::filter(marked, mark_is<true>{})));
   }
 }
 

@@ -23,7 +23,7 @@ struct found_slot {
 /// Takes the atomic minimum of `*word` and `offset` plus the first slot that yields true.
 struct first_sink : sink_base {
   template <class View>
-  static constexpr tuning::tile_plan plan =
+  static constexpr tuning::tile_config tile_tuning =
       View::traits.in_memory || View::traits.depth > 0 ? tuning::folding : tuning::computing;
 
   std::uint64_t* word;
@@ -118,7 +118,7 @@ std::uint64_t* first_slot_on_gpu(Engine& engine, const View& view, std::size_t o
 
 template <bool Deterministic, class View>
 WEFT_ANYWHERE std::size_t first_slot_on_this_thread(const View& hits) {
-  constexpr bool tree = Deterministic && View::traits.rounds;
+  constexpr bool tree = Deterministic && View::traits.grouping_matters;
   using tile_type = direct_tile<0, tree ? 64 : 0>;
   tile_type tile;
   cursor_t<View, tile_type> cursor(hits, tile);

@@ -45,7 +45,7 @@ WEFT_ANYWHERE auto finished_by(Raw raw, const Finish& finish) {
 /// The range that an iterator form of an algorithm passes to the range form.
 template <class It>
 WEFT_ANYWHERE subrange<It> range_between(const char* call, It first, It last) {
-  if constexpr (jumps<It>) static_cast<void>(length(last - first).checked(call));
+  if constexpr (random_access<It>) static_cast<void>(length(last - first).checked(call));
   return {first, last};
 }
 

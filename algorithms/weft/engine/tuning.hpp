@@ -8,7 +8,7 @@
 namespace weft::inline WEFT_ABI::detail::tuning {
 
 /// The launch parameters of tile_pass, as in a CUB tuning policy. Each sink chooses one of those below.
-struct tile_plan {
+struct tile_config {
   int threads;
   std::size_t thread_bytes;  // of shared memory; an odd number of 16-byte words, against bank conflicts
   int min_blocks;            // on a multiprocessor: caps the registers
@@ -17,14 +17,15 @@ struct tile_plan {
   std::size_t prefetch_bytes;
 };
 
-inline constexpr tile_plan carrying{256, 176, 5, 2'700'000};    // scan
-inline constexpr tile_plan compacting{256, 176, 4, 3'600'000};  // copy_if; holds its tile in registers too
-inline constexpr tile_plan folding{256, 176, 5, 2'700'000};     // reduce
-inline constexpr tile_plan computing{256, 176, 4, 0};  // TPC-H Q6: a fold whose function loads its own input
-inline constexpr tile_plan mapping{256, 48, 1, 1'800'000};      // transform
-inline constexpr tile_plan segmenting{256, 144, 5, 2'700'000};  // segmented_reduce
-inline constexpr tile_plan binning{256, 112, 5, 0};             // histogram; its tiles wait for nothing
-inline constexpr tile_plan tabling{64, 176, 8, 0};              // TPC-H Q1
+inline constexpr tile_config carrying{256, 176, 5, 2'700'000};    // scan
+inline constexpr tile_config compacting{256, 176, 4, 3'600'000};  // copy_if; holds its tile in registers too
+inline constexpr tile_config folding{256, 176, 5, 2'700'000};     // reduce
+inline constexpr tile_config computing{256, 176, 4,
+                                       0};  // TPC-H Q6: a fold whose function loads its own input
+inline constexpr tile_config mapping{256, 48, 1, 1'800'000};      // transform
+inline constexpr tile_config segmenting{256, 144, 5, 2'700'000};  // segmented_reduce
+inline constexpr tile_config binning{256, 112, 5, 0};             // histogram; its tiles wait for nothing
+inline constexpr tile_config tabling{64, 176, 8, 0};              // TPC-H Q1
 
 /// For each multiprocessor: the blocks of a kernel whose blocks loop over tiles (histogram), and the tiles in
 /// one lap of the ring of tile states (expand under .async()).
@@ -70,7 +71,7 @@ inline constexpr std::size_t sort_record_bytes = 88;
 /// A block that finishes a bucket counts its bins as crowded if a record shares one with more than this many
 /// others, on average: when it ranks records, and when it swaps keys that have no values (Zipf, hashed).
 inline constexpr unsigned rank_crowding = 32;
-inline constexpr unsigned tidy_crowding = 4;
+inline constexpr unsigned swap_crowding = 4;
 
 /// The CPU's sorts (sort u32 under par): the fewest records worth a thread; the bytes that a partition moves
 /// together; the bytes that it aims to leave in a bucket; and the most that one thread sorts unpartitioned.
@@ -146,7 +147,7 @@ inline constexpr unsigned batch_loads_in_flight = 2;
 inline constexpr std::size_t cpu_tile_most = 16384;
 inline constexpr std::size_t cpu_tile_least = 2048;
 /// The most elements that stay on one thread in a pass that runs nothing of the user's (copy, reduce, scan).
-inline constexpr std::size_t cpu_bare_alone = 32768;
+inline constexpr std::size_t cpu_builtin_serial_limit = 32768;
 /// The largest element that is compacted without a branch (copy_if).
 inline constexpr std::size_t cpu_lightweight_bytes = 16;
 /// The bytes that a CPU thread buffers at a time, which stay in L1 (transform); and the slots in a search's
@@ -165,9 +166,9 @@ inline constexpr std::size_t cpu_merge_run = 32;
 inline constexpr std::size_t cpu_touched_bytes = std::size_t{4} << 20U;
 /// reduce_by_index: with this many CPU threads for each private table that the input is worth, the threads
 /// divide the bins among them instead of the input.
-inline constexpr std::size_t cpu_threads_a_table = 4;
+inline constexpr std::size_t cpu_threads_per_table = 4;
 /// The fewest threads that make up for storing its input first, which takes about eight times the work.
-inline constexpr std::size_t cpu_threads_a_cut = 8;
+inline constexpr std::size_t cpu_threads_for_cut = 8;
 /// An output of so many bytes is written past the CPU's caches (copy).
 inline constexpr std::size_t cpu_stream_bytes = std::size_t{32} << 20U;
 /// The polls after which a waiting CPU thread yields, and after which it sleeps (scan, with 16 threads on 2

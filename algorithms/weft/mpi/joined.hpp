@@ -77,7 +77,7 @@ struct join_parts {
     detail::note_callable(call.ranks.own, view.test());
     if constexpr (Again) {
       const located_view input((*this)(view.inner()));
-      return detail::seconds(views::filter(input, memoised(input, view.test())));
+      return detail::second_members(views::filter(input, memoised(input, view.test())));
     } else {
       return view.rebuild(*this);
     }

@@ -81,7 +81,7 @@ summary<Stage> summary_of(Call& call, const V& input, const Stage& stage) {
     return {
         {detail::run_fold<A>(call.name, call.local, input, carry{}.value, typename Stage::function_type{})},
         summary<Stage>::continues};
-  } else if constexpr (Stage::replaces && sliceable<V>) {
+  } else if constexpr (Stage::keeps_latest && sliceable<V>) {
     return of(views::drop(input, max(input.extent(), 1) - 1));
   } else {
     return of(input);

@@ -36,7 +36,7 @@ class accumulator {
   using carry = std::conditional_t<has_identity<Op, A>, from_identity<A, Op>, maybe<A>>;
   using function_type = Op;
   static constexpr bool harmless = builtin_operator<Op, A>;
-  static constexpr bool rounds = !exact<A>;
+  static constexpr bool grouping_matters = !exact<A>;
 
   WEFT_ANYWHERE explicit accumulator(Op op) : op_(std::move(op)) {
     require_visible_result<Op>();

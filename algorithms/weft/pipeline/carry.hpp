@@ -39,7 +39,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
     t.flushes = t.flushes || Stage::flushes;
     t.carries = true;
     t.surplus += Stage::surplus;
-    t.rounds = t.rounds || Stage::rounds;
+    t.grouping_matters = t.grouping_matters || Stage::grouping_matters;
     t.ends = t.ends || Stage::ends;
     t.open_ended = t.open_ended || (Stage::ends && !Stage::counts);
     t.indexable = t.leaf = t.on_host = false;
@@ -69,7 +69,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
   template <class Tile>
   class cursor : public cursor_t<V, Tile> {
     using base = cursor_t<V, Tile>;
-    static constexpr bool by_tree = Stage::rounds && Tile::tree_levels > 0;
+    static constexpr bool by_tree = Stage::grouping_matters && Tile::tree_levels > 0;
 
    public:
     using stage_type = Stage;
@@ -211,11 +211,11 @@ struct stage_base {
   using function_type = std::identity;
   static constexpr bool counts = false;    // the carry is the number of elements, which the mask gives
   static constexpr bool harmless = false;  // join may be called on anything, in any order
-  static constexpr bool rounds = false;    // this and the next two are as in view_traits
-  static constexpr bool flushes = false;   // flush(s, carry, source cursor, next) follows the last element
+  static constexpr bool grouping_matters = false;  // this and the next two are as in view_traits
+  static constexpr bool flushes = false;  // flush(s, carry, source cursor, next) follows the last element
   static constexpr int surplus = 0;
-  static constexpr bool replaces = false;  // join(a, b) is b, unless b is the carry of no elements
-  static constexpr bool selects = false;   // it emits only where the predicate before it held
+  static constexpr bool keeps_latest = false;  // join(a, b) is b, unless b is the carry of no elements
+  static constexpr bool selects = false;       // it emits only where the predicate before it held
 
   static constexpr bool ends = false;  // the filter after it keeps nothing more once is_over(carry) holds
 
@@ -224,7 +224,7 @@ struct stage_base {
 
   /// Whether joining anything in front of this carry leaves it as it is.
   template <class Carry>
-  static WEFT_ANYWHERE bool forgets(const Carry& /*carry*/) {
+  static WEFT_ANYWHERE bool ignores_prefix(const Carry& /*carry*/) {
     return false;
   }
 

@@ -11,7 +11,7 @@ class chain {
  public:
   using carry = tuple<typename Carrier::carry...>;
   static constexpr bool harmless = (Carrier::stage_type::harmless && ...);
-  static constexpr bool replaces = sizeof...(Carrier) == 1 && (Carrier::stage_type::replaces && ...);
+  static constexpr bool keeps_latest = sizeof...(Carrier) == 1 && (Carrier::stage_type::keeps_latest && ...);
 
   WEFT_ANYWHERE chain(Site /*site*/, tuple<Carrier*...> carriers) : carriers_(carriers) {}
 
@@ -30,9 +30,9 @@ class chain {
   }
 
   /// Whether joining anything in front of `own` leaves it as it is.
-  [[nodiscard]] WEFT_ANYWHERE bool forgets(const carry& own) const {
+  [[nodiscard]] WEFT_ANYWHERE bool ignores_prefix(const carry& own) const {
     return with_indices<sizeof...(Carrier)>([&](auto... i) {
-      return (weft::get<i.value>(carriers_)->stage().forgets(weft::get<i.value>(own)) && ...);
+      return (weft::get<i.value>(carriers_)->stage().ignores_prefix(weft::get<i.value>(own)) && ...);
     });
   }
 

@@ -19,41 +19,41 @@ namespace weft::inline WEFT_ABI::detail {
 /// What the engine may do with a view. A plan is a view that makes passes of its own, and a cut is a point
 /// where a pipeline's elements are stored in scratch. Resolving a view carries out both.
 struct view_traits {
-  int depth = 0;              // levels of carries that must be settled before the elements are known
-  int mask_depth = 0;         // ... before it is known which slots hold one
-  bool dense = true;          // element i is in slot i, so the size is known
-  bool indexable = true;      // has at(site, i) and slice(first, count)
-  bool leaf = false;          // has no cursor of its own: the tile loads it by index
-  bool in_memory = false;     // reads a contiguous column
-  bool on_device = false;     // the type says that it reads device memory
-  bool on_host = false;       // the type says that the host can index it
-  bool stages = false;        // it may read host data, which a GPU call copies to the device
-  bool stores = false;        // resolving it makes passes: it has a plan or a cut
-  bool carries = false;       // it has carries, perhaps beneath a plan or a cut
-  bool concurrent = true;     // several threads may use it at once
-  bool forks = false;         // a branch of a zip has a carry, so its branches may read the same memory
-  bool masked = false;        // a cursor keeps a bit for each slot
-  bool rounds = false;        // a carry depends on how its operands are grouped, as a float sum does
-  bool flushes = false;       // elements may follow the last slot: the groups still open there
-  int surplus = 0;            // how many more elements than slots there can be
-  int searches = 0;           // expansions in it, each of which needs a load-balancing search
-  bool deferred = false;      // reads the result of a call that has not been waited for
-  bool planned = false;       // the extent is unknown until the engine has rebuilt it
-  bool device_sized = false;  // extent() is only a bound; a kernel gets the true one from live()
-  bool unbounded = false;     // ... and that bound may be unknown_extent
-  bool ends = false;          // a cursor can tell that no later slot yields anything: see is_finished()
-  bool open_ended = false;    // ... and where that happens depends on the data, as in take_while
+  int depth = 0;                  // levels of carries that must be settled before the elements are known
+  int mask_depth = 0;             // ... before it is known which slots hold one
+  bool dense = true;              // element i is in slot i, so the size is known
+  bool indexable = true;          // has at(site, i) and slice(first, count)
+  bool leaf = false;              // has no cursor of its own: the tile loads it by index
+  bool in_memory = false;         // reads a contiguous column
+  bool on_device = false;         // the type says that it reads device memory
+  bool on_host = false;           // the type says that the host can index it
+  bool may_read_host = false;     // it may read host data, which a GPU call copies to the device
+  bool stores = false;            // resolving it makes passes: it has a plan or a cut
+  bool carries = false;           // it has carries, perhaps beneath a plan or a cut
+  bool concurrent = true;         // several threads may use it at once
+  bool forks = false;             // a branch of a zip has a carry, so its branches may read the same memory
+  bool masked = false;            // a cursor keeps a bit for each slot
+  bool grouping_matters = false;  // a carry depends on how its operands are grouped, as a float sum does
+  bool flushes = false;           // elements may follow the last slot: the groups still open there
+  int surplus = 0;                // how many more elements than slots there can be
+  int expansions = 0;             // expansions in it, each of which needs a load-balancing search
+  bool deferred = false;          // reads the result of a call that has not been waited for
+  bool planned = false;           // the extent is unknown until the engine has rebuilt it
+  bool device_sized = false;      // extent() is only a bound; a kernel gets the true one from live()
+  bool unbounded = false;         // ... and that bound may be unknown_extent
+  bool ends = false;              // a cursor can tell that no later slot yields anything: see is_finished()
+  bool open_ended = false;        // ... and where that happens depends on the data, as in take_while
 
   /// These traits, for a view that also reads a view with the traits `other`.
   [[nodiscard]] constexpr view_traits reading(const view_traits& other) const {
     view_traits t = *this;
     t.on_device = on_device || other.on_device;
-    t.stages = stages || other.stages;
+    t.may_read_host = may_read_host || other.may_read_host;
     t.stores = stores || other.stores;
     t.carries = carries || other.carries;
     t.concurrent = concurrent && other.concurrent;
     t.deferred = deferred || other.deferred;
-    t.searches = searches + other.searches;
+    t.expansions = expansions + other.expansions;
     return t;
   }
 };
@@ -151,7 +151,7 @@ concept self_writing = requires { requires V::writes_itself; };
 
 /// Writes such a plan to scratch, for when it is the source of another view.
 template <class Engine, self_writing V>
-auto written_aside(Engine& engine, const V& view, const typename V::value_type& sample) {
+auto written_to_scratch(Engine& engine, const V& view, const typename V::value_type& sample) {
   auto room = engine.room_for(view.extent(), sample);
   if (view.extent() != 0) view.write_to(engine, room);
   return room;

@@ -8,7 +8,7 @@
 namespace weft::inline WEFT_ABI::detail {
 
 /// Passed in place of a sort's offsets, it asks for a merge of the two sorted runs that meet at `middle`.
-struct meeting_runs {
+struct adjacent_runs {
   std::size_t middle;
 };
 
@@ -24,7 +24,7 @@ void sort_records(workspace& work, const Data& data, const ordering<Comp, Proj>&
                                                                          : spare_address)};
   };
   using merger = merge_sorter<Data, spare, ordering<Comp, Proj>>;
-  if constexpr (std::same_as<Parts, meeting_runs>) {
+  if constexpr (std::same_as<Parts, adjacent_runs>) {
     merger(work, buffers(true), order, true).merge_at(parts.middle);
   } else if constexpr (coder::exists) {
     using sorter = radix_sorter<Data, spare, coder, Parts>;

@@ -17,7 +17,7 @@ template <class It, bool Sized>
 inline constexpr bool sortable_view<deferred_range<It, Sized>> = sortable_view<iterator_view_t<It>>;
 template <class It, class Owner>
 inline constexpr bool sortable_view<foreign_view<It, Owner>> =
-    jumps<It> && writable_with<foreign_view<It, Owner>, typename foreign_view<It, Owner>::value_type>;
+    random_access<It> && writable_with<foreign_view<It, Owner>, typename foreign_view<It, Owner>::value_type>;
 
 /// R is writable and has random access, and Comp orders its elements as Proj gives them.
 template <class R, class Comp, class Proj = std::identity>
@@ -59,7 +59,7 @@ void sort_on_cpu(const Engine& engine,
   const bool threaded = on_threads<Engine, Data>;
   const heap_array<buffer_slot<typename Data::value_type>> room(size > steps.short_run ? size : 0);
   const spare_records<typename Data::value_type> spare{room.data()};
-  if constexpr (std::same_as<Parts, meeting_runs>) {
+  if constexpr (std::same_as<Parts, adjacent_runs>) {
     detail::merge_on_cpu(executor, steps, spare, parts.middle, threaded ? cpu_workers(size) : 1);
   } else {
     const auto sort = [&](bounds range, bool shared) {
@@ -75,7 +75,7 @@ void sort_on_cpu(const Engine& engine,
 }
 
 /// Sorts a resolved view, at least until the positions `wanted` hold their sorted records. `parts` is
-/// unsegmented, meeting_runs, or resolved offsets that have been checked.
+/// unsegmented, adjacent_runs, or resolved offsets that have been checked.
 template <bool Stable, class Engine, class Data, class Order, class Parts = unsegmented>
 WEFT_ANYWHERE void sort_resolved([[maybe_unused]] Engine& engine, const Data& data, const Order& order,
                                  const Parts& parts = {}, bounds wanted = all_positions()) {
@@ -86,7 +86,7 @@ WEFT_ANYWHERE void sort_resolved([[maybe_unused]] Engine& engine, const Data& da
     const in_place_steps<movable_records<Data>, Order> steps{{data}, order};
     if constexpr (!config::device_pass) {
       detail::sort_on_cpu<Stable || Engine::deterministic>(engine, steps, parts, wanted);
-    } else if constexpr (std::same_as<Parts, meeting_runs>) {
+    } else if constexpr (std::same_as<Parts, adjacent_runs>) {
       steps.merge({0, data.extent()}, parts.middle);
     } else if constexpr (segmenting<Parts>) {
       for (std::size_t s = 0; s < segment_count(parts); ++s)

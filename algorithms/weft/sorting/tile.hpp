@@ -30,7 +30,7 @@ WEFT_DEVICE_INLINE unsigned own_thread() { return static_cast<unsigned>(hardware
 /// The dynamic shared memory that launch_sorter() asked for.
 template <class Storage>
 WEFT_DEVICE_INLINE Storage& sorter_storage() {
-  return *reinterpret_cast<Storage*>(hardware::requested_shared());
+  return *reinterpret_cast<Storage*>(hardware::dynamic_shared());
 }
 
 template <class Shape, class Kernel>

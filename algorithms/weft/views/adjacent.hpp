@@ -29,7 +29,7 @@ struct window_stage<T, std::index_sequence<I...>> : stage_base<window_stage<T, s
   using reference = std::optional<window>;
 
   static WEFT_ANYWHERE carry seed() { return {}; }
-  static WEFT_ANYWHERE bool forgets(const carry& last) { return last[0].has_value(); }
+  static WEFT_ANYWHERE bool ignores_prefix(const carry& last) { return last[0].has_value(); }
 
   template <class Site>
   static WEFT_ANYWHERE void absorb(Site /*site*/, carry& last, const T& x) {

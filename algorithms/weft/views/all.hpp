@@ -13,7 +13,8 @@ class subrange : public std::ranges::view_base {
  public:
   subrange() = default;
   WEFT_ANYWHERE subrange(It first, It last) : first_(first), last_(last) {
-    if constexpr (detail::jumps<It>) static_cast<void>(detail::length(last - first).checked("subrange"));
+    if constexpr (detail::random_access<It>)
+      static_cast<void>(detail::length(last - first).checked("subrange"));
   }
 
   [[nodiscard]] WEFT_ANYWHERE It begin() const { return first_; }
@@ -23,7 +24,7 @@ class subrange : public std::ranges::view_base {
     return static_cast<std::size_t>(detail::distance_between(first_, last_));
   }
   WEFT_ANYWHERE decltype(auto) operator[](std::size_t i) const
-    requires detail::jumps<It>
+    requires detail::random_access<It>
   {
     return *detail::advanced(first_, i);
   }
@@ -42,7 +43,7 @@ namespace detail {
 
 /// A Thrust or libcu++ iterator that reads no host data, so a GPU call need not copy anything for it.
 template <class It>
-concept needs_no_staging = jumps<It> && detail::reach_of<It>() != reach::host;
+concept needs_no_staging = random_access<It> && detail::reach_of<It>() != reach::host;
 
 /// A view of the `count` elements from `first`. Making it reads none of them.
 template <class It>

@@ -39,7 +39,7 @@ struct make_elements {
 
 /// Takes the element out of each (tag, element), where an earlier view added the tag, such as an index.
 template <class V>
-WEFT_ANYWHERE auto seconds(const V& view) {
+WEFT_ANYWHERE auto second_members(const V& view) {
   return make_elements<1>{}(view);
 }
 

@@ -41,7 +41,7 @@ struct start_stage : stage_base<start_stage<Cell>> {
   static constexpr bool flushes = true;
 
   Cell total;
-  fault_line faults;
+  fault_reporter faults;
 
   static WEFT_ANYWHERE carry seed() { return 0; }
   template <class Site>

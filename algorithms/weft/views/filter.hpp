@@ -9,11 +9,11 @@ namespace detail {
 /// Evaluates a predicate in the first sweep in which the elements are known, and keeps the results in a mask
 /// for later sweeps. If Drops, it drops the elements that fail; otherwise it yields (result, element).
 template <class V, class Pred, class Tile, bool Drops>
-class asking_cursor : public cursor_t<V, Tile> {
+class predicate_cursor : public cursor_t<V, Tile> {
   using base = cursor_t<V, Tile>;
 
  public:
-  WEFT_ANYWHERE asking_cursor(const V& view, Pred& pred, Tile& tile) : base(view, tile), pred_(&pred) {}
+  WEFT_ANYWHERE predicate_cursor(const V& view, Pred& pred, Tile& tile) : base(view, tile), pred_(&pred) {}
 
   template <class Sweep, class Slot, class Next>
   WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
@@ -63,7 +63,7 @@ class asking_cursor : public cursor_t<V, Tile> {
 };
 
 template <class V, class Pred, bool Drops>
-class asking_view : public view_interface<asking_view<V, Pred, Drops>> {
+class predicate_view : public view_interface<predicate_view<V, Pred, Drops>> {
  public:
   using value_type = std::conditional_t<Drops, typename V::value_type, tuple<bool, typename V::value_type>>;
   using reference = std::conditional_t<Drops, typename V::reference,
@@ -79,7 +79,7 @@ class asking_view : public view_interface<asking_view<V, Pred, Drops>> {
     return t;
   }();
 
-  WEFT_ANYWHERE asking_view(V base, Pred pred) : base_(std::move(base)), pred_(std::move(pred)) {}
+  WEFT_ANYWHERE predicate_view(V base, Pred pred) : base_(std::move(base)), pred_(std::move(pred)) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
   [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
@@ -88,7 +88,7 @@ class asking_view : public view_interface<asking_view<V, Pred, Drops>> {
   [[nodiscard]] const Pred& test() const { return *pred_; }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    return asking_view<decltype(map(base_)), Pred, Drops>(map(base_), *pred_);
+    return predicate_view<decltype(map(base_)), Pred, Drops>(map(base_), *pred_);
   }
 
   template <class F>
@@ -97,9 +97,9 @@ class asking_view : public view_interface<asking_view<V, Pred, Drops>> {
   }
 
   template <class Tile>
-  struct cursor : asking_cursor<V, Pred, Tile, Drops> {
-    WEFT_ANYWHERE cursor(const asking_view& view, Tile& tile)
-        : asking_cursor<V, Pred, Tile, Drops>(view.base_, *view.pred_, tile) {}
+  struct cursor : predicate_cursor<V, Pred, Tile, Drops> {
+    WEFT_ANYWHERE cursor(const predicate_view& view, Tile& tile)
+        : predicate_cursor<V, Pred, Tile, Drops>(view.base_, *view.pred_, tile) {}
   };
 
  private:
@@ -108,7 +108,7 @@ class asking_view : public view_interface<asking_view<V, Pred, Drops>> {
 };
 
 template <class V, class Pred>
-using filter_view = asking_view<V, Pred, true>;
+using filter_view = predicate_view<V, Pred, true>;
 
 struct keep_all {
   template <class X>

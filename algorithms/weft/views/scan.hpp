@@ -20,7 +20,7 @@ class scan_stage : public stage_base<scan_stage<A, Op, Kind>>, public accumulato
   using typename accumulator<A, Op>::carry;
   using typename accumulator<A, Op>::function_type;
   using accumulator<A, Op>::harmless;
-  using accumulator<A, Op>::rounds;
+  using accumulator<A, Op>::grouping_matters;
   static constexpr bool flushes = Kind == scan_kind::total;
   template <class X>
   using value_type = A;

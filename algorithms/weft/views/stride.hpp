@@ -67,7 +67,8 @@ WEFT_ANYWHERE auto stride(R&& range, detail::length n) {
   if constexpr (decltype(base)::traits.indexable) {
     return detail::tabulated(detail::ceil_div(base.extent(), step), detail::at_multiple{step}, base);
   } else {
-    return detail::seconds(views::filter(detail::make_enumerate{}(base), detail::numbered_multiple(step)));
+    return detail::second_members(
+        views::filter(detail::make_enumerate{}(base), detail::numbered_multiple(step)));
   }
 }
 

@@ -48,7 +48,7 @@ struct take_stage : enumerate_stage {
 
 template <bool Below, class Numbered, class Length>
 WEFT_ANYWHERE auto by_number(const Numbered& numbered, const Length& length) {
-  return detail::seconds(views::filter(numbered, numbered_against<Length, Below>{length}));
+  return detail::second_members(views::filter(numbered, numbered_against<Length, Below>{length}));
 }
 
 template <class V, class Length>

@@ -21,7 +21,7 @@ struct running_and_stage : stage_base<running_and_stage<Leading>> {
   static constexpr bool ends = Leading;
 
   static WEFT_ANYWHERE carry seed() { return 0; }
-  static WEFT_ANYWHERE bool forgets(carry broken) { return broken != 0; }
+  static WEFT_ANYWHERE bool ignores_prefix(carry broken) { return broken != 0; }
   static WEFT_ANYWHERE bool is_over(carry broken) { return broken != 0; }
   template <class Site>
   static WEFT_ANYWHERE carry join(Site /*site*/, carry a, carry b) {
@@ -43,7 +43,7 @@ struct running_and_stage : stage_base<running_and_stage<Leading>> {
 template <bool Leading, class V, class Pred>
 WEFT_ANYWHERE auto split_at_failure(const V& view, Pred pred) {
   const auto leading = running_and_stage<Leading>::over(detail::marked_by(view, std::move(pred)), {});
-  return detail::seconds(views::filter(leading, mark_is<Leading>{}));
+  return detail::second_members(views::filter(leading, mark_is<Leading>{}));
 }
 
 }  // namespace detail

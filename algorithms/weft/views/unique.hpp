@@ -10,7 +10,7 @@ namespace detail {
 
 template <class V, class Same, class KeyOf>
 WEFT_ANYWHERE auto run_heads(const V& view, Same same, KeyOf key_of) {
-  return detail::seconds(
+  return detail::second_members(
       views::filter(detail::with_previous(view, key_of),
                     key_changes<Same, KeyOf, std::true_type>{{}, std::move(same), key_of}));
 }

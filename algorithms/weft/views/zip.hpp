@@ -100,14 +100,14 @@ class zip_view : public view_interface<zip_view<V...>> {
                                       .in_memory = (V::traits.in_memory || ...),
                                       .on_device = (V::traits.on_device || ...),
                                       .on_host = (V::traits.on_host && ...),
-                                      .stages = (V::traits.stages || ...),
+                                      .may_read_host = (V::traits.may_read_host || ...),
                                       .stores = ((V::traits.stores || !V::traits.dense) || ...),
                                       .carries = (V::traits.carries || ...),
                                       .concurrent = (V::traits.concurrent && ...),
                                       .forks = ((V::traits.depth > 0 || V::traits.forks) || ...),
                                       .masked = (V::traits.masked || ...),
-                                      .rounds = (V::traits.rounds || ...),
-                                      .searches = (V::traits.searches + ...),
+                                      .grouping_matters = (V::traits.grouping_matters || ...),
+                                      .expansions = (V::traits.expansions + ...),
                                       .deferred = (V::traits.deferred || ...),
                                       .planned = (V::traits.planned || ...),
                                       .device_sized = (V::traits.device_sized || ...),
@@ -179,7 +179,7 @@ class zip_view : public view_interface<zip_view<V...>> {
   WEFT_ANYWHERE auto trimmed(const Base& base) const {
     if constexpr (sliceable<Base>) {
       return base.slice(0, extent_);
-    } else if constexpr (!Base::traits.dense && !Base::traits.stages && !Base::traits.on_device &&
+    } else if constexpr (!Base::traits.dense && !Base::traits.may_read_host && !Base::traits.on_device &&
                          !Base::traits.stores && requires(Map& map) { map.engine(); }) {
       return detail::first_of(base, known_length{extent_});
     } else {

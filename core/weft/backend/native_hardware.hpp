@@ -26,7 +26,7 @@ WEFT_DEVICE_INLINE T& shared() {
 }
 
 /// The launch's dynamic shared memory.
-WEFT_DEVICE_INLINE std::byte* requested_shared() {
+WEFT_DEVICE_INLINE std::byte* dynamic_shared() {
   extern __shared__ __attribute__((aligned(allocation_alignment))) unsigned char weft_requested_shared[];
   return reinterpret_cast<std::byte*>(weft_requested_shared);
 }

@@ -7,21 +7,21 @@
 
 namespace weft::inline WEFT_ABI {
 
-template <load_method Method = load_method::direct, block_group Block, detail::jumps It, device_element T,
-          std::size_t N, detail::valid_count Valid = detail::all_valid>
+template <load_method Method = load_method::direct, block_group Block, detail::random_access It,
+          device_element T, std::size_t N, detail::valid_count Valid = detail::all_valid>
 WEFT_DEVICE_INLINE void block_load(Block b, It from, std::array<T, N>& items, Valid valid = {}) {
   detail::transfer<detail::direction::load, Method>(b, from, items, valid);
 }
 
-template <load_method Method = load_method::direct, block_group Block, detail::jumps It, device_element T,
-          std::size_t N>
+template <load_method Method = load_method::direct, block_group Block, detail::random_access It,
+          device_element T, std::size_t N>
 WEFT_DEVICE_INLINE void block_load(Block b, It from, std::array<T, N>& items, std::integral auto valid,
                                    const std::type_identity_t<T>& fill) {
   detail::load_filled<Method>(b, from, items, valid, fill);
 }
 
-template <store_method Method = store_method::direct, block_group Block, detail::jumps It, device_element T,
-          std::size_t N, detail::valid_count Valid = detail::all_valid>
+template <store_method Method = store_method::direct, block_group Block, detail::random_access It,
+          device_element T, std::size_t N, detail::valid_count Valid = detail::all_valid>
 WEFT_DEVICE_INLINE void block_store(Block b, It to, std::array<T, N> items, Valid valid = {}) {
   detail::transfer<detail::direction::store, Method>(b, to, items, valid);
 }

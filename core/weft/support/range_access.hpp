@@ -22,7 +22,7 @@ inline constexpr bool is_random_access = std::random_access_iterator<It>;
 /// The iterator has random access, by the concepts or by its tags. libcu++'s output adaptors say so only in
 /// their iterator_concept.
 template <class It>
-concept jumps =
+concept random_access =
     is_random_access<It> ||
     std::derived_from<typename It::iterator_concept, std::random_access_iterator_tag> ||
     std::derived_from<typename std::iterator_traits<It>::iterator_category, std::random_access_iterator_tag>;
@@ -31,7 +31,7 @@ concept jumps =
 template <class R>
 concept wide_range = !std::ranges::range<R> && requires(R& range) {
   static_cast<std::size_t>(range.size());
-  requires jumps<decltype(range.begin())>;
+  requires random_access<decltype(range.begin())>;
 };
 
 template <class R>
@@ -46,7 +46,7 @@ WEFT_ANYWHERE auto begin_of(R& range) {
 /// A copy of the iterator reads the same elements again, by the concepts or by its category.
 template <class It>
 concept multi_pass =
-    std::forward_iterator<It> || jumps<It> ||
+    std::forward_iterator<It> || random_access<It> ||
     std::derived_from<typename std::iterator_traits<It>::iterator_category, std::forward_iterator_tag>;
 
 /// std::iter_reference_t, which Clang cannot work out in the signature of a device function.
@@ -56,7 +56,7 @@ using reference_of = typename std::iterator_traits<It>::reference;
 /// Negative if `last` is before `first` and the iterators can tell.
 template <class It, class End>
 WEFT_ANYWHERE std::ptrdiff_t distance_between(It first, const End& last) {
-  if constexpr (std::sized_sentinel_for<End, It> || (jumps<It> && std::same_as<It, End>)) {
+  if constexpr (std::sized_sentinel_for<End, It> || (random_access<It> && std::same_as<It, End>)) {
     return static_cast<std::ptrdiff_t>(last - first);
   } else {
     std::ptrdiff_t count = 0;
@@ -81,7 +81,7 @@ WEFT_ANYWHERE std::ranges::dangling advanced(std::ranges::dangling none, std::si
 
 template <class It>
 WEFT_ANYWHERE It advanced(It it, std::size_t count) {
-  if constexpr (jumps<It>) {
+  if constexpr (random_access<It>) {
     return it + static_cast<std::iter_difference_t<It>>(count);
   } else {
     for (; count != 0; --count) ++it;

@@ -140,23 +140,23 @@ WEFT_DEVICE_INLINE void load_filled(Group g, It from, std::array<T, N>& items, V
 
 }  // namespace detail
 
-template <load_method Method = load_method::direct, warp_group Warp, detail::jumps It, device_element T,
-          std::size_t N, detail::valid_count Valid = detail::all_valid>
+template <load_method Method = load_method::direct, warp_group Warp, detail::random_access It,
+          device_element T, std::size_t N, detail::valid_count Valid = detail::all_valid>
   requires(Method <= load_method::transpose)
 WEFT_DEVICE_INLINE void warp_load(Warp w, It from, std::array<T, N>& items, Valid valid = {}) {
   detail::transfer<detail::direction::load, Method>(w, from, items, valid);
 }
 
-template <load_method Method = load_method::direct, warp_group Warp, detail::jumps It, device_element T,
-          std::size_t N>
+template <load_method Method = load_method::direct, warp_group Warp, detail::random_access It,
+          device_element T, std::size_t N>
   requires(Method <= load_method::transpose)
 WEFT_DEVICE_INLINE void warp_load(Warp w, It from, std::array<T, N>& items, std::integral auto valid,
                                   const std::type_identity_t<T>& fill) {
   detail::load_filled<Method>(w, from, items, valid, fill);
 }
 
-template <store_method Method = store_method::direct, warp_group Warp, detail::jumps It, device_element T,
-          std::size_t N, detail::valid_count Valid = detail::all_valid>
+template <store_method Method = store_method::direct, warp_group Warp, detail::random_access It,
+          device_element T, std::size_t N, detail::valid_count Valid = detail::all_valid>
   requires(Method <= store_method::transpose)
 WEFT_DEVICE_INLINE void warp_store(Warp w, It to, std::array<T, N> items, Valid valid = {}) {
   detail::transfer<detail::direction::store, Method>(w, to, items, valid);

@@ -8,7 +8,7 @@ namespace weft::inline WEFT_ABI::detail {
 /// The last index below `count` for which `holds` is true. It must be true for 0, and stay false once it is
 /// false. Each step divides the range by the width of the warp.
 template <class Warp, std::unsigned_integral Size, class Holds>
-WEFT_DEVICE_INLINE Size last_that(Warp w, Size count, const Holds& holds) {
+WEFT_DEVICE_INLINE Size warp_search(Warp w, Size count, const Holds& holds) {
   Size low = 0;
   for (Size span = count; span > 1;) {
     const Size step = ceil_div(span, Warp::size);

@@ -24,7 +24,7 @@ struct time_origin {
     on_host = std::chrono::steady_clock::now();
   }
 
-  marker on_device;
+  stream_event on_device;
   std::chrono::steady_clock::time_point on_host;
 };
 
@@ -47,7 +47,7 @@ struct command {
   context ran_in;
   std::shared_ptr<const time_origin> origin;  // null unless the queue profiles
   std::chrono::steady_clock::time_point submitted;
-  std::optional<marker> start, end;
+  std::optional<stream_event> start, end;
 };
 
 }  // namespace detail

@@ -42,7 +42,7 @@ class handler {
   void depends_on(const event_list& events) {
     if (issued_) detail::refuse_launch("depends_on must come before the command");
     for (const event& e : events) {
-      if (e.command_) e.command_->end->hold_back(stream().stream);
+      if (e.command_) e.command_->end->make_stream_wait(stream().stream);
     }
   }
 

@@ -19,7 +19,7 @@ class local_accessor {
   [[nodiscard]] WEFT_FN std::size_t size() const { return shape_.size(); }
 
   WEFT_DEVICE_INLINE T* get_pointer() const {
-    return reinterpret_cast<T*>(detail::hardware::requested_shared() + offset_);
+    return reinterpret_cast<T*>(detail::hardware::dynamic_shared() + offset_);
   }
   WEFT_DEVICE_INLINE T* begin() const { return get_pointer(); }
   WEFT_DEVICE_INLINE T* end() const { return get_pointer() + size(); }

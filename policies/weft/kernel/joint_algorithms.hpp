@@ -50,7 +50,8 @@ WEFT_DEVICE_INLINE Out joint_inclusive(Group g, In first, In last, Out out, Op& 
 
 }  // namespace detail
 
-template <sycl_group Group, detail::jumps It, detail::kernel_function<bool, detail::reference_of<It>> Pred>
+template <sycl_group Group, detail::random_access It,
+          detail::kernel_function<bool, detail::reference_of<It>> Pred>
 WEFT_DEVICE_INLINE bool joint_any_of(Group g, It first, It last, Pred pred) {
   weft::group_barrier(g);
   bool found = false;
@@ -60,21 +61,23 @@ WEFT_DEVICE_INLINE bool joint_any_of(Group g, It first, It last, Pred pred) {
   }
   return weft::any_of_group(g, found);
 }
-template <sycl_group Group, detail::jumps It, detail::kernel_function<bool, detail::reference_of<It>> Pred>
+template <sycl_group Group, detail::random_access It,
+          detail::kernel_function<bool, detail::reference_of<It>> Pred>
 WEFT_DEVICE_INLINE bool joint_all_of(Group g, It first, It last, Pred pred) {
   return !weft::joint_any_of(g, first, last, [&](detail::reference_of<It> x) -> bool { return !pred(x); });
 }
-template <sycl_group Group, detail::jumps It, detail::kernel_function<bool, detail::reference_of<It>> Pred>
+template <sycl_group Group, detail::random_access It,
+          detail::kernel_function<bool, detail::reference_of<It>> Pred>
 WEFT_DEVICE_INLINE bool joint_none_of(Group g, It first, It last, Pred pred) {
   return !weft::joint_any_of(g, first, last, pred);
 }
 
-template <sycl_group Group, detail::jumps It, class T, operator_on<T> Op>
+template <sycl_group Group, detail::random_access It, class T, operator_on<T> Op>
 WEFT_DEVICE_INLINE T joint_reduce(Group g, It first, It last, const T& init, Op op) {
   return *detail::run_jointly<T>(g, first, last, init, op, [](auto&&...) {});
 }
 /// An empty range gives the operator's identity; if it has no known one, the range must not be empty.
-template <sycl_group Group, detail::jumps It, operator_on<std::iter_value_t<It>> Op>
+template <sycl_group Group, detail::random_access It, operator_on<std::iter_value_t<It>> Op>
 WEFT_DEVICE_INLINE std::iter_value_t<It> joint_reduce(Group g, It first, It last, Op op) {
   using T = std::iter_value_t<It>;
   const auto total = detail::run_jointly<T>(g, first, last, std::nullopt, op, [](auto&&...) {});
@@ -85,24 +88,25 @@ WEFT_DEVICE_INLINE std::iter_value_t<It> joint_reduce(Group g, It first, It last
   return *total;
 }
 
-template <sycl_group Group, detail::jumps In, detail::jumps Out, class T, operator_on<T> Op>
+template <sycl_group Group, detail::random_access In, detail::random_access Out, class T, operator_on<T> Op>
 WEFT_DEVICE_INLINE Out joint_exclusive_scan(Group g, In first, In last, Out out, const T& init, Op op) {
   detail::run_jointly<T>(
       g, first, last, init, op,
       [&](std::ptrdiff_t i, const std::optional<T>& before, const T&) { out[i] = *before; });
   return out + (last - first);
 }
-template <sycl_group Group, detail::jumps In, detail::jumps Out,
+template <sycl_group Group, detail::random_access In, detail::random_access Out,
           has_known_identity<std::iter_value_t<Out>> Op>
 WEFT_DEVICE_INLINE Out joint_exclusive_scan(Group g, In first, In last, Out out, Op op) {
   return weft::joint_exclusive_scan(g, first, last, out, known_identity<Op, std::iter_value_t<Out>>(), op);
 }
 
-template <sycl_group Group, detail::jumps In, detail::jumps Out, class T, operator_on<T> Op>
+template <sycl_group Group, detail::random_access In, detail::random_access Out, class T, operator_on<T> Op>
 WEFT_DEVICE_INLINE Out joint_inclusive_scan(Group g, In first, In last, Out out, Op op, const T& init) {
   return detail::joint_inclusive<T>(g, first, last, out, op, init);
 }
-template <sycl_group Group, detail::jumps In, detail::jumps Out, operator_on<std::iter_value_t<Out>> Op>
+template <sycl_group Group, detail::random_access In, detail::random_access Out,
+          operator_on<std::iter_value_t<Out>> Op>
 WEFT_DEVICE_INLINE Out joint_inclusive_scan(Group g, In first, In last, Out out, Op op) {
   return detail::joint_inclusive<std::iter_value_t<Out>>(g, first, last, out, op, {});
 }

@@ -24,7 +24,7 @@ class pending_call {
     if (from_resource.empty() || !ran_in.is_live()) return;
     try {
       const stream_scope on(state_of(*order));
-      for (const auto& user : users_) user->hold_back(on.state);
+      for (const auto& user : users_) user->make_stream_wait(on.state);
       for (const auto& [p, bytes] : from_resource) on.state.resource->deallocate(p, bytes, on.state.stream);
     } catch (const device_error&) {  // NOLINT(bugprone-empty-catch): a lost device fails the next call too
     }

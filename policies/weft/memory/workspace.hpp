@@ -8,7 +8,7 @@ namespace weft::inline WEFT_ABI::detail {
 
 /// A one-thread kernel that merges an earlier call's fault word into this call's.
 struct inherit_fault {
-  fault_line faults;
+  fault_reporter faults;
   const std::uint64_t* from;
   WEFT_DEVICE_INLINE void operator()() const { faults.record_min(*from); }
 };
@@ -49,8 +49,8 @@ class workspace {
   }
 
   /// Records an event on another stream of the call's device.
-  [[nodiscard]] std::unique_ptr<const marker> mark(native_stream other) const {
-    return std::make_unique<const marker>(on_.now, other, false);
+  [[nodiscard]] std::unique_ptr<const stream_event> mark(native_stream other) const {
+    return std::make_unique<const stream_event>(on_.now, other, false);
   }
 
   /// Waits for the enqueued work. Unless the call is async, it then throws the kernels' first fault.
@@ -135,7 +135,7 @@ class workspace {
   }
 
   [[nodiscard]] bool may_fault() const { return faults_.word != nullptr; }
-  fault_line faults() {
+  fault_reporter faults() {
     if (faults_.word == nullptr && !allocate_fault_word())
       runtime::set_bytes(faults_.word, 0xFF, sizeof(std::uint64_t), stream().stream);
     return faults_;
@@ -148,13 +148,13 @@ class workspace {
     if (!input->order || std::find(inputs_.begin(), inputs_.end(), input) != inputs_.end()) return;
     if (input->ran_in.was_reset()) throw_reset();
     inputs_.push_back(input);
-    if (input->done && !captured()) input->done->hold_back(stream());
+    if (input->done && !captured()) input->done->make_stream_wait(stream());
     if (input->fault == nullptr) return;
     if (faults_.word == nullptr) {
       allocate_fault_word();
       runtime::copy(faults_.word, input->fault, sizeof(std::uint64_t), stream().stream);
     } else {
-      fault_line quiet = faults_;
+      fault_reporter quiet = faults_;
       quiet.host_flag = nullptr;  // the flag is for the call's own faults
       once(Kernel{quiet, record_of(*input, input->fault)});
     }
@@ -215,7 +215,7 @@ class workspace {
   call_scratch scratch_;
   std::shared_ptr<pending_call> pending_;
   std::vector<std::shared_ptr<const pending_call>> inputs_;
-  fault_line faults_;
+  fault_reporter faults_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -45,7 +45,7 @@ class call_scratch {
     if (use == scratch_use::data || use == scratch_use::tile_states || use == scratch_use::exported)
       call_trace::add(&call_costs::scratch, bytes);
     enqueued = enqueued || fresh || !to.back().busy_until.empty();
-    for (const auto& f : to.back().busy_until) f->hold_back(on_.state);
+    for (const auto& f : to.back().busy_until) f->make_stream_wait(on_.state);
     to.back().busy_until.clear();
     return to.back();
   }

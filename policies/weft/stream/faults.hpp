@@ -110,7 +110,7 @@ class fault_word {
 };
 
 /// Where a pass reports its faults. The host throws them, and a kernel records them in `word`.
-struct fault_line {
+struct fault_reporter {
   const char* call = "views";
   unsigned call_id = 0;
   std::uint64_t* word = nullptr;

@@ -100,13 +100,13 @@ class stream_scope {
 };
 
 /// Owns an event, which it records on a stream. After a reset of the device the event counts as reached.
-class marker {
+class stream_event {
  public:
-  marker(const context& in, native_stream stream, bool timed)
+  stream_event(const context& in, native_stream stream, bool timed)
       : made_in(in), native(runtime::record(stream, timed)) {}
-  marker(const marker&) = delete;
-  marker& operator=(const marker&) = delete;
-  ~marker() {
+  stream_event(const stream_event&) = delete;
+  stream_event& operator=(const stream_event&) = delete;
+  ~stream_event() {
     if (made_in.is_live()) runtime::destroy_event(native);
   }
 
@@ -115,7 +115,7 @@ class marker {
   }
   [[nodiscard]] bool reached() const { return made_in.was_reset() || runtime::reached(native); }
   /// Makes the work that is enqueued on `later` from now on wait for this event.
-  void hold_back(native_stream later) const {
+  void make_stream_wait(native_stream later) const {
     if (!made_in.was_reset()) runtime::order_after(later, native);
   }
 
@@ -124,14 +124,14 @@ class marker {
 };
 
 /// The event that marks the end of an async call, and the stream that it was recorded on.
-struct end_event : marker {
+struct end_event : stream_event {
   explicit end_event(const stream_scope& on)
-      : marker(on.now, on.state.stream, false), stream(on.state.id()), state_serial(on.state.serial) {}
+      : stream_event(on.now, on.state.stream, false), stream(on.state.id()), state_serial(on.state.serial) {}
 
   /// Makes a queue wait for this event, unless the event is its own. Equal stream ids do not prove that,
   /// since a new stream may get the handle of a destroyed one.
-  void hold_back(const stream_state& later) const {
-    if (later.serial != state_serial || later.id() != stream) marker::hold_back(later.stream);
+  void make_stream_wait(const stream_state& later) const {
+    if (later.serial != state_serial || later.id() != stream) stream_event::make_stream_wait(later.stream);
   }
 
   const stream_id stream;

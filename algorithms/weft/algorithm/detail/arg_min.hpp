@@ -78,7 +78,8 @@ struct arg_min_sink : sink_base {
   using in_range = extrema<Key, global_position, Kind...>;
   using carry = maybe<in_range>;
   template <class View>
-  static constexpr tuning::tile_plan plan = View::traits.in_memory ? tuning::folding : tuning::computing;
+  static constexpr tuning::tile_config tile_tuning =
+      View::traits.in_memory ? tuning::folding : tuning::computing;
   static constexpr unsigned carry_words = state_words<carry>;
   static constexpr bool reports = true;
 
@@ -193,7 +194,7 @@ WEFT_ANYWHERE auto extrema_between(View keys, std::size_t first, std::size_t las
 template <class... Kind, class Engine, class View, class Comp>
 auto extrema_on_threads(const Engine& engine, const View& keys, const Comp& comp) {
   cpu_team team(keys.extent(), tiling::any,
-                compares_numbers<Comp, View> ? tuning::cpu_bare_alone : tuning::cpu_tile_least);
+                compares_numbers<Comp, View> ? tuning::cpu_builtin_serial_limit : tuning::cpu_tile_least);
   const heap_array<maybe<extrema<typename View::value_type, std::size_t, Kind...>>> later(team.tiles() - 1);
   std::remove_reference_t<decltype(later[0])> best;
   engine.in_tiles(team, [&](std::size_t tile, std::size_t first, std::size_t last) {

@@ -87,7 +87,7 @@ WEFT_ANYWHERE side_counts split_on_cpu(const Engine& /*engine*/, const View& sou
                                        const Kept& kept, const Rest& rest) {
   using value = typename View::value_type;
   const auto marked = detail::marked_by(source, pred);
-  constexpr bool tree = Engine::deterministic && View::traits.rounds;
+  constexpr bool tree = Engine::deterministic && View::traits.grouping_matters;
   constexpr bool threaded = on_threads<Engine, View, Kept, Rest>;
   if constexpr (threaded && lightweight<value>) {
     return source.extent() == 0 ? side_counts{0, 0} : detail::split_compacted<tree>(marked, kept, rest);

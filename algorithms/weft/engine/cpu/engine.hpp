@@ -168,7 +168,7 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
     return {length(resolve(span_view<const I, space::unknown>(address, 1))[0]).checked(call_)};
   }
 
-  [[nodiscard]] WEFT_ANYWHERE fault_line faults() const { return {call_}; }
+  [[nodiscard]] WEFT_ANYWHERE fault_reporter faults() const { return {call_}; }
 
   template <class View, class Out>
   WEFT_ANYWHERE void write(const View& view, const Out& out) const {

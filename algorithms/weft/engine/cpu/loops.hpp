@@ -31,7 +31,7 @@ class cpu_loops {
   WEFT_ANYWHERE A fold_resolved(const View& source, const A& init, const Op& op) const {
     const accumulator<A, Op> sum(op);
     auto total = sum.holding(init);
-    if constexpr (Deterministic && accumulator<A, Op>::rounds) {
+    if constexpr (Deterministic && accumulator<A, Op>::grouping_matters) {
       visit_resolved(detail::scan_in<A, scan_kind::total>(source, op, init),
                      [&total](A all) { total.emplace(std::move(all)); });
     } else if (starts_pass(source)) {
@@ -108,7 +108,7 @@ class cpu_loops {
   static constexpr bool threaded = Parallel && (V::traits.concurrent && ...);
 
   template <class V>
-  static constexpr bool by_tree = Deterministic && V::traits.rounds;
+  static constexpr bool by_tree = Deterministic && V::traits.grouping_matters;
 
   template <class View, class Out>
   static std::size_t write_on_threads(const View& view, const Out& out) {

@@ -45,7 +45,7 @@ WEFT_INLINE_HOST inline void absorb_all(const accumulator<A, Op>& sum,
 /// The most elements that stay on one thread: more if no code of the user's runs, since each is then cheap.
 template <class View, class A, class Op>
 inline constexpr std::size_t serial_limit =
-    is_span<View> && builtin_operator<Op, A> ? tuning::cpu_bare_alone : tuning::cpu_tile_least;
+    is_span<View> && builtin_operator<Op, A> ? tuning::cpu_builtin_serial_limit : tuning::cpu_tile_least;
 
 template <bool Tree, class View, class A, class Op>
 void fold_tiles(const View& view, const accumulator<A, Op>& shared,

@@ -13,13 +13,13 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Up to tuning::cpu_bare_alone elements go by one memmove, and so may overlap their output.
+/// Up to tuning::cpu_builtin_serial_limit elements go by one memmove, and so may overlap their output.
 template <class View, class Out>
   requires copies_bytes<View, Out>
 std::size_t write_bytes(const View& view, const Out& out) {
   const std::size_t count = view.extent();
   if (count == 0 || view.data() == out.data()) return count;
-  if (count <= tuning::cpu_bare_alone)
+  if (count <= tuning::cpu_builtin_serial_limit)
     return std::memmove(out.data(), view.data(), count * sizeof(*out.data())), count;
   cpu_team team(count, tiling::any);
   on_cpu_threads(team.threads(), [&] {
@@ -56,11 +56,11 @@ std::size_t write_dense(const View& view, const Out& out) {
     const element x = view.at(on_host{}, 0);
     constexpr std::uint64_t zeros = 0;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): memset would lose the sign of -0.0
-    if (view.extent() <= tuning::cpu_bare_alone && std::memcmp(&x, &zeros, sizeof(x)) == 0)
+    if (view.extent() <= tuning::cpu_builtin_serial_limit && std::memcmp(&x, &zeros, sizeof(x)) == 0)
       return std::memset(out.data(), 0, view.extent() * sizeof(x)), view.extent();
   }
   cpu_team team(view.extent(), tiling_of<Tree, View>(),
-                repeats ? tuning::cpu_bare_alone : tuning::cpu_tile_least);
+                repeats ? tuning::cpu_builtin_serial_limit : tuning::cpu_tile_least);
   cpu_pass<purpose::read, Tree, View>::run(team, view, [&](const auto& each_tile) WEFT_INLINE_HOST {
     Out own = out;
     each_tile([&](const auto& tile) WEFT_INLINE_HOST {

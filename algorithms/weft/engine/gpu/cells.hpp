@@ -25,7 +25,7 @@ struct result_cell {
 template <class Into>
 struct length_cell : result_cell<std::size_t, true, Into> {
   std::size_t room;
-  fault_line faults;
+  fault_reporter faults;
 
   WEFT_DEVICE_INLINE void put(std::size_t count) const {
     if (count > room) faults.report(on_device{}, fault::output_too_small, count);

@@ -80,7 +80,7 @@ class chunked_pass : public pass_part {
 
   /// Makes the call's stream wait for the chunk's upload. It comes before the launch.
   void await_input() {
-    if (is_divided()) work_.mark(queues_->up.native())->hold_back(work_.stream().stream);
+    if (is_divided()) work_.mark(queues_->up.native())->make_stream_wait(work_.stream().stream);
   }
 
   /// After the launch: starts the download of the chunk's changes, and returns whether another chunk follows.
@@ -122,7 +122,7 @@ class chunked_pass : public pass_part {
   std::size_t chunk_bytes_;
   host_columns inputs_, outputs_;
   std::optional<copy_queues> queues_;
-  std::unique_ptr<const marker> downloaded_;
+  std::unique_ptr<const stream_event> downloaded_;
   std::size_t extent_ = 0, size_ = 0, chunk_ = 0, opened_ = 0, written_ = 0;
 };
 

@@ -44,8 +44,8 @@ class shared_leaf : public direct_leaf<V> {
       } else {
         load_each(view, tile, column);
       }
-    } else if constexpr (V::traits.searches > 0) {
-      if (tile.warp_valid() != 0) load_each(load_balancer<Tile, Shape::searches>{tile}(view), tile, column);
+    } else if constexpr (V::traits.expansions > 0) {
+      if (tile.warp_valid() != 0) load_each(load_balancer<Tile, Shape::expansions>{tile}(view), tile, column);
     } else {
       load_each(view, tile, column);
     }
@@ -114,8 +114,9 @@ class device_tile {
   using shape = Shape;
   using mask = bit_mask<Shape::items>;
   template <class V>
-  using leaf = std::conditional_t<std::same_as<typename V::columns, type_list<>>, direct_leaf<V>,
-                                  std::conditional_t<Shape::staged, shared_leaf<V, Shape>, held_leaf<V>>>;
+  using leaf =
+      std::conditional_t<std::same_as<typename V::columns, type_list<>>, direct_leaf<V>,
+                         std::conditional_t<Shape::in_shared_memory, shared_leaf<V, Shape>, held_leaf<V>>>;
 
   static constexpr int tree_levels = Shape::tree_levels;
 

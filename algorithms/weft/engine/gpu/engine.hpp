@@ -70,7 +70,7 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     using cell_type = result_cell<A, !Waits || !std::is_void_v<Into>, Into>;
     const cell_type result{work().template result<A>(), into_};
     if constexpr (Waits) std::construct_at(result.own, init);  // nothing is launched for no elements
-    if constexpr ((Deterministic && accumulator<A, Op>::rounds) ||
+    if constexpr ((Deterministic && accumulator<A, Op>::grouping_matters) ||
                   decltype(resolve(view))::traits.unbounded || decltype(resolve(view))::traits.ends) {
       this->take(detail::scan_in<A, scan_kind::total>(view, op, init),
                  total_sink<A, cell_type>{{{}, init, result}});
@@ -151,7 +151,7 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
     };
     constexpr std::size_t unit =
         passes::template chunk_unit<decltype(detail::with_offsets(std::declval<resolved>())), sink>;
-    if constexpr (Out::traits.stages) {
+    if constexpr (Out::traits.may_read_host) {
       this->in_chunks(view, intent::read, unit, launch, [&](const resolved& source, chunked_pass& pass) {
         target<value>(out, most_elements(source), pass.measured_output());
       });
@@ -183,8 +183,9 @@ class gpu_engine : public gpu_passes<Deterministic, Waits> {
   }
 
   length_cell<Into> length_for(std::size_t most, std::size_t room) {
-    return {
-        {work().template result<std::size_t>(), into_}, room, most > room ? work().faults() : fault_line{}};
+    return {{work().template result<std::size_t>(), into_},
+            room,
+            most > room ? work().faults() : fault_reporter{}};
   }
 
   deferred<std::size_t> deferred_length(const length_cell<Into>& length, std::size_t most) {

@@ -29,9 +29,11 @@ class load_balanced : public view_interface<load_balanced<V>> {
   template <class Warp, std::size_t Words>
   WEFT_DEVICE_INLINE load_balanced(Warp w, const V& view, std::size_t first, unsigned count,
                                    start_bits (&bits)[Words])
-      : view_(view), bits_(bits), first_(first), owner_(last_that(w, view.owner_count(), [&](std::size_t k) {
-          return view.start(k) <= view.position(first);
-        })) {
+      : view_(view),
+        bits_(bits),
+        first_(first),
+        owner_(warp_search(w, view.owner_count(),
+                           [&](std::size_t k) { return view.start(k) <= view.position(first); })) {
     const auto lane = static_cast<unsigned>(w.thread_id());
     for (unsigned k = lane; k < Words; k += Warp::size) bits[k].here = 0;
     w.sync();
@@ -95,7 +97,7 @@ struct load_balancer {
       auto& bits = hardware::shared<storage, load_balancer>().bits[used++][tile.warp().id()];
       tile.warp().sync();  // another leaf may have been reading them
       return load_balanced<V>(tile.warp(), view, tile.warp_first(), tile.warp_valid(), bits);
-    } else if constexpr (V::traits.searches > 0) {
+    } else if constexpr (V::traits.expansions > 0) {
       return view.rebuild(*this);
     } else {
       return view;

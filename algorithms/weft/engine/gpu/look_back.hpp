@@ -7,16 +7,16 @@
 namespace weft::inline WEFT_ABI::detail {
 
 /// Returns the exclusive prefix of `tile` from `seed`, given its aggregate `own`. One whole warp of each tile
-/// calls it. T{} is the identity. `forgets`: earlier tiles cannot change `own`, so it is the inclusive
+/// calls it. T{} is the identity. `ignores_prefix`: earlier tiles cannot change `own`, so it is the inclusive
 /// prefix.
 template <class Warp, class TileStates, class T, class Join>
 WEFT_DEVICE_INLINE T look_back(Warp w, const TileStates& states, unsigned offset, std::size_t tile,
-                               const T& seed, const T& own, const Join& join, bool forgets = false) {
+                               const T& seed, const T& own, const Join& join, bool ignores_prefix = false) {
   const bool publishes = w.thread_id() == 0 && tile + 1 < states.tiles();
   T before = tile == 0 ? seed : T{};
-  if (publishes && (tile != 0 || forgets))
-    states.publish(tile, offset, forgets ? tile_status::prefix : tile_status::aggregate, own);
-  if (!forgets && tile > tuning::look_back_eager_tiles) hardware::sleep(tuning::look_back_nanoseconds);
+  if (publishes && (tile != 0 || ignores_prefix))
+    states.publish(tile, offset, ignores_prefix ? tile_status::prefix : tile_status::aggregate, own);
+  if (!ignores_prefix && tile > tuning::look_back_eager_tiles) hardware::sleep(tuning::look_back_nanoseconds);
 
   // Each lane polls one tile of a window, the last lane the nearest. The window moves back to find a prefix.
   for (std::size_t end = tile; end != 0; end -= Warp::size) {
@@ -34,7 +34,7 @@ WEFT_DEVICE_INLINE T look_back(Warp w, const TileStates& states, unsigned offset
     if (prefixes != 0) break;
   }
 
-  if (publishes && !forgets) states.publish(tile, offset, tile_status::prefix, join(before, own));
+  if (publishes && !ignores_prefix) states.publish(tile, offset, tile_status::prefix, join(before, own));
   return before;
 }
 

@@ -18,11 +18,11 @@ WEFT_DEVICE_INLINE T nearest_before(Block b, const T& own, const Chain& carries,
   const auto w = b.warp();
   const auto warp_id = static_cast<std::size_t>(w.id());
   const auto latest_of = [&](std::size_t last, std::size_t first) {
-    while (last > first && !carries.forgets(latest[last].value())) --last;
+    while (last > first && !carries.ignores_prefix(latest[last].value())) --last;
     return latest[last].value();
   };
 
-  const lane_mask present = weft::warp_ballot(w, carries.forgets(own));
+  const lane_mask present = weft::warp_ballot(w, carries.ignores_prefix(own));
   if (w.thread_id() == highest_bit(present | 1U)) latest[warp_id + 1] = words<T>::of(own);
   const lane_mask below = present & lanes_below(w);
   const T in_warp = weft::warp_shuffle(w, own, highest_bit(below | 1U));

@@ -29,7 +29,7 @@ constexpr void require_device_element() {
 template <std::integral I>
 struct length_at {
   const I* address;
-  fault_line faults;
+  fault_reporter faults;
 
   WEFT_DEVICE_INLINE std::size_t operator()() const {
     if (is_negative(*address))
@@ -52,7 +52,7 @@ class gpu_passes {
   }
 
   workspace& work() { return work_; }
-  fault_line faults() { return work_.faults(); }
+  fault_reporter faults() { return work_.faults(); }
   void depend_on(const std::shared_ptr<const pending_call>& input) { work_.depend_on(input); }
 
   /// The same pipeline as a kernel can run it: over device memory only, with its plans carried out.
@@ -64,7 +64,7 @@ class gpu_passes {
       require_device_callable<typename V::function_type>();
     if constexpr (is_span<V>) {
       auto* data = view.data();
-      if constexpr (V::traits.stages) {
+      if constexpr (V::traits.may_read_host) {
         data = how.columns != nullptr ? how.columns->reach(data, view.extent(), how.mode, how.slots)
                                       : staged_.reach(data, view.extent(), how.mode);
       } else if (view.extent() != 0) {
@@ -85,7 +85,7 @@ class gpu_passes {
   void in_chunks(const View& view, intent mode, std::size_t unit, const Launch& launch,
                  [[maybe_unused]] const Measure& measure = {}) {
     constexpr bool has_output = !std::is_null_pointer_v<Measure>;
-    if constexpr (!Waits || (!has_output && (!View::traits.stages || View::traits.stores))) {
+    if constexpr (!Waits || (!has_output && (!View::traits.may_read_host || View::traits.stores))) {
       chunked_pass whole(work_, staged_);
       launch(resolve(view, mode), whole);
     } else if constexpr (View::traits.stores) {
@@ -108,7 +108,8 @@ class gpu_passes {
 
   template <class View, class Sink>
   // NOLINTNEXTLINE(readability-simplify-boolean-expr): the literal is a template argument
-  static constexpr std::size_t chunk_unit = tile_unit<Deterministic && View::traits.rounds, View, Sink>;
+  static constexpr std::size_t chunk_unit =
+      tile_unit<Deterministic && View::traits.grouping_matters, View, Sink>;
 
   /// Takes a view through a sink that holds no host data.
   template <class View, class Sink>
@@ -197,7 +198,7 @@ class gpu_passes {
         runtime::copy(copy, address, sizeof(I), work_.stream().stream);
         address = copy;
       }
-      return length_at<I>{address, std::is_signed_v<I> ? faults() : fault_line{}};
+      return length_at<I>{address, std::is_signed_v<I> ? faults() : fault_reporter{}};
     }
   }
 
@@ -220,7 +221,8 @@ class gpu_passes {
   template <class View, class F>
   void visit(const View& view, const F& f, intent mode = intent::read) {
     using resolved = decltype(resolve(view));
-    if constexpr (resolved::traits.depth > 0 || resolved::traits.searches > 0 || resolved::traits.unbounded) {
+    if constexpr (resolved::traits.depth > 0 || resolved::traits.expansions > 0 ||
+                  resolved::traits.unbounded) {
       take(view, visit_sink<F>{{}, box<F>(f)}, mode);
     } else {
       in_chunks(view, mode, tuning::visit_threads, [&](const resolved& source, const pass_part& part) {
@@ -231,7 +233,7 @@ class gpu_passes {
 
   template <class Values, class A, class Op>
   static constexpr bool reduces_segments =
-      sizeof(A) <= 64 && tile_shape<Values, segment_layout<A, Op>>::staged;
+      sizeof(A) <= 64 && tile_shape<Values, segment_layout<A, Op>>::in_shared_memory;
 
   template <class Values, class Offsets, class Out, class A, class Op>
   void reduce_segments(const Values& values, const Offsets& offsets, const Out& out, const A& init,
@@ -244,7 +246,7 @@ class gpu_passes {
   template <class View, class Sink>
   void launch(const View& view, const Sink& sink, pass_part& part) {
     if (view.extent() != 0 || Sink::reports)
-      launch_tiles<Deterministic && View::traits.rounds>(work_, view, sink, part);
+      launch_tiles<Deterministic && View::traits.grouping_matters>(work_, view, sink, part);
   }
   template <class View, class Sink>
   void launch(const View& view, const Sink& sink) {

@@ -24,7 +24,7 @@ struct joiner {
 template <class A, class Cell>
 struct scalar_sink : sink_base {
   template <class View>
-  static constexpr tuning::tile_plan plan =
+  static constexpr tuning::tile_config tile_tuning =
       View::traits.in_memory || View::traits.depth > 0 ? tuning::folding : tuning::computing;
   static constexpr bool reports = Cell::reports;
 
@@ -76,7 +76,7 @@ struct total_sink : scalar_sink<A, Cell> {
 template <class F>
 struct visit_sink : sink_base {
   template <class View>
-  static constexpr tuning::tile_plan plan = tuning::carrying;
+  static constexpr tuning::tile_config tile_tuning = tuning::carrying;
   static constexpr purpose purpose_of_sweep = purpose::visit;
 
   box<F> f;

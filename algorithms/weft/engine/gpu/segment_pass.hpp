@@ -50,7 +50,7 @@ template <class A, class Op>
 struct segment_layout : sink_base {
   using columns = type_list<A>;
   template <class View>
-  static constexpr tuning::tile_plan plan = tuning::segmenting;
+  static constexpr tuning::tile_config tile_tuning = tuning::segmenting;
   static constexpr unsigned carry_words = state_words<open_group<A, Op>>;
   static constexpr std::size_t own_slot_bytes = 1;
 };
@@ -66,7 +66,7 @@ struct segment_pass {
   write_sink<Out, A> sink;
   A init;
   accumulator<A, Op> sum;
-  fault_line faults;
+  fault_reporter faults;
   const tile_start* starts;
   tile_states states;
 

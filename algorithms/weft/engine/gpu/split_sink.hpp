@@ -11,7 +11,7 @@ namespace weft::inline WEFT_ABI::detail {
 /// offset_stage counts only the elements that are kept.
 template <class V, class Pred>
 struct sides_view : mark_view<V, Pred> {
-  using asking_view<V, Pred, false>::asking_view;
+  using predicate_view<V, Pred, false>::predicate_view;
   static constexpr view_traits traits = filter_view<V, Pred>::traits;
 
   template <class Tile>
@@ -71,7 +71,7 @@ template <class Kept, class Rest, class Value, class Cell>
 struct split_sink : sink_base {
   using columns = type_list<Value>;
   template <class View>
-  static constexpr tuning::tile_plan plan = tuning::compacting;
+  static constexpr tuning::tile_config tile_tuning = tuning::compacting;
   static constexpr purpose purpose_of_sweep = purpose::compact;
   static constexpr bool reports = true;
 
@@ -90,7 +90,7 @@ struct split_sink : sink_base {
     const std::size_t end = cursor.before() + cursor.total();
     if (tile.holds_last_slot()) counts.put(side_counts{end, tile.first() + tile.valid() - end});
 
-    if constexpr (Tile::shape::staged) {
+    if constexpr (Tile::shape::in_shared_memory) {
       tile.warp().sync();  // the output reuses the input's shared memory, which all lanes must have read
       const std::size_t warp_start = weft::warp_broadcast(tile.warp(), cursor.before());
       const unsigned warp_kept =
@@ -123,7 +123,8 @@ struct rest_sink : sink_base {
   using writer = dense_sink<Out, Value, no_cell>;
   using columns = typename writer::columns;
   template <class View>
-  static constexpr tuning::tile_plan plan = tuning::carrying;  // large tiles, since many find nothing to do
+  static constexpr tuning::tile_config tile_tuning =
+      tuning::carrying;  // large tiles, since many find nothing to do
   static constexpr bool reports = true;
 
   Out out;

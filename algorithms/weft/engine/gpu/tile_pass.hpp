@@ -135,9 +135,9 @@ struct tile_pass {
           const auto window = tile.block().template warp<tuning::look_back_window>();
           if (window.id() != 0) return own;
           return detail::look_back(window, known, offset<Level>, tile.id(), carries.seed(), own, carries,
-                                   carries.forgets(own));
+                                   carries.ignores_prefix(own));
         };
-        if constexpr (decltype(carries)::replaces) {
+        if constexpr (decltype(carries)::keeps_latest) {
           carries.settle(nearest_before(tile.block(), carries.total(), carries, earlier_tiles));
         } else {
           std::array<carry, 1> mine{carries.total()};

@@ -89,16 +89,16 @@ class tile_shape {
   static constexpr column_sizes out = sizes_of(typename Sink::columns{});
   static constexpr column_sizes all = sizes_of(inputs{} + typename Sink::columns{});
   static constexpr std::size_t carry_bytes = 4 * carry_words<View, Sink>();
-  static constexpr tuning::tile_plan plan = Sink::template plan<View>;
+  static constexpr tuning::tile_config tile_tuning = Sink::template tile_tuning<View>;
 
  public:
   static constexpr bool one_column = OneColumn;
   static constexpr bool striped = Sink::striped;
-  static constexpr int searches = View::traits.searches;
+  static constexpr int expansions = View::traits.expansions;
   static constexpr bool flushes = View::traits.flushes;
   /// A block scan keeps a carry for each warp in shared memory, so a huge carry gets few warps.
-  static constexpr int threads = carry_bytes > 2048 ? 64 : plan.threads;
-  static constexpr int min_blocks = carry_bytes > 32 ? 1 : plan.min_blocks;
+  static constexpr int threads = carry_bytes > 2048 ? 64 : tile_tuning.threads;
+  static constexpr int min_blocks = carry_bytes > 32 ? 1 : tile_tuning.min_blocks;
   static constexpr std::size_t alignment = all.alignment;
   /// The output reuses the inputs' shared memory: slot by slot, or after compaction.
   static constexpr bool overlays = !View::traits.dense || takes_place_of<first, typename Sink::columns>;
@@ -109,13 +109,13 @@ class tile_shape {
   // Counted in warps of 32, since the host does not know the width of an AMD GPU's.
   static constexpr std::size_t other_bytes =
       (threads / 32 + 2) * ((Tree ? 2 : 1) * carry_bytes + 2 * alignment * all.count + 32) + Sink::own_bytes +
-      View::traits.searches * threads / 32 * tuning::load_balancing_items * 8;
+      View::traits.expansions * threads / 32 * tuning::load_balancing_items * 8;
   static_assert((Tree ? 2 : 1) * carry_bytes <= hardware::tile_shared_bytes / 4,
                 "weft: the totals that this pipeline carries are too large for a block's shared memory");
   static constexpr std::size_t room =
       min((hardware::tile_shared_bytes - min(other_bytes, hardware::tile_shared_bytes)) / threads,
           tuning::max_slot_bytes);
-  static constexpr std::size_t budget = all.count == 0 ? 48 : min(plan.thread_bytes, room);
+  static constexpr std::size_t budget = all.count == 0 ? 48 : min(tile_tuning.thread_bytes, room);
 
   static constexpr std::size_t gapped_run(std::size_t slots) {
     const std::size_t read = gapped_bytes(slots, inputs{});
@@ -130,11 +130,11 @@ class tile_shape {
   static constexpr std::size_t fitting =
       Tree ? tree_items(1)
            : min(max(budget / slot_bytes, 1),
-                 View::traits.searches > 0 ? tuning::load_balancing_items : SIZE_MAX);
+                 View::traits.expansions > 0 ? tuning::load_balancing_items : SIZE_MAX);
 
  public:
   /// The tile is held in shared memory. If a slot is too large for that, each thread holds one element.
-  static constexpr bool staged = (Tree ? gapped_run(1) : slot_bytes) <= room;
+  static constexpr bool in_shared_memory = (Tree ? gapped_run(1) : slot_bytes) <= room;
   static constexpr unsigned group =
       striped ? 1
               : std::bit_floor(static_cast<unsigned>(max(min(16 / std::bit_ceil(all.widest), fitting), 1)));
@@ -143,7 +143,8 @@ class tile_shape {
   static constexpr int tree_levels = Tree ? static_cast<int>(std::bit_width(items)) : 0;
   static constexpr std::size_t tile_slots = std::size_t{items} * threads;
   static constexpr unsigned warp_slots = items * config::warp_size;
-  static constexpr std::size_t prefetch_slots = round_up(plan.prefetch_bytes / max(in.bytes, 1), tile_slots);
+  static constexpr std::size_t prefetch_slots =
+      round_up(tile_tuning.prefetch_bytes / max(in.bytes, 1), tile_slots);
 
   /// A mask or a tree must be indexed by constants to stay in registers. Otherwise long or heavy sweeps stay
   /// loops.
@@ -174,7 +175,7 @@ class tile_shape {
  public:
   static constexpr std::size_t output_offset = overlays ? 0 : bytes_of(inputs{});
   static constexpr std::size_t warp_bytes =
-      staged ? max(bytes_of(inputs{}), output_offset + bytes_of(typename Sink::columns{})) : 0;
+      in_shared_memory ? max(bytes_of(inputs{}), output_offset + bytes_of(typename Sink::columns{})) : 0;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -51,7 +51,8 @@ template <class Out, class Value, class Cell>
 struct dense_sink : write_sink<Out, Value> {
   using typename write_sink<Out, Value>::element;
   template <class View>
-  static constexpr tuning::tile_plan plan = View::traits.depth == 0 ? tuning::mapping : tuning::carrying;
+  static constexpr tuning::tile_config tile_tuning =
+      View::traits.depth == 0 ? tuning::mapping : tuning::carrying;
   static constexpr bool reports = Cell::reports;
 
   Cell length;
@@ -65,7 +66,7 @@ struct dense_sink : write_sink<Out, Value> {
   WEFT_DEVICE_INLINE void consume(Sweep last, const Tile& tile, Cursor& cursor, const TileStates& /*states*/,
                                   unsigned /*offset*/) const {
     using shape = typename Tile::shape;
-    if constexpr (shape::staged) {
+    if constexpr (shape::in_shared_memory) {
       auto* run = reinterpret_cast<element*>(tile.output_column());
       registers<element, shape::group> group;
       tile.walk(
@@ -121,7 +122,7 @@ template <class Out, class Value, class Cell>
 struct compact_sink : write_sink<Out, Value> {
   using typename write_sink<Out, Value>::element;
   template <class View>
-  static constexpr tuning::tile_plan plan = tuning::compacting;
+  static constexpr tuning::tile_config tile_tuning = tuning::compacting;
   static constexpr purpose purpose_of_sweep = purpose::compact;
   static constexpr bool reports = Cell::reports;
 
@@ -142,7 +143,7 @@ struct compact_sink : write_sink<Out, Value> {
     if (!flushes && tile.id() + 1 == states.end() && tile.block().thread_id() == shape::threads - 1)
       length.put(end);
 
-    if constexpr (shape::staged) {
+    if constexpr (shape::in_shared_memory) {
       tile.warp().sync();  // the output reuses the input's shared memory, which all lanes must have read
       const std::size_t warp_start = weft::warp_broadcast(tile.warp(), cursor.before());
       const std::size_t position = min(warp_start, room);

@@ -73,7 +73,7 @@ bool is_before(const in_place_steps<Records, Order>& steps, std::size_t i, std::
 
 /// As `steps.insert`, but a light record stays in a register while it is compared.
 template <class Records, class Order>
-void sink_record(const in_place_steps<Records, Order>& steps, std::size_t first, std::size_t i) {
+void insert_record(const in_place_steps<Records, Order>& steps, std::size_t first, std::size_t i) {
   if constexpr (light_record<typename Records::value>) {
     const Records& data = steps.records;
     auto held = data.take(i);
@@ -90,7 +90,7 @@ void sink_record(const in_place_steps<Records, Order>& steps, std::size_t first,
 
 template <class Records, class Order>
 void insertion_sort(const in_place_steps<Records, Order>& steps, bounds part) {
-  for (std::size_t i = part.first + 1; i < part.last; ++i) detail::sink_record(steps, part.first, i);
+  for (std::size_t i = part.first + 1; i < part.last; ++i) detail::insert_record(steps, part.first, i);
 }
 
 /// A range to sort, at least until the positions `wanted` hold their sorted records. The job has the same

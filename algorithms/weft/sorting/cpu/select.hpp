@@ -112,7 +112,7 @@ void gather_least(const in_place_steps<Records, Order>& steps, bounds part, std:
     if (i == part.last) break;
     if (count <= steps.short_run) {
       steps.swap(i, best_end - 1);
-      detail::sink_record(steps, part.first, best_end - 1);
+      detail::insert_record(steps, part.first, best_end - 1);
     } else {
       steps.swap(i, end++);
       if (end - best_end == count) sort(bounds{part.first, std::exchange(end, best_end)});

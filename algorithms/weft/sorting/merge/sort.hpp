@@ -118,8 +118,8 @@ struct tile_sorts {
   WEFT_DEVICE_INLINE void find_heads(segment_heads<shape>& heads, std::size_t first, unsigned size) const {
     const std::size_t ends = live_extent(offsets);
     const auto below = [&](std::size_t position) {
-      return last_that(block<shape::threads>{}.warp(), ends + 1,
-                       [&](std::size_t k) { return k == 0 || offset_at(offsets, k - 1) < position; });
+      return warp_search(block<shape::threads>{}.warp(), ends + 1,
+                         [&](std::size_t k) { return k == 0 || offset_at(offsets, k - 1) < position; });
     };
     const bounds covered =
         ends == 0 ? bounds{0, 0} : bounds{offset_at(offsets, 0), offset_at(offsets, ends - 1)};

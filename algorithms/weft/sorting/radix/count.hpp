@@ -29,8 +29,8 @@ struct radix_count {
     auto& cdf = b.template shared<sample_cdf>();
     if (t < Level::digits) counts[t] = 0;
     level.load_cdf(cdf);
-    unsigned index = last_that(b.warp(), lengths.buckets(),
-                               [&](unsigned k) { return level.own.buckets[k].first_row <= row; });
+    unsigned index = warp_search(b.warp(), lengths.buckets(),
+                                 [&](unsigned k) { return level.own.buckets[k].first_row <= row; });
     for (; row < end; ++index) {
       radix_bucket& bucket = level.own.buckets[index];
       const typename Level::digit_map digits(bucket, cdf);

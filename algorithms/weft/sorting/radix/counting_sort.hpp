@@ -36,7 +36,7 @@ struct counting_sort_count {
     auto& active = hardware::shared<std::uint32_t, code_histogram>();
     const unsigned t = own_thread();
     if (t == 0) active = atomics::load(&histogram->active);
-    auto* pairs = reinterpret_cast<std::uint32_t*>(hardware::requested_shared());
+    auto* pairs = reinterpret_cast<std::uint32_t*>(hardware::dynamic_shared());
     const unsigned width = 2 * slice_words(slices);
     const unsigned start = static_cast<unsigned>(hardware::block_index() % slices) * width;
     hardware::sync_block();
@@ -130,8 +130,8 @@ struct counting_sort_write {
     const std::size_t size = live_extent(level.buffers.data);
     for (std::size_t first = hardware::block_index() * tile; first < size;
          first += hardware::block_count() * tile) {
-      const unsigned c = last_that(block<Level::shape::threads>{}.warp(), code_histogram::codes,
-                                   [&](unsigned k) { return histogram->starts[k] <= first; });
+      const unsigned c = warp_search(block<Level::shape::threads>{}.warp(), code_histogram::codes,
+                                     [&](unsigned k) { return histogram->starts[k] <= first; });
       detail::write_codes(level, {first, min(first + tile, size)}, histogram->low, histogram->starts, c,
                           code_histogram::codes);
     }

@@ -133,7 +133,7 @@ struct radix_finish {
     const bool exact = !stable && !segmented && scale.shift == 0 &&
                        (scale.factor == 0 || std::uint64_t{scale.factor} * bins >> 32U != 0);
     const bool crowded = scan_bins(pairs, crowding) >
-                             (swaps_locally ? tuning::tidy_crowding : tuning::rank_crowding) / 2 * size &&
+                             (swaps_locally ? tuning::swap_crowding : tuning::rank_crowding) / 2 * size &&
                          !exact;
     if (crowded && !stable) {
       const unsigned halved = size > bins ? 1 : 0;

@@ -28,7 +28,7 @@ class expansion : public view_interface<expansion<Owners, Rank, DeviceSized>> {
   using reference = ranked_t<element, Rank>;
   using columns = type_list<value_type>;
   static constexpr view_traits traits{
-      .leaf = true, .searches = 1, .device_sized = DeviceSized, .unbounded = DeviceSized};
+      .leaf = true, .expansions = 1, .device_sized = DeviceSized, .unbounded = DeviceSized};
 
   WEFT_ANYWHERE expansion(Owners owners, std::size_t first, std::size_t size,
                           const std::size_t* total = nullptr)

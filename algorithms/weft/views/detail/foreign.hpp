@@ -30,7 +30,7 @@ class foreign_view : public view_interface<foreign_view<It, Owner>> {
   using reference = std::iter_reference_t<It>;
   using columns = type_list<value_type>;
   static constexpr view_traits traits{
-      .leaf = true, .stages = true, .concurrent = jumps<It> && !refers_to_bits<reference>};
+      .leaf = true, .may_read_host = true, .concurrent = random_access<It> && !refers_to_bits<reference>};
 
   WEFT_ANYWHERE foreign_view(const It& first, std::size_t size, Owner owner = {})
       : walker_(first), size_(size), owner_(std::move(owner)) {}

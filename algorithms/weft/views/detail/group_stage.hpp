@@ -42,7 +42,7 @@ class group_stage : public stage_base<group_stage<A, Op, Yield, Delimited, Init.
   template <class R>
   using reference = result;
   static constexpr bool harmless = accumulator<A, Op>::harmless;
-  static constexpr bool rounds = accumulator<A, Op>::rounds;
+  static constexpr bool grouping_matters = accumulator<A, Op>::grouping_matters;
   static constexpr bool selects = Yield == group_yield::totals;
   static constexpr bool flushes = selects;
   static constexpr int surplus = selects && Delimited ? 1 : 0;
@@ -53,7 +53,7 @@ class group_stage : public stage_base<group_stage<A, Op, Yield, Delimited, Init.
   [[nodiscard]] const tuple<Init...>& init() const { return *init_; }
 
   static WEFT_ANYWHERE carry seed() { return {}; }
-  static WEFT_ANYWHERE bool forgets(const carry& group) { return (group.flags & carry::broke) != 0; }
+  static WEFT_ANYWHERE bool ignores_prefix(const carry& group) { return (group.flags & carry::broke) != 0; }
   template <class Site>
   WEFT_ANYWHERE carry join(Site site, const carry& a, const carry& b) const {
     return a.then(site, sum_, b);

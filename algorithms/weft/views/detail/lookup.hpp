@@ -11,7 +11,7 @@ namespace weft::inline WEFT_ABI::detail {
 template <class Site>
 struct checker {
   Site site;
-  const fault_line& faults;
+  const fault_reporter& faults;
 
   WEFT_ANYWHERE void report(fault kind, std::uint64_t number) const { faults.report(site, kind, number); }
 };
@@ -44,7 +44,7 @@ struct with_tables : composite {
 
   F f;
   tuple<Table...> tables;
-  std::conditional_t<checks, fault_line, type_list<>> faults{};
+  std::conditional_t<checks, fault_reporter, type_list<>> faults{};
 
   template <class V>
   using value_for = typename looked_up<result_t<with_tables, typename V::reference>, Table...>::type;

@@ -6,7 +6,7 @@
 namespace weft::inline WEFT_ABI::detail {
 
 template <class V, class Pred>
-using mark_view = asking_view<V, Pred, false>;
+using mark_view = predicate_view<V, Pred, false>;
 
 template <class V, class Pred>
 WEFT_ANYWHERE mark_view<V, function_object_t<Pred>> marked_by(const V& view, Pred pred) {

@@ -15,12 +15,12 @@ struct previous_stage : stage_base<previous_stage<Key, KeyOf>> {
   template <class R>
   using reference = tuple<carry, member_reference_t<R>>;
 
-  static constexpr bool replaces = true;
+  static constexpr bool keeps_latest = true;
 
   box<KeyOf> key_of;
 
   static WEFT_ANYWHERE carry seed() { return {}; }
-  static WEFT_ANYWHERE bool forgets(const carry& last) { return static_cast<bool>(last); }
+  static WEFT_ANYWHERE bool ignores_prefix(const carry& last) { return static_cast<bool>(last); }
   template <class Site>
   static WEFT_ANYWHERE carry join(Site /*site*/, const carry& a, const carry& b) {
     return b ? b : a;

@@ -110,7 +110,7 @@ class marked_groups : public groups_tag {
 
   [[nodiscard]] WEFT_ANYWHERE auto joined() const {
     if constexpr (Delimited) {
-      return detail::seconds(views::filter(marked_, mark_is<false>{}));
+      return detail::second_members(views::filter(marked_, mark_is<false>{}));
     } else {
       return base_;
     }

@@ -65,7 +65,7 @@ class totals_plan : public view_interface<totals_plan<V, Offsets, A, Op>> {
 
   template <class Map>
   auto rebuild(Map& map) const {
-    return detail::written_aside(map.engine(), *this, *init_);
+    return detail::written_to_scratch(map.engine(), *this, *init_);
   }
 
   template <class F>
@@ -79,7 +79,7 @@ class totals_plan : public view_interface<totals_plan<V, Offsets, A, Op>> {
     auto values = engine.resolve(values_);
     const auto offsets = engine.resolve(offsets_);
     const accumulator<A, Op> sum(*op_);
-    if constexpr (Engine::deterministic && sum.rounds) {
+    if constexpr (Engine::deterministic && sum.grouping_matters) {
       by_scans(engine, values, offsets, out);
     } else if constexpr (Engine::on_gpu) {
       if constexpr (Engine::template reduces_segments<decltype(values), A, Op>) {

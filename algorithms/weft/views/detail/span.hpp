@@ -19,7 +19,7 @@ class span_view : public view_interface<span_view<T, Space>> {
                                       .in_memory = true,
                                       .on_device = Space == space::device,
                                       .on_host = Space == space::host,
-                                      .stages = Space != space::device};
+                                      .may_read_host = Space != space::device};
 
   WEFT_ANYWHERE span_view(T* data, std::size_t size) : data_(data), size_(size) {}
 

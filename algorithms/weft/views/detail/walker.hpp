@@ -47,7 +47,7 @@ class walker {
 };
 
 /// A random-access iterator needs no state.
-template <jumps It>
+template <random_access It>
 class walker<It> {
  public:
   WEFT_ANYWHERE explicit walker(It first) : first_(std::move(first)) {}

@@ -12,7 +12,7 @@ inline void let_others_run() {}
 
 int thread_index();
 int block_threads();
-std::byte* requested_shared();
+std::byte* dynamic_shared();
 std::size_t block_index();
 std::size_t block_count();
 void sync_block();

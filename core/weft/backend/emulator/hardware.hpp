@@ -64,7 +64,7 @@ T& shared() {
   return *static_cast<T*>(emulator::this_grid().this_block().shared(&key, sizeof(T), alignof(T)));
 }
 
-inline std::byte* requested_shared() {
+inline std::byte* dynamic_shared() {
   static char key = 0;
   const emulator::grid& grid = emulator::this_grid();
   return static_cast<std::byte*>(

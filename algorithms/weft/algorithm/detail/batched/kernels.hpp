@@ -41,7 +41,7 @@ struct small_buffers_pass {
   Batch batch;
   std::size_t first, end;
   large_list large;
-  fault_line faults;
+  fault_reporter faults;
 
   WEFT_DEVICE_INLINE void operator()() const {
     const block<batch_threads> b;
@@ -112,8 +112,8 @@ struct large_buffers_pass {
     for (std::uint64_t chunk = b.id() * warps + static_cast<std::size_t>(w.id());
          chunk < large_list::chunks_in(count); chunk += blocks * warps) {
       const large_buffer found =
-          large.entries[last_that(w, static_cast<unsigned>(large_list::buffers_in(count)),
-                                  [&](unsigned k) { return large.entries[k].first_chunk <= chunk; })];
+          large.entries[warp_search(w, static_cast<unsigned>(large_list::buffers_in(count)),
+                                    [&](unsigned k) { return large.entries[k].first_chunk <= chunk; })];
       const auto mover = batch.mover(on_device{}, found.index);
       const std::size_t offset = (chunk - found.first_chunk) * mover.chunk;
       mover.copy_chunk(lane, offset, static_cast<unsigned>(min(mover.size - offset, mover.chunk)));

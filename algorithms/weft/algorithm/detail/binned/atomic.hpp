@@ -23,7 +23,7 @@ struct one {
 template <class A, class Op, class Local = A>
 struct atomic_sink : sink_base {
   template <class View>
-  static constexpr tuning::tile_plan plan = tuning::binning;
+  static constexpr tuning::tile_config tile_tuning = tuning::binning;
   static constexpr bool loops = true;
   static constexpr std::size_t own_bytes = hardware::tile_shared_bytes / 3;
 

@@ -87,7 +87,7 @@ void total_on_cpu(const Engine& engine, const View& view, const Out& out, const 
   const std::size_t parts = std::clamp<std::size_t>(view.extent() / max(bins, 1), 1, busy);
 
   if constexpr (threaded && View::traits.depth == 0) {
-    if (parts * tuning::cpu_threads_a_table <= busy) {
+    if (parts * tuning::cpu_threads_per_table <= busy) {
       const bin_tables<A, Op> totals(op, bins, 1);
       detail::total_by_bins(engine, engine.indexable(view), totals, bins);
       return totals.write(engine, 1, init, out);
@@ -98,13 +98,13 @@ void total_on_cpu(const Engine& engine, const View& view, const Out& out, const 
     totals.write(engine, parts, init, out);
   } else if constexpr (threaded && commutes<Op, A> && exact<A>) {
     const bin_tables<A, Op> totals(op, bins, parts);
-    constexpr bool tree = Engine::deterministic && View::traits.rounds;
+    constexpr bool tree = Engine::deterministic && View::traits.grouping_matters;
     totals.write(engine,
                  engine.starts_pass(view) ? detail::total_by_tiles<tree>(view, totals, bins, parts) : 0, init,
                  out);
   } else {
     if constexpr (threaded) {
-      if (busy >= tuning::cpu_threads_a_cut)
+      if (busy >= tuning::cpu_threads_for_cut)
         return detail::total_on_cpu(engine, engine.stored(view), out, init, op);
     }
     const bin_tables<A, Op> totals(op, bins, 1);

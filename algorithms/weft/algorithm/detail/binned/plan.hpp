@@ -56,7 +56,7 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
 
   template <class Map>
   auto rebuild(Map& map) const {
-    return detail::written_aside(map.engine(), *this, *init_);
+    return detail::written_to_scratch(map.engine(), *this, *init_);
   }
 
   template <class F>
@@ -66,7 +66,7 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
 
   template <class Engine, class Out>
   void write_to(Engine& engine, const Out& out) const {
-    if constexpr (Engine::deterministic && accumulator<A, Op>::rounds) {
+    if constexpr (Engine::deterministic && accumulator<A, Op>::grouping_matters) {
       by_sorting(engine, pairs_, out);
     } else if constexpr (!Engine::on_gpu) {
       detail::total_on_cpu(engine, engine.resolve(pairs_), out, *init_, *op_);
@@ -92,7 +92,7 @@ class bins_plan : public view_interface<bins_plan<V, A, Op>> {
   template <class Pairs>
   static constexpr bool has_tables =
       sizeof(A) <= 128 &&
-      (Pairs::traits.depth == 0 ? tile_shape<Pairs, table_tiling>::staged
+      (Pairs::traits.depth == 0 ? tile_shape<Pairs, table_tiling>::in_shared_memory
                                 : !atomic_operator<A, Op> && sizeof(typename Pairs::value_type) <= 64);
 
   template <class Engine, class Pairs>

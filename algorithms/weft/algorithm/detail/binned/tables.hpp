@@ -13,7 +13,7 @@ namespace weft::inline WEFT_ABI::detail {
 
 struct table_tiling : sink_base {
   template <class View>
-  static constexpr tuning::tile_plan plan = tuning::tabling;
+  static constexpr tuning::tile_config tile_tuning = tuning::tabling;
   static constexpr bool striped = true;
 };
 
@@ -77,7 +77,7 @@ struct table_pass {
 
   template <class Warp>
   WEFT_DEVICE_INLINE void total_in_lanes(Warp w, carry* table, const bounds& slots) const {
-    carry* own = reinterpret_cast<carry*>(hardware::requested_shared()) + tile_type::block().thread_id();
+    carry* own = reinterpret_cast<carry*>(hardware::dynamic_shared()) + tile_type::block().thread_id();
     for (unsigned bin = 0; bin < bins; ++bin) std::construct_at(own + bin * shape::threads);
     each_row(slots, [&](const auto& push) {
       push([&](const auto& x) {
