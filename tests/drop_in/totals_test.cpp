@@ -78,6 +78,10 @@ TEST(drop_in, searches) {
       EXPECT_EQ(THROUGH_WEFT("thrust::find_if", thrust::any_of(v.begin(), v.end(), is_odd{})), at < n);
       EXPECT_EQ(THROUGH_WEFT("thrust::find_if", thrust::none_of(v.begin(), v.end(), is_odd{})), at == n);
       EXPECT_EQ(BY_WEFT(thrust::equal(v.begin(), v.end(), none.begin())), at == n);
+#if THRUST_VERSION >= 300600
+      const auto bounded = thrust::mismatch(v.begin(), v.end(), none.begin(), none.begin() + n / 2);
+      EXPECT_EQ(bounded.first - v.begin(), std::min(at, n / 2));
+#endif
       const auto ends = BY_WEFT(thrust::mismatch(v.begin(), v.end(), none.begin()));
       EXPECT_EQ(ends.first - v.begin(), at);
       EXPECT_EQ(ends.second - none.begin(), at);

@@ -9,6 +9,7 @@
 namespace weft::inline WEFT_ABI::drop_in {
 
 template <class Exec, readable A, readable B, class Same = thrust::equal_to<>>
+  requires(!std::same_as<Same, B>)  // newer Thrusts also take the end of the second range there
 thrust::pair<A, B> mismatch(context<Exec>& on, A first, A last, B other, Same same = {}) {
   const auto a = drop_in::input<Exec>(first, last);
   const auto b = drop_in::input<Exec>(other, a.size());
