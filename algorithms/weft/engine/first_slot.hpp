@@ -24,7 +24,7 @@ struct found_slot {
 struct first_sink : sink_base {
   template <class View>
   static constexpr tuning::tile_config tile_tuning =
-      View::traits.in_memory || View::traits.depth > 0 ? tuning::folding : tuning::computing;
+      View::traits.in_memory || View::traits.depth > 0 ? tuning::carrying : tuning::computing;
 
   std::uint64_t* word;
   std::size_t offset;

@@ -19,9 +19,8 @@ struct tile_config {
 
 inline constexpr tile_config carrying{256, 176, 5, 2'700'000};    // scan
 inline constexpr tile_config compacting{256, 176, 4, 3'600'000};  // copy_if; holds its tile in registers too
-inline constexpr tile_config folding{256, 176, 5, 2'700'000};     // reduce
-inline constexpr tile_config computing{256, 176, 4,
-                                       0};  // TPC-H Q6: a fold whose function loads its own input
+inline constexpr tile_config folding{256, 176, 5, 0};             // reduce, on an H200; its tiles hardly wait
+inline constexpr tile_config computing{256, 176, 4, 0};           // TPC-H Q6, whose function loads its input
 inline constexpr tile_config mapping{256, 48, 1, 1'800'000};      // transform
 inline constexpr tile_config segmenting{256, 144, 5, 2'700'000};  // segmented_reduce
 inline constexpr tile_config binning{256, 112, 5, 0};             // histogram; its tiles wait for nothing

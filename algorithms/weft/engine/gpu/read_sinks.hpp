@@ -24,8 +24,9 @@ struct joiner {
 template <class A, class Cell>
 struct scalar_sink : sink_base {
   template <class View>
-  static constexpr tuning::tile_config tile_tuning =
-      View::traits.in_memory || View::traits.depth > 0 ? tuning::folding : tuning::computing;
+  static constexpr tuning::tile_config tile_tuning = View::traits.depth > 0   ? tuning::carrying
+                                                     : View::traits.in_memory ? tuning::folding
+                                                                              : tuning::computing;
   static constexpr bool reports = Cell::reports;
 
   A init;
