@@ -72,6 +72,7 @@ TEST(per_thread_file, a_thread_local_vector_is_freed_while_its_stream_is_busy) {
     struct busy_at_end {
       u32* count;
       weft::device_vector<u32> stored;
+      // NOLINTNEXTLINE(bugprone-exception-escape): a throw would rightly end the test
       ~busy_at_end() { weft::queue::default_queue().single_task(count_slowly{count}); }
     };
     const weft::queue own = weft::queue::default_queue();

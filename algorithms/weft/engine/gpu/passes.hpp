@@ -107,8 +107,8 @@ class gpu_passes {
   }
 
   template <class View, class Sink>
-  // NOLINTNEXTLINE(readability-simplify-boolean-expr): the literal is a template argument
   static constexpr std::size_t chunk_unit =
+      // NOLINTNEXTLINE(readability-simplify-boolean-expr): the literal is a template argument
       tile_unit<Deterministic && View::traits.grouping_matters, View, Sink>;
 
   /// Takes a view through a sink that holds no host data.

@@ -95,7 +95,7 @@ struct tile_sorts {
   Offsets offsets;
 
   WEFT_DEVICE_INLINE void operator()() const {
-    storage& r = sorter_storage<storage>();
+    auto& r = sorter_storage<storage>();
     const std::size_t first = hardware::block_index() * shape::size;
     if (first >= state.size()) return;
     const auto size = static_cast<unsigned>(min<std::size_t>(state.size() - first, shape::size));

@@ -89,7 +89,7 @@ struct radix_finish {
 
   WEFT_DEVICE_INLINE void sort(const typename Level::task& task, const radix_task* later) const {
     const block<threads> b;
-    storage& r = sorter_storage<storage>();
+    auto& r = sorter_storage<storage>();
     const unsigned t = own_thread();
     const unsigned size = task.size;
     const auto each = [&](const auto& f) { detail::each_slot<shape::items, threads, 4>(t, size, f); };
@@ -209,7 +209,7 @@ struct radix_finish {
 
   template <class BinOf>
   WEFT_DEVICE_INLINE void write_ranked(const radix_task& task, const BinOf& bin_of) const {
-    const storage& r = sorter_storage<storage>();
+    const auto& r = sorter_storage<storage>();
     // Ties between codes are broken by position. A 32-bit code and a position are compared as one number.
     const auto precedes = [&](unsigned m, code own, unsigned origin) {
       const unsigned from = stable ? r.origins[m] : m;
@@ -237,7 +237,7 @@ struct radix_finish {
   }
 
   WEFT_DEVICE_INLINE void sort_by_comparing(unsigned size) const {
-    storage& r = sorter_storage<storage>();
+    auto& r = sorter_storage<storage>();
     const auto less = [&](item& x, item& y) { return level.code_of(x) < level.code_of(y); };
     using sorter = tile_merge_sort<shape, decltype(r.heads), decltype(less)>;
     if constexpr (!stable) {

@@ -58,7 +58,7 @@ struct row_split {
   template <bool Whole, class From, class To>
   WEFT_DEVICE_INLINE void move_tile(const From& from, const To& to, std::size_t first, unsigned size,
                                     bool first_tile) const {
-    storage& r = sorter_storage<storage>();
+    auto& r = sorter_storage<storage>();
     const unsigned t = own_thread();
     // In a stable sort the items are warp-striped, so that each warp ranks consecutive records.
     constexpr unsigned step = stable ? unsigned{config::warp_size} : threads;
@@ -101,7 +101,7 @@ struct row_split {
   // Each store comes a few items after the atomic that gives its slot, to hide the atomic's latency.
   template <bool Whole>
   WEFT_DEVICE_INLINE void place_in_any_order(coded_items<Level>& items, unsigned size) const {
-    storage& r = sorter_storage<storage>();
+    auto& r = sorter_storage<storage>();
     constexpr unsigned lag = min(shape::items, 4);
     const auto live = [&](unsigned i) {
       return i < shape::items && (Whole || own_thread() + i * threads < size);
@@ -119,7 +119,7 @@ struct row_split {
   // Nearly all records have the frequent key's digit, 1, so a thread takes its slots for those in one atomic.
   template <bool Whole>
   WEFT_DEVICE_INLINE void place_around_centre(coded_items<Level>& items, unsigned size) const {
-    storage& r = sorter_storage<storage>();
+    auto& r = sorter_storage<storage>();
     const auto digit = [&](unsigned i) { return map.template digit<false>(items.code_of(level, i)); };
     unsigned next = 0;
     each<Whole>(own_thread(), size, [&](unsigned i, std::size_t /*k*/) { next += digit(i) == 1 ? 1U : 0U; });
@@ -172,7 +172,7 @@ struct row_split {
   // Counts this thread's digit in one tile, since the counts of a bucket's last row may cover two.
   template <class From>
   WEFT_DEVICE_INLINE unsigned recount(const From& from, std::size_t first, unsigned size) const {
-    storage& r = sorter_storage<storage>();
+    auto& r = sorter_storage<storage>();
     const unsigned t = own_thread();
     if (t < digits) r.of_row.next[t] = 0;
     hardware::sync_block();
@@ -188,7 +188,7 @@ struct row_split {
   template <bool Whole>
   WEFT_DEVICE_INLINE static unsigned rank_in_warps(std::uint32_t (&ranks)[shape::items], unsigned own,
                                                    unsigned size) {
-    storage& r = sorter_storage<storage>();
+    auto& r = sorter_storage<storage>();
     const auto w = block<threads>{}.warp();
     std::uint16_t* counts = r.of_row.of_warps[w.id()];
     for (auto d = static_cast<unsigned>(w.thread_id()); d < digits; d += config::warp_size) counts[d] = 0;
@@ -212,7 +212,7 @@ struct row_split {
 
   // This thread's digit starts at `start` in the tile.
   WEFT_DEVICE_INLINE static void set_digit_start(std::uint16_t start) {
-    storage& r = sorter_storage<storage>();
+    auto& r = sorter_storage<storage>();
     if constexpr (stable) {
       for (unsigned k = 0; k < threads / config::warp_size; ++k) {
         const std::uint16_t count = r.of_row.of_warps[k][own_thread()];

@@ -36,7 +36,7 @@ struct radix_split {
 
  private:
   WEFT_DEVICE_INLINE void list_pieces(const radix_bucket& bucket, unsigned rows) const {
-    storage& r = sorter_storage<storage>();
+    auto& r = sorter_storage<storage>();
     const digit_map digit(bucket, r.cdf);
     const bucket_action action = action_for<Level>(bucket, digit);
     if (action == bucket_action::narrowed && own_thread() == 0)
