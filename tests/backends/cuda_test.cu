@@ -1,4 +1,5 @@
 // weft beside a program's own use of CUDA.
+#include <cuda.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <thrust/device_vector.h>
@@ -10,6 +11,8 @@
 #include "../support/policies.hpp"
 
 namespace test {
+
+static_assert(weft::detail::runtime::buffer_id_attribute == CU_POINTER_ATTRIBUTE_BUFFER_ID);
 
 TEST(cuda, the_users_unread_error_is_neither_taken_nor_blamed_on_weft) {
   const auto host = random_values<u32>(50'000);

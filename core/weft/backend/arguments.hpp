@@ -8,8 +8,14 @@ namespace weft::inline WEFT_ABI::detail {
 
 /// Throws std::invalid_argument or a kind of it, which also tells `value` if there is one.
 template <std::derived_from<std::invalid_argument> Error = std::invalid_argument, class... Value>
-[[noreturn]] void throw_invalid(const char* call, const char* cause, Value... value) {
-  throw Error(((std::string("weft::") + call + ": " + cause) + ... + (" (" + std::to_string(value) + ")")));
+  requires(sizeof...(Value) <= 1)
+[[noreturn, gnu::cold]] void throw_invalid(const char* call, const char* cause, Value... value) {
+  const call_scope scope(call);
+  if constexpr (sizeof...(Value) == 0) {
+    call_scope::fail<Error>(cause);
+  } else {
+    call_scope::fail<Error>(cause, " (", value..., ")");
+  }
 }
 
 template <class... Value>
@@ -42,9 +48,10 @@ WEFT_ANYWHERE std::size_t count_or_none(N n) {
   return n > 0 ? min(detail::as_size(n), PTRDIFF_MAX) : 0;
 }
 
-[[noreturn]] inline void throw_too_small(const char* call, std::size_t required, std::size_t room) {
-  throw capacity_error(std::string("weft::") + call + ": the output holds " + std::to_string(room) +
-                           " elements, but needs " + std::to_string(required),
+[[noreturn, gnu::cold]] inline void throw_too_small(const char* call, std::size_t required,
+                                                    std::size_t room) {
+  const call_scope scope(call);
+  throw capacity_error(call_scope::describe("the output holds ", room, " elements, but needs ", required),
                        required);
 }
 

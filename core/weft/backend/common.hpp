@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 #include <string>
 #include <type_traits>
 
@@ -79,10 +80,8 @@ inline constexpr std::size_t resource_alignment = 16;
 template <class T>
 std::size_t bytes_for(std::size_t count) {
   constexpr std::size_t slack = alignof(T) > resource_alignment ? alignof(T) : 0;
-  if (count > (std::size_t{PTRDIFF_MAX} - slack) / sizeof(T)) {
-    throw out_of_memory(call_scope::describe("no room for " + std::to_string(count) + " elements of " +
-                                             std::to_string(sizeof(T)) + " bytes"));
-  }
+  if (count > (std::size_t{PTRDIFF_MAX} - slack) / sizeof(T))
+    call_scope::fail<out_of_memory>("no room for ", count, " elements of ", sizeof(T), " bytes");
   return count * sizeof(T) + slack;
 }
 
@@ -91,6 +90,17 @@ template <class T>
 T* first_aligned(void* allocation) {
   const auto past = reinterpret_cast<std::uintptr_t>(allocation) % alignof(T);
   return reinterpret_cast<T*>(static_cast<std::byte*>(allocation) + (past != 0 ? alignof(T) - past : 0));
+}
+
+/// The time by a steady clock. <chrono> has one too, but is among the slowest headers to read.
+inline std::int64_t host_nanoseconds() {
+  std::timespec now{};
+#if defined(CLOCK_MONOTONIC)
+  clock_gettime(CLOCK_MONOTONIC, &now);
+#else
+  std::timespec_get(&now, TIME_UTC);
+#endif
+  return std::int64_t{now.tv_sec} * 1'000'000'000 + now.tv_nsec;
 }
 
 struct device_properties {

@@ -1,7 +1,7 @@
 // Reduction across a block. The operator is given only adjacent operands, in thread order.
 #pragma once
 
-#include <weft/block/block.hpp>
+#include <weft/block/portable.hpp>
 #include <weft/thread/scan.hpp>
 #include <weft/warp/reduce.hpp>
 
@@ -17,17 +17,7 @@ WEFT_DEVICE_INLINE T reduce_threads(Block b, const T& value, Op& op, Valid valid
     return reduce_by_vendor(b, value, op, valid,
                             [&](auto... args) { return Block::collectives::reduce(*storage, args...); });
   } else {
-    const auto w = b.warp();
-    const int threads = count_of(valid, Block::size);
-    T total = reduce_lanes(w, value, op, count_of(threads - w.id() * config::warp_size, config::warp_size));
-    const group_storage<std::array<words<T>, warps_in<Block>>, Block> of_warps(b);
-    if (w.thread_id() == 0) (*of_warps)[static_cast<std::size_t>(w.id())] = words<T>::of(total);
-    b.sync();
-    for (int i = 1; b.thread_id() == 0 && i * config::warp_size < threads; ++i) {
-      const T next = (*of_warps)[static_cast<std::size_t>(i)].value();
-      detail::overwrite(total, detail::combine(op, total, next));
-    }
-    return total;
+    return portable_reduce(b, value, op, count_of(valid, Block::size));
   }
 }
 

@@ -4,18 +4,12 @@
 // first warp calls once with the block's aggregate, and whose result in the first thread is the T to use.
 #pragma once
 
-#include <weft/block/block.hpp>
+#include <weft/block/portable.hpp>
 #include <weft/thread/scan.hpp>
 #include <weft/warp/scan.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
-
-template <class T>
-struct block_totals {
-  std::optional<T> before;  // of the threads below this one
-  T aggregate;
-};
 
 template <class Block, class T, class Op>
 WEFT_DEVICE_INLINE block_totals<T> totals_by_vendor(Block b, const T& value, Op& op) {
@@ -27,29 +21,6 @@ WEFT_DEVICE_INLINE block_totals<T> totals_by_vendor(Block b, const T& value, Op&
                                                             lowered.function(), aggregate);
   block_totals<T> totals{std::nullopt, lowered.unwrap(aggregate)};
   if (b.thread_id() != 0) totals.before.emplace(lowered.unwrap(before));
-  return totals;
-}
-
-template <class Block, class T, class Op>
-WEFT_DEVICE_INLINE block_totals<T> portable_totals(Block b, const T& value, Op& op) {
-  const auto w = b.template warp<config::warp_size>();
-  const int lanes = min(b.thread_count() - w.id() * config::warp_size, config::warp_size);
-  const T inclusive = scan_lanes(w, value, op, 0, lanes);
-  const T below = weft::warp_shuffle_up(w, inclusive, 1);
-
-  const group_storage<std::array<words<T>, warps_in<Block>>, Block> of_warps(b);
-  if (w.thread_id() == lanes - 1) (*of_warps)[static_cast<std::size_t>(w.id())] = words<T>::of(inclusive);
-  b.sync();
-  block_totals<T> totals{std::nullopt, (*of_warps)[0].value()};
-  WEFT_UNROLL_BY(sizeof(T) <= 64 ? 32 : 1)
-  for (int i = 1; i < ceil_div(b.thread_count(), config::warp_size); ++i) {
-    if (i == w.id()) totals.before.emplace(totals.aggregate);
-    const T next = (*of_warps)[static_cast<std::size_t>(i)].value();
-    detail::overwrite(totals.aggregate, detail::combine(op, totals.aggregate, next));
-  }
-  if (w.thread_id() != 0) {
-    totals.before.emplace(totals.before ? detail::combine(op, *totals.before, below) : below);
-  }
   return totals;
 }
 

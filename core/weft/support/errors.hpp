@@ -5,6 +5,8 @@
 #include <new>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include <weft/config/compiler.hpp>
@@ -61,12 +63,33 @@ class call_scope {
 
   static const char* name() { return current(); }
 
-  /// "weft::reduce: cause"
-  static std::string describe(const std::string& cause) {
-    return (current() != nullptr ? std::string("weft::") + current() : "weft") + ": " + cause;
+  /// "weft::reduce: cause", where the cause is given as pieces of text and numbers.
+  template <class... Piece>
+  [[gnu::cold]] static std::string describe(Piece... cause) {
+    std::string text;
+    append(text, "weft");
+    if (current() != nullptr) append(append(text, "::"), current());
+    append(text, ": ");
+    (append(text, cause), ...);
+    return text;
+  }
+
+  template <class Error = std::invalid_argument, class... Piece>
+  [[noreturn, gnu::cold]] static void fail(Piece... cause) {
+    throw Error(describe(cause...));
   }
 
  private:
+  // Inlined into each message, std::string's code would cost every file that makes a call time to compile.
+  [[gnu::noinline]] static std::string& append(std::string& text, std::string_view piece) {
+    return text += piece;
+  }
+  template <class Number>
+    requires std::is_convertible_v<Number, double>
+  [[gnu::noinline]] static void append(std::string& text, Number number) {
+    append(text, std::to_string(number));
+  }
+
   static const char*& current() {
     thread_local const char* name = nullptr;
     return name;
@@ -76,7 +99,7 @@ class call_scope {
 };
 
 [[noreturn]] inline void throw_out_of_memory(std::size_t bytes, const char* kind) {
-  throw out_of_memory(call_scope::describe("no room for " + std::to_string(bytes) + " bytes of " + kind));
+  call_scope::fail<out_of_memory>("no room for ", bytes, " bytes of ", kind);
 }
 
 }  // namespace detail

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstring>
-#include <numeric>
 
 #include <weft/support/meta.hpp>
 
@@ -46,7 +45,7 @@ using word_for = std::conditional_t<Bytes % 4 == 0, std::uint32_t,
 
 /// Raw bytes, aligned as far as their number allows, so that a copy uses the widest loads and stores.
 template <std::size_t Bytes>
-struct WEFT_RAW_BYTES(std::gcd(Bytes, std::size_t{16})) chunk {
+struct WEFT_RAW_BYTES(min(Bytes & (0 - Bytes), 16)) chunk {
   word_for<Bytes> word[Bytes / sizeof(word_for<Bytes>)];
 };
 

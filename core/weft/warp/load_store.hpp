@@ -3,6 +3,8 @@
 // The block versions share the code in `detail`.
 #pragma once
 
+#include <numeric>
+
 #include <weft/backend/tools.hpp>
 #include <weft/support/range_access.hpp>
 #include <weft/warp/exchange.hpp>

@@ -1,23 +1,11 @@
 // Reduction of one value per lane. The operator is given only adjacent operands, in lane order.
 #pragma once
 
-#include <weft/warp/shuffle.hpp>
+#include <weft/warp/lanes.hpp>
 #include <weft/warp/vendor_operator.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
-
-/// Each lane below `end`, which may differ from lane to lane, combines the values from its own up to `end`.
-template <class Warp, class T, class Op>
-WEFT_DEVICE_INLINE T reduce_lanes(Warp w, T value, Op& op, int end) {
-  WEFT_UNROLL
-  for (int delta = 1; delta < Warp::size; delta *= 2) {
-    // This shuffles raw words, since a lane that is missing from a partial warp gives no valid T.
-    const words<T> above = weft::warp_shuffle(w, words<T>::of(value), w.thread_id() + delta);
-    if (w.thread_id() + delta < end) detail::overwrite(value, detail::combine(op, value, above.value()));
-  }
-  return value;
-}
 
 /// Calls `reduce(operand, function[, count])`, one of the vendor's, and unwraps its result.
 template <class T, class Group, class Op, class Valid, class Reduce>

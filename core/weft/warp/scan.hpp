@@ -1,27 +1,10 @@
 // Scans of one value per lane. The operator is given only adjacent operands, in lane order.
 #pragma once
 
-#include <weft/warp/shuffle.hpp>
+#include <weft/warp/lanes.hpp>
 #include <weft/warp/vendor_operator.hpp>
 
 namespace weft::inline WEFT_ABI {
-namespace detail {
-
-/// Scans lanes `first` to `end`, which may differ from lane to lane. Lanes outside keep their value.
-template <class Warp, class T, class Op>
-WEFT_DEVICE_INLINE T scan_lanes(Warp w, T value, Op& op, int first, int end) {
-  WEFT_UNROLL
-  for (int delta = 1; delta < Warp::size; delta *= 2) {
-    // This shuffles raw words, since a lane that is missing from a partial warp gives no valid T.
-    const words<T> below = weft::warp_shuffle(w, words<T>::of(value), w.thread_id() - delta);
-    if (w.thread_id() - delta >= first && w.thread_id() < end) {
-      detail::overwrite(value, detail::combine(op, below.value(), value));
-    }
-  }
-  return value;
-}
-
-}  // namespace detail
 
 /// The values of the lanes up to and including this one, combined.
 template <warp_group Warp, class T, operator_on<T> Op>

@@ -12,11 +12,8 @@ class device_info {
   explicit device_info(int index) : index_(index) {
     const detail::call_scope scope("device_info");
     detail::runtime::current_device();  // throws if the machine has no device
-    if (index < 0 || index >= detail::runtime::device_count()) {
-      throw std::invalid_argument(
-          detail::call_scope::describe("there is no device " + std::to_string(index) + " among " +
-                                       std::to_string(detail::runtime::device_count())));
-    }
+    const int count = detail::runtime::device_count();
+    if (index < 0 || index >= count) detail::call_scope::fail("there is no device ", index, " among ", count);
   }
 
   [[nodiscard]] int index() const { return index_; }

@@ -1,7 +1,6 @@
 // The end of one command of a queue: something to wait for, to order other commands after, and to time.
 #pragma once
 
-#include <chrono>
 #include <optional>
 
 #include <weft/stream/stream_state.hpp>
@@ -21,11 +20,11 @@ namespace detail {
 struct time_origin {
   explicit time_origin(const stream_scope& on) : on_device(on.now, on.state.stream, true) {
     on_device.wait();
-    on_host = std::chrono::steady_clock::now();
+    on_host = host_nanoseconds();
   }
 
   stream_event on_device;
-  std::chrono::steady_clock::time_point on_host;
+  std::int64_t on_host;
 };
 
 /// Holds a profiling queue's time origin. A device reset destroys its event, so times then start again.
@@ -46,7 +45,7 @@ struct command {
   std::shared_ptr<stream_state> stream;
   context ran_in;
   std::shared_ptr<const time_origin> origin;  // null unless the queue profiles
-  std::chrono::steady_clock::time_point submitted;
+  std::int64_t submitted = 0;
   std::optional<stream_event> start, end;
 };
 
@@ -86,7 +85,7 @@ class event {
     if (command_->ran_in.was_reset()) detail::throw_reset();
     using detail::runtime::nanoseconds_between;
     const auto& [stream, ran_in, origin, submitted, start, end] = *command_;
-    double time = std::chrono::duration<double, std::nano>(submitted - origin->on_host).count();
+    auto time = static_cast<double>(submitted - origin->on_host);
     if constexpr (!std::same_as<Moment, info::event_profiling::command_submit>) {
       time = detail::max(time, nanoseconds_between(origin->on_device.native, start->native));
     }

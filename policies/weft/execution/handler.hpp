@@ -40,7 +40,7 @@ class handler {
 
   /// Orders the command after these events, of any queue.
   void depends_on(const event_list& events) {
-    if (issued_) detail::refuse_launch("depends_on must come before the command");
+    if (issued_) detail::call_scope::fail("depends_on must come before the command");
     for (const event& e : events) {
       if (e.command_) e.command_->end->make_stream_wait(stream().stream);
     }
@@ -101,7 +101,7 @@ class handler {
   [[nodiscard]] detail::stream_state& stream() const { return *command_.stream; }
 
   void issue() {
-    if (std::exchange(issued_, true)) detail::refuse_launch("a submit takes one command");
+    if (std::exchange(issued_, true)) detail::call_scope::fail("a submit takes one command");
     if (command_.origin) command_.start.emplace(command_.ran_in, stream().stream, true);
   }
 
@@ -116,9 +116,8 @@ class handler {
   std::size_t reserve_local(std::size_t count) {
     static_assert(alignof(T) <= detail::allocation_alignment,
                   "weft: local memory is aligned to at most 256 bytes");
-    if (count > std::size_t{UINT32_MAX}) {
-      detail::refuse_launch(std::to_string(count) + " elements of local memory are past the device's limit");
-    }
+    if (count > std::size_t{UINT32_MAX})
+      detail::call_scope::fail(count, " elements of local memory are past the device's limit");
     const std::size_t offset = detail::round_up(shared_bytes_, alignof(T));
     shared_bytes_ = offset + count * sizeof(T);
     return offset;

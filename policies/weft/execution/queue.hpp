@@ -178,7 +178,7 @@ class queue {
     command->ran_in = on.now;
     if (clock_) {
       command->origin = clock_->origin(on);
-      command->submitted = std::chrono::steady_clock::now();
+      command->submitted = detail::host_nanoseconds();
     }
     handler h(*command);
     h.depends_on(after);

@@ -5,10 +5,9 @@
 // not. Arguments are copied before the barrier, since another member may overwrite them once it is past.
 #pragma once
 
-#include <weft/block/scan.hpp>
+#include <weft/block/portable.hpp>
 #include <weft/kernel/nd_item.hpp>
 #include <weft/thread/atomic_ref.hpp>
-#include <weft/warp/reduce.hpp>
 
 namespace weft::inline WEFT_ABI {
 

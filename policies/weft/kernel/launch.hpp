@@ -132,7 +132,7 @@ void run_on_cpu(const range<D>& space, const Body& body, const Target&... target
 template <int D, class Body, class... Target>
 void launch_over(stream_state& stream, const range<D>& space, std::size_t shared_bytes, const Body& body,
                  const Target&... targets) {
-  if (shared_bytes != 0) refuse_launch("a local_accessor needs an nd_range");
+  if (shared_bytes != 0) call_scope::fail("a local_accessor needs an nd_range");
   if constexpr (config::has_gpu) {
     require_kernel_body<Body>();
     constexpr int threads = over_range<D, Body>::max_threads;

@@ -55,8 +55,7 @@ class device_buffer {
   void submit(bool host_needs_it, Enqueue enqueue) const {
     const stream_scope on(stream());
     if (allocation_ != nullptr && on.now != made_in_)
-      throw device_error(
-          call_scope::describe("the device has been reset, and the vector's elements are lost"));
+      call_scope::fail<device_error>("the device has been reset, and the vector's elements are lost");
     enqueue(on.state);
     if (host_needs_it || !order_) on.state.wait();
   }

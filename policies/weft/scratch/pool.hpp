@@ -129,7 +129,7 @@ class scratch_pool {
 
   /// Keeps `held` until the graph that `stream` is capturing is destroyed. The runtime reports that in a
   /// callback that must not call the runtime, so `held` is only released by a later call of weft's.
-  void keep_with_graph(native_stream stream, std::shared_ptr<const void> held) {
+  [[gnu::cold]] void keep_with_graph(native_stream stream, std::shared_ptr<const void> held) {
     struct graph_reference {
       graph_reference(scratch_pool& to, std::shared_ptr<const void> kept) : pool(to), held{std::move(kept)} {}
       graph_reference(const graph_reference&) = delete;
@@ -204,7 +204,7 @@ class scratch_pool {
     return is_pinned(use) ? memory_kind::pinned : memory_kind::device;
   }
 
-  static bool is_reached(const std::shared_ptr<const end_event>& f) {
+  [[gnu::noinline]] static bool is_reached(const std::shared_ptr<const end_event>& f) {
     [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
     return f->reached();
   }
@@ -219,7 +219,10 @@ class scratch_pool {
 
   // Sets the limits at the first call, and forgets what a reset has destroyed.
   void adopt_context(const context& now) {
-    if (now == context_) return;
+    if (now != context_) start_context(now);
+  }
+
+  [[gnu::cold]] void start_context(const context& now) {
     const device_properties& device = properties_of(device_);
     const std::size_t idle = device.memory_bytes / 16;
     // Cached blocks are unavailable to the program, so they are limited to 35 MiB in all. A call that needs
@@ -329,7 +332,7 @@ class scratch_pool {
   }
 
   // Frees the uncacheable blocks, and then the oldest blocks while the cache is over its limits.
-  void shrink(block_cache& s, bool may_block, const stream_scope& side) {
+  [[gnu::cold]] void shrink(block_cache& s, bool may_block, const stream_scope& side) {
     stream_id busy;  // a stream with an unreached event, whose later events need no query
     const auto can_free = [&](const scratch_block& block) {
       if (block.source == scratch_source::plain && !may_block) return false;

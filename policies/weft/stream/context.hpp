@@ -4,7 +4,6 @@
 
 #include <memory>
 #include <mutex>
-#include <vector>
 
 #include <weft/backend/backend.hpp>
 
@@ -32,15 +31,18 @@ class device_scope {
   bool switched_;
 };
 
+template <class T>
+[[gnu::noinline]] T* make_for_each_device() {
+  T* all = std::allocator<T>().allocate(static_cast<std::size_t>(runtime::device_count()));
+  for (int i = 0; i < runtime::device_count(); ++i) std::construct_at(all + i, i);
+  return all;
+}
+
 /// The one T of a device. Never destroyed, since the runtime may be gone by the time statics are.
 template <class T>
 T& per_device(int device) {
-  static auto& all = *[] {
-    auto* made = new std::vector<std::unique_ptr<T>>;
-    for (int i = 0; i < runtime::device_count(); ++i) made->push_back(std::make_unique<T>(i));
-    return made;
-  }();
-  return *all[static_cast<std::size_t>(device)];
+  static T* const all = make_for_each_device<T>();
+  return all[device];
 }
 
 /// A device's properties, asked for once.
@@ -82,16 +84,14 @@ struct context {
 };
 
 [[noreturn]] inline void throw_reset() {
-  throw device_error(
-      call_scope::describe("the device has been reset since the call, and its result is lost"));
+  call_scope::fail<device_error>("the device has been reset since the call, and its result is lost");
 }
 
 /// Refuses memory of another GPU that the current device's kernels cannot reach.
 inline void require_reachable(const void* p) {
   if (runtime::device_count() < 2 || !runtime::out_of_reach(p)) return;
-  throw std::invalid_argument(call_scope::describe(
-      "this memory is on another GPU, which device " + std::to_string(runtime::current_device()) +
-      " cannot reach. Run the call on a queue of that GPU, or enable peer access"));
+  call_scope::fail("this memory is on another GPU, which device ", runtime::current_device(),
+                   " cannot reach. Run the call on a queue of that GPU, or enable peer access");
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

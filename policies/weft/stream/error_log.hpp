@@ -3,7 +3,6 @@
 #pragma once
 
 #include <list>
-#include <map>
 
 #include <weft/stream/faults.hpp>
 #include <weft/stream/stream_state.hpp>
@@ -130,7 +129,7 @@ class error_log {
     std::vector<std::uint64_t*> spare;
   };
 
-  static std::shared_ptr<call_error> error_for(std::uint64_t word) {
+  [[gnu::cold]] static std::shared_ptr<call_error> error_for(std::uint64_t word) {
     auto error = std::make_shared<call_error>();
     error->word = word;
     try {
@@ -182,7 +181,7 @@ class error_log {
   }
 
   // Turns the flag that a replay has set into an error, unless an earlier replay's has yet to be thrown.
-  static void collect_replay_error(call_outcome& call) {
+  [[gnu::cold]] static void collect_replay_error(call_outcome& call) {
     if (call.flag == nullptr) return;
     if (call.ran_in.was_reset()) {
       release_handles(call);
@@ -199,7 +198,7 @@ class error_log {
   }
 
   // The error of the captured call that met this fault, or a new one. Null for no fault.
-  std::shared_ptr<call_error> replayed_error(std::uint64_t word) {
+  [[gnu::cold]] std::shared_ptr<call_error> replayed_error(std::uint64_t word) {
     if (word == fault_word::none) return nullptr;
     std::shared_ptr<call_error> found;
     for (const auto& call : calls_) {
@@ -232,11 +231,11 @@ class error_log {
   // Keeps the log bounded in a loop that never waits. Once all the deferred results that share an error are
   // destroyed, only wait() can throw it. wait() throws one error at most, so the stream's later entries can
   // be dropped, unless a deferred result still refers to them.
-  void prune_locked() {
-    std::map<const call_error*, long> dropped_results;
+  [[gnu::cold]] void prune_locked() {
+    std::vector<const call_error*> dropped;  // the error of each call whose deferred results are destroyed
     for (const auto& call : calls_) {
       if (!call->captured || call->graph.expired()) update(*call);
-      if (call->flag == nullptr && call->error && call.use_count() == 1) ++dropped_results[call->error.get()];
+      if (call->flag == nullptr && call->error && call.use_count() == 1) dropped.push_back(call->error.get());
     }
     std::vector<std::pair<stream_id, const call_error*>> seen;  // null stands for all later errors
     for (const auto& call : calls_) {
@@ -248,7 +247,9 @@ class error_log {
       if (std::any_of(seen.begin(), seen.end(), covers)) {
         call->stream = {};
       } else {
-        seen.emplace_back(call->stream, dropped_results[error] == call->error.use_count() ? nullptr : error);
+        const bool only_for_wait =
+            std::count(dropped.begin(), dropped.end(), error) == call->error.use_count();
+        seen.emplace_back(call->stream, only_for_wait ? nullptr : error);
       }
     }
     drop_closed();

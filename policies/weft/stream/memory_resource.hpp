@@ -41,7 +41,7 @@ class any_resource {
     if (p == nullptr) throw_out_of_memory(bytes, "the queue's memory resource");
     if (reinterpret_cast<std::uintptr_t>(p) % resource_alignment != 0) {
       deallocate(p, bytes, s);
-      throw std::invalid_argument(call_scope::describe("the queue's memory resource must align to 16 bytes"));
+      call_scope::fail("the queue's memory resource must align to 16 bytes");
     }
     return p;
   }

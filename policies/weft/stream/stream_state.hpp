@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <vector>
 
 #include <weft/stream/context.hpp>
 #include <weft/stream/memory_resource.hpp>
@@ -40,11 +41,8 @@ class stream_state {
   template <int MaxThreads, int MinBlocks = 1, class Body>
   void launch(const launch_shape& shape, const Body& body) {
     const std::size_t max_blocks = runtime::max_blocks(shape.threads);
-    if (shape.blocks > max_blocks) {
-      throw std::invalid_argument(call_scope::describe(std::to_string(shape.blocks) +
-                                                       " blocks are more than the " +
-                                                       std::to_string(max_blocks) + " of one launch"));
-    }
+    if (shape.blocks > max_blocks)
+      call_scope::fail(shape.blocks, " blocks are more than the ", max_blocks, " of one launch");
     runtime::launch<MaxThreads, MinBlocks>(shape, stream, body);
     ++launches;
     call_trace::add(&call_costs::passes);

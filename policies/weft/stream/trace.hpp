@@ -1,7 +1,6 @@
 // What each call costs: a line on standard error under WEFT_TRACE=1, and a named range in a profiler.
 #pragma once
 
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -53,7 +52,7 @@ class call_trace {
  private:
   struct record {
     const char *call = nullptr, *where = nullptr;
-    std::chrono::steady_clock::time_point start;
+    std::int64_t start = 0;
     int exceptions = 0;
     call_costs costs;
   };
@@ -69,7 +68,7 @@ class call_trace {
   [[gnu::cold]] static bool open(const char* call, const char* where) {
     if (current().call != nullptr || runtime::emulating_kernel()) return false;
     profiler::enter(call);
-    current() = {call, where, std::chrono::steady_clock::now(), std::uncaught_exceptions(), {}};
+    current() = {call, where, host_nanoseconds(), std::uncaught_exceptions(), {}};
     return true;
   }
 
@@ -81,7 +80,7 @@ class call_trace {
                  "weft::%s on %s: passes %zu, cuts %zu, copies in %zu (%zu B), copies out %zu (%zu B), "
                  "scratch %zu B, %.0f us%s\n",
                  call, where, c.passes, c.cuts, c.uploads, c.uploaded, c.downloads, c.downloaded, c.scratch,
-                 std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count(),
+                 static_cast<double>(host_nanoseconds() - start) / 1e3,
                  std::uncaught_exceptions() > exceptions ? ", threw" : "");
   }
 

@@ -1,7 +1,6 @@
 // The runtime of the cpu back end: the device is the host, and every call is finished when it returns.
 #pragma once
 
-#include <chrono>
 #include <cstring>
 #include <new>
 
@@ -39,16 +38,14 @@ inline bool capturing(stream /*s*/) { return false; }
 struct relaxed_capture_mode {};
 inline void keep_with_graph(stream /*s*/, const std::shared_ptr<const void>& /*held*/) {}
 
-using event = std::chrono::steady_clock::time_point;
+using event = std::int64_t;  // the time at which it was recorded
 
-inline event record(stream /*s*/, bool /*timed*/) { return std::chrono::steady_clock::now(); }
+inline event record(stream /*s*/, bool /*timed*/) { return host_nanoseconds(); }
 inline void destroy_event(event /*m*/) noexcept {}
 inline void wait(event /*m*/) {}
 inline void order_after(stream /*s*/, event /*m*/) {}
 inline bool reached(event /*m*/) { return true; }
-inline double nanoseconds_between(event first, event second) {
-  return std::chrono::duration<double, std::nano>(second - first).count();
-}
+inline double nanoseconds_between(event first, event second) { return static_cast<double>(second - first); }
 
 inline void* allocate(std::size_t bytes, memory_kind /*kind*/) {
   void* p = ::operator new(bytes, std::align_val_t{allocation_alignment}, std::nothrow);

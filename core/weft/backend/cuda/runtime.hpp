@@ -1,7 +1,6 @@
 // The CUDA runtime: where it differs from HIP's. The rest is in native/runtime.hpp.
 #pragma once
 
-#include <cuda.h>
 #include <cuda_runtime.h>
 
 #include <weft/backend/common.hpp>
@@ -32,6 +31,9 @@ inline constexpr bool pools_outlive_reset = true;
 
 inline cudaStream_t legacy_stream() { return cudaStreamLegacy; }
 
+/// CU_POINTER_ATTRIBUTE_BUFFER_ID. It is fixed by the driver's ABI, and <cuda.h> is slow to read.
+inline constexpr int buffer_id_attribute = 7;
+
 /// The unique id of the allocation at `p`, or 0 if there is none. Only the driver API has it. The function is
 /// looked up through the runtime, so that a program need not link to the driver.
 inline std::uint64_t allocation_id(void* p) {
@@ -42,12 +44,10 @@ inline std::uint64_t allocation_id(void* p) {
 #else
     cudaGetDriverEntryPoint("cuPointerGetAttribute", &found, cudaEnableLegacyStream, nullptr);
 #endif
-    return reinterpret_cast<decltype(&cuPointerGetAttribute)>(found);
+    return reinterpret_cast<int (*)(void*, int, std::uintptr_t)>(found);
   }();
   unsigned long long id = 0;
-  const bool known = ask != nullptr && ask(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID,
-                                           reinterpret_cast<CUdeviceptr>(p)) == CUDA_SUCCESS;
-  return known ? id : 0;
+  return ask != nullptr && ask(&id, buffer_id_attribute, reinterpret_cast<std::uintptr_t>(p)) == 0 ? id : 0;
 }
 
 inline std::size_t max_blocks(int /*threads*/) { return (std::size_t{1} << 31U) - 1; }

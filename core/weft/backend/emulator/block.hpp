@@ -6,7 +6,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include <weft/backend/common.hpp>
@@ -120,12 +119,12 @@ class block {
 
   [[nodiscard]] bool finished() const { return retired_ == threads.size(); }
 
-  /// Why no thread of an unfinished block can run.
-  [[nodiscard]] std::string describe_deadlock() const {
-    return "block " + std::to_string(index) + " has a barrier that some threads never reach: of " +
-           std::to_string(threads.size()) + " threads, " + std::to_string(at_barrier_) +
-           " wait at a block barrier, " + std::to_string(threads.size() - at_barrier_ - retired_) +
-           " wait in a warp operation and " + std::to_string(retired_) + " have returned";
+  /// Tells why no thread of an unfinished block can run.
+  [[noreturn]] void throw_deadlock() const {
+    call_scope::fail<device_error>("block ", index, " has a barrier that some threads never reach: of ",
+                                   threads.size(), " threads, ", at_barrier_, " wait at a block barrier, ",
+                                   threads.size() - at_barrier_ - retired_, " wait in a warp operation and ",
+                                   retired_, " have returned");
   }
 
   std::size_t index;

@@ -94,7 +94,7 @@ class grid {
       }
       return;
     }
-    if (!block_->release_lenient()) throw device_error(call_scope::describe(block_->describe_deadlock()));
+    if (!block_->release_lenient()) block_->throw_deadlock();
   }
 
   void resume(thread& t) {

@@ -2,7 +2,6 @@
 // shows as a wrong result.
 #pragma once
 
-#include <chrono>
 #include <cstdio>
 #include <deque>
 #include <functional>
@@ -52,8 +51,7 @@ class stream : public std::enable_shared_from_this<stream> {
   }
 
   void wait(const bool* stop = nullptr) {
-    if (capture != nullptr && stop == nullptr)
-      throw device_error(call_scope::describe("a wait during graph capture"));
+    if (capture != nullptr && stop == nullptr) call_scope::fail<device_error>("a wait during graph capture");
     drain(stop);
     if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
   }
@@ -68,7 +66,7 @@ struct event {
   int device;
   std::uint64_t context;
   bool reached = false;
-  std::chrono::steady_clock::time_point time{};
+  std::int64_t time = 0;
 };
 
 /// A pool only counts bytes. Each allocation comes from the heap, so that a sanitizer knows its bounds.
@@ -142,8 +140,7 @@ class machine {
     for (const auto& other : streams) {
       if (!other->blocking || other->device != target.device) continue;
       if (other->capture != nullptr)
-        throw device_error(
-            call_scope::describe("the legacy stream was used while a blocking one is captured"));
+        call_scope::fail<device_error>("the legacy stream was used while a blocking one is captured");
       other->drain();
     }
     return target;

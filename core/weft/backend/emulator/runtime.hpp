@@ -57,7 +57,7 @@ inline event record(stream s, bool /*timed*/) {
       emulator::event{on.weak_from_this(), on.device, machine->at(on.device).context});
   on.enqueue([m] {
     m->reached = true;
-    m->time = std::chrono::steady_clock::now();
+    m->time = host_nanoseconds();
   });
   return m;
 }
@@ -92,7 +92,7 @@ inline bool reached(const event& m) {
 inline double nanoseconds_between(const event& first, const event& second) {
   require_live(first);
   require_live(second);
-  return std::chrono::duration<double, std::nano>(second->time - first->time).count();
+  return static_cast<double>(second->time - first->time);
 }
 
 inline void* allocate(std::size_t bytes, memory_kind kind) {
@@ -112,8 +112,7 @@ using pool = emulator::pool*;
 inline constexpr bool pools_outlive_reset = true;
 
 inline pool create_pool(int device, std::uint64_t kept) {
-  if (!emulator::settings::get().has_pools)
-    throw device_error(call_scope::describe("this device has no pools"));
+  if (!emulator::settings::get().has_pools) call_scope::fail<device_error>("this device has no pools");
   return &emulator::locked_machine()->pools.emplace_back(emulator::pool{device, kept});
 }
 inline std::size_t reserved_bytes(pool of) {
@@ -202,7 +201,7 @@ template <int MaxThreads, int MinBlocks, class Body>
 void launch(const launch_shape& shape, stream s, const Body& body) {
   const emulator::locked_machine machine;
   if (machine->resolve(s).device != current_device())
-    throw device_error(call_scope::describe("a kernel was launched on a stream of another device"));
+    call_scope::fail<device_error>("a kernel was launched on a stream of another device");
   const std::uint64_t seed = emulator::settings::get().seed * 1'000'003 + machine->launches++;
   machine->ready(s).enqueue(
       [shape, seed, work = std::function<void()>(body)] { emulator::grid(shape, work, seed).run(); });

@@ -45,16 +45,17 @@ inline int device_count() {
 
 inline std::string describe(int result) { return WEFT_NATIVE(GetErrorString)(static_cast<status>(result)); }
 
+[[noreturn, gnu::cold]] inline void throw_failure(status result, const char* doing) {
+  const char* cause = WEFT_NATIVE(GetErrorString)(result);
+  throw device_error(means_no_device(result)
+                         ? call_scope::describe("no usable ", vendor_name, " GPU in this machine (", cause,
+                                                "); weft::par runs on the CPU")
+                         : call_scope::describe(doing, ": ", cause),
+                     result);
+}
+
 inline void check(status result, const char* doing) {
-  if (!failed(result)) return;
-  const std::string cause = describe(result);
-  if (means_no_device(result)) {
-    throw device_error(
-        call_scope::describe(std::string("no usable ") + vendor_name + " GPU in this machine (" + cause +
-                             "); weft::par runs on the CPU"),
-        result);
-  }
-  throw device_error(call_scope::describe(std::string(doing) + ": " + cause), result);
+  if (failed(result)) throw_failure(result, doing);
 }
 
 inline int current_device() {
