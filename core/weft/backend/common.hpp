@@ -103,13 +103,17 @@ inline std::int64_t host_nanoseconds() {
   return std::int64_t{now.tv_sec} * 1'000'000'000 + now.tv_nsec;
 }
 
+/// What the CPU has no counterpart of is 0 there.
 struct device_properties {
   std::string name;
-  int compute_units;
-  int warp_size;
-  std::size_t max_block_threads;
-  std::size_t shared_bytes;  // the most that one block can be given
-  std::size_t memory_bytes;
+  int compute_units = 0;  // multiprocessors
+  int warp_size = 1;
+  int threads_per_unit = 1;  // the most that are resident on one multiprocessor
+  std::size_t max_block_threads = 0;
+  std::size_t shared_bytes = 0;           // the most that one block can be given
+  std::size_t shared_bytes_per_unit = 0;  // what the blocks on one multiprocessor share
+  std::size_t l2_bytes = 0;
+  std::size_t memory_bytes = 0;
   bool has_pools = false;  // whether it can allocate in the order of a stream
 };
 

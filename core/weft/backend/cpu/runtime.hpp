@@ -22,7 +22,7 @@ inline std::uint64_t context_id(int /*device*/) { return 0; }
 
 inline device_properties properties(int /*device*/) {
   const int threads = cpu_threads();
-  return {std::to_string(threads) + (threads == 1 ? " CPU thread" : " CPU threads"), threads, 1, 0, 0, 0};
+  return {std::to_string(threads) + (threads == 1 ? " CPU thread" : " CPU threads"), threads};
 }
 
 inline stream legacy_stream() { return nullptr; }

@@ -52,7 +52,8 @@ inline std::uint64_t allocation_id(void* p) {
 
 inline std::size_t max_blocks(int /*threads*/) { return (std::size_t{1} << 31U) - 1; }
 
-inline std::size_t shared_bytes_of(const cudaDeviceProp& p) { return p.sharedMemPerBlockOptin; }
+inline std::size_t shared_bytes_of_block(const cudaDeviceProp& p) { return p.sharedMemPerBlockOptin; }
+inline std::size_t shared_bytes_of_unit(const cudaDeviceProp& p) { return p.sharedMemPerMultiprocessor; }
 
 inline bool means_no_device(cudaError_t status) {
   return status == cudaErrorNoDevice || status == cudaErrorInsufficientDriver ||

@@ -18,13 +18,16 @@ inline void set_device(int device) { emulator::machine::current() = device; }
 inline std::uint64_t context_id(int device) { return emulator::locked_machine()->at(device).context; }
 
 inline device_properties properties(int /*device*/) {
-  return {"emulated GPU, warp width " + std::to_string(config::warp_size),
-          1,
-          config::warp_size,
-          1024,
-          std::size_t{64} * 1024,
-          emulator::settings::get().memory_bytes,
-          emulator::settings::get().has_pools};
+  return {.name = "emulated GPU, warp width " + std::to_string(config::warp_size),
+          .compute_units = 1,
+          .warp_size = config::warp_size,
+          .threads_per_unit = 2048,
+          .max_block_threads = 1024,
+          .shared_bytes = std::size_t{64} * 1024,
+          .shared_bytes_per_unit = std::size_t{64} * 1024,
+          .l2_bytes = std::size_t{1} << 20U,
+          .memory_bytes = emulator::settings::get().memory_bytes,
+          .has_pools = emulator::settings::get().has_pools};
 }
 
 inline stream legacy_stream() { return nullptr; }

@@ -55,7 +55,10 @@ inline std::size_t max_blocks(int threads) {
   return min(UINT32_MAX / static_cast<unsigned>(threads), INT32_MAX);
 }
 
-inline std::size_t shared_bytes_of(const hipDeviceProp_t& p) { return p.sharedMemPerBlock; }
+inline std::size_t shared_bytes_of_block(const hipDeviceProp_t& p) { return p.sharedMemPerBlock; }
+inline std::size_t shared_bytes_of_unit(const hipDeviceProp_t& p) {
+  return p.maxSharedMemoryPerMultiProcessor;
+}
 
 inline bool means_no_device(hipError_t status) {
   return status == hipErrorNoDevice || status == hipErrorInsufficientDriver;

@@ -71,13 +71,16 @@ inline device_properties properties(int device) {
   int pools = 0;
   failed(WEFT_NATIVE(DeviceGetAttribute)(&pools, pools_attribute, device));
   check(WEFT_NATIVE(GetDeviceProperties)(&p, device), "reading a device's properties");
-  return {p.name,
-          p.multiProcessorCount,
-          p.warpSize,
-          static_cast<std::size_t>(p.maxThreadsPerBlock),
-          shared_bytes_of(p),
-          p.totalGlobalMem,
-          pools != 0};
+  return {.name = p.name,
+          .compute_units = p.multiProcessorCount,
+          .warp_size = p.warpSize,
+          .threads_per_unit = p.maxThreadsPerMultiProcessor,
+          .max_block_threads = static_cast<std::size_t>(p.maxThreadsPerBlock),
+          .shared_bytes = shared_bytes_of_block(p),
+          .shared_bytes_per_unit = shared_bytes_of_unit(p),
+          .l2_bytes = static_cast<std::size_t>(p.l2CacheSize),
+          .memory_bytes = p.totalGlobalMem,
+          .has_pools = pools != 0};
 }
 
 inline stream per_thread_stream() { return WEFT_NATIVE(StreamPerThread); }
