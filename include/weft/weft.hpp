@@ -1,11 +1,8 @@
 // All of weft: include this one header.
 #pragma once
 
-#include <weft/config/hide_macros.hpp>
-// That comes first, since this one reads headers of the standard's and the vendor's.
-#include <weft/config/annotations.hpp>
+#include <weft/config/begin.hpp>
 
-WEFT_ALLOW_HOST_CALLS_BEGIN
 #include <weft/algorithm/adjacent_difference.hpp>
 #include <weft/algorithm/adjacent_find.hpp>
 #include <weft/algorithm/argsort.hpp>
@@ -85,6 +82,5 @@ WEFT_ALLOW_HOST_CALLS_BEGIN
 #include <weft/views/unique.hpp>
 #include <weft/views/zip.hpp>
 #include <weft/warp/segmented.hpp>
-WEFT_ALLOW_HOST_CALLS_END
 
-#include <weft/config/restore_macros.hpp>
+#include <weft/config/end.hpp>

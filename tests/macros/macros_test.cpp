@@ -2,7 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "foreign_macros.hpp"
-// The macros come first.
+// The macros come first. Then come a header by itself, and one that nests several.
+#include <weft/memory/device_vector.hpp>
+static_assert(FOREIGN_MACROS_NOW == foreign_macros_before);
 #include <weft/weft.hpp>
 
 namespace test {

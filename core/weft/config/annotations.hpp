@@ -54,20 +54,6 @@
 // template that meets a non-literal type, and then silently drops calls to it from kernels.
 #define WEFT_ANYWHERE WEFT_FN WEFT_INLINE constexpr
 
-// Such code also runs host-only types and callables under `seq` and `par`, which nvcc would warn of. In a
-// kernel, support/device_operation.hpp refuses them.
-#if defined(WEFT_COMPILER_NVCC)
-#define WEFT_ALLOW_HOST_CALLS_BEGIN \
-  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20011, 20013, 20014, 20015")
-// The pop is not enough: a header of CUDA 13.0 pushes once more than it pops, which would leave the warnings
-// off for the user's own lines, where they tell of a call that a kernel leaves out.
-#define WEFT_ALLOW_HOST_CALLS_END \
-  _Pragma("nv_diagnostic pop") _Pragma("nv_diag_default 20011, 20013, 20014, 20015")
-#else
-#define WEFT_ALLOW_HOST_CALLS_BEGIN
-#define WEFT_ALLOW_HOST_CALLS_END
-#endif
-
 // Before version 22, Clang needs __host__ __device__ on a deduction guide. From 22 on it warns of that.
 #if defined(WEFT_COMPILER_NVCC) || (defined(__clang__) && __clang_major__ >= 22)
 #define WEFT_GUIDE

@@ -1,6 +1,8 @@
 // The execution policies: where a call runs, and how it ends.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <optional>
 
 #include <weft/config/standard_policies.hpp>
@@ -185,3 +187,5 @@ concept joining = requires { typename P::joint_call_type; };
 }  // namespace detail
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // An in-order queue of work on one device.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/execution/device_info.hpp>
 #include <weft/execution/local_accessor.hpp>
 #include <weft/stream/error_log.hpp>
@@ -195,3 +197,5 @@ class queue {
 inline detail::stream_state& detail::state_of(const queue& q) { return *q.state_; }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

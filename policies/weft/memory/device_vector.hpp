@@ -1,6 +1,8 @@
 // A vector in the memory where `weft::device` runs.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <initializer_list>
 #include <ranges>
 
@@ -230,3 +232,5 @@ template <std::ranges::input_range R, class... Queue>
 device_vector(R&&, Queue...) -> device_vector<std::ranges::range_value_t<R>>;
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

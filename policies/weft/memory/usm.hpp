@@ -2,6 +2,8 @@
 // return null, and give null for no elements. Under the cpu back end all three kinds are ordinary memory.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/execution/queue.hpp>
 #include <weft/scratch/pool.hpp>
 
@@ -57,3 +59,5 @@ inline void free(void* p, const queue& /*q*/) {
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>
