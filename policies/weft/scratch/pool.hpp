@@ -6,49 +6,13 @@
 // blocks with its end event. Until that is reached they are not freed, and only its stream may reuse them.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <list>
-
+#include <weft/scratch/block_cache.hpp>
 #include <weft/scratch/driver_pool.hpp>
+#include <weft/scratch/graph_holdings.hpp>
 #include <weft/stream/error_log.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
-
-enum class scratch_use {
-  data,         // device memory holding anything
-  tile_states,  // device memory for tile states only; their tags make clearing it rarely necessary
-  record,       // device memory that outlives its call: a deferred result
-  fault_word,   // device memory for an async call's fault word, which stays clear if the call succeeds
-  exported,     // device memory that MPI may map into another process, which rules out a pool
-  result,       // pinned memory that a kernel writes a scalar to
-  bounce,       // pinned memory that copies pass through
-};
-
-constexpr bool outlives_call(scratch_use use) {
-  return use == scratch_use::record || use == scratch_use::fault_word;
-}
-
-/// Where a block is allocated. Blocks of different lifetimes come from different pools, since the driver
-/// counts live blocks against a pool's release threshold, and cannot release a chunk that holds even one.
-enum class scratch_source {
-  cache_pool,  // small blocks, which are cached
-  call_pool,   // large blocks, which are freed as their call ends
-  graph_pool,  // the blocks of captured calls
-  plain,
-};
-
-struct scratch_block {
-  void* data;
-  std::size_t bytes;
-  scratch_use use;
-  scratch_source source;
-  context made_in;
-  std::uint32_t epoch = 0;  // 0 if the block needs clearing; for tile states, the tag of the last launch
-  end_event_list busy_until{};
-};
-using block_list = std::list<scratch_block>;
 
 enum class call_kind {
   waits,
@@ -64,12 +28,13 @@ class scratch_pool {
   /// Returns whether the block is a new stream-ordered allocation.
   bool lease(scratch_use use, std::size_t bytes, const stream_scope& caller, call_kind kind,
              block_list& leased) {
-    reclaim_from_graphs();
+    graphs_.reclaim();
     const std::scoped_lock lock(mutex_);
     adopt_context(caller.now);
     bytes = round_up(max(bytes, 1), allocation_alignment);
     const scratch_source source = source_for(use, bytes, kind);
-    if (reuse(use, bytes, source, kind == call_kind::captured ? stream_id{} : caller.state.id(), leased))
+    if (cache_of(use).take(bytes, source, kind == call_kind::captured ? stream_id{} : caller.state.id(),
+                           leased))
       return false;
 
     [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
@@ -92,7 +57,7 @@ class scratch_pool {
     for (scratch_block& block : leased) block.busy_until = {done};
     if (freed != 0) {
       const std::scoped_lock lock(mutex_);
-      std::erase_if(releases_, [&](const auto& f) { return f->stream != done->stream && is_reached(f); });
+      std::erase_if(releases_, [&](const auto& f) { return f->stream != done->stream && is_reached(*f); });
       add_end_event(releases_, done);
     }
     take_back(leased, false);
@@ -106,43 +71,27 @@ class scratch_pool {
     const std::scoped_lock lock(mutex_);
     while (!blocks.empty()) {
       const scratch_block& block = blocks.back();
-      if (block.made_in != context_) {
+      if (block.made_in == context_) {
+        cache_of(block.use).put(blocks);
+      } else {
         if (block.source != scratch_source::plain) free_after_reset(block.data);
         blocks.pop_back();
-        continue;
       }
-      block_cache& cache = cache_of(block.use);
-      cache.bytes += block.bytes;
-      cache.uncacheable += is_uncacheable(block) ? 1U : 0U;
-      cache.idle.splice(cache.idle.begin(), blocks, std::prev(blocks.end()));
     }
     shrink(may_block);
   }
 
   /// Frees the excess blocks that take_back() had to keep. Call it only where the host may block.
   void free_excess() noexcept {
-    reclaim_from_graphs();
+    graphs_.reclaim();
     if (!over_limits_) return;
     const std::scoped_lock lock(mutex_);
     shrink(true);
   }
 
-  /// Keeps `held` until the graph that `stream` is capturing is destroyed. The runtime reports that in a
-  /// callback that must not call the runtime, so `held` is only released by a later call of weft's.
-  [[gnu::cold]] void keep_with_graph(native_stream stream, std::shared_ptr<const void> held) {
-    struct graph_reference {
-      graph_reference(scratch_pool& to, std::shared_ptr<const void> kept) : pool(to), held{std::move(kept)} {}
-      graph_reference(const graph_reference&) = delete;
-      graph_reference& operator=(const graph_reference&) = delete;
-      ~graph_reference() {
-        const std::scoped_lock lock(pool.graphs_mutex_);
-        pool.released_by_graphs_.splice(pool.released_by_graphs_.end(), held);
-        pool.any_released_by_graphs_ = true;
-      }
-      scratch_pool& pool;
-      std::list<std::shared_ptr<const void>> held;
-    };
-    runtime::keep_with_graph(stream, std::make_shared<const graph_reference>(*this, std::move(held)));
+  /// Keeps `held` until the graph that `stream` is capturing is destroyed.
+  void keep_with_graph(native_stream stream, std::shared_ptr<const void> held) {
+    graphs_.keep(stream, std::move(held));
   }
 
   /// Calls `attempt`, and if memory runs out frees the idle scratch and calls it once more.
@@ -159,7 +108,7 @@ class scratch_pool {
 
   /// Frees every block that no call or graph holds, after waiting for the work that still uses it.
   void release() {
-    reclaim_from_graphs();
+    graphs_.reclaim();
     const std::scoped_lock lock(mutex_);
     [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
     const stream_scope side(side_stream(device_));
@@ -167,7 +116,7 @@ class scratch_pool {
     for (block_cache& s : caches_) {
       while (!s.idle.empty()) {
         for (const auto& f : s.idle.front().busy_until) f->wait();
-        free(s, s.idle.begin(), side);
+        s.evict(s.idle.begin(), [&](const scratch_block& block) { free(block, side); });
       }
     }
     for (const auto& f : std::exchange(releases_, {})) f->wait();
@@ -188,34 +137,14 @@ class scratch_pool {
 
  private:
   static constexpr std::size_t mebibyte = std::size_t{1} << 20U;
-  static constexpr std::size_t most_cached_blocks = 64;
-
-  /// The idle blocks of one use.
-  struct block_cache {
-    block_list idle;  // the latest first
-    std::size_t bytes = 0, most_bytes = 0;
-    std::size_t uncacheable = 0;  // counts the blocks that are here only until they can be freed
-
-    [[nodiscard]] bool is_overfull() const { return bytes > most_bytes || idle.size() > most_cached_blocks; }
-  };
 
   static bool is_pinned(scratch_use use) { return use == scratch_use::result || use == scratch_use::bounce; }
   static memory_kind kind_of(scratch_use use) {
     return is_pinned(use) ? memory_kind::pinned : memory_kind::device;
   }
 
-  [[gnu::noinline]] static bool is_reached(const std::shared_ptr<const end_event>& f) {
-    [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
-    return f->reached();
-  }
-
   block_cache& cache_of(scratch_use use) { return caches_[static_cast<std::size_t>(use)]; }
   driver_pool& pool_of(scratch_source source) { return pools_[static_cast<std::size_t>(source)]; }
-
-  bool is_uncacheable(const scratch_block& block) {
-    return block.source == scratch_source::graph_pool || block.source == scratch_source::call_pool ||
-           block.bytes > cache_of(block.use).most_bytes;
-  }
 
   // Sets the limits at the first call, and forgets what a reset has destroyed.
   void adopt_context(const context& now) {
@@ -236,7 +165,8 @@ class scratch_pool {
       for (const scratch_block& block : s.idle) {
         if (block.source != scratch_source::plain) free_after_reset(block.data);
       }
-      s = {{}, 0, min(small / 4, mebibyte)};
+      s = {};
+      s.most_bytes = min(small / 4, mebibyte);
     }
     cache_of(scratch_use::data).most_bytes = small;
     // Uncached tile states must be cleared at every call, so this limit fits those of a 1 GB pass.
@@ -261,30 +191,6 @@ class scratch_pool {
                                                                    : scratch_source::call_pool;
   }
 
-  // Takes the smallest idle block that fits, of those that are free or that only `stream` is using.
-  bool reuse(scratch_use use, std::size_t bytes, scratch_source source, const stream_id& stream,
-             block_list& leased) {
-    block_cache& s = cache_of(use);
-    auto best = s.idle.end();
-    for (auto b = s.idle.begin(); b != s.idle.end() && (best == s.idle.end() || best->bytes != bytes); ++b) {
-      if (b->source != source || b->bytes < bytes || (best != s.idle.end() && b->bytes >= best->bytes))
-        continue;
-      if (is_uncacheable(*b) && b->bytes / 2 > bytes) continue;  // the waste could exhaust the device
-      const auto in_order = [&](const auto& f) { return f->stream == stream; };
-      std::erase_if(b->busy_until, [&](const auto& f) { return !in_order(f) && is_reached(f); });
-      if (std::all_of(b->busy_until.begin(), b->busy_until.end(), in_order)) best = b;
-    }
-    if (best == s.idle.end()) return false;
-    remove_from_totals(s, *best);
-    leased.splice(leased.end(), s.idle, best);
-    return true;
-  }
-
-  void remove_from_totals(block_cache& s, const scratch_block& block) {
-    s.bytes -= block.bytes;
-    s.uncacheable -= is_uncacheable(block) ? 1U : 0U;
-  }
-
   void* allocate(const scratch_block& block, stream_state& caller) {
     if (block.source == scratch_source::plain) {
       void* p = runtime::allocate(block.bytes, kind_of(block.use));
@@ -301,21 +207,16 @@ class scratch_pool {
     return p;
   }
 
-  // Frees a cached block, which no enqueued work may still use.
-  block_list::iterator free(block_cache& s, block_list::iterator block, const stream_scope& side) {
-    if (block->source == scratch_source::plain) {
-      runtime::deallocate(block->data, kind_of(block->use));
-      if (!is_pinned(block->use)) plain_bytes_ -= block->bytes;
-    } else {
-      pool_of(block->source).deallocate(block->data, block->bytes, side.state.stream);
-    }
-    remove_from_totals(s, *block);
-    return s.idle.erase(block);
+  void free(const scratch_block& block, const stream_scope& side) {
+    if (block.source != scratch_source::plain)
+      return pool_of(block.source).deallocate(block.data, block.bytes, side.state.stream);
+    runtime::deallocate(block.data, kind_of(block.use));
+    if (!is_pinned(block.use)) plain_bytes_ -= block.bytes;
   }
 
   [[nodiscard]] bool is_over_limits() const {
     return std::any_of(caches_.begin(), caches_.end(),
-                       [](const block_cache& s) { return s.uncacheable != 0 || s.is_overfull(); });
+                       [](const block_cache& s) { return s.is_over_limits(); });
   }
 
   void shrink(bool may_block) noexcept {
@@ -324,41 +225,12 @@ class scratch_pool {
         [[maybe_unused]] const runtime::relaxed_capture_mode allowed;
         const stream_scope side(side_stream(device_));
         adopt_context(side.now);
-        for (block_cache& s : caches_) shrink(s, may_block, side);
+        for (block_cache& s : caches_)
+          s.shrink(may_block, [&](const scratch_block& block) { free(block, side); });
       }
     } catch (const device_error&) {  // NOLINT(bugprone-empty-catch): a lost device fails the next call too
     }
     over_limits_ = is_over_limits();
-  }
-
-  // Frees the uncacheable blocks, and then the oldest blocks while the cache is over its limits.
-  [[gnu::cold]] void shrink(block_cache& s, bool may_block, const stream_scope& side) {
-    stream_id busy;  // a stream with an unreached event, whose later events need no query
-    const auto can_free = [&](const scratch_block& block) {
-      if (block.source == scratch_source::plain && !may_block) return false;
-      return std::all_of(block.busy_until.begin(), block.busy_until.end(), [&](const auto& f) {
-        if (f->stream != busy && is_reached(f)) return true;
-        busy = f->stream;
-        return false;
-      });
-    };
-    for (auto b = s.idle.end(); b != s.idle.begin() && s.uncacheable != 0;) {
-      --b;
-      if (is_uncacheable(*b) && can_free(*b)) b = free(s, b, side);
-    }
-    // An uncacheable block that is still in use inflates the totals, so nothing is evicted while one remains.
-    for (auto b = s.idle.end(); b != s.idle.begin() && s.uncacheable == 0 && s.is_overfull();) {
-      --b;
-      if (can_free(*b)) b = free(s, b, side);
-    }
-  }
-
-  void reclaim_from_graphs() noexcept {
-    if (!any_released_by_graphs_) return;
-    std::list<std::shared_ptr<const void>> left;  // destroyed after the lock is released
-    const std::scoped_lock lock(graphs_mutex_);
-    left.swap(released_by_graphs_);
-    any_released_by_graphs_ = false;
   }
 
   int device_;
@@ -371,10 +243,7 @@ class scratch_pool {
   std::atomic<bool> over_limits_{false};
   std::size_t plain_bytes_ = 0;
   end_event_list releases_;  // the ends of async calls that freed large blocks in stream order
-
-  std::mutex graphs_mutex_;
-  std::list<std::shared_ptr<const void>> released_by_graphs_;
-  std::atomic<bool> any_released_by_graphs_{false};
+  graph_holdings graphs_;
 };
 
 /// A list of blocks that its destructor returns to their pool.

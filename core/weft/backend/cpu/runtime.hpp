@@ -13,8 +13,6 @@ namespace weft::inline WEFT_ABI::detail::runtime {
 struct stream_tag {};
 using stream = stream_tag*;
 
-inline std::string describe(int status) { return "device error " + std::to_string(status); }
-
 inline int device_count() { return 1; }
 inline int current_device() { return 0; }
 inline void set_device(int /*device*/) {}

@@ -7,8 +7,6 @@ namespace weft::inline WEFT_ABI::detail::runtime {
 
 using stream = emulator::stream*;
 
-inline std::string describe(int status) { return "device error " + std::to_string(status); }
-
 inline int device_count() {
   static const auto count = static_cast<int>(emulator::locked_machine()->devices.size());
   return count;

@@ -1,11 +1,8 @@
-// The runtime calls that CUDA and HIP spell alike but for the prefix, which WEFT_NATIVE adds.
+// The runtime calls that CUDA and HIP spell alike but for the prefix, which WEFT_NATIVE adds. reset.hpp and
+// pools.hpp have the rest of them.
 //
 // Only each call's own status is checked, so an earlier error stays there for the user's GetLastError().
 #pragma once
-
-#include <atomic>
-#include <mutex>
-#include <string>
 
 #include <weft/backend/common.hpp>
 
@@ -42,8 +39,6 @@ inline int device_count() {
   }();
   return count;
 }
-
-inline std::string describe(int result) { return WEFT_NATIVE(GetErrorString)(static_cast<status>(result)); }
 
 [[noreturn, gnu::cold]] inline void throw_failure(status result, const char* doing) {
   const char* cause = WEFT_NATIVE(GetErrorString)(result);
@@ -91,7 +86,8 @@ inline stream create_stream() {
   return s;
 }
 inline void destroy_stream(stream s) noexcept { failed(WEFT_NATIVE(StreamDestroy)(s)); }
-inline void wait(stream s) { check(WEFT_NATIVE(StreamSynchronize)(s), "waiting for the device"); }
+inline status try_wait(stream s) noexcept { return WEFT_NATIVE(StreamSynchronize)(s); }
+inline void wait(stream s) { check(try_wait(s), "waiting for the device"); }
 
 /// Whether the stream's work goes into a graph. The legacy stream's never does.
 inline bool capturing(stream s) {
@@ -167,126 +163,6 @@ inline void* allocate(std::size_t bytes, memory_kind kind) {
 inline void deallocate(void* p, memory_kind kind) noexcept {
   failed(kind == memory_kind::pinned ? free_pinned(p) : WEFT_NATIVE(Free)(p));
 }
-
-/// Detects a device reset by a one-byte allocation: after a reset its address has no allocation, or one with
-/// another id. Unlike a query of the legacy stream, this query cannot invalidate a graph capture.
-struct reset_sentinel {
-  void* byte;
-  std::uint64_t allocation, context;
-  const reset_sentinel* earlier;  // kept, since another thread may be reading it
-
-  [[nodiscard]] bool is_intact() const { return allocation == 0 || allocation_id(byte) == allocation; }
-};
-
-/// Null until weft has used the device.
-inline std::atomic<const reset_sentinel*>& latest_sentinel(int device) {
-  static auto* const sentinels =
-      new std::atomic<const reset_sentinel*>[static_cast<std::size_t>(device_count())] {};
-  return sentinels[device];
-}
-
-/// A number for the context of `device`, the current one, which changes when the program resets the device.
-inline std::uint64_t context_id(int device) {
-  std::atomic<const reset_sentinel*>& latest = latest_sentinel(device);
-  const reset_sentinel* seen = latest;
-  if (seen != nullptr && seen->is_intact()) return seen->context;
-
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  const relaxed_capture_mode allowed;
-  // This gives a context to a thread that has made no runtime call yet. Unlike SetDevice, it does not replace
-  // a context that the program has made current.
-  check(WEFT_NATIVE(Free)(nullptr), "starting the device");
-  seen = latest;
-  if (seen == nullptr || !seen->is_intact()) {
-    void* byte = allocate(1, memory_kind::device);
-    latest = seen =
-        new reset_sentinel{byte, allocation_id(byte), seen != nullptr ? seen->context + 1 : 0, seen};
-  }
-  return seen->context;
-}
-
-/// Waits for the calling thread's own default stream, on each device that weft is using.
-inline void wait_for_thread_streams() noexcept {
-  int outer = 0;
-  if (failed(WEFT_NATIVE(GetDevice)(&outer))) return;
-  for (int device = 0; device < device_count(); ++device) {
-    const reset_sentinel* seen = latest_sentinel(device);
-    if (seen == nullptr || !seen->is_intact()) continue;
-    if (device != outer) failed(WEFT_NATIVE(SetDevice)(device));
-    failed(WEFT_NATIVE(StreamSynchronize)(per_thread_stream()));
-    if (device != outer) failed(WEFT_NATIVE(SetDevice)(outer));
-  }
-}
-
-/// Called after each stream-ordered allocation or free. NVIDIA's driver 580 deadlocks if a thread exits while
-/// one is pending on its per-thread stream, so such a thread waits for that stream as it exits.
-inline void finish_before_thread_ends(stream s) noexcept {
-  if (s != per_thread_stream()) return;
-  thread_local bool ending = false;  // the destructors of other thread_local objects may still free memory
-  struct wait_at_end {
-    wait_at_end() = default;
-    wait_at_end(const wait_at_end&) = delete;
-    wait_at_end& operator=(const wait_at_end&) = delete;
-    ~wait_at_end() {
-      ending = true;
-      wait_for_thread_streams();
-    }
-  };
-  if (ending) {
-    wait_for_thread_streams();
-  } else {
-    thread_local const wait_at_end waiter;
-  }
-}
-
-inline void* allocate_in_order(std::size_t bytes, stream s) {
-  void* p = nullptr;
-  check_allocation(WEFT_NATIVE(MallocAsync)(&p, bytes, s), bytes, memory_kind::device);
-  finish_before_thread_ends(s);
-  return p;
-}
-inline void deallocate_in_order(void* p, stream s) noexcept {
-  failed(WEFT_NATIVE(FreeAsync)(p, s));
-  finish_before_thread_ends(s);
-}
-
-using pool = WEFT_NATIVE(MemPool_t);
-
-/// Whenever the host waits for the device, the pool gives up idle memory until it holds at most `kept` bytes.
-inline pool create_pool(int device, std::uint64_t kept) {
-  WEFT_NATIVE(MemPoolProps) wanted{};
-  wanted.allocType = WEFT_NATIVE(MemAllocationTypePinned);
-  wanted.location.type = WEFT_NATIVE(MemLocationTypeDevice);
-  wanted.location.id = device;
-  pool made{};
-  check(WEFT_NATIVE(MemPoolCreate)(&made, &wanted), "creating a memory pool");
-  check(WEFT_NATIVE(MemPoolSetAttribute)(made, WEFT_NATIVE(MemPoolAttrReleaseThreshold), &kept),
-        "limiting a memory pool");
-  return made;
-}
-inline void destroy_pool(pool from) noexcept { failed(WEFT_NATIVE(MemPoolDestroy)(from)); }
-
-/// Allocates from a pool in stream order. Free the memory with deallocate_in_order() or deallocate_unused().
-inline void* allocate_in_order(std::size_t bytes, stream s, pool from) {
-  void* p = nullptr;
-  check_allocation(WEFT_NATIVE(MallocFromPoolAsync)(&p, bytes, from, s), bytes, memory_kind::device);
-  finish_before_thread_ends(s);
-  return p;
-}
-
-/// Frees pool memory that no enqueued work uses, and trims the pool as a wait would. It may wait for the
-/// stream `idle`, which must not be a default stream.
-inline void deallocate_unused(void* p, stream idle) noexcept { failed(free_to_pool(p, idle)); }
-
-/// What the pool holds, in use or idle.
-inline std::size_t reserved_bytes(pool of) {
-  std::uint64_t bytes = 0;
-  check(WEFT_NATIVE(MemPoolGetAttribute)(of, WEFT_NATIVE(MemPoolAttrReservedMemCurrent), &bytes),
-        "measuring a memory pool");
-  return bytes;
-}
-inline void trim(pool of) { check(WEFT_NATIVE(MemPoolTrimTo)(of, 0), "trimming a memory pool"); }
 
 inline bool emulating_kernel() { return false; }
 
