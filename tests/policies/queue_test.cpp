@@ -177,6 +177,12 @@ TEST(queue, refuses_bad_commands_and_stays_usable) {
   EXPECT_SAYS(std::invalid_argument, "weft::queue::parallel_for: the range 3 x -1 is negative",
               q.parallel_for(weft::range{3, -1}, nothing{}));
   EXPECT_SAYS(std::invalid_argument, "the length is negative", q.memset(nullptr, 0, -1));
+  int* const none = nullptr;
+  constexpr u64 wraps_to_zero = u64{1} << 62U;
+  EXPECT_SAYS(std::invalid_argument, "weft::copy: the elements take more than",
+              q.copy(none, none, wraps_to_zero));
+  EXPECT_SAYS(std::invalid_argument, "weft::fill: the elements take more than",
+              q.fill(none, 0, wraps_to_zero));
   EXPECT_SAYS(std::invalid_argument, "a submit takes one command", q.submit([](weft::handler& h) {
     h.memset(nullptr, 0, 0);
     h.memset(nullptr, 0, 0);

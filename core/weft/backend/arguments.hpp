@@ -38,6 +38,14 @@ class length {
     return static_cast<std::size_t>(value_);
   }
 
+  /// The same for a number of T, which must also be few enough for a pointer to span them.
+  template <class T>
+  [[nodiscard]] std::size_t checked_for(const char* call) const {
+    if (checked(call) > PTRDIFF_MAX / sizeof(T))
+      throw_invalid(call, "the elements take more than 2^63 - 1 bytes; their number", value_);
+    return checked(call);
+  }
+
  private:
   std::ptrdiff_t value_;
 };

@@ -85,12 +85,12 @@ class handler {
   }
   template <device_element T>
   void copy(const T* from, T* to, detail::length count) {
-    memcpy(static_cast<void*>(to), from, count.checked("copy") * sizeof(T));
+    memcpy(static_cast<void*>(to), from, count.checked_for<T>("copy") * sizeof(T));
   }
   template <device_element T>
   void fill(T* to, const std::type_identity_t<T>& value, detail::length count) {
     issue();
-    detail::enqueue_fill(stream(), to, count.checked("fill"), value);
+    detail::enqueue_fill(stream(), to, count.checked_for<T>("fill"), value);
   }
 
  private:
