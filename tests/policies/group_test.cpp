@@ -280,6 +280,39 @@ std::vector<float> with_known_identities() {
   return fetch(data);
 }
 
+// The sum, and the number of work-items that saw a wrong value.
+std::vector<u64> reduced_over_groups(std::size_t groups, bool with_local_memory) {
+  weft::device_vector<u64> results(2);
+  weft::queue()
+      .submit([&](weft::handler& h) {
+        const weft::local_accessor<u64> local(weft::range{with_local_memory ? 300 : 0}, h);
+        h.parallel_for(
+            weft::nd_range<2>{{groups * 3, 100}, {3, 100}}, weft::reduction(results.data(), std::plus<>{}),
+            weft::reduction(results.data() + 1, std::plus<>{}),
+            [=] WEFT_DEVICE(weft::nd_item<2> it, weft::reducer<u64> & sum, weft::reducer<u64> & wrong) {
+              const u64 own = it.get_global_linear_id();
+              const u64 first = it.get_group_linear_id() * 300;
+              sum += own;
+              if (weft::group_broadcast(it.get_group(), own) != first) ++wrong;
+              if (local.size() == 0) return;
+              local[own - first] = own;
+              it.barrier();
+              if (local[299] != first + 299) ++wrong;
+            });
+      })
+      .wait();
+  return fetch(results);
+}
+
+TEST(group_algorithms, a_reduction_sees_each_of_many_groups_once) {
+  const auto units = static_cast<u64>(weft::queue().get_device().max_compute_units());
+  for (const u64 groups : {u64{0}, 7 * units, 131 * units + 2}) {
+    const u64 sum = groups * 300 * (groups * 300 - 1) / 2;
+    EXPECT_TRUE(same(reduced_over_groups(groups, false), {sum, 0}));
+    EXPECT_TRUE(same(reduced_over_groups(groups, true), {sum, 0}));
+  }
+}
+
 TEST(group_algorithms, known_identities_and_a_reduction_over_groups) {
   constexpr float infinity = std::numeric_limits<float>::infinity();
   EXPECT_TRUE(same(with_known_identities(), {3, 1, 2, infinity, 3, 1, -infinity, 6, 210}));

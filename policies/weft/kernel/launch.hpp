@@ -16,88 +16,141 @@ struct block_kernel {
   WEFT_DEVICE_INLINE void operator()() { body(block<Threads>{}); }
 };
 
-/// Calls the body on each thread's share of a range.
+// The next two are kernels by themselves. With reductions, reducing_kernel runs them a row at a time: a row
+// is one work-item for each thread of a block, and `rows()` is the number in which the calling thread has
+// one.
+
 template <int D, class Body>
 struct over_range {
   static constexpr int max_threads = 256;
   range<D> space;
-  std::size_t stride;
   Body body;
 
-  template <class... Reducer>
-  WEFT_DEVICE_INLINE void operator()(Reducer&... reducers) {
-    std::size_t i =
-        hardware::block_index() * max_threads + static_cast<std::size_t>(hardware::thread_index());
-    for (const std::size_t size = space.size(); i < size; i += stride)
-      body(item<D>(position(i, space), space), reducers...);
+  WEFT_DEVICE_INLINE void operator()() {
+    const std::size_t stride = hardware::block_count() * max_threads;
+    for (std::size_t i = hardware::block_index() * max_threads + thread(); i < space.size(); i += stride)
+      body(item<D>(position(i, space), space));
   }
+
+  WEFT_DEVICE_INLINE std::size_t rows() const {
+    return (space.size() + (max_threads - 1 - thread())) / max_threads;
+  }
+
+  template <class... Reducer>
+  WEFT_DEVICE_INLINE void run(std::size_t row, Reducer&... reducers) {
+    body(item<D>(position(row * max_threads + thread(), space), space), reducers...);
+  }
+
+  WEFT_DEVICE_INLINE static unsigned thread() { return static_cast<unsigned>(hardware::thread_index()); }
 };
 
 template <int D, class Body>
 struct over_groups {
   static constexpr int max_threads = 1024;
-  group<D> each;
+  range<D> groups, local;
   Body body;
 
+  WEFT_DEVICE_INLINE void operator()() { body(nd_item<D>({hardware::block_index(), groups, local})); }
+
+  WEFT_DEVICE_INLINE std::size_t rows() const { return groups.size(); }
+
   template <class... Reducer>
-  WEFT_DEVICE_INLINE void operator()(Reducer&... reducers) {
-    body(nd_item<D>(each), reducers...);
+  WEFT_DEVICE_INLINE void run(std::size_t row, Reducer&... reducers) const {
+    Body own = body;  // a body that changes itself must not pass that on to the next group
+    own(nd_item<D>({row, groups, local}), reducers...);
   }
 };
 
-/// Runs the kernel's body, and stores each block's total for each reduction in that reduction's `partials`.
+inline constexpr std::size_t reduction_batch = 8;
+
+/// Calls `take(make(i))` from `first` up to `last`. With one load a thread in flight, memory would be idle
+/// most of the time, so a batch is made before any is taken. The compiler unrolls that if `make` is small.
+template <class Make, class Take>
+WEFT_DEVICE_INLINE void run_in_batches(std::size_t first, std::size_t last, Make make, Take take) {
+  using made = decltype(make(first));
+  if constexpr (sizeof(made) <= 32) {
+    for (; first + reduction_batch <= last; first += reduction_batch) {
+      uninitialized_slot<made> batch[reduction_batch];
+      for (std::size_t k = 0; k < reduction_batch; ++k) std::construct_at(&batch[k].value, make(first + k));
+      for (std::size_t k = 0; k < reduction_batch; ++k) take(batch[k].value);
+    }
+  }
+  for (; first < last; ++first) take(make(first));
+}
+
+/// Each block runs `block_rows` consecutive rows, and then stores its total for each reduction.
 template <class Work, class... Target>
 struct reducing_kernel {
   Work work;
+  std::size_t block_rows;
   tuple<Target...> targets;
 
-  WEFT_DEVICE_INLINE void operator()() {
-    with_indices<sizeof...(Target)>([&](auto... i) {
-      [[maybe_unused]] tuple<typename Target::reducer_type...> reducers{
-          weft::get<i.value>(targets).fresh()...};
-      work(weft::get<i.value>(reducers)...);
-      (store_partial(weft::get<i.value>(targets), weft::get<i.value>(reducers).total()), ...);
-    });
+  WEFT_DEVICE_INLINE void operator()() { run(std::index_sequence_for<Target...>{}); }
+
+  template <std::size_t... I>
+  WEFT_DEVICE_INLINE void run(std::index_sequence<I...> /*targets*/) {
+    tuple<typename Target::reducer_type...> own{weft::get<I>(targets).fresh()...};
+    const std::size_t first = hardware::block_index() * block_rows;
+    // Each row has reducers of its own, so that a load under an `if` is not awaited inside that branch.
+    run_in_batches(
+        first, min(first + block_rows, work.rows()),
+        [&](std::size_t row) { return totals_of(row, weft::get<I>(targets).fresh()...); },
+        [&](const auto& totals) { (Target::absorb(weft::get<I>(own), weft::get<I>(totals)), ...); });
+    (weft::get<I>(targets).store_partial(weft::get<I>(own)), ...);
   }
 
-  template <class One>
-  WEFT_DEVICE_INLINE static void store_partial(One& target, const typename One::partial& own) {
-    const auto total = target.across_block(own);
-    if (hardware::thread_index() == 0) std::construct_at(target.partials + hardware::block_index(), total);
+  WEFT_DEVICE_INLINE tuple<typename Target::partial...> totals_of(std::size_t row,
+                                                                  typename Target::reducer_type... reducers) {
+    work.run(row, reducers...);
+    return {reducers.total()...};
   }
 };
 
 inline constexpr int final_reduce_threads = 1024;
 
+/// One block combines the totals of `blocks` blocks.
 template <class Target>
 struct final_reduce_kernel {
   Target target;
-  std::size_t count;
+  std::size_t blocks;
 
   WEFT_DEVICE_INLINE void operator()() {
+    const auto thread = static_cast<std::size_t>(hardware::thread_index());
     auto own = target.fresh();
-    for (auto i = static_cast<std::size_t>(hardware::thread_index()); i < count; i += final_reduce_threads) {
-      if (target.partials[i]) own.combine(*target.partials[i]);
-    }
-    const auto total = target.across_block(own.total());
-    if (hardware::thread_index() == 0) target.store_result(total);
+    run_in_batches(
+        0, (blocks + (final_reduce_threads - 1 - thread)) / final_reduce_threads,
+        [&](std::size_t row) { return target.partials[row * final_reduce_threads + thread]; },
+        [&](const auto& total) { Target::absorb(own, total); });
+    const auto total = target.across_block(own);
+    if (thread == 0) target.store_result(total);
   }
 };
 
+/// How many rows a block takes, so that few totals are left to combine. A small launch fills the device once.
+/// A large one fills it up to eight times, which lets the hardware even out rows of unequal cost.
+inline std::size_t rows_per_block(const launch_shape& rows, const device_properties& device) {
+  const int per_unit = max(device.threads_per_unit / round_up(rows.threads, device.warp_size), 1);
+  const std::size_t once = max(ceil_div(rows.blocks, static_cast<std::size_t>(device.compute_units) *
+                                                         static_cast<std::size_t>(per_unit)),
+                               1);
+  return min(once, max(round_up(ceil_div(once, 8), reduction_batch), 2 * reduction_batch));
+}
+
+/// `shape` has a block for each row. If `joins_rows` is set, the launch may have fewer.
 template <class Work, class... Target>
-void launch_reducing(stream_state& stream, const launch_shape& shape, const Work& work, Target... targets) {
-  if constexpr (sizeof...(Target) == 0) {
-    launch_checked<Work::max_threads>(stream, shape, reducing_kernel<Work>{work, {}});
-  } else {
-    (require_reachable(targets.variable), ...);
-    const stream_scope on(stream);
-    call_scratch scratch(on, false);
-    ((targets.partials = scratch.take<typename Target::partial>(shape.blocks + 1)), ...);
-    launch_checked<Work::max_threads>(stream, shape, reducing_kernel<Work, Target...>{work, {targets...}});
-    (stream.launch<final_reduce_threads>({1, final_reduce_threads},
-                                         final_reduce_kernel<Target>{targets, shape.blocks}),
-     ...);
-  }
+void launch_reducing(stream_state& stream, launch_shape shape, bool joins_rows, const Work& work,
+                     Target... targets) {
+  (require_reachable(targets.variable), ...);
+  const std::size_t block_rows = joins_rows ? rows_per_block(shape, properties_of(stream.device)) : 1;
+  shape.blocks = ceil_div(shape.blocks, block_rows);
+  const stream_scope on(stream);
+  call_scratch scratch(on, false);
+  ((targets.partials = scratch.take<typename Target::partial>(shape.blocks + 1)), ...);
+  launch_checked<Work::max_threads>(stream, shape,
+                                    reducing_kernel<Work, Target...>{work, block_rows, {targets...}});
+  (stream.launch<final_reduce_threads>({1, final_reduce_threads},
+                                       final_reduce_kernel<Target>{targets, shape.blocks}),
+   ...);
 }
 
 /// A plain parallel_for on the CPU's threads, which take runs of the range in turn.
@@ -117,8 +170,7 @@ void run_on_cpu(const range<D>& space, const Body& body, const Target&... target
             body(item<D>(position(i, space), space), own...);
         }
         const std::scoped_lock lock(mutex);
-        std::apply([&](auto&... total) { ((own.total() ? void(total.combine(*own.total())) : void()), ...); },
-                   totals);
+        std::apply([&](auto&... total) { (Target::absorb(total, own.total()), ...); }, totals);
       }(targets.fresh()...);
     } catch (...) {
       const std::scoped_lock lock(mutex);
@@ -135,14 +187,14 @@ void launch_over(stream_state& stream, const range<D>& space, std::size_t shared
   if (shared_bytes != 0) call_scope::fail("a local_accessor needs an nd_range");
   if constexpr (config::has_gpu) {
     require_kernel_body<Body>();
+    const over_range<D, Body> work{space, body};
     constexpr int threads = over_range<D, Body>::max_threads;
-    // With reductions, only as many blocks as fill the device, so that there are few totals to combine.
-    const auto most = sizeof...(Target) == 0
-                          ? runtime::max_blocks(threads)
-                          : 8 * static_cast<std::size_t>(properties_of(stream.device).compute_units);
-    const std::size_t blocks = min(ceil_div(checked_size(space), threads), most);
-    launch_reducing(stream, {blocks, threads}, over_range<D, Body>{space, blocks * threads, body},
-                    targets...);
+    const std::size_t rows = ceil_div(checked_size(space), threads);
+    if constexpr (sizeof...(Target) == 0) {
+      launch_checked<threads>(stream, {min(rows, runtime::max_blocks(threads)), threads}, work);
+    } else {
+      launch_reducing(stream, {rows, threads}, true, work, targets...);
+    }
   } else {
     run_on_cpu(space, body, targets...);
     ++stream.launches;
@@ -155,8 +207,15 @@ void launch_over(stream_state& stream, const nd_range<D>& space, std::size_t sha
   require_kernel_body<Body>();
   launch_shape shape = checked_shape(space, properties_of(stream.device));
   shape.shared_bytes = shared_bytes;
-  launch_reducing(stream, shape,
-                  over_groups<D, Body>{{space.get_group_range(), space.get_local_range()}, body}, targets...);
+  const over_groups<D, Body> work{space.get_group_range(), space.get_local_range(), body};
+  if constexpr (sizeof...(Target) == 0) {
+    launch_checked<over_groups<D, Body>::max_threads>(stream, shape, work);
+  } else {
+    // No barrier parts the groups that one block runs, so they cannot share local memory. More groups than
+    // one launch can have are left for the launch to refuse.
+    const bool joins_rows = shared_bytes == 0 && shape.blocks <= runtime::max_blocks(shape.threads);
+    launch_reducing(stream, shape, joins_rows, work, targets...);
+  }
 }
 
 template <class T>

@@ -15,12 +15,11 @@ class group {
   using range_type = range<D>;
   using linear_id_type = std::size_t;
 
-  WEFT_FN group(const range<D>& groups, const range<D>& local) : groups_(groups), local_(local) {}
+  WEFT_FN group(std::size_t number, const range<D>& groups, const range<D>& local)
+      : number_(static_cast<unsigned>(number)), groups_(groups), local_(local) {}
 
-  WEFT_DEVICE_INLINE std::size_t get_group_linear_id() const { return detail::hardware::block_index(); }
-  WEFT_DEVICE_INLINE id<D> get_group_id() const {
-    return detail::position(static_cast<unsigned>(get_group_linear_id()), groups_);
-  }
+  WEFT_DEVICE_INLINE std::size_t get_group_linear_id() const { return number_; }
+  WEFT_DEVICE_INLINE id<D> get_group_id() const { return detail::position(number_, groups_); }
   WEFT_DEVICE_INLINE std::size_t get_group_id(int dimension) const { return get_group_id()[dimension]; }
   WEFT_DEVICE_INLINE std::size_t operator[](int dimension) const { return get_group_id(dimension); }
   WEFT_DEVICE_INLINE range<D> get_group_range() const { return groups_; }
@@ -42,6 +41,7 @@ class group {
   WEFT_DEVICE_INLINE bool leader() const { return get_local_linear_id() == 0; }
 
  private:
+  unsigned number_;  // not the block's own, since with a reduction a block may run several groups in turn
   range<D> groups_, local_;
 };
 

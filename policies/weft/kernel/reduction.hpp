@@ -73,17 +73,25 @@ struct reduction_target {
 
   [[nodiscard]] WEFT_ANYWHERE reducer_type fresh() const { return reducer_type(op); }
 
-  /// Called by all threads of a block.
-  WEFT_DEVICE_INLINE partial across_block(const partial& own) {
+  static WEFT_ANYWHERE void absorb(reducer_type& into, const partial& total) {
+    if (total) into.combine(*total);
+  }
+
+  /// All threads of a block call these two. The first thread gets the block's total, or stores it.
+  WEFT_DEVICE_INLINE partial across_block(const reducer_type& own) {
     when_present<T, Op> join{&op};
-    return portable_totals(sized_at_launch{}, own, join).aggregate;
+    return portable_reduce(sized_at_launch{}, own.total(), join, hardware::block_threads());
+  }
+  WEFT_DEVICE_INLINE void store_partial(const reducer_type& own) {
+    const partial total = across_block(own);
+    if (hardware::thread_index() == 0) std::construct_at(partials + hardware::block_index(), total);
   }
 
   /// Ends the reduction, given the total of all work-items.
   WEFT_ANYWHERE void store_result(const partial& total) const {
     reducer_type result = fresh();
     result.combine(start ? *start : *variable);
-    if (total) result.combine(*total);
+    absorb(result, total);
     std::construct_at(variable, *result.total());
   }
 };
