@@ -28,6 +28,7 @@
 
 namespace weft::inline WEFT_ABI::detail::vendor {
 
+// Without a vendor's library these are never defined, and every primitive takes its portable version.
 template <int Width>
 struct warp_collectives;
 template <int Threads>
@@ -36,5 +37,9 @@ template <int Width>
 struct warp;
 template <int Threads>
 struct block;
+
+/// The portable lowering has no library, so it finds no tool.
+template <primitives Lowering, class Library>
+using if_lowered = std::conditional_t<Lowering == primitives::vendor, Library, void>;
 
 }  // namespace weft::inline WEFT_ABI::detail::vendor

@@ -7,6 +7,4 @@
 #include <weft/backend/cuda/collectives.hpp>
 #elif defined(WEFT_BACKEND_HIP) || (defined(WEFT_BACKEND_EMULATOR) && defined(WEFT_EMULATE_ROCPRIM))
 #include <weft/backend/hip/collectives.hpp>
-#else
-#include <weft/backend/no_vendor.hpp>
 #endif

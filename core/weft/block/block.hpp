@@ -21,8 +21,8 @@ class block {
   static constexpr primitives lowering = Lowering;
   static constexpr std::size_t storage_bytes = StorageBytes;
   using block_type = block;
-  using collectives = detail::lowered_to<Lowering, detail::vendor::block_collectives<Threads>>;
-  using library = detail::lowered_to<Lowering, detail::vendor::block<Threads>>;
+  using collectives = detail::vendor::if_lowered<Lowering, detail::vendor::block_collectives<Threads>>;
+  using library = detail::vendor::if_lowered<Lowering, detail::vendor::block<Threads>>;
 
   block() = default;
   WEFT_DEVICE_INLINE explicit block(std::byte* storage) : storage_(storage) {}
@@ -67,11 +67,6 @@ class block {
 
 namespace detail {
 
-template <class T>
-inline constexpr bool is_block = false;
-template <int Threads, primitives Lowering, std::size_t StorageBytes>
-inline constexpr bool is_block<block<Threads, Lowering, StorageBytes>> = true;
-
 /// A block whose size is known only at launch, for use with the portable scan.
 struct sized_at_launch : block<1024, primitives::portable> {
   WEFT_DEVICE_INLINE static int thread_count() { return hardware::block_threads(); }
@@ -83,6 +78,6 @@ inline constexpr int warps_in = ceil_div(Block::size, config::warp_size);
 }  // namespace detail
 
 template <class T>
-concept block_group = detail::is_block<T>;
+concept block_group = std::same_as<T, block<T::size, T::lowering, T::storage_bytes>>;
 
 }  // namespace weft::inline WEFT_ABI

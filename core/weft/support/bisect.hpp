@@ -6,7 +6,7 @@
 namespace weft::inline WEFT_ABI::detail {
 
 /// The first position from `low` up to `high` of which `holds` is false, or `high`.
-template <std::unsigned_integral Size, class Holds>
+template <std::integral Size, class Holds>
 WEFT_ANYWHERE Size bisect(Size low, std::type_identity_t<Size> high, const Holds& holds) {
   while (low < high) {
     const Size middle = low + (high - low) / 2;

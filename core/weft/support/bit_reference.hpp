@@ -11,9 +11,7 @@ namespace weft::inline WEFT_ABI::detail {
 using bit_reference = std::vector<bool>::reference;
 
 template <>
-struct owned<bit_reference> {
-  using type = bool;
-};
+struct owned<bit_reference> : std::type_identity<bool> {};
 
 /// Reference is such a proxy, or a pair or a tuple of any library's with one in it.
 template <class Reference>

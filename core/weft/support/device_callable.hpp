@@ -1,10 +1,6 @@
 // What a callable must be to run in a kernel.
 #pragma once
 
-#include <type_traits>
-
-#include <weft/config/annotations.hpp>
-#include <weft/support/captures.hpp>
 #include <weft/support/invoke.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

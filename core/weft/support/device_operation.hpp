@@ -109,9 +109,6 @@ WEFT_SPELL_UNARY_OPERATOR(std::bit_not, ~)
 WEFT_SPELL_UNARY_OPERATOR(std::logical_not, !)
 #undef WEFT_SPELL_UNARY_OPERATOR
 
-template <class Op, class... A>
-concept one_of = (std::same_as<Op, A> || ...);
-
 /// Op uses only its operands' `<`, or only their `==`.
 template <class Op>
 concept goes_by_less =

@@ -1,15 +1,12 @@
 // The exceptions. They stand outside the back end's inline namespace, so any file can catch them.
 #pragma once
 
-#include <cstddef>
 #include <new>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <type_traits>
-#include <utility>
 
-#include <weft/config/compiler.hpp>
+#include <weft/support/meta.hpp>
 
 namespace weft {
 
@@ -54,11 +51,9 @@ inline namespace WEFT_ABI {
 namespace detail {
 
 /// Names the public call in progress on this thread, for the errors raised beneath it.
-class call_scope {
+class call_scope : immovable {
  public:
   explicit call_scope(const char* name) : outer_(std::exchange(current(), name)) {}
-  call_scope(const call_scope&) = delete;
-  call_scope& operator=(const call_scope&) = delete;
   ~call_scope() { current() = outer_; }
 
   static const char* name() { return current(); }

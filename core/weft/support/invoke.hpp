@@ -3,13 +3,30 @@
 
 #include <functional>
 
-#include <weft/support/captures.hpp>
 #include <weft/support/device_operation.hpp>
 #include <weft/support/operators.hpp>
 #include <weft/support/tuple.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
+
+/// Guesses that F has a member that owns memory, since neither copying nor destroying it is trivial. A class
+/// that merely defines those two itself is accepted: unlike a lambda it is assignable, and unlike a class
+/// with a container it does not pair a noexcept move with a throwing copy.
+template <class F>
+concept holds_container =
+    std::is_class_v<F> && !std::is_trivially_destructible_v<F> &&
+    !std::is_trivially_copy_constructible_v<F> &&
+    (std::is_aggregate_v<F> || !std::is_copy_assignable_v<F> ||
+     (std::is_nothrow_move_constructible_v<F> && !std::is_nothrow_copy_constructible_v<F>));
+
+template <class F>
+struct require_no_container {
+  static_assert(!sees_captures || !holds_container<F>,
+                "weft: this callable holds a container, such as a device_vector or a std::vector, which a "
+                "kernel can neither copy nor index. Give it a device_vector's data() instead. If it holds "
+                "none, default the destructors of what it does hold");
+};
 
 /// These tags, passed as `site`, say where a call runs. nvcc silently drops a kernel's call to a host-only
 /// callable from WEFT_ANYWHERE code. on_device calls it from a device function, where that is an error.
@@ -130,14 +147,10 @@ struct member_pointer {
 };
 
 template <class F>
-struct function_object {
-  using type = F;
-};
+struct function_object : std::type_identity<F> {};
 template <class Member, class Class>
   requires std::is_object_v<Member>
-struct function_object<Member Class::*> {
-  using type = member_pointer<Member, Class>;
-};
+struct function_object<Member Class::*> : std::type_identity<member_pointer<Member, Class>> {};
 
 /// How a view or a kernel holds a user's callable of one argument.
 template <class F>

@@ -22,8 +22,18 @@ namespace detail {
 template <auto Value>
 using constant = std::integral_constant<decltype(Value), Value>;
 
+/// Base of a class that can be neither copied nor moved.
+struct immovable {
+  immovable() = default;
+  immovable(const immovable&) = delete;
+  immovable& operator=(const immovable&) = delete;
+};
+
 template <class...>
 inline constexpr bool never = false;
+
+template <class T, class... A>
+concept one_of = (std::same_as<T, A> || ...);
 
 template <class... T>
 struct type_list {

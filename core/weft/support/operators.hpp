@@ -111,9 +111,5 @@ WEFT_ANYWHERE T identity_of() {
   }
 }
 
-/// Calling Op on junk, or out of order, and dropping the result does no harm.
-template <class Op, class T>
-concept harmless_operator = builtin_operator<Op, T> || requires { requires Op::harmless; };
-
 }  // namespace detail
 }  // namespace weft::inline WEFT_ABI

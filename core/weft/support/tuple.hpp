@@ -43,13 +43,9 @@ template <std::size_t I, class T>
 T member_type(const tuple_member<I, T>&);
 
 template <class T>
-struct owned {
-  using type = T;
-};
+struct owned : std::type_identity<T> {};
 template <class... T>
-struct owned<tuple<T...>> {
-  using type = tuple<typename owned<std::remove_cvref_t<T>>::type...>;
-};
+struct owned<tuple<T...>> : std::type_identity<tuple<typename owned<std::remove_cvref_t<T>>::type...>> {};
 
 template <class A, class B>
 std::pair<typename owned<std::remove_cvref_t<A>>::type, typename owned<std::remove_cvref_t<B>>::type>

@@ -21,22 +21,22 @@ template <class T>
 concept single_value = !is_items<T>;
 
 /// Whether position `index` is below `valid`.
-template <valid_count Valid>
-WEFT_ANYWHERE bool within(int index, Valid valid) {
-  if constexpr (std::same_as<Valid, all_valid>) {
-    return true;
-  } else {
-    return std::cmp_less(index, valid);
-  }
-}
+WEFT_ANYWHERE bool within(int index, std::integral auto valid) { return std::cmp_less(index, valid); }
+WEFT_ANYWHERE bool within(int /*index*/, all_valid /*valid*/) { return true; }
 
 /// `valid` as a count from 0 to `most`.
-template <valid_count Valid>
-WEFT_ANYWHERE int count_of(Valid valid, int most) {
+WEFT_ANYWHERE int count_of(std::integral auto valid, int most) {
+  return std::cmp_less(most, valid) ? most : std::cmp_less(valid, 0) ? 0 : static_cast<int>(valid);
+}
+WEFT_ANYWHERE int count_of(all_valid /*valid*/, int most) { return most; }
+
+/// Calls `f(count)`, or `f()` if all are valid, as the vendors' primitives take their count.
+template <valid_count Valid, class F>
+WEFT_DEVICE_INLINE auto with_count(Valid valid, int most, F f) {
   if constexpr (std::same_as<Valid, all_valid>) {
-    return most;
+    return f();
   } else {
-    return std::cmp_less(most, valid) ? most : std::cmp_less(valid, 0) ? 0 : static_cast<int>(valid);
+    return f(count_of(valid, most));
   }
 }
 

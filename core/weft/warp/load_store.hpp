@@ -82,26 +82,16 @@ WEFT_DEVICE_INLINE void portable_transfer(Group g, It at, std::array<T, N>& item
   }
 }
 
-template <direction Direction, class Tool, class It, class Items, class... Valid>
-WEFT_DEVICE_INLINE void transfer_by(typename Tool::storage& storage, It at, Items& items, Valid... valid) {
-  if constexpr (Direction == direction::load) {
-    Tool::load(storage, at, items, valid...);
-  } else {
-    Tool::store(storage, at, items, valid...);
-  }
-}
-
 template <direction Direction, transfer_method Method, class Group, class It, class T, std::size_t N,
           class Valid>
 WEFT_DEVICE_INLINE void lowered_transfer(Group g, It at, std::array<T, N>& items, Valid valid) {
   if constexpr (pointer_to<It, T> && requires { typename Group::library::template transfer<T, N, Method>; }) {
     using tool = typename Group::library::template transfer<T, N, Method>;
     const auto run = [&](typename tool::storage& storage) {
-      if constexpr (std::same_as<Valid, all_valid>) {
-        transfer_by<Direction, tool>(storage, at, as_c_array(items));
-      } else {
-        transfer_by<Direction, tool>(storage, at, as_c_array(items), count_of(valid, Group::size * int{N}));
-      }
+      with_count(valid, Group::size * int{N}, [&](auto... count) {
+        if constexpr (Direction == direction::load) tool::load(storage, at, as_c_array(items), count...);
+        if constexpr (Direction == direction::store) tool::store(storage, at, as_c_array(items), count...);
+      });
     };
     if constexpr (Method >= transfer_method::transpose) {
       run(*group_storage<typename tool::storage, Group>(g));

@@ -11,12 +11,9 @@ namespace detail {
 template <class T, class Group, class Op, class Valid, class Reduce>
 WEFT_DEVICE_INLINE T reduce_by_vendor(Group g, const T& value, Op& op, Valid valid, Reduce reduce) {
   const vendor_operator<T, Op> lowered{&op};
-  const auto operand = lowered.wrap(value, g.thread_id());
-  if constexpr (std::same_as<Valid, all_valid>) {
-    return lowered.unwrap(reduce(operand, lowered.function()));
-  } else {
-    return lowered.unwrap(reduce(operand, lowered.function(), count_of(valid, Group::size)));
-  }
+  return lowered.unwrap(with_count(valid, Group::size, [&](auto... count) {
+    return reduce(lowered.wrap(value, g.thread_id()), lowered.function(), count...);
+  }));
 }
 
 }  // namespace detail

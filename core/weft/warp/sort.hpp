@@ -3,6 +3,7 @@
 #pragma once
 
 #include <weft/backend/tools.hpp>
+#include <weft/support/bisect.hpp>
 #include <weft/support/invoke.hpp>
 #include <weft/warp/storage.hpp>
 
@@ -34,15 +35,9 @@ WEFT_DEVICE_INLINE void take_merged(const Tile& tile, int first, int middle, int
                                     std::array<T, N>& items, Less& less) {
   // The merge path: how many of the elements before `position` come from the left run.
   const int before = position - first;
-  int low = max(before - (end - middle), 0);
-  for (int high = min(before, middle - first); low < high;) {
-    const int probe = (low + high) / 2;
-    if (less(tile.get(middle + before - 1 - probe), tile.get(first + probe))) {
-      high = probe;
-    } else {
-      low = probe + 1;
-    }
-  }
+  const int low = detail::bisect(
+      max(before - (end - middle), 0), min(before, middle - first),
+      [&](int probe) { return !less(tile.get(middle + before - 1 - probe), tile.get(first + probe)); });
   int left = first + low;
   int right = middle + before - low;
   each_item(items, [&](int i, T& x) {

@@ -9,31 +9,29 @@ namespace weft::inline WEFT_ABI::detail {
 /// A T in shared memory for one warp or block, for the length of a scope. It is the primitive's own, or part
 /// of the caller's shared_storage. Its barriers let any other primitive follow at once.
 template <class T, class Group>
-class group_storage {
+class group_storage : immovable {
   using block_type = typename Group::block_type;
   static constexpr bool borrowed = block_type::storage_bytes != 0;
   // The storage is divided per thread, so that a narrow warp's part lies inside that of the warp around it.
   static constexpr std::size_t share =
-      is_warp<Group> ? block_type::storage_bytes / block_type::size / 16 * 16 * Group::size
-                     : block_type::storage_bytes;
+      warp_group<Group> ? block_type::storage_bytes / block_type::size / 16 * 16 * Group::size
+                        : block_type::storage_bytes;
   static_assert(!borrowed ||
-                    (sizeof(T) <= share && alignof(T) <= min(is_warp<Group> ? 16 * Group::size : 64, 64)),
+                    (sizeof(T) <= share && alignof(T) <= min(warp_group<Group> ? 16 * Group::size : 64, 64)),
                 "weft: the shared_storage is too small, or too little aligned, for this primitive");
 
  public:
   WEFT_DEVICE_INLINE explicit group_storage(Group g) : group_(g) {
     if constexpr (borrowed) group_.sync();
   }
-  group_storage(const group_storage&) = delete;
-  group_storage& operator=(const group_storage&) = delete;
   WEFT_DEVICE_INLINE ~group_storage() { group_.sync(); }
 
   WEFT_DEVICE_INLINE T& operator*() const {
-    if constexpr (borrowed && is_warp<Group>) {
+    if constexpr (borrowed && warp_group<Group>) {
       return *reinterpret_cast<T*>(group_.block().storage() + static_cast<std::size_t>(group_.id()) * share);
     } else if constexpr (borrowed) {
       return *reinterpret_cast<T*>(group_.storage());
-    } else if constexpr (is_warp<Group>) {
+    } else if constexpr (warp_group<Group>) {
       return hardware::shared<T[ceil_div(block_type::size, Group::size)], group_storage>()[group_.id()];
     } else {
       return hardware::shared<T, group_storage>();

@@ -7,10 +7,6 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The vendors unroll their code for every word of a value, so larger values take the portable versions.
-template <class T>
-concept fits_vendor = sizeof(T) <= 64;
-
 /// The vendors also call the operator on operands that are not adjacent, and drop those results. So each
 /// value is tagged with the threads that it covers, and the user's operator sees only adjacent ranges.
 template <class T, class Op>
@@ -35,23 +31,7 @@ struct vendor_operator {
   }
 };
 
-/// A harmless operator needs no guard, though its values may still lack a default constructor.
-template <class T, class Op>
-  requires(harmless_operator<Op, T> && !builtin_operator<Op, T>)
-struct vendor_operator<T, Op> {
-  using operand = words<T>;
-
-  Op* op;
-
-  WEFT_DEVICE_INLINE static operand wrap(const T& value, int /*thread*/) { return operand::of(value); }
-  WEFT_DEVICE_INLINE static T unwrap(const operand& x) { return x.value(); }
-  WEFT_DEVICE_INLINE auto function() const { return *this; }
-
-  WEFT_DEVICE_INLINE operand operator()(const operand& a, const operand& b) const {
-    return operand::of((*op)(a.value(), b.value()));
-  }
-};
-
+/// A standard operator on a built-in number needs no guard.
 template <class T, class Op>
   requires builtin_operator<Op, T>
 struct vendor_operator<T, Op> {
@@ -64,8 +44,9 @@ struct vendor_operator<T, Op> {
   WEFT_DEVICE_INLINE Op function() const { return *op; }
 };
 
-/// The vendor's library has scans and reductions of T for this group.
+/// The vendor's library has scans and reductions of T for this group. The vendors unroll their code for every
+/// word of a value, so larger values take the portable versions.
 template <class Group, class T>
-concept vendor_combines = fits_vendor<T> && requires { requires Group::collectives::combines; };
+concept vendor_combines = sizeof(T) <= 64 && requires { requires Group::collectives::combines; };
 
 }  // namespace weft::inline WEFT_ABI::detail

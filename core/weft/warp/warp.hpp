@@ -7,14 +7,6 @@
 #include <weft/support/valid_count.hpp>
 
 namespace weft::inline WEFT_ABI {
-namespace detail {
-
-struct no_library {};
-
-template <primitives Lowering, class Library>
-using lowered_to = std::conditional_t<Lowering == primitives::vendor, Library, no_library>;
-
-}  // namespace detail
 
 /// Width consecutive threads of a block, from `block::warp<Width>()`. All of them make each warp call.
 template <int Width, class Block>
@@ -25,8 +17,8 @@ class warp {
  public:
   static constexpr int size = Width;
   using block_type = Block;
-  using collectives = detail::lowered_to<Block::lowering, detail::vendor::warp_collectives<Width>>;
-  using library = detail::lowered_to<Block::lowering, detail::vendor::warp<Width>>;
+  using collectives = detail::vendor::if_lowered<Block::lowering, detail::vendor::warp_collectives<Width>>;
+  using library = detail::vendor::if_lowered<Block::lowering, detail::vendor::warp<Width>>;
 
   WEFT_DEVICE_INLINE explicit warp(Block parent) : block_(parent) {}
 
@@ -56,14 +48,7 @@ class warp {
   Block block_;
 };
 
-namespace detail {
 template <class T>
-inline constexpr bool is_warp = false;
-template <int Width, class Block>
-inline constexpr bool is_warp<warp<Width, Block>> = true;
-}  // namespace detail
-
-template <class T>
-concept warp_group = detail::is_warp<T>;
+concept warp_group = std::same_as<T, warp<T::size, typename T::block_type>>;
 
 }  // namespace weft::inline WEFT_ABI

@@ -72,16 +72,13 @@ class event {
 
   /// Waits, then gives a time in nanoseconds since the queue was made. The queue must have enable_profiling.
   template <class Moment>
-    requires std::same_as<Moment, info::event_profiling::command_submit> ||
-             std::same_as<Moment, info::event_profiling::command_start> ||
-             std::same_as<Moment, info::event_profiling::command_end>
+    requires detail::one_of<Moment, info::event_profiling::command_submit,
+                            info::event_profiling::command_start, info::event_profiling::command_end>
   [[nodiscard]] std::uint64_t get_profiling_info() const {
-    if (!command_ || !command_->origin) {
-      throw std::invalid_argument(
-          "weft::event::get_profiling_info: make the queue with property::queue::enable_profiling{}");
-    }
-    wait();
     const detail::call_scope scope("event::get_profiling_info");
+    if (!command_ || !command_->origin)
+      detail::call_scope::fail("make the queue with property::queue::enable_profiling{}");
+    wait();
     if (command_->ran_in.was_reset()) detail::throw_reset();
     using detail::runtime::nanoseconds_between;
     const auto& [stream, ran_in, origin, submitted, start, end] = *command_;

@@ -17,26 +17,14 @@ struct without_index {
 
 /// A number stands for a one-dimensional range.
 template <class Space>
-auto index_space(const Space& space) {
-  if constexpr (std::integral<Space>) {
-    return range<1>(space);
-  } else {
-    return space;
-  }
-}
-
-template <class Space>
 concept launchable = std::integral<Space> || std::same_as<Space, range<Space::dimensions>> ||
                      std::same_as<Space, nd_range<Space::dimensions>>;
 
 }  // namespace detail
 
-class handler {
+class handler : detail::immovable {
  public:
   explicit handler(detail::command& building) : command_(building) {}
-  handler(const handler&) = delete;
-  handler& operator=(const handler&) = delete;
-  ~handler() = default;
 
   /// Orders the command after these events, of any queue.
   void depends_on(const event_list& events) {
@@ -53,7 +41,11 @@ class handler {
   void parallel_for(const Space& space, const Rest&... rest) {
     const std::tuple<const Rest&...> all(rest...);
     issue();
-    launch(detail::index_space(space), all, std::make_index_sequence<sizeof...(Rest) - 1>{});
+    const std::conditional_t<std::integral<Space>, range<1>, Space> over(space);
+    [&]<std::size_t... Target>(std::index_sequence<Target...>) {
+      detail::launch_over(stream(), over, shared_bytes_, std::get<sizeof...(Target)>(all),
+                          std::get<Target>(all)...);
+    }(std::make_index_sequence<sizeof...(Rest) - 1>{});
   }
 
   template <class Body>
@@ -103,12 +95,6 @@ class handler {
   void issue() {
     if (std::exchange(issued_, true)) detail::call_scope::fail("a submit takes one command");
     if (command_.origin) command_.start.emplace(command_.ran_in, stream().stream, true);
-  }
-
-  template <class Space, class All, std::size_t... Target>
-  void launch(const Space& space, const All& all, std::index_sequence<Target...> /*targets*/) {
-    detail::launch_over(stream(), space, shared_bytes_, std::get<sizeof...(Target)>(all),
-                        std::get<Target>(all)...);
   }
 
   /// The offset of `count` more T in the command's local memory.

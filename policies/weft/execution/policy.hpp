@@ -73,11 +73,13 @@ class policy {
   static constexpr bool is_deterministic = Deterministic;
   static constexpr bool is_async = Async;
   using into_type = Into;
+  using queue_if_any = std::conditional_t<queued, queue_choice, no_queue>;
 
   policy() = default;
   constexpr explicit policy(null_stream file)
     requires queued
       : queue_(file) {}
+  WEFT_ANYWHERE policy(const queue_if_any& q, Into* target) : queue_(q), into_(target) {}
 
   /// In the order of `q`.
   [[nodiscard]] policy on(const queue& q) const
@@ -110,7 +112,7 @@ class policy {
               ? "weft: the target of .into() is host memory, which a GPU cannot write"
               : "weft: the target of .into() is device memory, which the CPU cannot write");
     }
-    return with(target);
+    return {queue_, target};
   }
 
   /// Each rank of an MPI communicator passes its own part, and the call acts on the parts joined in rank
@@ -122,25 +124,12 @@ class policy {
     return spanning(*this, comm);
   }
 
-  friend policy<Where, Deterministic, Async> without_target(const policy& p) {
-    return p.template with<void>(nullptr);
-  }
+  friend policy<Where, Deterministic, Async> without_target(const policy& p) { return {p.queue_, nullptr}; }
   friend stream_state& state_of(const policy& p) { return p.queue_.state(); }
   friend queue queue_of(const policy& p) { return p.queue_.get(); }
   friend WEFT_ANYWHERE Into* target_of(const policy& p) { return p.into_; }
 
  private:
-  template <processor, bool, bool, class>
-  friend class policy;
-  using queue_if_any = std::conditional_t<queued, queue_choice, no_queue>;
-
-  WEFT_ANYWHERE policy(const queue_if_any& q, Into* target) : queue_(q), into_(target) {}
-
-  template <class T>
-  policy<Where, Deterministic, Async, T> with(T* target) const {
-    return {queue_, target};
-  }
-
   queue_if_any queue_{};
   Into* into_ = nullptr;
 };

@@ -24,9 +24,7 @@ struct queue_stats {
 class queue;
 
 namespace detail {
-
 inline stream_state& state_of(const queue& q);
-
 }  // namespace detail
 
 namespace property::queue {
@@ -37,8 +35,7 @@ struct in_order {};
 }  // namespace property::queue
 
 template <class P>
-concept queue_property =
-    std::same_as<P, property::queue::enable_profiling> || std::same_as<P, property::queue::in_order>;
+concept queue_property = detail::one_of<P, property::queue::enable_profiling, property::queue::in_order>;
 
 /// Copies share the one stream, and any number of threads may use it at once.
 class queue {

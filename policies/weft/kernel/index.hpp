@@ -36,13 +36,9 @@ template <class A, class B>
 concept operands =
     (coordinate<A> && (std::same_as<A, B> || std::integral<B>)) || (std::integral<A> && coordinate<B>);
 
-template <class X>
-WEFT_ANYWHERE std::size_t component(const X& x, [[maybe_unused]] int dimension) {
-  if constexpr (std::integral<X>) {
-    return static_cast<std::size_t>(x);
-  } else {
-    return x[dimension];
-  }
+WEFT_ANYWHERE std::size_t component(const coordinate auto& x, int dimension) { return x[dimension]; }
+WEFT_ANYWHERE std::size_t component(std::integral auto x, int /*dimension*/) {
+  return static_cast<std::size_t>(x);
 }
 
 template <class A, class B, class Op>

@@ -16,9 +16,8 @@ struct block_kernel {
   WEFT_DEVICE_INLINE void operator()() { body(block<Threads>{}); }
 };
 
-// The next two are kernels by themselves. With reductions, reducing_kernel runs them a row at a time: a row
-// is one work-item for each thread of a block, and `rows()` is the number in which the calling thread has
-// one.
+// The next two are kernels by themselves. With reductions, reducing_kernel runs them a row at a time. A row
+// is a work-item for each thread of a block, and `rows()` counts those that have one for the calling thread.
 
 template <int D, class Body>
 struct over_range {
@@ -61,10 +60,11 @@ struct over_groups {
   }
 };
 
+/// The loads that a thread of a reduction has in flight: with 4-byte elements, enough to keep memory busy.
 inline constexpr std::size_t reduction_batch = 8;
 
-/// Calls `take(make(i))` from `first` up to `last`. With one load a thread in flight, memory would be idle
-/// most of the time, so a batch is made before any is taken. The compiler unrolls that if `make` is small.
+/// Calls `take(make(i))` from `first` up to `last`. A whole batch is made before any of it is taken, so that
+/// its loads overlap. There is no pragma, so that the compiler leaves the loops of a large `make` rolled.
 template <class Make, class Take>
 WEFT_DEVICE_INLINE void run_in_batches(std::size_t first, std::size_t last, Make make, Take take) {
   using made = decltype(make(first));
@@ -129,10 +129,9 @@ struct final_reduce_kernel {
 /// How many rows a block takes, so that few totals are left to combine. A small launch fills the device once.
 /// A large one fills it up to eight times, which lets the hardware even out rows of unequal cost.
 inline std::size_t rows_per_block(const launch_shape& rows, const device_properties& device) {
-  const int per_unit = max(device.threads_per_unit / round_up(rows.threads, device.warp_size), 1);
-  const std::size_t once = max(ceil_div(rows.blocks, static_cast<std::size_t>(device.compute_units) *
-                                                         static_cast<std::size_t>(per_unit)),
-                               1);
+  const int resident =
+      device.compute_units * max(device.threads_per_unit / round_up(rows.threads, device.warp_size), 1);
+  const std::size_t once = max(ceil_div(rows.blocks, static_cast<std::size_t>(resident)), 1);
   return min(once, max(round_up(ceil_div(once, 8), reduction_batch), 2 * reduction_batch));
 }
 

@@ -31,7 +31,7 @@ device_vector<T> empty_like(const device_vector<T>& model, std::size_t capacity,
   const auto& order = model.buffer_.order() ? model.buffer_.order() : own;
   device_vector<T> fresh;
   fresh.buffer_ = device_buffer<T>(capacity, order);
-  if (order != own) fresh.wait_for_queue();
+  if (order != own) fresh.buffer_.wait();
   return fresh;
 }
 
@@ -100,12 +100,12 @@ class device_vector {
   /// One element. On a GPU it waits for the vector's queue, and each read or write is a copy: use to_host().
   std::remove_const_t<std::iter_reference_t<iterator>> operator[](std::size_t i) {
     const iterator element(data() + i);
-    wait_for_queue();
+    buffer_.wait();
     return *element;
   }
   std::remove_const_t<std::iter_reference_t<const_iterator>> operator[](std::size_t i) const {
     const const_iterator element(data() + i);
-    wait_for_queue();
+    buffer_.wait();
     return *element;
   }
 
@@ -167,8 +167,6 @@ class device_vector {
     }
     return value;
   }
-
-  void wait_for_queue() const { buffer_.wait(); }
 
   void transfer(T* to, const T* from, std::size_t count, bool wait) const {
     if (count == 0) return;

@@ -51,10 +51,9 @@ template <class T = void>
 inline void free(void* p, const queue& /*q*/) {
   if (p == nullptr) return;
   const detail::memory_kind kind = detail::runtime::locate(p);
-  if (config::has_gpu && kind == detail::memory_kind::host) {
-    throw std::invalid_argument(
-        "weft::free: this pointer is not from malloc_device, malloc_host or malloc_shared");
-  }
+  const detail::call_scope scope("free");
+  if (config::has_gpu && kind == detail::memory_kind::host)
+    detail::call_scope::fail("this pointer is not from malloc_device, malloc_host or malloc_shared");
   detail::runtime::deallocate(p, kind);
 }
 

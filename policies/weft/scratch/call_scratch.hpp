@@ -8,7 +8,7 @@ namespace weft::inline WEFT_ABI::detail {
 /// Allocations from a queue's memory resource, and their sizes.
 using resource_blocks = std::vector<std::pair<void*, std::size_t>>;
 
-class call_scratch {
+class call_scratch : immovable {
  public:
   /// A call that `waits` has waited for all its work by the time that this is destroyed.
   call_scratch(const stream_scope& on, bool waits)
@@ -17,8 +17,6 @@ class call_scratch {
                                                  : call_kind::returns_early),
         on_(on),
         leased_(per_device<scratch_pool>(on.state.device)) {}
-  call_scratch(const call_scratch&) = delete;
-  call_scratch& operator=(const call_scratch&) = delete;
 
   ~call_scratch() {
     try {

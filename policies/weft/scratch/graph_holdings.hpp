@@ -25,10 +25,8 @@ class graph_holdings {
   }
 
  private:
-  struct reference {
+  struct reference : immovable {
     reference(graph_holdings& of, std::shared_ptr<const void> kept) : owner(of), held{std::move(kept)} {}
-    reference(const reference&) = delete;
-    reference& operator=(const reference&) = delete;
     ~reference() {
       const std::scoped_lock lock(owner.mutex_);
       owner.released_.splice(owner.released_.end(), held);

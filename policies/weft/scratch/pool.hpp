@@ -247,10 +247,8 @@ class scratch_pool {
 };
 
 /// A list of blocks that its destructor returns to their pool.
-struct lease_list : block_list {
+struct lease_list : block_list, immovable {
   explicit lease_list(scratch_pool& from) : pool(from) {}
-  lease_list(const lease_list&) = delete;
-  lease_list& operator=(const lease_list&) = delete;
   ~lease_list() { pool.take_back(*this, false); }
 
   scratch_pool& pool;

@@ -10,25 +10,21 @@
 namespace weft::inline WEFT_ABI::detail {
 
 /// Makes a device current for the length of a scope.
-class device_scope {
+class device_scope : immovable {
  public:
-  explicit device_scope(int device)
-      : outer_(runtime::device_count() > 1 ? runtime::current_device() : device) {
-    switched_ = outer_ != device;
-    if (switched_) runtime::set_device(device);
+  explicit device_scope(int device) : device_(device) {
+    if (outer_ != device_) runtime::set_device(device_);
   }
-  device_scope(const device_scope&) = delete;
-  device_scope& operator=(const device_scope&) = delete;
   ~device_scope() {
     try {
-      if (switched_) runtime::set_device(outer_);
+      if (outer_ != device_) runtime::set_device(outer_);
     } catch (const device_error&) {  // NOLINT(bugprone-empty-catch): a lost device fails the next call too
     }
   }
 
  private:
-  int outer_;
-  bool switched_;
+  int device_;
+  int outer_ = runtime::device_count() > 1 ? runtime::current_device() : device_;
 };
 
 template <class T>

@@ -155,13 +155,15 @@ class error_log {
     call.inputs.clear();
   }
 
+  // Forgets the handles that a reset has destroyed.
+  static bool holds_live_handles(call_outcome& call) {
+    if (call.flag != nullptr && call.ran_in.was_reset()) release_handles(call);
+    return call.flag != nullptr;
+  }
+
   // Finds the error of a finished call. The calls that it depends on have finished too, so they go first.
   void resolve(call_outcome& call) {
-    if (call.flag == nullptr) return;
-    if (call.ran_in.was_reset()) {
-      release_handles(call);
-      return;
-    }
+    if (!holds_live_handles(call)) return;
     bool may_have_failed = *call.flag != fault_word::none;
     bool follows_graph = false;
     for (const auto& input : call.inputs) {
@@ -182,11 +184,7 @@ class error_log {
 
   // Turns the flag that a replay has set into an error, unless an earlier replay's has yet to be thrown.
   [[gnu::cold]] static void collect_replay_error(call_outcome& call) {
-    if (call.flag == nullptr) return;
-    if (call.ran_in.was_reset()) {
-      release_handles(call);
-      return;
-    }
+    if (!holds_live_handles(call)) return;
     const auto graph = call.graph.lock();
     if (const std::uint64_t seen = *call.flag; seen != fault_word::none) {
       *call.flag = fault_word::none;

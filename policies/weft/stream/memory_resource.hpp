@@ -25,11 +25,8 @@ concept spelled_stream_last =
 template <class R>
 concept stream_ordered = spelled_async<R> || spelled_stream_first<R> || spelled_stream_last<R>;
 
-class any_resource {
+class any_resource : immovable {
  public:
-  any_resource() = default;
-  any_resource(const any_resource&) = delete;
-  any_resource& operator=(const any_resource&) = delete;
   virtual ~any_resource() = default;
 
   void* allocate(std::size_t bytes, native_stream s) {

@@ -26,14 +26,12 @@ struct stream_id {
   friend bool operator==(const stream_id&, const stream_id&) = default;
 };
 
-class stream_state {
+class stream_state : immovable {
  public:
   /// Wraps a stream without owning it.
   stream_state(int on_device, native_stream wrapped) : device(on_device), stream(wrapped), owns_(false) {}
   /// Owns a stream, which the first stream_scope makes.
   explicit stream_state(int on_device) : device(on_device), owns_(true) {}
-  stream_state(const stream_state&) = delete;
-  stream_state& operator=(const stream_state&) = delete;
   ~stream_state() {
     if (made_in_ != never && context{device, made_in_}.is_live()) runtime::destroy_stream(stream);
   }
@@ -98,12 +96,10 @@ class stream_scope {
 };
 
 /// Owns an event, which it records on a stream. After a reset of the device the event counts as reached.
-class stream_event {
+class stream_event : immovable {
  public:
   stream_event(const context& in, native_stream stream, bool timed)
       : made_in(in), native(runtime::record(stream, timed)) {}
-  stream_event(const stream_event&) = delete;
-  stream_event& operator=(const stream_event&) = delete;
   ~stream_event() {
     if (made_in.is_live()) runtime::destroy_event(native);
   }

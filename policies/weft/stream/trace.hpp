@@ -24,7 +24,7 @@ struct call_costs {
 };
 
 /// Collects the costs of one call for as long as it lives. A nested call counts as part of the outer one.
-class call_trace {
+class call_trace : immovable {
  public:
   template <bool OnHost = !config::device_pass>  // hipcc checks a discarded branch outside a template
   WEFT_ANYWHERE call_trace([[maybe_unused]] const char* call, [[maybe_unused]] const char* where) {
@@ -32,8 +32,6 @@ class call_trace {
       open_ = !std::is_constant_evaluated() && (profiler::enabled || is_tracing()) && open(call, where);
     }
   }
-  call_trace(const call_trace&) = delete;
-  call_trace& operator=(const call_trace&) = delete;
   WEFT_ANYWHERE ~call_trace() {
     if constexpr (!config::device_pass) {
       if (open_) close();

@@ -8,8 +8,6 @@ namespace weft::inline WEFT_ABI::detail::hardware {
 inline constexpr bool starts_blocks_in_order = true;
 inline constexpr std::size_t tile_shared_bytes = 0;
 
-inline void let_others_run() {}
-
 int thread_index();
 int block_threads();
 std::byte* dynamic_shared();

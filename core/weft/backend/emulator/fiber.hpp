@@ -8,7 +8,7 @@
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 
-#include <weft/config/compiler.hpp>
+#include <weft/support/meta.hpp>
 
 #if defined(WEFT_ADDRESS_SANITIZER)
 #include <sanitizer/asan_interface.h>
@@ -17,11 +17,9 @@
 
 namespace weft::inline WEFT_ABI::detail::emulator {
 
-class fiber {
+class fiber : immovable {
  public:
   fiber() : stack_(allocator().allocate()) {}
-  fiber(const fiber&) = delete;
-  fiber& operator=(const fiber&) = delete;
   ~fiber() {
     forget_frames();
     allocator().deallocate(stack_);

@@ -15,7 +15,7 @@ namespace weft::inline WEFT_ABI::detail::emulator {
 /// Width 32 starts blocks as NVIDIA GPUs do; width 64 in any order, which is all that AMD GPUs promise.
 inline constexpr bool starts_blocks_in_order = width == 32;
 
-class grid {
+class grid : immovable {
  public:
   grid(const launch_shape& shape, const std::function<void()>& body, std::uint64_t seed)
       : shape_(shape), body_(body), random_(seed), start_order_(shape.blocks) {
@@ -23,8 +23,6 @@ class grid {
     if (!starts_blocks_in_order) std::shuffle(start_order_.begin(), start_order_.end(), random_);
     current() = this;
   }
-  grid(const grid&) = delete;
-  grid& operator=(const grid&) = delete;
   ~grid() { current() = nullptr; }
 
   /// The kernel that this host thread is inside, or null.

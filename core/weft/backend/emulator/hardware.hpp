@@ -91,11 +91,6 @@ inline void store_two_relaxed(std::uint64_t* to, std::uint64_t first, std::uint6
   store_relaxed(to, first);
 }
 
-/// Called before an atomic operation or a fence, which a CPU thread outside any kernel may make too.
-inline void let_others_run() {
-  if (emulator::grid::current() != nullptr) pause();
-}
-
 template <cache_hint Hint, class Word>
 Word load_hinted(const Word* from) {
   Word value;

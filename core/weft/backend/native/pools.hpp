@@ -23,10 +23,7 @@ inline void wait_for_thread_streams() noexcept {
 inline void finish_before_thread_ends(stream s) noexcept {
   if (s != per_thread_stream()) return;
   thread_local bool ending = false;  // the destructors of other thread_local objects may still free memory
-  struct wait_at_end {
-    wait_at_end() = default;
-    wait_at_end(const wait_at_end&) = delete;
-    wait_at_end& operator=(const wait_at_end&) = delete;
+  struct wait_at_end : immovable {
     ~wait_at_end() {
       ending = true;
       wait_for_thread_streams();

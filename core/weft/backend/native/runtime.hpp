@@ -97,11 +97,9 @@ inline bool capturing(stream s) {
 }
 
 /// Lets this thread allocate while a graph is being captured.
-class relaxed_capture_mode {
+class relaxed_capture_mode : immovable {
  public:
   relaxed_capture_mode() { swap(); }
-  relaxed_capture_mode(const relaxed_capture_mode&) = delete;
-  relaxed_capture_mode& operator=(const relaxed_capture_mode&) = delete;
   ~relaxed_capture_mode() { swap(); }
 
  private:
