@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <exception>
 #include <map>
-#include <stdexcept>
 #include <vector>
 
 #include "harness.hpp"
@@ -21,21 +21,12 @@ std::vector<void (*)()>& suites() {
   return all;
 }
 
-__global__ void checksum_kernel(const u8* data, std::size_t bytes, unsigned long long* sum) {
-  u64 own = 0;
-  for (std::size_t i = blockIdx.x * std::size_t{256} + threadIdx.x; i < bytes;
-       i += gridDim.x * std::size_t{256}) {
-    own += mix(i << 8U | data[i]);
-  }
-  atomicAdd(sum, own);
-}
-
 /// Fills L2 with clean lines of other data, so that no contender gains from, or pays for, what the last one
 /// left.
 void evict_cache() {
   static const array<u8> other(1 << 27, 0, random_bits<u8>{});
   static const array<unsigned long long> unused(1);
-  checksum_kernel<<<1024, 256>>>(other.begin(), other.size(), unused.begin());
+  add_checksum(other, unused.begin());
 }
 
 double time_once(const contender& c, bool cold, const std::function<void()>& refill) {
@@ -76,12 +67,7 @@ std::pair<u64, u64> outcome(const contender& c, const job& j) {
   being_checked = true;
   const u64 result = c();
   being_checked = false;
-  const array<unsigned long long> sum(1);
-  check(cudaMemset(sum.begin(), 0, sizeof(u64)));
-  checksum_kernel<<<1024, 256>>>(static_cast<const u8*>(output.data), output.bytes, sum.begin());
-  u64 checksum = 0;
-  check(cudaMemcpy(&checksum, sum.begin(), sizeof(u64), cudaMemcpyDeviceToHost));
-  return {result, checksum};
+  return {result, checksum(output)};
 }
 
 std::string cell(double value, const char* format) {
@@ -113,10 +99,6 @@ void print_heading() {
 
 }  // namespace
 
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
-}
-
 bool wanted(const std::string& name) {
   return filters.empty() || std::any_of(filters.begin(), filters.end(), [&](const std::string& text) {
            return name.find(text) != std::string::npos;
@@ -126,11 +108,6 @@ bool wanted(const std::string& name) {
 bool checking() { return being_checked; }
 
 suite::suite(void (*jobs)()) { suites().push_back(jobs); }
-
-region peer_scratch() {
-  static const array<u8> scratch(std::size_t{5} << 30U);
-  return scratch;
-}
 
 double run(const job& j) {
   static std::map<std::string, double> weft_times;

@@ -32,23 +32,6 @@ inline auto policy() {
   return thrust::cuda::par_nosync(allocator);
 }
 
-/// CUB writes its scalars straight to pinned memory, which is quicker than a copy back.
-template <class T>
-T* pinned(int index = 0) {
-  static void* const memory = [] {
-    void* p = nullptr;
-    check(cudaMallocHost(&p, 256));
-    return p;
-  }();
-  return reinterpret_cast<T*>(static_cast<u64*>(memory) + index);
-}
-
-template <class T>
-u64 awaited(const T* scalar) {
-  check(cudaStreamSynchronize(nullptr));
-  return *scalar;
-}
-
 template <class T>
 int count(const array<T>& a) {
   return static_cast<int>(a.size());

@@ -2,7 +2,11 @@
 #include <iostream>
 #include <vector>
 
-#include <weft/weft.hpp>
+#include <weft/algorithm/reduce.hpp>
+#include <weft/algorithm/store.hpp>
+#include <weft/views/filter.hpp>
+#include <weft/views/scan.hpp>
+#include <weft/views/zip.hpp>
 
 namespace views = weft::views;
 

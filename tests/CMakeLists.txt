@@ -92,7 +92,7 @@ if(WEFT_EMULATE_ROCPRIM)
 endif()
 
 # The suites that the warp's width matters to.
-foreach(suite algorithm/keyed algorithm/segmented algorithm/bins engine/deterministic sorting/sorts sorting/merge
+foreach(suite algorithm/keyed algorithm/segmented algorithm/bins algorithm/run engine/deterministic sorting/sorts sorting/merge
               engine/early_end policies/queue)
   weft_add_test(${suite}_test.cpp "${hardware}")
 endforeach()

@@ -30,6 +30,7 @@
 #include <weft/algorithm/remove.hpp>
 #include <weft/algorithm/replace.hpp>
 #include <weft/algorithm/reverse.hpp>
+#include <weft/algorithm/run.hpp>
 #include <weft/algorithm/run_length.hpp>
 #include <weft/algorithm/scan.hpp>
 #include <weft/algorithm/scatter.hpp>

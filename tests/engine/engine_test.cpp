@@ -141,11 +141,12 @@ void check_edges_are_tested() {
   using span = device_span<T>;
   using scan = decltype(std::declval<span>() | views::scan(std::plus<T>{}));
   using filtered = decltype(offset_stage::over(std::declval<span>() | views::filter(is_odd{}), {}));
-  for (const std::size_t slots : {tile_shape<scan, dense_sink<span, T, no_cell>>::items,
-                                  tile_shape<filtered, compact_sink<span, T, no_cell>>::items,
-                                  tile_shape<span, fold_sink<T, std::plus<>, result_cell<T>>>::items,
-                                  tile_shape<span, segment_layout<T, std::plus<>>>::items,
-                                  tile_shape<scan, dense_sink<span, T, no_cell>, false, true>::items}) {
+  for (const std::size_t slots :
+       {tile_shape<scan, dense_consumer<span, T>>::items,
+        tile_shape<filtered, compact_consumer<span, T>>::items,
+        tile_shape<span, fold_consumer<fold_sink<T, std::plus<>>, result_cell<T>>>::items,
+        tile_shape<span, segment_layout<T, std::plus<>>>::items,
+        tile_shape<scan, dense_consumer<span, T>, false, true>::items}) {
     EXPECT_EQ(std::count(thread_slots.begin(), thread_slots.end(), slots), 1)
         << slots << " is missing from thread_slots";
   }

@@ -50,6 +50,24 @@ TEST_F(streamed, scans_and_filters_around_the_edges_of_chunks) {
   }
 }
 
+TEST_F(streamed, several_sinks_share_each_chunk) {
+  std::vector<u32> counts(10);
+  std::vector<u32> out(n);
+  u64 total = 0;
+  EXPECT_TRUE(in_chunks([&] {
+    const auto found =
+        weft::run(weft::gpu, x, weft::sinks::reduce(u64{0}), weft::sinks::histogram(counts, 0U, 1000U),
+                  views::filter(is_odd{}) | views::scan() | weft::sinks::copy(out));
+    total = std::get<0>(found);
+    out.resize(std::get<2>(found).size());
+  }));
+  std::vector<u32> expected(10);
+  for (const u32 v : x) ++expected[v / 100];
+  EXPECT_EQ(total, std::accumulate(x.begin(), x.end(), u64{0}));
+  EXPECT_TRUE(same(counts, expected));
+  EXPECT_TRUE(same(out, scanned(kept(x, is_odd{}))));
+}
+
 TEST_F(streamed, scratch_does_not_grow_with_the_data) {
   auto large = random_values<u32>(many_tiles);
   const auto expected = scanned(large);

@@ -26,6 +26,7 @@ void wrong(std::vector<int>& x, std::vector<stats>& records, const std::vector<i
   // clang-format off
   (void)weft::reduce(p, x, stats{}, add{});            // does not convert implicitly to the type of the total
   weft::copy(p, x, records);                           // copy cannot write its output
+  weft::run(p, x, views::scan() | views::reverse | weft::sinks::count());  // only steps that are one pass may stand before a sink
   weft::fill(p, fixed, 1);                             // fill cannot write its output
   weft::transform(p, x, records, one);                 // transform cannot write its output
   weft::merge(p, x, x, records);                       // merge cannot write its output

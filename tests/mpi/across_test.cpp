@@ -24,6 +24,24 @@ TEST(across, reductions) {
   }
 }
 
+TEST(across, several_sinks) {
+  namespace sinks = weft::sinks;
+  for (const share s : shares()) {
+    const auto whole = random_values<u32>(s.size);
+    auto own = put(s.of(whole));
+    weft::device_vector<u32> counts(2);
+    weft::device_vector<u32> out(own.size());
+    const auto [none, total, halves, sums] = weft::run(
+        everywhere(), own, sinks::for_each([] WEFT_FN(u32 & v) { v = 1; }), sinks::reduce(7U),
+        sinks::histogram(counts, 0U, 1000U), views::filter(is_odd{}) | views::scan() | sinks::copy(out));
+    const auto low = static_cast<u32>(std::count_if(whole.begin(), whole.end(), less_than{500}));
+    EXPECT_EQ(total, std::accumulate(whole.begin(), whole.end(), 7U));
+    EXPECT_TRUE(same(fetch(halves), {low, static_cast<u32>(s.size) - low}));
+    EXPECT_TRUE(same(from_all(fetch(sums)), scanned(kept(whole, is_odd{}))));
+    EXPECT_TRUE(same(fetch(own), std::vector<u32>(own.size(), 1)));
+  }
+}
+
 TEST(across, modifiers_chain_in_any_order) {
   const weft::queue q;
   weft::device_vector<u32> total(1);

@@ -88,8 +88,7 @@ constexpr bool tiles_fit() {
   namespace detail = weft::detail;
   using data = detail::device_span<blob<Bytes>>;
   using level =
-      detail::radix_level<data, data, detail::radix_coder<blob<Bytes>, std::less<>, first_byte, Stable>,
-                          Offsets>;
+      detail::radix_level<data, detail::masked_coder<blob<Bytes>, std::less<>, first_byte, Stable>, Offsets>;
   return std::max(sizeof(typename detail::radix_split<level>::storage),
                   sizeof(typename detail::radix_finish<level>::storage)) <= detail::sorter_bytes;
 }

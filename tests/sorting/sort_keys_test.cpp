@@ -65,6 +65,64 @@ TYPED_TEST(sort_keys, narrow_ones) {
   EXPECT_TRUE(same(fetch(x), in_order(host)));
 }
 
+/// Sorts the keys alone, with values and in two segments, stably and not.
+template <class Policy, class T, class Comp>
+void expect_sorted_every_way(const std::vector<T>& host, Comp comp) {
+  const auto order = ranking(host, comp);
+  const auto expected = picked(host, order);
+  auto x = put(host);
+  weft::sort(Policy{}, x, comp);
+  EXPECT_TRUE(fetch(x) == expected);
+
+  x = put(host);
+  auto values = put(positions(host.size()));
+  weft::stable_sort_by_key(Policy{}, x, values, comp);
+  EXPECT_TRUE(same(bits_of(fetch(x)), bits_of(expected)));
+  EXPECT_TRUE(same(fetch(values), order));
+
+  x = put(host);
+  weft::segmented_sort(Policy{}, x, put<u32>({0, 5, several_tiles}), comp);
+  auto in_segments = host;
+  std::stable_sort(in_segments.begin(), in_segments.begin() + 5, comp);
+  std::stable_sort(in_segments.begin() + 5, in_segments.end(), comp);
+  EXPECT_TRUE(same(bits_of(fetch(x)), bits_of(in_segments)));
+}
+
+enum class grade : int {};
+
+// On a GPU these share their kernels, and differ in a mask.
+TYPED_TEST(sort_keys, either_direction) {
+  const auto both_ways = []<class T>(const std::vector<T>& host) {
+    expect_sorted_every_way<TypeParam>(host, std::less<T>{});
+    expect_sorted_every_way<TypeParam>(host, std::greater<>{});
+  };
+  const auto numbers = shaped<int>(keys::frequent, several_tiles);
+  both_ways(numbers);
+  both_ways(mapped(numbers, [](int v) { return static_cast<unsigned>(v); }));
+  both_ways(mapped(numbers, [](int v) { return grade{v}; }));
+  both_ways(odd_floats(false));
+}
+
+TYPED_TEST(sort_keys, a_zip_of_integers_in_either_direction) {
+  const auto first = shaped<std::int8_t>(keys::uniform, several_tiles);
+  const auto second = shaped<std::uint16_t>(keys::few, several_tiles);
+  const auto third = shaped<int>(keys::uniform, several_tiles, 1);
+  const auto rows =
+      mapped(positions(several_tiles), [&](u32 i) { return std::tuple(first[i], second[i], third[i]); });
+  const auto expect_sorted = [&](auto comp) {
+    auto a = put(first);
+    auto b = put(second);
+    auto c = put(third);
+    weft::sort(TypeParam{}, views::zip(a, b, c), comp);
+    const auto order = ranking(rows, comp);
+    EXPECT_TRUE(same(fetch(a), picked(first, order)));
+    EXPECT_TRUE(same(fetch(b), picked(second, order)));
+    EXPECT_TRUE(same(fetch(c), picked(third, order)));
+  };
+  expect_sorted(std::less<>{});
+  expect_sorted(std::greater<>{});
+}
+
 struct order_row {
   u32 id;
   int price;
@@ -79,6 +137,9 @@ TYPED_TEST(sort_keys, a_member) {
   auto x = put(host);
   weft::stable_sort(TypeParam{}, x, std::ranges::less{}, &order_row::price);
   std::ranges::stable_sort(host, {}, &order_row::price);
+  EXPECT_TRUE(fetch(x) == host);
+  weft::stable_sort(TypeParam{}, x, std::greater<>{}, &order_row::price);
+  std::ranges::stable_sort(host, std::greater<>{}, &order_row::price);
   EXPECT_TRUE(fetch(x) == host);
 }
 

@@ -2,8 +2,10 @@
 // whose output may start where its input does. A range form returns the part of `out` written.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/transform.hpp>
-#include <weft/engine/results.hpp>
+#include <weft/engine/write.hpp>
 #include <weft/pipeline/either.hpp>
 #include <weft/views/adjacent_difference.hpp>
 
@@ -25,8 +27,8 @@ template <class Out, class View, class Op>
 WEFT_ANYWHERE auto differences_for(const View& view, const Op& op) {
   require_visible_result<Op>();
   using value = typename View::value_type;
-  using written = written_t<Out, accumulator_t<Op, value, value>, value>;
-  return make_differences{}(view, converting<std::type_identity<written>, Op>{{}, op});
+  using result = written_t<Out, accumulator_t<Op, value, value>, value>;
+  return make_differences{}(view, converting<std::type_identity<result>, Op>{{}, op});
 }
 
 template <class Op, class Value>
@@ -53,3 +55,5 @@ WEFT_ANYWHERE auto adjacent_difference(const Policy& policy, In first, In last, 
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -2,6 +2,8 @@
 // A range form returns an iterator, or for a range without positions, which is stored first, a std::optional.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/detail/searching.hpp>
 #include <weft/engine/moving.hpp>
 #include <weft/views/detail/lookup.hpp>
@@ -42,7 +44,7 @@ found_slot heap_break_by_parents(const Engine& engine, const Keys& keys, Comp co
   const auto either = views::transform(iota_view<std::size_t>(0, parents), [breaks](std::size_t p) mutable {
     return (breaks(p, 2 * p + 1) | breaks(p, 2 * p + 2)) != 0;
   });
-  const std::size_t p = min(engine.search_resolved(either, keep_all{}), parents);
+  const std::size_t p = min(detail::first_confirmed(engine, either, keep_all{}), parents);
   if (2 * p + 1 < keys.extent() && breaks(p, 2 * p + 1) != 0) return {2 * p + 1};
   return {p < parents ? 2 * p + 2 : no_slot};
 }
@@ -128,3 +130,5 @@ template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = st
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

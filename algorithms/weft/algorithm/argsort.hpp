@@ -2,6 +2,8 @@
 // of the keys. Throws std::invalid_argument if the output's type cannot hold every position.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/transform.hpp>
 #include <weft/sorting/run.hpp>
 
@@ -81,3 +83,5 @@ auto argsort(const Policy& policy, In first, In last, Out out, Comp comp = {}) {
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

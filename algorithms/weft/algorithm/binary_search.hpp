@@ -3,8 +3,10 @@
 // type of the output is reported as std::invalid_argument.
 #pragma once
 
-#include <weft/algorithm/detail/counts.hpp>
+#include <weft/config/begin.hpp>
+
 #include <weft/sorting/merge_plan.hpp>
+#include <weft/views/detail/counts.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -75,7 +77,7 @@ class search_plan : public view_interface<search_plan<Kind, Haystack, Needles, O
 
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    const auto haystack = map.stored(haystack_);
+    const auto haystack = map.indexable(haystack_);
     if constexpr (std::remove_reference_t<decltype(map.engine())>::on_gpu) {
       // A search's early steps read one element per cache line. Packed into a sampled index, those fit L2.
       const std::size_t bytes = haystack.extent() * sizeof(typename Haystack::value_type);
@@ -186,3 +188,5 @@ WEFT_ANYWHERE auto binary_searches(const Policy& policy, Haystack first, Haystac
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

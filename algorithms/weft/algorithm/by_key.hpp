@@ -5,8 +5,10 @@
 // form accumulates in the type of `init`, or of the value.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/engine/arguments.hpp>
-#include <weft/engine/run.hpp>
+#include <weft/engine/write.hpp>
 #include <weft/views/by_key.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -100,3 +102,5 @@ WEFT_ANYWHERE auto exclusive_scan_by_key(const Policy& policy, Keys first, Keys 
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

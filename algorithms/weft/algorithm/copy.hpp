@@ -2,7 +2,9 @@
 // A range form returns the part of `out` written, and throws capacity_error if `out` is too small.
 #pragma once
 
-#include <weft/engine/run.hpp>
+#include <weft/config/begin.hpp>
+
+#include <weft/engine/write.hpp>
 #include <weft/pipeline/callables.hpp>
 #include <weft/views/filter.hpp>
 #include <weft/views/take.hpp>
@@ -47,3 +49,5 @@ WEFT_ANYWHERE auto copy_if(const Policy& policy, In first, In last, Out out, Pre
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

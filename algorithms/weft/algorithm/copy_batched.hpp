@@ -6,6 +6,8 @@
 // have been.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/copy.hpp>
 #include <weft/algorithm/detail/batched/kernels.hpp>
 #include <weft/warp/load_store.hpp>
@@ -82,11 +84,10 @@ void require_buffers(const char* call, const Batch& all, bool on_gpu) {
 
 template <batch_unit Unit, class Engine, class View>
   requires(Engine::on_gpu)
-auto run_batch(const char* call, Engine& engine, const View& jobs) {
+void run_batch(const char* call, const Engine& engine, const View& jobs) {
   auto reached = engine.indexable(jobs);
   if constexpr (View::traits.on_host) require_buffers(call, batch<Unit, View>{jobs}, true);
   copy_batch(engine.work(), batch<Unit, decltype(reached)>{reached}, jobs.extent());
-  return engine.finish();
 }
 
 /// It writes single bits, so two buffers may share a word, and threads must not write them concurrently.
@@ -110,13 +111,13 @@ void run_batch(const char* call, const cpu_engine<Parallel, Deterministic>& engi
     };
     using destination = std::tuple_element_t<1, typename View::value_type>;
     const cpu_engine<Parallel && View::traits.concurrent && !writes_bits<destination>> over_buffers(call);
-    over_buffers.for_each(views::iota(std::size_t{0}, jobs.extent()), copy_if_small);
+    over_buffers.visit(views::iota(std::size_t{0}, jobs.extent()), copy_if_small);
     std::size_t negative = jobs.extent();
     for (std::size_t i = 0; i < jobs.extent(); ++i) {
       const auto mover = all.mover(on_host{}, i);
       if (mover.size > PTRDIFF_MAX) negative = min(negative, i);
       if (mover.size >= large && mover.size <= PTRDIFF_MAX)
-        engine.copy(detail::view_at(mover.from, mover.size), detail::view_at(mover.to, mover.size));
+        engine.write(detail::view_at(mover.from, mover.size), detail::view_at(mover.to, mover.size));
     }
     if (negative != jobs.extent()) engine.faults().report(on_host{}, fault::size_negative, negative);
   }
@@ -133,8 +134,10 @@ auto copy_batches(const char* call, const Policy& policy, const From& from, cons
   if constexpr (!own_policy<Policy>::is_async) {
     if (from.extent() == 0) return;
   }
-  return with_engine(
-      call, policy, [&](auto& engine) { return run_batch<Unit>(call, engine, views::zip(from, to, sizes)); });
+  return detail::run_call(call, policy, [&](const auto& engine, auto* /*into*/) {
+    detail::run_batch<Unit>(call, engine, views::zip(from, to, sizes));
+    return no_result{};
+  });
 }
 
 template <class R>
@@ -163,3 +166,5 @@ auto memcpy_batched(const Policy& policy, From&& sources, To&& destinations, Siz
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

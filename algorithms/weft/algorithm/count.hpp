@@ -1,6 +1,8 @@
 // count and count_if: one pass, in which the predicate and the projection run once on each element.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/detail/predicates.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -43,3 +45,5 @@ template <execution_policy Policy, iterator It, class T>
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,7 +1,9 @@
 // fill and fill_n.
 #pragma once
 
-#include <weft/engine/results.hpp>
+#include <weft/config/begin.hpp>
+
+#include <weft/engine/write.hpp>
 #include <weft/views/iota.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -24,3 +26,5 @@ WEFT_ANYWHERE auto fill_n(const Policy& policy, It first, N n, const T& value) {
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

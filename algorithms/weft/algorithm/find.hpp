@@ -2,6 +2,8 @@
 // A range form of find returns an iterator, or for a range without positions a std::optional of the element.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/detail/searching.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -22,25 +24,15 @@ WEFT_ANYWHERE first_where<Pred> where_true(const Pred& pred) {
   return {{}, pred};
 }
 
-struct keep_first {
-  template <class Site, class T>
-  WEFT_ANYWHERE void operator()(Site /*site*/, T& /*first*/, const T& /*later*/) const {}
-};
-
 /// A range without positions is folded up to its first match, so that it need not be stored.
 template <class R, class Policy, class Pred>
 WEFT_ANYWHERE auto find_in(const char* call, const Policy& policy, R& range, const Pred& pred) {
   if constexpr (has_positions<R>) {
     return detail::locate_in<R>(call, policy, range, detail::where_true(pred));
   } else {
-    const auto finds = views::filter(range, pred);
-    if constexpr (!reporting<Policy>) {
-      if (is_surely_empty(finds)) return std::optional<value_t<R>>();
-    }
-    const auto job = [&](auto& engine) {
-      return detail::fold_if_any(engine, detail::until<keep_all>(finds), keep_first{});
-    };
-    return detail::finished_by(detail::with_engine(call, policy, job), to_optional{});
+    const auto finds = detail::until<keep_all>(views::filter(range, pred));
+    return detail::finished_by(detail::run_sink(call, policy, finds, front_sink<value_t<R>>{}),
+                               to_optional{});
   }
 }
 
@@ -120,3 +112,5 @@ template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

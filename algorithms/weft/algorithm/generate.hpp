@@ -2,6 +2,8 @@
 // `seq` in order. A range form returns all of `out`.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/engine/moving.hpp>
 #include <weft/views/iota.hpp>
 
@@ -103,3 +105,5 @@ WEFT_ANYWHERE auto sequence(const Policy& policy, It first, It last, Init init =
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -3,86 +3,17 @@
 // are returned. One that is too large for the type of the output is reported as std::invalid_argument.
 #pragma once
 
-#include <weft/algorithm/detail/binned/even.hpp>
-#include <weft/algorithm/detail/binned/plan.hpp>
-#include <weft/algorithm/detail/counts.hpp>
-#include <weft/engine/run.hpp>
+#include <weft/config/begin.hpp>
+
+#include <weft/algorithm/detail/even_bins.hpp>
+#include <weft/engine/cpu/bins.hpp>
+#include <weft/engine/gpu/bins.hpp>
+#include <weft/engine/write.hpp>
 #include <weft/support/bisect.hpp>
-#include <weft/views/detail/segment_members.hpp>
+#include <weft/views/detail/offsets.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
-
-struct counted_once {
-  template <class Bin>
-  WEFT_ANYWHERE tuple<Bin, one> operator()(Bin bin) const {
-    return {bin, one{}};
-  }
-};
-
-template <class Bin>
-struct is_bin {
-  Bin bins;
-  WEFT_ANYWHERE bool operator()(Bin bin) const { return bin < bins; }
-};
-
-/// Returns the view of how often each number below `bins` occurs in `view`.
-template <class Count, class V, class Bin>
-auto counts_of(const V& view, Bin bins) {
-  auto pairs = views::transform(views::filter(view, is_bin<Bin>{bins}), counted_once{});
-  return bins_plan<decltype(pairs), Count, std::plus<>>(pairs, bins, 0, {});
-}
-
-/// Returns `write(count_in(zero))`, where `count_in` gives the view of the counts in the type of `zero`. That
-/// is Count if it has atomics and cannot overflow, and otherwise 64 bits, with a check that each count fits.
-/// Under MPI the size of this rank's input is no bound on a count.
-template <class Count, class Policy, class V, class CountIn, class Write>
-auto write_counts(const V& values, const CountIn& count_in, const Write& write) {
-  if constexpr (atomic_value<Count> && integer<Count> && !is_narrow<Count>) {
-    return write(count_in(Count{0}));
-  } else {
-    if constexpr (atomic_value<Count> && integer<Count> && !joining<Policy>) {
-      if (most_elements(values) <= max_count<Count>()) return write(count_in(Count{0}));
-    }
-    return write(detail::fitted<Count>(count_in(std::uint64_t{0})));
-  }
-}
-
-/// Returns `write(the view of the counts)`.
-template <class Count, class Policy, class V, class Lo, class Hi, class Write>
-auto even_counts(const V& values, std::size_t count, Lo lo, Hi hi, const Write& write) {
-  using T = typename V::value_type;
-  if (count > UINT32_MAX) throw_invalid("histogram", "there are more than 2^32 - 1 even bins", count);
-  const auto bins = static_cast<std::uint32_t>(count);
-  const auto counted_by = [&](auto bin_of) {
-    const auto count_in = [&](auto zero) {
-      return detail::counts_of<decltype(zero)>(views::transform(values, bin_of), bins);
-    };
-    return detail::write_counts<Count, Policy>(values, count_in, write);
-  };
-  if constexpr (integer<T> && integer<Lo> && integer<Hi>) {
-    if (!detail::is_less(lo, hi)) throw_invalid("histogram", "the range is empty: lo >= hi");
-    const wide_unsigned width = detail::distance_up(lo, hi);
-    if (width > UINT64_MAX) throw_invalid("histogram", "the range has more than 2^64 - 1 values");
-    if constexpr (sizeof(T) > 8 || sizeof(Lo) > 8 || sizeof(Hi) > 8) {
-      return counted_by(even_wide_bins<Lo>(lo, static_cast<std::uint64_t>(width), bins));
-    } else {
-      constexpr bool surely_narrow =
-          sizeof(Lo) <= 4 && sizeof(Hi) <= 4 && std::is_signed_v<Lo> == std::is_signed_v<Hi>;
-      if constexpr (!surely_narrow) {
-        if (width > wide_unsigned{1} << 32U) return counted_by(even_integer_bins<T, false>(lo, hi, bins));
-      }
-      return counted_by(even_integer_bins<T, true>(lo, hi, bins));
-    }
-  } else {
-    const auto low = detail::convert<double>(lo);
-    const auto high = detail::convert<double>(hi);
-    if (low >= high) throw_invalid("histogram", "the range is empty: lo >= hi");
-    if (!std::isfinite(low) || !std::isfinite(high))
-      throw_invalid("histogram", "lo or hi is infinite or NaN");
-    return counted_by(even_real_bins(low, high, bins));
-  }
-}
 
 template <class A, class B>
 WEFT_ANYWHERE bool at_most(const A& a, const B& b) {
@@ -116,51 +47,76 @@ struct check_edge : checks_input {
   }
 };
 
-template <class Count, class V, class Edges>
-struct counts_between : view_interface<counts_between<Count, V, Edges>> {
-  using value_type = Count;
-  using reference = value_type;
-  using columns = type_list<>;
-  static constexpr view_traits traits = planned_traits<V, Edges>(true);
-  static constexpr bool writes_itself = true;
+/// A way to bin values. `numbered(engine, values)` gives the view that the sink takes, and `bin_of` maps an
+/// element of that to its bin.
+template <class BinOf>
+struct even_binning {
+  std::uint32_t bins;
+  BinOf bin_of;
 
-  counts_between(V counted, Edges between) : values(std::move(counted)), edges(std::move(between)) {}
-
-  [[nodiscard]] std::size_t extent() const { return segment_count(edges); }
-
-  template <class Map>
-  auto with_input(const Map& map) const {
-    return counts_between<Count, decltype(map(values)), Edges>(map(values), edges);
+  template <class Engine, class V>
+  static V numbered(const Engine& /*engine*/, const V& values) {
+    return values;
   }
-
-  template <class Map>
-  auto rebuild(Map& map) const {
-    return detail::written_to_scratch(map.engine(), *this, Count{0});
-  }
-
-  template <class F>
-  void touch(const element_access& /*at*/, F& f) const {
-    values.touch(detail::anywhere_in(values), f);
-    detail::touch_anywhere(edges, f);
-  }
-
-  template <class Engine, class Target>
-  void write_to(Engine& engine, const Target& out) const {
-    const auto table = engine.indexable(edges);
-    engine.visit(detail::tabulated(table.extent(), check_edge{}, table), ignore{});
-    detail::counts_of<Count>(detail::look_up(values, bin_among_edges{}, table), extent())
-        .write_to(engine, out);
-  }
-
-  V values;
-  Edges edges;
 };
 
-/// Returns `write(the view of the counts)`.
-template <class Count, class Policy, class V, class Edges, class Write>
-auto counts_among(const V& values, const Edges& edges, const Write& write) {
-  const auto count_in = [&](auto zero) { return counts_between<decltype(zero), V, Edges>(values, edges); };
-  return detail::write_counts<Count, Policy>(values, count_in, write);
+template <class T, class Lo, class Hi>
+auto evenly(const char* call, Lo lo, Hi hi, std::size_t bins) {
+  auto bin_of = detail::even_bins<T>(call, lo, hi, bins);
+  return even_binning<decltype(bin_of)>{static_cast<std::uint32_t>(bins), bin_of};
+}
+
+template <class Edges>
+struct edge_binning {
+  Edges edges;
+  std::size_t bins = segment_count(edges);
+  construct<std::size_t> bin_of{};
+
+  template <class Engine, class V>
+  auto numbered(const Engine& engine, const V& values) const {
+    const auto table = engine.indexable(edges);
+    engine.visit(detail::tabulated(bins == 0 ? 0 : table.extent(), check_edge{}, table), ignore{});
+    return detail::look_up(values, bin_among_edges{}, table);
+  }
+};
+
+/// The sink that counts at most `most` elements. If `out` is too small, it gets the first bins.
+template <class Engine, class Out, class Binning>
+auto counts_sink(const Engine& engine, const char* call, const Out& out, const Binning& binning,
+                 std::size_t most) {
+  using count = typename Out::value_type;
+  using value = std::conditional_t<is_narrow<count>, count, std::uint64_t>;
+  require_writable<Out, value>();
+  auto to = engine.template output<value>(out, binning.bins);
+  using counting = by_count<decltype(Binning::bin_of), decltype(Binning::bins)>;
+  return bins_sink<decltype(to), std::uint64_t, std::plus<>, counting>{
+      {},
+      to,
+      0,
+      accumulator<std::uint64_t, std::plus<>>({}),
+      {binning.bin_of, static_cast<decltype(Binning::bins)>(to.extent())},
+      {binning.bins, out.extent(), call},
+      is_narrow<count> && most > max_count<count>() ? engine.faults(call) : fault_reporter{}};
+}
+
+/// Returns the number of bins, as run_copy would.
+template <class Policy, class V, class Out, class Binning>
+auto run_histogram(const Policy& policy, const V& values, const Out& out, const Binning& binning) {
+  constexpr const char* call = "histogram";
+  detail::require_disjoint(call, values, out, binning.bins);
+  if constexpr (requires { binning.edges; }) detail::require_disjoint(call, binning.edges, out, binning.bins);
+  if constexpr (joining<Policy>) {
+    return policy.histogram(values, out, binning);
+  } else {
+    if constexpr (!own_policy<Policy>::is_async) require_room(call, std::size_t{binning.bins}, out.extent());
+    if constexpr (!reporting<Policy>) {
+      if (binning.bins == 0) return std::size_t{0};
+    }
+    return detail::run_call(call, policy, [&](const auto& engine, auto* /*into*/) {
+      return engine.run(binning.numbered(engine, values),
+                        detail::counts_sink(engine, call, out, binning, most_elements(values)));
+    });
+  }
 }
 
 }  // namespace detail
@@ -171,18 +127,20 @@ template <execution_policy Policy, source Values, output_of<std::size_t> Counts,
           detail::number Hi>
   requires detail::converts_to<detail::value_t<Values>, double>
 auto histogram(const Policy& policy, Values&& values, Counts&& counts, Lo lo, Hi hi) {
-  return detail::even_counts<detail::value_t<Counts>, Policy>(
-      views::all(values), views::all(counts).extent(), lo, hi,
-      [&](const auto& view) { return detail::write_range<Counts>("histogram", policy, view, counts); });
+  const auto out = views::all(counts);
+  const auto binning = detail::evenly<detail::value_t<Values>>("histogram", lo, hi, out.extent());
+  return detail::part_from<detail::all_bins>(detail::start_of<Counts>(counts),
+                                             detail::run_histogram(policy, views::all(values), out, binning));
 }
 
 template <execution_policy Policy, iterator Values, iterator Counts, detail::number Lo, detail::number Hi>
 auto histogram(const Policy& policy, Values first, Values last, Counts first_count, Counts last_count, Lo lo,
                Hi hi) {
-  const std::size_t bins = detail::view_between("histogram", first_count, last_count).extent();
-  return detail::even_counts<detail::iterator_value_t<Counts>, Policy>(
-      detail::view_between("histogram", first, last), bins, lo, hi,
-      [&](const auto& view) { return detail::write_iterator("histogram", policy, view, first_count); });
+  const auto out = detail::view_between("histogram", first_count, last_count);
+  const auto binning = detail::evenly<detail::iterator_value_t<Values>>("histogram", lo, hi, out.extent());
+  return detail::end_from<detail::all_bins>(
+      first_count,
+      detail::run_histogram(policy, detail::view_between("histogram", first, last), out, binning));
 }
 
 /// Counts in the n bins between n + 1 `edges`. An edge that is less than the one before it is reported as
@@ -190,18 +148,22 @@ auto histogram(const Policy& policy, Values first, Values last, Counts first_cou
 template <execution_policy Policy, source Values, output_of<std::size_t> Counts, source Edges>
   requires(detail::view_t<Edges>::traits.dense)
 auto histogram(const Policy& policy, Values&& values, Counts&& counts, Edges&& edges) {
-  return detail::counts_among<detail::value_t<Counts>, Policy>(
-      views::all(values), views::all(edges),
-      [&](const auto& view) { return detail::write_range<Counts>("histogram", policy, view, counts); });
+  const detail::edge_binning<detail::view_t<Edges>> binning{views::all(edges)};
+  return detail::part_from<detail::all_bins>(
+      detail::start_of<Counts>(counts),
+      detail::run_histogram(policy, views::all(values), views::all(counts), binning));
 }
 
 template <execution_policy Policy, iterator Values, iterator Counts, iterator Edges>
 auto histogram(const Policy& policy, Values first, Values last, Counts counts, Edges first_edge,
                Edges last_edge) {
-  return detail::counts_among<detail::iterator_value_t<Counts>, Policy>(
-      detail::view_between("histogram", first, last),
-      detail::view_between("histogram", first_edge, last_edge),
-      [&](const auto& view) { return detail::write_iterator("histogram", policy, view, counts); });
+  const detail::edge_binning<detail::iterator_view_t<Edges>> binning{
+      detail::view_between("histogram", first_edge, last_edge)};
+  return detail::end_from<detail::all_bins>(
+      counts, detail::run_histogram(policy, detail::view_between("histogram", first, last),
+                                    detail::view_at(counts, binning.bins), binning));
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

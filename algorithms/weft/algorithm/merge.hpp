@@ -2,6 +2,8 @@
 // first. An output overlaps no input.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/sorting/merge_plan.hpp>
 #include <weft/sorting/run.hpp>
 
@@ -72,3 +74,5 @@ WEFT_ANYWHERE auto inplace_merge(const Policy& policy, It first, It middle, It l
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

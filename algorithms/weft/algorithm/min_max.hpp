@@ -3,7 +3,9 @@
 // std::optional of the element, or of the pair.
 #pragma once
 
-#include <weft/algorithm/detail/arg_min.hpp>
+#include <weft/config/begin.hpp>
+
+#include <weft/algorithm/detail/extrema.hpp>
 
 namespace weft::inline WEFT_ABI {
 
@@ -47,3 +49,5 @@ template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = st
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

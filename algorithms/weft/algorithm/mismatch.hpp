@@ -1,6 +1,8 @@
 // mismatch, equal and lexicographical_compare: two ranges side by side, up to their first difference.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/detail/searching.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -158,8 +160,8 @@ template <execution_policy Policy, source In1, source In2, class Same = std::equ
       detail::has_positions<In1> && detail::has_positions<In2> && keys1.extent() != keys2.extent();
   return detail::run_query("equal", policy, empty || uneven, empty, [&](auto& engine) {
     const auto search = [&](const auto& part1, const auto& part2) {
-      auto a = detail::made_dense(engine, part1);
-      auto b = detail::made_dense(engine, part2);
+      auto a = engine.dense(part1);
+      auto b = engine.dense(part2);
       const auto slot = uneven ? detail::found_slot{0} : detail::first_difference(engine, a, b, same);
       return detail::outcome_of(detail::equal_throughout<decltype(a), decltype(b)>{slot, a, b}, slot, a, b);
     };
@@ -218,3 +220,5 @@ template <execution_policy Policy, iterator It1, iterator It2,
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // move and swap_ranges: one pass each.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/engine/moving.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -11,8 +13,8 @@ WEFT_ANYWHERE auto swap_shorter(const Policy& policy, const A& a, const B& b) {
   const std::size_t count = min(a.extent(), b.extent());
   detail::require_distinct("swap_ranges", a, b, count, overlap::in_step);
   return detail::run_change("swap_ranges", policy, count == 0, count, [&](auto& engine) {
-    detail::swap_views(engine, detail::changeable(engine, a.slice(0, count)),
-                       detail::changeable(engine, b.slice(0, count)));
+    detail::swap_views(engine, engine.resolve(a.slice(0, count), intent::update),
+                       engine.resolve(b.slice(0, count), intent::update));
   });
 }
 
@@ -47,3 +49,5 @@ WEFT_ANYWHERE auto swap_ranges(const Policy& policy, It1 first1, It1 last1, It2 
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -2,6 +2,8 @@
 // form returns the range.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/sorting/run.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -45,3 +47,5 @@ WEFT_ANYWHERE auto partial_sort(const Policy& policy, It first, It middle, It la
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

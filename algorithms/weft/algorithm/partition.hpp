@@ -1,28 +1,17 @@
 // partition and stable_partition. They share one implementation, so both are stable.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/detail/predicates.hpp>
-#include <weft/algorithm/detail/split.hpp>
+#include <weft/engine/gpu/partition.hpp>
+#include <weft/engine/moving.hpp>
+#include <weft/sinks/partition.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-template <class Cell>
-struct kept_cell {
-  Cell cell;
-  std::size_t* for_kernels;
-
-  WEFT_DEVICE_INLINE void put(const side_counts& n) const { cell.put(*for_kernels = n.kept); }
-};
-
-template <class Engine, class View, class Pred>
-std::size_t partition_on_cpu(const Engine& engine, const View& data, const Pred& pred) {
-  move_buffer<typename View::value_type> rest(data.extent());
-  const side_counts n = detail::split_on_cpu<true>(engine, data, pred, data, rest.in());
-  engine.write(rest.out().slice(0, n.rest), data.slice(n.kept, n.rest));
-  return n.kept;
-}
-
+/// The rejected elements go to scratch, and from there to the end of the range.
 template <class R, class Policy, class Pred>
 auto partition_range(const char* call, const Policy& policy, R& range, const Pred& pred) {
   using kept_part = filter_view<view_t<R>, Pred>;
@@ -31,21 +20,26 @@ auto partition_range(const char* call, const Policy& policy, R& range, const Pre
   if constexpr (!reporting<Policy>) {
     if (view.extent() == 0) return detail::part_from<kept_part>(detail::start_of<R>(range), 0);
   }
-  const auto job = [&]<class Engine>(Engine& engine) {
-    const auto data = detail::changeable(engine, view);
+  const auto job = [&]<class Engine>(Engine& engine, [[maybe_unused]] auto* into) {
+    auto data = engine.resolve(view, intent::update);
     if constexpr (Engine::on_gpu) {
       const device_span<value> rest(engine.work().template scratch<value>(data.extent()), data.extent());
-      auto* kept = engine.work().template scratch<std::size_t>(1);
-      const auto launch = [&]<class Cell>(const Cell& cell) {
-        detail::split_on_gpu(engine, data, pred, data, rest, kept_cell<Cell>{cell, kept});
-        engine.launch(rest, rest_sink<std::remove_const_t<decltype(data)>, value>{{}, data, kept});
-      };
-      return detail::deliver<std::size_t>(engine, policy, launch, data.extent());
+      auto* rejected = engine.work().template scratch<std::size_t>(1);
+      auto kept = engine.length(into, data.extent(), call);
+      engine.bound(kept, data.extent());
+      detail::partition_on_gpu(engine, data, pred, data, rest, kept, {{rejected}});
+      engine.launch(rest, tail_consumer<decltype(data), value>{{}, data, rejected});
+      return kept;
     } else {
-      return detail::partition_on_cpu(engine, data, pred);
+      move_buffer<value> rest(data.extent());
+      using sink = partition_sink<value, move_out<value>, decltype(data), decltype(rest.in())>;
+      const auto [kept, rejected] =
+          engine.run(detail::marked_by(data, pred), sink{{}, {call, data}, {call, rest.in()}}).parts;
+      engine.write(rest.out().slice(0, rejected.count), data.slice(kept.count, rejected.count));
+      return kept;
     }
   };
-  return detail::part_from<kept_part>(detail::start_of<R>(range), detail::with_engine(call, policy, job));
+  return detail::part_from<kept_part>(detail::start_of<R>(range), detail::run_call(call, policy, job));
 }
 
 }  // namespace detail
@@ -78,3 +72,5 @@ auto partition(const Policy& policy, It first, It last, Pred pred) {
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // is_partitioned and partition_point.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/detail/searching.hpp>
 #include <weft/support/bisect.hpp>
 #include <weft/views/detail/mark.hpp>
@@ -60,7 +62,7 @@ struct first_failing {
 template <class Pred>
 WEFT_ANYWHERE auto where_kept_end(const Pred& pred) {
   return [pred]<class Engine, class Table>(Engine& /*engine*/, const Table& table) {
-    require_callable_by<Engine, Pred>();
+    Engine::template require_callable<Pred>();
     return first_failing<Table, Pred>{table, pred};
   };
 }
@@ -107,3 +109,5 @@ template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

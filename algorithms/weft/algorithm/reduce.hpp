@@ -4,22 +4,26 @@
 // range form adds integers narrower than int in 64 bits, and 16-bit floats in float.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/transform.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-template <class Policy, class View, class Init, class Op>
-WEFT_ANYWHERE auto fold_range(const char* call, const Policy& policy, const View& view, Init init,
-                              const Op& op) {
-  return run_fold<accumulator_t<Op, Init, typename View::value_type>>(call, policy, view, std::move(init),
-                                                                      op);
+/// The sink of a range form, for a View.
+template <class View, class Init, class Op>
+WEFT_ANYWHERE auto fold_for(Init init, const Op& op) {
+  return detail::fold_in<accumulator_t<Op, Init, typename View::value_type>, View>(std::move(init), op);
+}
+template <class View, class Element = typename View::value_type>
+WEFT_ANYWHERE auto fold_for() {
+  return detail::fold_in<reduce_total_t<std::plus<>, Element>, View>(Element(), std::plus<>{});
 }
 
-template <class Policy, class View>
-WEFT_ANYWHERE auto sum_range(const char* call, const Policy& policy, const View& view) {
-  using element = typename View::value_type;
-  return run_fold<reduce_total_t<std::plus<>, element>>(call, policy, view, element(), std::plus<>{});
+template <class Policy, class View, class... Argument>
+WEFT_ANYWHERE auto fold_range(const char* call, const Policy& policy, const View& view, Argument&&... a) {
+  return detail::run_sink(call, policy, view, detail::fold_for<View>(std::forward<Argument>(a)...));
 }
 
 template <class Proj, class R>
@@ -30,7 +34,7 @@ using projected_value_t = owned_t<projected_t<Proj, R>>;
 template <execution_policy Policy, source In>
   requires detail::accumulates<std::plus<>, detail::value_t<In>, detail::value_t<In>>
 [[nodiscard]] WEFT_ANYWHERE auto reduce(const Policy& policy, In&& in) {
-  return detail::sum_range("reduce", policy, views::all(in));
+  return detail::fold_range("reduce", policy, views::all(in));
 }
 
 template <execution_policy Policy, source In, class Init = detail::value_t<In>, class Op = std::plus<>,
@@ -52,7 +56,7 @@ template <execution_policy Policy, iterator It, class T = detail::iterator_value
 template <execution_policy Policy, source In>
   requires detail::accumulates<std::plus<>, detail::value_t<In>, detail::value_t<In>>
 [[nodiscard]] WEFT_ANYWHERE auto fold(const Policy& policy, In&& in) {
-  return detail::sum_range("fold", policy, views::all(in));
+  return detail::fold_range("fold", policy, views::all(in));
 }
 
 template <execution_policy Policy, source In, class Init = detail::value_t<In>, class Op = std::plus<>,
@@ -114,3 +118,5 @@ template <
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -5,38 +5,116 @@
 // source.
 #pragma once
 
-#include <weft/algorithm/detail/binned/plan.hpp>
+#include <weft/config/begin.hpp>
+
+#include <weft/engine/cpu/bins.hpp>
+#include <weft/engine/gpu/bin_tables.hpp>
+#include <weft/engine/gpu/bins.hpp>
+#include <weft/sorting/run.hpp>
+#include <weft/views/by_key.hpp>
 #include <weft/views/detail/located.hpp>
 #include <weft/views/gather.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Maps (position, (index, value)) to (whether the index is valid, (index, value)), and reports a bad index.
+/// Maps (position, (index, value)) to (index, value). It reports a bad index, and gives 0 in its place.
 struct check_index : checks_input {
   std::size_t bins;
 
   template <class Check, class Located>
   WEFT_ANYWHERE auto operator()(Check check, const Located& x) const {
     const auto& pair = weft::get<1>(x);
+    using index = owned_t<decltype(get<0>(pair))>;
     const bool inside = is_below(get<0>(pair), bins);
     if (!inside) check.report(fault::index_outside_output, weft::get<0>(x));
-    using owned_pair = tuple<owned_t<decltype(get<0>(pair))>, owned_t<decltype(get<1>(pair))>>;
-    return tuple<bool, owned_pair>(inside, owned_pair(get<0>(pair), get<1>(pair)));
+    return tuple<index, owned_t<decltype(get<1>(pair))>>(inside ? index(get<0>(pair)) : index(0),
+                                                         get<1>(pair));
   }
 };
 
 template <class V>
+auto checked_pairs(const V& pairs, std::size_t bins) {
+  return detail::look_up(located_view<V>(pairs), check_index{{}, bins});
+}
+
+template <class V>
 concept indexed_pairs = keyed<V> && std::integral<owned_t<std::tuple_element_t<0, typename V::value_type>>>;
 
-template <class A, class V, class Init, class Op>
-auto totals_by_index(const V& pairs, std::size_t bins, Init init, Op op) {
+template <class A, class Engine, class Out, class Init, class Op>
+auto totals_sink(const Engine& engine, const char* call, const Out& out, const Init& init, const Op& op) {
+  require_writable<Out, A>();
+  auto to = engine.template output<A>(out, out.extent());
+  return bins_sink<decltype(to), A, Op>{
+      {}, to, detail::as_total<A>(init), accumulator<A, Op>(op), {}, {out.extent(), out.extent(), call}};
+}
+
+/// Puts `init` before a bin's total.
+template <class A, class Op>
+struct after_init : composite {
+  accumulator<A, Op> sum;
+  A init;
+
+  template <class Site, class Bin>
+  WEFT_ANYWHERE tuple<Bin, A> operator()(Site site, const tuple<Bin, A>& x) const {
+    return {weft::get<0>(x), sum.after(site, init, sum.holding(weft::get<1>(x)))};
+  }
+};
+
+template <class Engine, class Pairs, class Out, class A, class Op>
+written total_by_sorting(const Engine& engine, const Pairs& pairs, const bins_sink<Out, A, Op>& sink) {
+  const auto sorted = detail::sortable_copy(engine, views::transform(pairs, as_keyed<A>{}));
+  detail::sort_resolved<true>(engine, sorted, detail::order_by_key(std::less<>{}));
+  engine.write(repeat_view<A>(sink.init, sink.out.extent()), sink.out);
+  const auto totals =
+      detail::keyed_totals<A, group_yield::totals>(sorted, std::equal_to<>{}, sink.sum.function());
+  engine.visit(views::transform(totals, after_init<A, Op>{{}, sink.sum, sink.init}),
+               put_total<bins_sink<Out, A, Op>>{{}, sink});
+  return sink.outcome;
+}
+
+/// Chooses how to total pairs whose bins are valid.
+template <class Engine, class Pairs, class Out, class A, class Op>
+written total_bins(const Engine& engine, const Pairs& pairs, const bins_sink<Out, A, Op>& sink) {
+  constexpr bool atomic = atomic_operator<A, Op>;
+  if constexpr (Engine::deterministic && accumulator<A, Op>::grouping_matters) {
+    return detail::total_by_sorting(engine, pairs, sink);
+  } else if constexpr (!Engine::on_gpu || (atomic && std::integral<A> && sizeof(A) == 4)) {
+    return engine.run(pairs, sink);
+  } else {
+    Engine::template require_element<A>();
+    // A view with carries must be stored before tables can take it, so it uses atomics instead if it can.
+    using resolved = decltype(engine.resolve(pairs));
+    const in_tables<bins_sink<Out, A, Op>> by_tables{sink};
+    if constexpr (sizeof(A) <= 128 && resolved::traits.depth == 0 &&
+                  tile_shape<resolved, table_tiling>::in_shared_memory) {
+      if (fits_tables<A, Op>(sink.out.extent())) return engine.run(pairs, by_tables);
+    } else if constexpr (resolved::traits.depth > 0 && !atomic && sizeof(typename Pairs::value_type) <= 64 &&
+                         sizeof(A) <= 128) {
+      if (fits_tables<A, Op>(sink.out.extent())) return engine.run(engine.stored(pairs), by_tables);
+    }
+    if constexpr (atomic) {
+      return engine.run(pairs, sink);
+    } else {
+      return detail::total_by_sorting(engine, pairs, sink);
+    }
+  }
+}
+
+/// Returns the number of bins, as run_copy would.
+template <class A, class Policy, class V, class Out, class Init, class Op>
+auto run_by_index(const Policy& policy, const V& pairs, const Out& out, const Init& init, const Op& op) {
+  constexpr const char* call = "reduce_by_index";
   require_total<A, mapped_t<V>, Init>();
+  const std::size_t bins = out.extent();
   if (bins == 0 && V::traits.dense && pairs.extent() != 0)
-    throw_invalid("reduce_by_index", text_of(fault::index_outside_output), 0);
-  const auto checked = detail::look_up(located_view<V>(pairs), check_index{{}, bins});
-  auto inside = detail::second_members(views::filter(checked, mark_is<true>{}));
-  return bins_plan<decltype(inside), A, Op>(inside, bins, detail::convert<A>(std::move(init)), std::move(op));
+    throw_invalid(call, text_of(fault::index_outside_output), 0);
+  detail::require_disjoint(call, pairs, out, bins);
+  detail::require_distinct_branches(call, out, bins);
+  return detail::run_change(call, policy, bins == 0, bins, [&](const auto& engine) {
+    detail::total_bins(engine, detail::checked_pairs(pairs, bins),
+                       detail::totals_sink<A>(engine, call, out, init, op));
+  });
 }
 
 }  // namespace detail
@@ -47,9 +125,9 @@ template <execution_policy Policy, source Pairs, source Out, class Init, class O
            detail::accumulates<Op, Init, detail::mapped_t<detail::view_t<Pairs>>>
 auto reduce_by_index(const Policy& policy, Pairs&& pairs, Out&& out, Init init, Op op = {}) {
   using A = detail::written_total_t<detail::value_t<Out>, Op, detail::mapped_t<detail::view_t<Pairs>>, Init>;
-  return detail::write_range<Out>(
-      "reduce_by_index", policy,
-      detail::totals_by_index<A>(views::all(pairs), views::all(out).extent(), init, op), out);
+  return detail::part_from<detail::all_bins>(
+      detail::start_of<Out>(out),
+      detail::run_by_index<A>(policy, views::all(pairs), views::all(out), init, op));
 }
 
 /// This form takes as many indices and values as the shorter range has.
@@ -67,9 +145,11 @@ template <execution_policy Policy, iterator Indices, iterator Values, iterator O
 auto reduce_by_index(const Policy& policy, Indices first, Indices last, Values values, Out out_first,
                      Out out_last, Init init = Init(), Op op = {}) {
   const auto pairs = detail::pairs_between("reduce_by_index", first, last, values);
-  const std::size_t bins = detail::view_between("reduce_by_index", out_first, out_last).extent();
-  return detail::write_iterator("reduce_by_index", policy,
-                                detail::totals_by_index<Init>(pairs, bins, init, op), out_first);
+  const auto out = detail::view_between("reduce_by_index", out_first, out_last);
+  return detail::end_from<detail::all_bins>(out_first,
+                                            detail::run_by_index<Init>(policy, pairs, out, init, op));
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

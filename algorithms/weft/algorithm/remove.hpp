@@ -2,6 +2,8 @@
 // range form returns the part that it wrote, which in place is the part kept.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/detail/predicates.hpp>
 #include <weft/engine/moving.hpp>
 
@@ -68,3 +70,5 @@ WEFT_ANYWHERE auto remove_copy(const Policy& policy, In first, In last, Out out,
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -2,8 +2,10 @@
 // part that it wrote, which in place is all of the range.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/detail/predicates.hpp>
-#include <weft/engine/results.hpp>
+#include <weft/engine/write.hpp>
 #include <weft/pipeline/either.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -28,16 +30,10 @@ WEFT_ANYWHERE auto replace_in(const char* call, const Policy& policy, R& range, 
   using stored =
       std::conditional_t<std::is_arithmetic_v<value_t<R>> && std::is_arithmetic_v<T>, value_t<R>, T>;
   const auto view = views::all(range);
-  const auto count =
-      detail::run_change(call, policy, view.extent() == 0, view.extent(), [&]<class Engine>(Engine& engine) {
-        require_callable_by<Engine, Pred>();
-        const replace_where<Pred, box<stored>> replace{{}, pred, box<stored>(static_cast<stored>(value))};
-        if constexpr (Engine::on_gpu) {
-          engine.visit(view, replace, intent::update);
-        } else {
-          engine.visit(view, replace);
-        }
-      });
+  const auto count = detail::run_change(call, policy, view.extent() == 0, view.extent(), [&](auto& engine) {
+    const replace_where<Pred, box<stored>> replace{{}, pred, box<stored>(static_cast<stored>(value))};
+    engine.visit(view, replace, intent::update);
+  });
   return detail::part_from<view_t<R>>(detail::start_of<R>(range), count);
 }
 
@@ -57,9 +53,9 @@ struct replaced_where : composite {
 
 template <class Out, class View, class Pred, class T>
 WEFT_ANYWHERE auto replaced(const View& view, const Pred& pred, const T& value) {
-  using written = written_t<Out, typename View::value_type, T>;
+  using result = written_t<Out, typename View::value_type, T>;
   return views::transform(
-      view, replaced_where<Pred, box<written>>{{}, pred, box<written>(detail::convert<written>(value))});
+      view, replaced_where<Pred, box<result>>{{}, pred, box<result>(detail::convert<result>(value))});
 }
 
 }  // namespace detail
@@ -128,3 +124,5 @@ WEFT_ANYWHERE auto replace_copy(const Policy& policy, In first, In last, Out out
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -2,6 +2,8 @@
 // input. A range form returns the part that it wrote, which in place is all of the range.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/engine/moving.hpp>
 #include <weft/views/concat.hpp>
 #include <weft/views/reverse.hpp>
@@ -46,7 +48,7 @@ WEFT_ANYWHERE auto rotate_view(const Policy& policy, const View& view, std::size
                                std::size_t count) {
   return detail::run_change("rotate", policy, middle == 0 || middle == view.extent(), count,
                             [&](auto& engine) {
-                              const auto data = detail::changeable(engine, view);
+                              const auto data = engine.resolve(view, intent::update);
                               if constexpr (moves_bytes<Policy, View>) {
                                 if (detail::rotate_by_bytes(data.data(), middle, data.extent())) return;
                               }
@@ -74,7 +76,7 @@ WEFT_ANYWHERE auto copy_rotated(const Policy& policy, It first, const It& middle
       engine.copy(back, out.slice(front.extent(), at));
     });
   } else {
-    return detail::run_copy(call, policy, rotated, out);
+    return detail::run_copy<false>(call, policy, rotated, out);
   }
 }
 
@@ -85,7 +87,7 @@ WEFT_ANYWHERE auto reverse(const Policy& policy, R&& range) {
   const auto view = views::all(range);
   const auto count = detail::run_change(
       "reverse", policy, view.extent() < 2, view.extent(),
-      [&](auto& engine) { detail::reverse_view(engine, detail::changeable(engine, view)); });
+      [&](auto& engine) { detail::reverse_view(engine, engine.resolve(view, detail::intent::update)); });
   return detail::part_from<detail::view_t<R>>(detail::start_of<R>(range), count);
 }
 
@@ -138,3 +140,5 @@ WEFT_ANYWHERE auto rotate_copy(const Policy& policy, In first, In middle, In las
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

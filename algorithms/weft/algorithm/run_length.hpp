@@ -1,8 +1,10 @@
 // run_length_encode and run_length_decode.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/by_key.hpp>
-#include <weft/algorithm/detail/counts.hpp>
+#include <weft/views/detail/counts.hpp>
 #include <weft/views/expand.hpp>
 #include <weft/views/gather.hpp>
 
@@ -77,3 +79,5 @@ WEFT_ANYWHERE auto run_length_decode(const Policy& policy, Values first, Values 
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

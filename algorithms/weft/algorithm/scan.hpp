@@ -6,8 +6,10 @@
 // the type of `init`, or without one in the element's.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/engine/arguments.hpp>
-#include <weft/engine/run.hpp>
+#include <weft/engine/write.hpp>
 #include <weft/views/scan.hpp>
 #include <weft/views/transform.hpp>
 
@@ -117,3 +119,5 @@ WEFT_ANYWHERE auto transform_exclusive_scan(const Policy& policy, In first, In l
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -4,8 +4,10 @@
 // memory.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/detail/predicates.hpp>
-#include <weft/engine/results.hpp>
+#include <weft/engine/write.hpp>
 #include <weft/views/detail/located.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/gather.hpp>
@@ -82,7 +84,7 @@ WEFT_ANYWHERE auto scatter_rows(const char* call, const Policy& policy, const Ro
                                 std::size_t count) {
   detail::require_apart_from_all(call, rows, out);
   return detail::run_change(call, policy, is_surely_empty(rows), count, [&](auto& engine) {
-    detail::visit_through_index<false>(engine, rows, detail::changeable(engine, out));
+    detail::visit_through_index<false>(engine, rows, engine.resolve(out, intent::update));
   });
 }
 
@@ -96,8 +98,8 @@ WEFT_ANYWHERE auto gather_chosen(const Policy& policy, const Indices& indices, c
   detail::require_apart_from_all("gather_if", out.slice(0, count), in);
   return detail::run_change("gather_if", policy, count == 0, count, [&](auto& engine) {
     const auto rows =
-        detail::chosen_rows(detail::changeable(engine, out.slice(0, count)), indices, stencil, pred);
-    detail::visit_through_index<true>(engine, rows, detail::made_sliceable(engine, in));
+        detail::chosen_rows(engine.resolve(out.slice(0, count), intent::update), indices, stencil, pred);
+    detail::visit_through_index<true>(engine, rows, engine.indexed(in));
   });
 }
 
@@ -186,3 +188,5 @@ WEFT_ANYWHERE auto scatter_if(const Policy& policy, In first, In last, Indices i
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

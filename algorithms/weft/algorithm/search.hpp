@@ -3,6 +3,8 @@
 // is stored first, a std::optional of the element there.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/detail/searching.hpp>
 #include <weft/views/reverse.hpp>
 
@@ -69,11 +71,12 @@ WEFT_ANYWHERE found_slot first_match(Engine& engine, const Text& text, const Pat
                 std::is_arithmetic_v<element>) {
     // The search for the pattern's first element vectorises, and each hit is then checked in full.
     const auto candidates = views::transform(starts, detail::same_as_sought(same, element(pattern[0])));
-    return {engine.search_resolved(candidates, [text, pattern, own = same](std::size_t start) mutable {
-      std::size_t i = 1;
-      while (i < pattern.extent() && detail::are_same(on_host{}, own, text[start + i], pattern[i])) ++i;
-      return i == pattern.extent();
-    })};
+    return {
+        detail::first_confirmed(engine, candidates, [text, pattern, own = same](std::size_t start) mutable {
+          std::size_t i = 1;
+          while (i < pattern.extent() && detail::are_same(on_host{}, own, text[start + i], pattern[i])) ++i;
+          return i == pattern.extent();
+        })};
   } else {
     return detail::first_slot(
         engine, detail::look_up(located_view<Text>(starts), starts_pattern<Same>{{}, same}, text, pattern));
@@ -84,7 +87,7 @@ template <bool Last, class Pattern, class Same, class Proj = std::identity>
 WEFT_ANYWHERE auto where_pattern(const Pattern& pattern, const Same& same, const Proj& proj = {}) {
   return [pattern, same, proj](auto& engine, const auto& table) {
     const auto text = views::transform(table, proj);
-    const auto sought = detail::made_sliceable(engine, pattern);
+    const auto sought = engine.indexed(pattern);
     if constexpr (Last) {
       return slot_as_position{detail::first_match(engine, make_reverse{}(text), make_reverse{}(sought), same),
                               text.extent() - sought.extent(), SIZE_MAX};
@@ -111,7 +114,7 @@ template <class Set, class Same, class Proj = std::identity>
 WEFT_ANYWHERE auto where_among(const Set& set, const Same& same, const Proj& proj = {}) {
   return [set, same, proj](auto& engine, const auto& table) {
     return detail::first_slot(engine, detail::look_up(views::transform(table, proj), is_among<Same>{{}, same},
-                                                      detail::made_sliceable(engine, set)));
+                                                      engine.indexed(set)));
   };
 }
 
@@ -173,3 +176,5 @@ template <execution_policy Policy, iterator It1, iterator It2,
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // search_n, the search for a run. It stops early, and returns what the searches of search.hpp do.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/search.hpp>
 #include <weft/views/detail/mark.hpp>
 #include <weft/views/scan.hpp>
@@ -51,8 +53,8 @@ slot_as_position run_by_probes(const Engine& engine, const Table& table, std::si
   const auto probes =
       views::transform(iota_view<std::size_t>(1, table.extent() / count),
                        [matches_at, count](std::size_t k) mutable { return matches_at(k * count - 1); });
-  const std::size_t probe = engine.search_resolved(
-      probes, [start_of, matches_at, count, size = table.extent()](std::size_t k) mutable {
+  const std::size_t probe = detail::first_confirmed(
+      engine, probes, [start_of, matches_at, count, size = table.extent()](std::size_t k) mutable {
         const std::size_t end = start_of(k) + count;
         std::size_t i = (k + 1) * count;
         while (i < min(end, size) && matches_at(i)) ++i;
@@ -95,3 +97,5 @@ template <execution_policy Policy, iterator It, std::integral N, class T,
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

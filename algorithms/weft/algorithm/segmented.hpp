@@ -3,6 +3,8 @@
 // decreases or lies outside the values is reported as std::invalid_argument, with its position.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/run_length.hpp>
 #include <weft/views/each.hpp>
 #include <weft/views/segments.hpp>
@@ -44,7 +46,7 @@ class offsets_plan : public view_interface<offsets_plan<V, Offset>> {
   }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    const auto counts = map.stored(counts_);
+    const auto counts = map.indexable(counts_);
     const auto padded =
         detail::as_long_as(detail::tabulated(counts.extent() + 1, count_at{}, counts), counts, 1);
     const auto sums = detail::scan_in<std::size_t, scan_kind::exclusive>(padded, add_sizes{}, 0U);
@@ -135,3 +137,5 @@ WEFT_ANYWHERE auto counts_to_offsets(const Policy& policy, Counts first, Counts 
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -3,6 +3,8 @@
 // changed.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/sorting/merge_plan.hpp>
 #include <weft/sorting/run.hpp>
 #include <weft/views/gather.hpp>
@@ -51,3 +53,5 @@ WEFT_ANYWHERE auto segmented_sort_by_key(const Policy& policy, Keys first, Keys 
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -3,6 +3,9 @@
 // keys, and writes each with its value. An output overlaps no input.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
+#include <weft/sinks/first_hit.hpp>
 #include <weft/sorting/merge_plan.hpp>
 #include <weft/views/discard.hpp>
 
@@ -14,21 +17,25 @@ inline constexpr set_rule intersection_rule{false, false, true};
 inline constexpr set_rule difference_rule{true, false, false};
 inline constexpr set_rule symmetric_rule{true, true, false};
 
+struct is_zero {
+  found_slot count;
+
+  template <class Site>
+  WEFT_ANYWHERE bool operator()(Site site) const {
+    return count(site) == 0;
+  }
+};
+
 /// Whether a set difference yields nothing.
 template <class Policy, class Plan>
 WEFT_ANYWHERE auto yields_nothing(const char* call, const Policy& policy, const Plan& plan) {
-  if constexpr (!reporting<Policy>) {
-    if (is_surely_empty(plan)) return true;
-  }
-  return detail::with_engine(call, policy, [&]<class Engine>(Engine& engine) {
-    const auto resolved = engine.resolve(plan);
+  return detail::run_query(call, policy, is_surely_empty(plan), true, [&]<class Engine>(Engine& engine) {
     if constexpr (Engine::on_gpu) {
-      const discard_view nowhere(0);
-      const auto count = engine.room_for(1, std::size_t{0});
-      resolved.launch(engine.work(), nowhere, result_cell<std::size_t, true>{count.data()});
-      return engine.fold(views::transform(count, equals<std::size_t>{0}), true, std::logical_and<>{});
+      auto* count = engine.room_for(1, std::size_t{0}).data();
+      engine.write(plan, discard_view(0), {{count, nullptr, true}});
+      return is_zero{{.word = count}};
     } else {
-      return resolved.all_matched(engine);
+      return is_zero{{engine.resolve(plan).all_matched(engine) ? 0U : 1U}};
     }
   });
 }
@@ -234,3 +241,5 @@ WEFT_ANYWHERE auto set_symmetric_difference_by_key(const Policy& policy, KeysA f
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

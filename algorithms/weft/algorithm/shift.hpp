@@ -2,6 +2,8 @@
 // the elements that remain now lie. A shift by the size or more leaves none, and changes nothing.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/engine/moving.hpp>
 #include <weft/views/reverse.hpp>
 
@@ -16,11 +18,11 @@ WEFT_ANYWHERE auto shift_view(const char* call, const Policy& policy, const View
   if (by == 0) return detail::run_change(call, policy, true, count, ignore{});
   if constexpr (moves_bytes<Policy, View>) {
     if (count <= tuning::cpu_builtin_serial_limit)  // one memmove
-      return detail::run_copy(call, policy, view.slice(Left ? by : 0, count),
-                              view.slice(Left ? 0 : by, count));
+      return detail::run_copy<false>(call, policy, view.slice(Left ? by : 0, count),
+                                     view.slice(Left ? 0 : by, count));
   }
   const auto slide = [&](const auto& from, const auto& to) {
-    return detail::run_copy(call, policy, detail::moving_from(views::filter(from, keep_all{})), to);
+    return detail::run_copy<false>(call, policy, detail::moving_from(views::filter(from, keep_all{})), to);
   };
   if constexpr (Left) {
     return slide(view.slice(by, count), view.slice(0, count));
@@ -65,3 +67,5 @@ WEFT_ANYWHERE auto shift_right(const Policy& policy, It first, It last, detail::
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -2,6 +2,8 @@
 // machine gives the same one. It is not fit for cryptography.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/detail/permutation.hpp>
 #include <weft/engine/moving.hpp>
 #include <weft/views/detail/lookup.hpp>
@@ -49,7 +51,7 @@ auto copy_shuffled(const Policy& policy, const View& view, const Out& out, shuff
       detail::write_shuffled(engine, engine.resolve(view), engine.resolve(out.slice(0, view.extent())), seed);
     });
   } else {
-    return detail::run_copy(call, policy, detail::over_indexed(make_shuffled{seed}, view), out);
+    return detail::run_copy<false>(call, policy, detail::over_indexed(make_shuffled{seed}, view), out);
   }
 }
 
@@ -74,7 +76,7 @@ template <execution_policy Policy, detail::rearrangeable R>
 auto shuffle(const Policy& policy, R&& range, detail::shuffle_seed seed) {
   const auto view = views::all(range);
   const auto change = [&]<class Engine>(Engine& engine) {
-    const auto data = detail::changeable(engine, view);
+    const auto data = engine.resolve(view, detail::intent::update);
     if constexpr (Engine::on_gpu) {
       engine.write(detail::make_shuffled{seed}(engine.stored(data)), data);
     } else {
@@ -95,3 +97,5 @@ auto shuffle(const Policy& policy, It first, It last, detail::shuffle_seed seed)
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -2,6 +2,8 @@
 // ranges. Scratch is taken before anything changes.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/sorting/merge_plan.hpp>
 #include <weft/sorting/run.hpp>
 
@@ -73,3 +75,5 @@ WEFT_ANYWHERE auto stable_sort_by_key(const Policy& policy, Keys first, Keys las
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

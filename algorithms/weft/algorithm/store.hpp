@@ -3,7 +3,9 @@
 // bound to n.
 #pragma once
 
-#include <weft/engine/run.hpp>
+#include <weft/config/begin.hpp>
+
+#include <weft/engine/write.hpp>
 #include <weft/memory/device_vector.hpp>
 #include <weft/pipeline/callables.hpp>
 #include <weft/views/transform.hpp>
@@ -39,12 +41,12 @@ device_vector<T> new_vector(const Policy& policy, std::size_t capacity, const de
 
 template <class Engine, class Policy, class View, class T>
 device_vector<T> in_new_vector(Engine& engine, const Policy& policy, const View& source,
-                               const device_vector<T>& model) {
+                               const device_vector<T>& model, auto* into) {
   device_vector<T> fresh;
   const std::size_t count = detail::write_with_room(source, [&](std::size_t size) -> std::size_t {
     fresh = detail::new_vector(policy, size, model);
     try {
-      return engine.copy(source, detail::view_at(fresh.begin(), size));
+      return detail::finish(engine, engine.copy(source, detail::view_at(fresh.begin(), size), into), into);
     } catch (const capacity_error& error) {
       if (!View::traits.open_ended) throw;
       return error.required();
@@ -53,16 +55,6 @@ device_vector<T> in_new_vector(Engine& engine, const Policy& policy, const View&
   fresh.resize(count, uninitialized);
   if (View::traits.open_ended) fresh.shrink_to_fit();
   return fresh;
-}
-
-/// Returns the view, resolved if its extent is unknown until then, so that the extent bounds its size.
-template <class Engine, class View>
-auto bounded(Engine& engine, const View& view) {
-  if constexpr (View::traits.planned) {
-    return engine.resolve(view);
-  } else {
-    return view;
-  }
 }
 
 }  // namespace detail
@@ -74,15 +66,15 @@ device_vector<T>& store(const Policy& policy, In&& in, device_vector<T>& out) {
   detail::require_waiting<Policy>();
   const auto view = detail::elements_as<T>(views::all(in));
   if (!detail::reporting<Policy> && detail::is_surely_empty(view)) return out.clear(), out;
-  detail::with_engine("store", policy, [&](auto& engine) {
-    const auto source = detail::bounded(engine, view);
+  detail::run_call("store", policy, [&](auto& engine, auto* into) {
+    const auto source = engine.bounded(view);
     if (const auto room = detail::view_at(out.begin(), out.capacity());
         detail::may_reuse(view, source, room)) {
-      out.resize(engine.copy(source, room), uninitialized);
+      out.resize(detail::finish(engine, engine.copy(source, room, into), into), uninitialized);
     } else {
-      out = detail::in_new_vector(engine, policy, source, out);
+      out = detail::in_new_vector(engine, policy, source, out, into);
     }
-    return out.size();
+    return detail::no_result{};
   });
   return out;
 }
@@ -98,7 +90,8 @@ std::vector<T, Allocator>& store(const Policy& policy, In&& in, std::vector<T, A
     detail::write_iterator("store", policy, view, std::back_inserter(fresh));
     out.swap(fresh);
   } else {
-    detail::with_engine("store", policy, [&](auto& engine) { return engine.store(view, out), out.size(); });
+    detail::run_call("store", policy,
+                     [&](auto& engine, auto* /*into*/) { return engine.store(view, out), out.size(); });
   }
   return out;
 }
@@ -113,3 +106,5 @@ template <execution_policy Policy, source In>
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -3,6 +3,8 @@
 // One pass keeps the few candidates that are at least as good, and only those are sorted.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <cmath>
 
 #include <weft/sorting/run.hpp>
@@ -63,7 +65,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
   template <class Map>
   auto rebuild(Map& map) const {
     auto& engine = map.engine();
-    const auto in = map.stored(in_);
+    const auto in = map.indexable(in_);
     if constexpr (!decltype(in)::traits.device_sized) {
       // A sample of sqrt(n * k) elements leaves about as many candidates, which balances the two sorts.
       const auto stride = static_cast<std::size_t>(
@@ -185,3 +187,5 @@ auto partial_sort_copy(const Policy& policy, In first, In last, Out out_first, O
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -2,8 +2,10 @@
 // A range form returns the part of `out` written, and throws capacity_error if `out` is too small.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/engine/arguments.hpp>
-#include <weft/engine/run.hpp>
+#include <weft/engine/write.hpp>
 
 namespace weft::inline WEFT_ABI {
 
@@ -42,3 +44,5 @@ WEFT_ANYWHERE auto transform(const Policy& policy, In1 first1, In1 last1, In2 fi
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -2,6 +2,8 @@
 // throws, the elements made so far are destroyed. A range form returns the part that it made or destroyed.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/algorithm/store.hpp>
 #include <weft/engine/moving.hpp>
 #include <weft/views/detail/located.hpp>
@@ -78,14 +80,14 @@ WEFT_ANYWHERE auto construct_from(const char* call, const Policy& policy, const 
   if constexpr (own_policy<Policy>::where == processor::gpu ||
                 (std::is_scalar_v<T> && std::same_as<T, typename View::value_type>) ||
                 moves_bytes<Policy, View, Out>) {
-    return detail::run_copy(call, policy, detail::elements_as<T>(view), out);
+    return detail::run_copy<false>(call, policy, detail::elements_as<T>(view), out);
   } else {
-    return detail::with_engine(call, policy, [&](auto& engine) {
-      const auto source = detail::made_dense(engine, view);
+    return detail::run_call(call, policy, [&](auto& engine, auto* /*into*/) {
+      const auto source = engine.dense(view);
       require_room(call, source.extent(), out.extent());
       detail::make_each(engine, engine.resolve(out.slice(0, source.extent())), source,
                         make_from < Moves && refers < View >> {});
-      return source.extent();
+      return written{source.extent(), out.extent(), call};
     });
   }
 }
@@ -99,7 +101,7 @@ WEFT_ANYWHERE auto construct_fresh(const char* call, const Policy& policy, const
     const bool idle =
         out.extent() == 0 || (!ValueInitialised && std::is_trivially_default_constructible_v<T>);
     return detail::run_change(call, policy, idle, out.extent(), [&](auto& engine) {
-      detail::make_each(engine, detail::changeable(engine, out), iota_view<std::size_t>(0, out.extent()),
+      detail::make_each(engine, engine.resolve(out, intent::update), iota_view<std::size_t>(0, out.extent()),
                         make_fresh<ValueInitialised>{});
     });
   }
@@ -258,3 +260,5 @@ WEFT_ANYWHERE auto destroy_n(const Policy& policy, It first, N n) {
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -3,6 +3,8 @@
 // forms that work in place is the part kept.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/engine/moving.hpp>
 #include <weft/views/detail/mark.hpp>
 #include <weft/views/unique.hpp>
@@ -120,3 +122,5 @@ WEFT_ANYWHERE auto unique_by_key(const Policy& policy, Keys first, Keys last, Va
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

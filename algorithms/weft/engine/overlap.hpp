@@ -31,11 +31,11 @@ struct overlap_search {
 };
 
 template <class View, class Out>
-overlap overlap_of(const View& view, const Out& out, const element_access& written) {
+overlap overlap_of(const View& view, const Out& out, const element_access& written, bool in_order = true) {
   overlap worst = overlap::none;
   const auto against_view = [&](const footprint& part) {
     overlap_search search{part, worst};
-    view.touch({view.extent()}, search);
+    view.touch(in_order ? element_access{view.extent()} : detail::anywhere_in(view), search);
     worst = search.worst;
   };
   out.touch(written, against_view);
@@ -124,6 +124,13 @@ WEFT_ANYWHERE void require_apart([[maybe_unused]] const char* call, [[maybe_unus
     const element_access written = detail::room_used(view, out);
     detail::require_distinct_branches(call, out, (View::traits.dense ? written : written.first_only()).count);
   }
+}
+
+/// Throws if the first `count` elements of `out` share any byte with what the view reads.
+template <class View, class Out>
+void require_disjoint(const char* call, const View& view, const Out& out, std::size_t count) {
+  if (detail::overlap_of(view, out, {min(count, out.extent()), true}, false) == overlap::conflict)
+    throw_overlap(call);
 }
 
 /// Throws if `view`, which a pass goes through in order, overlaps `table`, which it indexes at random. Either

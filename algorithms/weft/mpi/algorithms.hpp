@@ -11,7 +11,7 @@
 #include <weft/algorithm/scan.hpp>
 #include <weft/algorithm/sort.hpp>
 #include <weft/algorithm/unique.hpp>
-#include <weft/mpi/policy.hpp>
+#include <weft/mpi/run.hpp>
 
 namespace weft::inline WEFT_ABI {
 

@@ -114,9 +114,7 @@ struct join_parts {
           "view by reduce_each, scan_each, size_each or join");
       detail::note_callable(call.ranks.own, view.function());
     }
-    if constexpr (self_writing<V> && requires { view.with_input(*this); }) {
-      return summed(view);
-    } else if constexpr (is_cut<V> || instance_of<V, take_plan>) {
+    if constexpr (is_cut<V> || instance_of<V, take_plan>) {
       static_assert(!V::traits.carries && !instance_of<V, take_plan>,
                     "weft: this view makes passes of its own, which cannot carry across ranks. Store what it "
                     "reads by a call of its own first");
@@ -140,18 +138,6 @@ struct join_parts {
     return static_cast<std::ptrdiff_t>(call.before(view.extent()));
   }
 
-  /// Computes a histogram of this rank's elements, and sums the counts over all ranks.
-  template <class V>
-  auto summed(const V& view) const {
-    if constexpr (requires { view.edges; }) detail::note_elements(call, term::values, view.edges);
-    call.ranks.own[term::output_size].add(view.extent());
-    call.ranks.own[term::types].template add_type<typename V::value_type>();
-    const auto counts = call.template room<typename V::value_type>(view.extent());
-    detail::run_copy(call.name, call.local, view.with_input(join_parts<Call>{call}), counts);
-    call.sum(counts);
-    return counts;
-  }
-
   template <class V>
   auto kept(const V& view) const {
     if constexpr (Again) {
@@ -165,7 +151,7 @@ struct join_parts {
   auto memoised(const V& input, const Pred& pred) const {
     const auto answers =
         call.template room<std::uint8_t>(input.extent() + static_cast<std::size_t>(V::traits.depth));
-    detail::run_copy(call.name, call.local, views::repeat(std::uint8_t{0}, answers.extent()), answers);
+    detail::run_copy<false>(call.name, call.local, views::repeat(std::uint8_t{0}, answers.extent()), answers);
     return memoised_predicate<Pred, std::bool_constant<V::traits.flushes>>{
         {}, pred, answers.data(), input.extent()};
   }

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include <weft/engine/run.hpp>
+#include <weft/engine/write.hpp>
 #include <weft/mpi/communicator.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

@@ -83,7 +83,7 @@ void note_elements(Call& call, term which, const V& view) {
   if constexpr (Call::on_gpu) {
     const auto room = call.template host_room<typename V::value_type>(view.extent());
     call.ranks.own[which].add_each(
-        std::span(room.data(), detail::run_copy(call.name, call.local, view, room)));
+        std::span(room.data(), detail::run_copy<false>(call.name, call.local, view, room)));
   } else {
     call.ranks.own[which].add_each(weft::store(call.local, view));
   }

@@ -1,6 +1,7 @@
 // across_policy, which .across() returns, and joining_policy, which it passes to the ordinary algorithm.
 #pragma once
 
+#include <weft/algorithm/histogram.hpp>
 #include <weft/algorithm/top_k.hpp>
 #include <weft/mpi/joined.hpp>
 #include <weft/mpi/sort.hpp>
@@ -8,8 +9,8 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// Intercepts an algorithm's copy, fold, for_each or sort of this rank's view, and performs it across the
-/// ranks. The last step of each is a call under Local, so .into() works as usual.
+/// Intercepts an algorithm's copy, reduction, for_each, histogram or sort of this rank's view, and performs
+/// it across the ranks. The last step of each is a call under Local, so .into() works as usual.
 template <class Local>
 class joining_policy : public Local {
  public:
@@ -19,11 +20,13 @@ class joining_policy : public Local {
 
   template <class View, class Out>
   std::size_t copy(const View& view, const Out& out) const {
-    return call_.ranks.required = detail::run_copy(call_.name, local(), agreed(view), out);
+    return call_.ranks.required = detail::run_copy<false>(call_.name, local(), agreed(view), out);
   }
 
   template <class View, class A, class Op>
-  A fold(const View& view, const A& init, const Op& op) const {
+  A run(const View& view, const fold_sink<A, Op>& sink) const {
+    const A& init = *sink.init;
+    const Op& op = sink.function();
     const scan_stage<A, Op, scan_kind::inclusive> stage(op, {});
     detail::note_operator<A, Op>(call_.ranks.own);
     call_.ranks.own[term::init].add(init);
@@ -40,8 +43,19 @@ class joining_policy : public Local {
   }
 
   template <class View, class F>
-  void for_each(const View& view, const F& f) const {
-    detail::run_for_each(call_.name, local(), agreed(view), f);
+  void run(const View& view, const for_each_sink<F>& sink) const {
+    detail::run_sink(call_.name, local(), agreed(view), sink);
+  }
+
+  /// Counts this rank's elements, and sums the counts over all ranks.
+  template <class View, class Out, class Binning>
+  std::size_t histogram(const View& view, const Out& out, const Binning& binning) const {
+    if constexpr (requires { binning.edges; }) detail::note_elements(call_, term::values, binning.edges);
+    call_.ranks.own[term::output_size].add(std::size_t{binning.bins});
+    const auto counts = call_.template room<std::uint64_t>(binning.bins);
+    detail::run_histogram(call_.local, joined(view), counts, binning);
+    call_.sum(counts);
+    return copy(detail::fitted<typename Out::value_type>(counts), out);
   }
 
   template <bool Stable, class View, class Order>
@@ -50,7 +64,7 @@ class joining_policy : public Local {
     const auto share = detail::sorted_share<Stable>(call_, view, order);
     call_.ranks.agree("write");  // all ranks overwrite their input or none does, so a failure loses nothing
     // NOLINTNEXTLINE(readability-suspicious-call-argument): the share replaces what was sorted
-    detail::run_copy(call_.name, local(), share, view);
+    detail::run_copy<false>(call_.name, local(), share, view);
   }
 
   /// Collective. Returns this rank's share of `view`, after checking that no rank has failed so far.
@@ -62,6 +76,7 @@ class joining_policy : public Local {
   }
 
   [[nodiscard]] const Local& local() const { return *this; }
+  [[nodiscard]] joint_call_type& call() const { return call_; }
 
  private:
   template <class View>
@@ -69,14 +84,14 @@ class joining_policy : public Local {
     return detail::joined(call_, view);
   }
 
-  /// This rank's output: its own part of a pipeline, but the whole result of a histogram or a top-k.
+  /// This rank's output: its own part of a pipeline, but the whole result of a top-k.
   template <class View>
   auto share_of(const View& view) const {
     if constexpr (instance_of<View, first_sorted_plan>) {
       call_.ranks.own[term::output_size].add(view.most());
       const auto plan = view.with_input([this](const auto& input) { return this->joined(input); });
       const auto best = call_.template room<typename View::value_type>(plan.extent());
-      const bounds found{0, detail::run_copy(call_.name, call_.local, plan, best)};
+      const bounds found{0, detail::run_copy<false>(call_.name, call_.local, plan, best)};
       const auto of_all = call_.exchange(best, std::vector(call_.ranks.size(), found));
       detail::note_order(call_, of_all, view.order());
       return view.with_input([&](const auto& /*input*/) { return of_all; });

@@ -98,7 +98,7 @@ class boundary_search {
 
     const auto bytes = std::as_writable_bytes(std::span(pivots_.data(), open_.size() * draws));
     std::ranges::fill(bytes, std::byte{0});
-    detail::run_copy(call_.name, call_.local, views::gather(sorted_, positions), drawn_);
+    detail::run_copy<false>(call_.name, call_.local, views::gather(sorted_, positions), drawn_);
     for (std::size_t k = 0; k < places.size(); ++k)
       std::construct_at(&pivots_[places[k]], pivot<record>{drawn_[k], call_.ranks.rank(), positions[k]});
     call_.ranks.overlay(bytes);
@@ -121,8 +121,8 @@ class boundary_search {
   void narrow() {
     numbers own(open_.size() * draws);
     const count_through<Order> count{order_, call_.ranks.rank()};
-    detail::run_copy(call_.name, call_.local, detail::look_up(pivots_.slice(0, own.size()), count, sorted_),
-                     views::all(own));
+    detail::run_copy<false>(call_.name, call_.local,
+                            detail::look_up(pivots_.slice(0, own.size()), count, sorted_), views::all(own));
     for (std::size_t k = 0; k < own.size(); ++k)
       own[k] = std::clamp(own[k], low_[open_[k / draws]], high_[open_[k / draws]]);
     numbers all = own;
@@ -162,7 +162,7 @@ template <bool Stable, class Call, class View, class Order>
 auto sorted_share(Call& call, const View& view, const Order& order) {
   static_assert(sliceable<View>, "weft: get() a deferred range before sorting it across ranks");
   const auto own = call.template room<typename View::value_type>(view.extent());
-  detail::run_copy(call.name, call.local, view, own);
+  detail::run_copy<false>(call.name, call.local, view, own);
   detail::run_sort<Stable, false>(call.name, call.local, own, order);
   if (call.ranks.size() == 1) return own;
   const auto share = call.exchange(own, boundary_search(call, own, order).parts());

@@ -35,7 +35,6 @@ class accumulator {
  public:
   using carry = std::conditional_t<has_identity<Op, A>, from_identity<A, Op>, maybe<A>>;
   using function_type = Op;
-  static constexpr bool harmless = builtin_operator<Op, A>;
   static constexpr bool grouping_matters = !exact<A>;
 
   WEFT_ANYWHERE explicit accumulator(Op op) : op_(std::move(op)) {
@@ -44,14 +43,19 @@ class accumulator {
                   "weft: the operator of a reduction or a scan must take two totals, and give a total");
   }
 
+  [[nodiscard]] WEFT_ANYWHERE const Op& function() const { return *op_; }
+
   template <class Site, class X>
   WEFT_ANYWHERE void absorb(Site site, carry& total, X&& x) const {
     detail::require_at<construction<A>, X>(site);
     detail::require_at<assignment, A&, A>(site);
     const A& operand = converted(std::forward<X>(x));
-    if (!total) {
+    if constexpr (device_element<A>) {
+      // The flag is set on both paths, so the compiler can drop the test from the next unrolled step.
+      total.emplace(total ? detail::invoke_r<A>(site, *op_, std::as_const(*total), operand) : A(operand));
+    } else if (!total) {
       total.emplace(operand);
-    } else if constexpr (!device_element<A> && callable<Op, A, const A&>) {
+    } else if constexpr (callable<Op, A, const A&>) {
       // Moving the total in lets a growing one, such as a string, be extended instead of copied.
       detail::overwrite(*total, detail::invoke_r<A>(site, *op_, std::move(*total), operand));
     } else {

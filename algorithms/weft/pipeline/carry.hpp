@@ -23,16 +23,15 @@ namespace weft::inline WEFT_ABI::detail {
 struct absorbing {};
 
 template <class V, class Stage>
-class carry_view : public view_interface<carry_view<V, Stage>> {
+class carry_view : public step_view<carry_view<V, Stage>, V> {
   static constexpr int level = Stage::counts ? V::traits.mask_depth : V::traits.depth;
 
  public:
   using value_type = typename Stage::template value_type<typename V::value_type>;
   using reference = typename Stage::template reference<typename V::reference>;
-  using columns = typename V::columns;
   using function_type = typename Stage::function_type;
   static constexpr view_traits traits = [] {
-    view_traits t = V::traits;
+    view_traits t = V::traits.swept();
     if (Stage::selects) t.mask_depth = t.depth;
     t.depth = max(t.depth, level + 1);
     t.dense = t.dense && !Stage::selects;
@@ -42,46 +41,45 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
     t.grouping_matters = t.grouping_matters || Stage::grouping_matters;
     t.ends = t.ends || Stage::ends;
     t.open_ended = t.open_ended || (Stage::ends && !Stage::counts);
-    t.indexable = t.leaf = t.on_host = false;
     return t;
   }();
 
-  WEFT_ANYWHERE carry_view(V base, Stage stage) : base_(std::move(base)), stage_(std::move(stage)) {}
+  WEFT_ANYWHERE carry_view(V base, Stage stage)
+      : carry_view::step_view(std::move(base)), stage_(std::move(stage)) {}
 
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
   [[nodiscard]] WEFT_ANYWHERE std::size_t most_yielded() const {
-    const std::size_t given = most_elements(base_);
+    const std::size_t given = most_elements(this->inner());
     return given == 0 ? 0 : min(given + Stage::surplus, stage_.most_yielded());
   }
-  [[nodiscard]] const V& inner() const { return base_; }
   [[nodiscard]] const Stage& stage() const { return stage_; }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    return Stage::over(map(base_), stage_);
-  }
-
-  template <class F>
-  void touch(const element_access& at, F& f) const {
-    base_.touch(at.whole(), f);
+    return Stage::over(map(this->inner()), stage_);
   }
 
   template <class Tile>
   class cursor : public cursor_t<V, Tile> {
     using base = cursor_t<V, Tile>;
     static constexpr bool by_tree = Stage::grouping_matters && Tile::tree_levels > 0;
+    // After its own level's sweep, such a stage keeps the thread's total, so it need not absorb again.
+    template <class Sweep>
+    static constexpr bool summed = Stage::only_total && !by_tree && Sweep::level > level;
 
    public:
     using stage_type = Stage;
     using carry = typename Stage::carry;
 
-    WEFT_ANYWHERE cursor(const carry_view& view, Tile& tile) : base(view.base_, tile), stage_(&view.stage_) {}
+    WEFT_ANYWHERE cursor(const carry_view& view, Tile& tile)
+        : base(view.inner(), tile), stage_(&view.stage_) {}
 
     template <class Sweep, class Slot, class Next>
     WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
       if constexpr (!std::same_as<Slot, past_end> || V::traits.flushes) take(s, slot, next);
-      if constexpr (std::same_as<Slot, past_end> && Stage::flushes)
+      if constexpr (std::same_as<Slot, past_end> && Stage::flushes) {
+        if constexpr (summed<Sweep>)
+          detail::overwrite(running_, stage_->join(typename Sweep::site{}, before_, running_));
         stage_->flush(s, running_, static_cast<const base&>(*this), next);
+      }
     }
 
     template <class Sweep, class Slot>
@@ -97,7 +95,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
     template <class Sweep>
     WEFT_ANYWHERE void begin(Sweep s) {
       base::begin(s);
-      detail::overwrite(running_, before_);
+      if constexpr (!summed<Sweep>) detail::overwrite(running_, before_);
       if constexpr (by_tree) tree_.begin(before_);
     }
 
@@ -176,7 +174,7 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
         carry own{};
         stage_->absorb(site{}, own, std::forward<X>(x));
         step(s, slot, own);
-      } else if constexpr (!Stage::counts) {
+      } else if constexpr (!Stage::counts && (!summed<Sweep> || std::same_as<Slot, past_end>)) {
         stage_->absorb(site{}, running_, std::forward<X>(x));
       }
     }
@@ -201,7 +199,6 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
   };
 
  private:
-  V base_;
   Stage stage_;
 };
 
@@ -209,13 +206,13 @@ class carry_view : public view_interface<carry_view<V, Stage>> {
 template <class Derived>
 struct stage_base {
   using function_type = std::identity;
-  static constexpr bool counts = false;    // the carry is the number of elements, which the mask gives
-  static constexpr bool harmless = false;  // join may be called on anything, in any order
+  static constexpr bool counts = false;  // the carry is the number of elements, which the mask gives
   static constexpr bool grouping_matters = false;  // this and the next two are as in view_traits
   static constexpr bool flushes = false;  // flush(s, carry, source cursor, next) follows the last element
   static constexpr int surplus = 0;
   static constexpr bool keeps_latest = false;  // join(a, b) is b, unless b is the carry of no elements
   static constexpr bool selects = false;       // it emits only where the predicate before it held
+  static constexpr bool only_total = false;    // it emits nothing, and only flushes
 
   static constexpr bool ends = false;  // the filter after it keeps nothing more once is_over(carry) holds
 
@@ -240,7 +237,6 @@ template <class Derived>
 struct counting_stage : stage_base<Derived> {
   using carry = std::size_t;
   static constexpr bool counts = true;
-  static constexpr bool harmless = true;
 
   static WEFT_ANYWHERE carry seed() { return 0; }
   template <class Site>

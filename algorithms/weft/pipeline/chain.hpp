@@ -10,8 +10,6 @@ template <class Site, class... Carrier>
 class chain {
  public:
   using carry = tuple<typename Carrier::carry...>;
-  static constexpr bool harmless = (Carrier::stage_type::harmless && ...);
-  static constexpr bool keeps_latest = sizeof...(Carrier) == 1 && (Carrier::stage_type::keeps_latest && ...);
 
   WEFT_ANYWHERE chain(Site /*site*/, tuple<Carrier*...> carriers) : carriers_(carriers) {}
 
@@ -26,13 +24,6 @@ class chain {
   WEFT_ANYWHERE carry operator()(const carry& a, const carry& b) const {
     return gather([&](auto* carrier, auto i) {
       return carrier->stage().join(Site{}, weft::get<i.value>(a), weft::get<i.value>(b));
-    });
-  }
-
-  /// Whether joining anything in front of `own` leaves it as it is.
-  [[nodiscard]] WEFT_ANYWHERE bool ignores_prefix(const carry& own) const {
-    return with_indices<sizeof...(Carrier)>([&](auto... i) {
-      return (weft::get<i.value>(carriers_)->stage().ignores_prefix(weft::get<i.value>(own)) && ...);
     });
   }
 

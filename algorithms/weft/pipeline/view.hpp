@@ -43,6 +43,14 @@ struct view_traits {
   bool unbounded = false;         // ... and that bound may be unknown_extent
   bool ends = false;              // a cursor can tell that no later slot yields anything: see is_finished()
   bool open_ended = false;        // ... and where that happens depends on the data, as in take_while
+  bool tapped = false;            // it is a branch of a fork, which feeds it: see sinks/several.hpp
+
+  /// These traits, for a view whose elements only a cursor can give.
+  [[nodiscard]] constexpr view_traits swept() const {
+    view_traits t = *this;
+    t.indexable = t.leaf = t.on_host = false;
+    return t;
+  }
 
   /// These traits, for a view that also reads a view with the traits `other`.
   [[nodiscard]] constexpr view_traits reading(const view_traits& other) const {
@@ -127,6 +135,10 @@ WEFT_ANYWHERE bool is_surely_empty(const V& view) {
   return view.extent() == 0 && !V::traits.deferred;
 }
 
+/// V's elements are references, through which the originals may be changed.
+template <class V>
+concept refers = !std::same_as<typename V::reference, typename V::value_type>;
+
 /// A random access: any of the view's elements may be used at any slot.
 template <class V>
 element_access anywhere_in(const V& view, bool writes = false) {
@@ -151,7 +163,7 @@ concept self_writing = requires { requires V::writes_itself; };
 
 /// Writes such a plan to scratch, for when it is the source of another view.
 template <class Engine, self_writing V>
-auto written_to_scratch(Engine& engine, const V& view, const typename V::value_type& sample) {
+auto written_to_scratch(const Engine& engine, const V& view, const typename V::value_type& sample) {
   auto room = engine.room_for(view.extent(), sample);
   if (view.extent() != 0) view.write_to(engine, room);
   return room;
@@ -165,13 +177,20 @@ concept self_counting = requires { requires V::counts_itself; };
 /// The slot after the last. Only a cursor whose view flushes is given it.
 struct past_end {};
 
-/// What a sweep is for.
-enum class purpose {
-  carry,    // totals the carries of one level; the other three are for the last sweep
-  read,     // the sink takes values
-  visit,    // the sink may change the elements, so it needs references to the originals
-  compact,  // the sink writes over the tile while it sweeps
+/// A bound on the elements that it yields, which are at most one for each level of carries.
+inline constexpr std::size_t most_flushed = 64;
+
+/// What a sweep is for. The last sweep's purposes are bits, since several sinks may share it.
+enum class purpose : unsigned {
+  carry = 0,    // totals the carries of one level; the others are for the last sweep
+  read = 1,     // the sink takes values
+  visit = 3,    // the sink may change the elements, so it needs references to the originals
+  compact = 5,  // the sink writes over the tile while it sweeps
 };
+
+constexpr purpose operator|(purpose a, purpose b) {
+  return static_cast<purpose>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
+}
 
 /// One walk over a thread's slots, with the carries below Level known. Site is on_host or on_device.
 template <class Site, int Level, purpose Purpose>
@@ -179,8 +198,8 @@ struct sweep {
   using site = Site;
   static constexpr int level = Level;
   static constexpr bool last = Purpose != purpose::carry;
-  static constexpr bool references = Purpose == purpose::visit;
-  static constexpr bool overwrites = Purpose == purpose::compact;
+  static constexpr bool references = (Purpose | purpose::visit) == Purpose;
+  static constexpr bool overwrites = (Purpose | purpose::compact) == Purpose;
 };
 
 /// The level of a sweep that does everything at once, because one thread meets all the elements in order.
@@ -310,11 +329,34 @@ class view_interface : public view_tag {
     return {self(), self().extent()};
   }
 
- private:
-  friend Derived;
+ protected:
   view_interface() = default;
 
+ private:
   [[nodiscard]] WEFT_ANYWHERE const Derived& self() const { return static_cast<const Derived&>(*this); }
+};
+
+/// The base of a view that has the slots of one source, V.
+template <class Derived, class V>
+class step_view : public view_interface<Derived> {
+ public:
+  using columns = typename V::columns;
+
+  [[nodiscard]] WEFT_ANYWHERE const V& inner() const { return base_; }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t most_yielded() const { return most_elements(base_); }
+
+  template <class F>
+  void touch(const element_access& at, F& f) const {
+    base_.touch(at.whole(), f);
+  }
+
+ protected:
+  WEFT_ANYWHERE explicit step_view(V base) : base_(std::move(base)) {}
+
+ private:
+  V base_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -1,37 +1,21 @@
 // Chooses how the GPU sorts a resolved view.
 #pragma once
 
-#include <weft/sorting/keys/ordering.hpp>
 #include <weft/sorting/merge/sort.hpp>
 #include <weft/sorting/radix/sort.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Passed in place of a sort's offsets, it asks for a merge of the two sorted runs that meet at `middle`.
-struct adjacent_runs {
-  std::size_t middle;
-};
-
-/// The spare buffer is at `spare_address`, or is allocated here if that is 0.
+/// The spare buffer is at `spare_address`, or is allocated if that is 0.
 template <bool Stable, class Data, class Comp, class Proj, class Parts>
 void sort_records(workspace& work, const Data& data, const ordering<Comp, Proj>& order, const Parts& parts,
                   bounds wanted, std::uintptr_t spare_address = 0) {
-  using spare = decltype(detail::spare_like(data, 0));
-  using coder = radix_coder<typename Data::value_type, Comp, Proj, Stable>;
-  const auto buffers = [&](bool needs_spare) {
-    return sort_buffers<Data, spare>{
-        data, detail::spare_like(data, needs_spare && spare_address == 0 ? detail::allocate_spare(work, data)
-                                                                         : spare_address)};
-  };
-  using merger = merge_sorter<Data, spare, ordering<Comp, Proj>>;
-  if constexpr (std::same_as<Parts, adjacent_runs>) {
-    merger(work, buffers(true), order, true).merge_at(parts.middle);
-  } else if constexpr (coder::exists) {
-    using sorter = radix_sorter<Data, spare, coder, Parts>;
-    sorter(work, buffers(sorter::needs_spare(data.extent())), coder{order}, parts, wanted).run();
+  if constexpr (radix_coder<typename Data::value_type, Comp, Proj, Stable>::exists &&
+                !std::same_as<Parts, adjacent_runs>) {
+    const auto [records, coder] = detail::canonical_sort<Stable>(data, order);
+    radix_sorter(work, records, coder, parts, wanted, spare_address).run();
   } else {
-    const bool merges = merger::needs_spare(data.extent());
-    merger(work, buffers(merges), order, merges).sort(parts);
+    detail::sort_by_merging(work, data, order, parts, spare_address);
   }
 }
 
@@ -81,13 +65,9 @@ void sort_on_gpu(Engine& engine, const Data& data, const ordering<Comp, Proj>& o
     detail::sort_records<Stable>(work, detail::as_long_as(positions, data),
                                  ordering<Comp, key>(order.comparator(), {{}, data, order.projection()}),
                                  parts, wanted, spare_address);
-    auto spare = detail::spare_like(data, spare_address);
-    const auto move = [&]<class From, class To>(const From& from, const To& to, const std::uint32_t* at) {
-      visit_pass<std::remove_const_t<decltype(all)>, record_mover<From, To>>::launch(work, all,
-                                                                                     {{}, from, to, at});
-    };
-    move(data, spare, positions.data());
-    move(spare, data, nullptr);
+    auto spare = sort_buffers<Data>::of(work, data, spare_address).spare;
+    engine.visit(all, record_mover<Data, decltype(spare)>{{}, data, spare, positions.data()});
+    engine.visit(all, record_mover<decltype(spare), Data>{{}, spare, data, nullptr});
   }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/engine/arguments.hpp>
-#include <weft/engine/run.hpp>
+#include <weft/engine/write.hpp>
 #include <weft/sorting/cpu/merge.hpp>
 #include <weft/sorting/keys/ordering.hpp>
 #include <weft/sorting/merge/gpu.hpp>
@@ -31,8 +31,8 @@ class merge_plan : public view_interface<merge_plan<Rule, A, B, Order>> {
 
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    return merge_plan<Rule, decltype(map.stored(a_)), decltype(map.stored(b_)), Order>{
-        map.stored(a_), map.stored(b_), order_};
+    return merge_plan<Rule, decltype(map.indexable(a_)), decltype(map.indexable(b_)), Order>{
+        map.indexable(a_), map.indexable(b_), order_};
   }
 
   template <class F>
@@ -44,7 +44,7 @@ class merge_plan : public view_interface<merge_plan<Rule, A, B, Order>> {
   template <class Out, class Cell>
   void launch(workspace& work, const Out& out, const Cell& length) const {
     using inputs = merge_inputs<A, B, value_type, Order>;
-    if (extent() != 0 || Cell::reports)
+    if (extent() != 0 || length.reports)
       merge_pass<Rule, inputs, Out, Cell>::launch(work, {a_, b_, order_}, out, length, extent());
   }
 

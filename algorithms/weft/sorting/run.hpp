@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/engine/arguments.hpp>
-#include <weft/engine/run.hpp>
+#include <weft/engine/write.hpp>
 #include <weft/sorting/cpu/sort.hpp>
 #include <weft/sorting/gpu.hpp>
 
@@ -115,17 +115,20 @@ WEFT_ANYWHERE auto run_sort(const char* call, const Policy& policy, const View& 
   if constexpr (!reporting<Policy> && !pipeline<Parts>) {
     if (is_surely_empty(view)) return std::conditional_t<Counts, std::size_t, void>();
   }
-  return detail::with_engine(call, policy, [&](auto& whole) {
-    return whole.template update<Counts>(view, [&](auto& engine, const auto& data) {
-      if constexpr (pipeline<Parts>) {
-        const auto offsets = engine.indexable(parts);
-        if (segment_count(offsets) == 0) return;
-        engine.visit(detail::tabulated(segment_count(offsets), checked_segment{}, offsets, data), ignore{});
-        detail::sort_resolved<Stable>(engine, data, order, offsets);
-      } else if (wanted.size() != 0) {
-        detail::sort_resolved<Stable>(engine, data, order, parts, wanted);
-      }
-    });
+  return detail::run_call(call, policy, [&](const auto& engine, auto* /*into*/) {
+    const auto data = engine.resolve(view, intent::update);
+    if constexpr (pipeline<Parts>) {
+      const auto offsets = engine.indexable(parts);
+      engine.visit(detail::tabulated(segment_count(offsets), checked_segment{}, offsets, data), ignore{});
+      if (segment_count(offsets) != 0) detail::sort_resolved<Stable>(engine, data, order, offsets);
+    } else if (wanted.size() != 0) {
+      detail::sort_resolved<Stable>(engine, data, order, parts, wanted);
+    }
+    if constexpr (Counts) {
+      return written{data.extent(), data.extent(), call};
+    } else {
+      return no_result{};
+    }
   });
 }
 

@@ -2,8 +2,11 @@
 // key, with its value if it has one.
 #pragma once
 
-#include <weft/engine/gpu/passes.hpp>
+#include <weft/block/scan.hpp>
+#include <weft/engine/gpu/engine.hpp>
+#include <weft/sorting/tuning.hpp>
 #include <weft/views/zip.hpp>
+#include <weft/warp/reduce.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -26,6 +29,15 @@ struct sort_shape {
 };
 
 WEFT_DEVICE_INLINE unsigned own_thread() { return static_cast<unsigned>(hardware::thread_index()); }
+
+/// These add to a counter in shared or in global memory, and return what was there.
+WEFT_DEVICE_INLINE std::uint32_t shared_fetch_add(std::uint32_t& counter, std::uint32_t more = 1) {
+  return atomics::fetch(&counter, std::plus<std::uint32_t>{}, more, memory_scope::work_group);
+}
+template <class T>
+WEFT_DEVICE_INLINE T global_fetch_add(T& counter, std::type_identity_t<T> more) {
+  return atomics::fetch(&counter, std::plus<T>{}, more, memory_scope::device);
+}
 
 /// The dynamic shared memory that launch_sorter() asked for.
 template <class Storage>
@@ -110,6 +122,14 @@ inline constexpr std::size_t stored_bytes = sizeof(typename View::value_type);
 template <class... V>
 inline constexpr std::size_t stored_bytes<zip_view<V...>> = (stored_bytes<V> + ...);
 
+/// Places an aligned array of `size` elements at the address `next` or just after, and moves `next` past it.
+template <class T>
+T* next_array(std::uintptr_t& next, std::size_t size) {
+  const std::uintptr_t start = round_up(next, max(alignof(T), allocation_alignment));
+  next = start + bytes_for<T>(size);
+  return reinterpret_cast<T*>(start);  // NOLINT(performance-no-int-to-ptr)
+}
+
 /// Lays out a column from `next` on for each branch of a zip, or for the whole of any other view.
 template <class View>
 auto spare_columns(const View& view, std::size_t size, std::uintptr_t& next) {
@@ -119,14 +139,11 @@ auto spare_columns(const View& view, std::size_t size, std::uintptr_t& next) {
           detail::spare_columns(branch, size, next)...};
     });
   } else {
-    using value = typename View::value_type;
-    const std::uintptr_t start = round_up(next, max(alignof(value), allocation_alignment));
-    next = start + bytes_for<value>(size);
-    return device_span<value>(reinterpret_cast<value*>(start), size);  // NOLINT(performance-no-int-to-ptr)
+    return device_span<typename View::value_type>(next_array<typename View::value_type>(next, size), size);
   }
 }
 
-/// Allocates scratch for one copy of the view's elements, which spare_like() turns into a view.
+/// Allocates scratch for one copy of the view's elements, and returns its address.
 template <class View>
 std::uintptr_t allocate_spare(workspace& work, const View& view) {
   std::uintptr_t bytes = 1;
@@ -134,21 +151,25 @@ std::uintptr_t allocate_spare(workspace& work, const View& view) {
   return reinterpret_cast<std::uintptr_t>(work.scratch<std::byte>(bytes));
 }
 
-template <class View>
-auto spare_like(const View& view, std::uintptr_t address) {
-  return detail::spare_columns(view, view.extent(), address);
-}
-
 /// A double buffer: a sort moves records back and forth between the caller's data and a spare copy.
-template <class Data, class Spare>
+template <class Data>
 struct sort_buffers {
+  using spare_view =
+      decltype(detail::spare_columns(std::declval<Data>(), 0, std::declval<std::uintptr_t&>()));
+
   Data data;
-  Spare spare;
+  spare_view spare;
+
+  /// The spare is at `address`. If that is 0 and a spare is `needed`, it is allocated here.
+  static sort_buffers of(workspace& work, const Data& data, std::uintptr_t address, bool needed = true) {
+    if (needed && address == 0) address = detail::allocate_spare(work, data);
+    return {data, detail::spare_columns(data, data.extent(), address)};
+  }
 
   /// Calls `f(spare, data)` if `in_spare`, and otherwise `f(data, spare)`.
   template <class F>
   WEFT_ANYWHERE void from(bool in_spare, const F& f) const {
-    if constexpr (std::same_as<Data, Spare>) {
+    if constexpr (std::same_as<Data, spare_view>) {
       f(in_spare ? Data(spare) : Data(data), in_spare ? Data(data) : Data(spare));
     } else if (in_spare) {
       f(spare, data);

@@ -1,6 +1,8 @@
 // views::adjacent<N> and views::pairwise: every run of N neighbours.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <array>
 
 #include <weft/pipeline/carry.hpp>
@@ -113,3 +115,5 @@ WEFT_CONSTANT detail::adaptor<detail::make_adjacent<2>> pairwise{{}};
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // views::adjacent_difference: the first element, then each element minus the one before it.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/pipeline/total_type.hpp>
 #include <weft/views/detail/previous.hpp>
 #include <weft/views/transform.hpp>
@@ -45,3 +47,5 @@ WEFT_CONSTANT detail::flexible_adaptor<detail::make_differences> adjacent_differ
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // Turns whatever the user has into a view: a container, a pair of iterators, another library's view.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/foreign.hpp>
 #include <weft/views/detail/iterator.hpp>
 #include <weft/views/detail/span.hpp>
@@ -197,3 +199,5 @@ inline constexpr bool ranges::enable_borrowed_range<V> = V::traits.indexable;
 template <class It>
 inline constexpr bool ranges::enable_borrowed_range<weft::subrange<It>> = true;
 #endif
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // views::reduce_by_key and views::scan_by_key: totals over runs of (key, value) whose keys are equal.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/runs.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -121,3 +123,5 @@ WEFT_CONSTANT detail::flexible_adaptor<detail::make_keyed<detail::group_yield::i
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // views::cartesian_product: every choice of one element from each range.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/lookup.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -54,3 +56,5 @@ WEFT_ANYWHERE auto cartesian_product(R&&... ranges) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

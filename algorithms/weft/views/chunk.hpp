@@ -1,6 +1,8 @@
 // views::chunk, views::chunk_by and views::split: groups of consecutive elements, as in std.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/runs.hpp>
 #include <weft/views/stride.hpp>
 
@@ -115,3 +117,5 @@ WEFT_ANYWHERE auto split(T delimiter) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // views::concat: several ranges, one after the other.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/lookup.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -71,3 +73,5 @@ WEFT_ANYWHERE auto concat(R&&... ranges) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

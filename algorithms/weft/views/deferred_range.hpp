@@ -1,6 +1,8 @@
 // deferred_range: the part of an output that an asynchronous call writes, usable before the call has ended.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/memory/deferred.hpp>
 #include <weft/views/detail/limit.hpp>
 
@@ -20,13 +22,10 @@ class deferred_range : public detail::view_tag {
       detail::planned_traits<part>(Sized).reading({.deferred = true});
 
   deferred_range() = default;
-  /// `most` is an upper bound on the length, for a call that has several outputs.
-  deferred_range(It first, deferred<std::size_t> length, std::optional<std::size_t> most = {})
-      : first_(first), length_(std::move(length)), most_(most) {}
+  deferred_range(It first, detail::deferred_length length) : first_(first), length_(std::move(length)) {}
   template <bool Known>
     requires(Known && !Sized)
-  deferred_range(const deferred_range<It, Known>& other)
-      : deferred_range(other.first_, other.length_, other.most_) {}
+  deferred_range(const deferred_range<It, Known>& other) : deferred_range(other.first_, other.length_) {}
 
   /// Waits, and throws what the call, or one that it depends on, would have thrown.
   subrange<It> get() const { return {first_, detail::advanced(first_, length_.get())}; }
@@ -42,7 +41,7 @@ class deferred_range : public detail::view_tag {
 
   [[nodiscard]] std::size_t extent() const {
     if (!call_of(length_)) throw std::invalid_argument("weft::deferred_range: this is the result of no call");
-    return most_.value_or(call_of(length_)->most_written);
+    return length_.most;
   }
 
   template <class Map>
@@ -71,8 +70,9 @@ class deferred_range : public detail::view_tag {
   friend class deferred_range;
 
   It first_{};
-  deferred<std::size_t> length_;
-  std::optional<std::size_t> most_;
+  detail::deferred_length length_;
 };
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

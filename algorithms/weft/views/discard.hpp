@@ -1,6 +1,8 @@
 // An output that keeps nothing.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/pipeline/view.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -46,3 +48,5 @@ class discard_view : public view_interface<discard_view> {
 WEFT_CONSTANT detail::discard_view discard{PTRDIFF_MAX};
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

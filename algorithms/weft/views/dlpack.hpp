@@ -2,6 +2,8 @@
 // members, so it does not include dlpack.h.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/config/floats.hpp>
 #include <weft/views/detail/lookup.hpp>
 
@@ -211,3 +213,5 @@ auto from_dlpack(const Tensor& tensor, strided_t /*tag*/) {
 }
 
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

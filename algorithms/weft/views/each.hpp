@@ -1,6 +1,8 @@
 // The views that follow a grouping view: reduce_each, scan_each, size_each and join.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/expand.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -110,3 +112,5 @@ WEFT_CONSTANT detail::adaptor<detail::make_join> join{{}};
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // views::elements, views::keys and views::values: one member of each tuple or pair.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/transform.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -56,3 +58,5 @@ WEFT_CONSTANT detail::adaptor<detail::make_elements<1>> values{{}};
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

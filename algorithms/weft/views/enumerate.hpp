@@ -1,6 +1,8 @@
 // views::enumerate: each element with its position.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/pipeline/carry.hpp>
 #include <weft/views/iota.hpp>
 #include <weft/views/zip.hpp>
@@ -47,3 +49,5 @@ WEFT_CONSTANT detail::adaptor<detail::make_enumerate> enumerate{{}};
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

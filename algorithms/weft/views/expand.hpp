@@ -1,6 +1,8 @@
 // views::expand: each element as many times as its size says.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/expansion.hpp>
 #include <weft/views/detail/located.hpp>
 #include <weft/views/enumerate.hpp>
@@ -37,7 +39,6 @@ struct start_stage : stage_base<start_stage<Cell>> {
   using value_type = X;
   template <class R>
   using reference = owned_t<R>;
-  static constexpr bool harmless = true;
   static constexpr bool flushes = true;
 
   Cell total;
@@ -145,3 +146,5 @@ WEFT_ANYWHERE auto expand(SizeOf size_of) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // views::filter: the elements that satisfy a predicate. It only clears bits of a mask; nothing moves.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/adaptor.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -63,47 +65,36 @@ class predicate_cursor : public cursor_t<V, Tile> {
 };
 
 template <class V, class Pred, bool Drops>
-class predicate_view : public view_interface<predicate_view<V, Pred, Drops>> {
+class predicate_view : public step_view<predicate_view<V, Pred, Drops>, V> {
  public:
   using value_type = std::conditional_t<Drops, typename V::value_type, tuple<bool, typename V::value_type>>;
   using reference = std::conditional_t<Drops, typename V::reference,
                                        tuple<bool, member_reference_t<typename V::reference>>>;
-  using columns = typename V::columns;
   using function_type = Pred;
   static constexpr view_traits traits = [] {
-    view_traits t = V::traits;
+    view_traits t = V::traits.swept();
     if (Drops) t.mask_depth = t.depth;
     t.masked = true;
     t.dense = t.dense && !Drops;
-    t.indexable = t.leaf = t.on_host = false;
     return t;
   }();
 
-  WEFT_ANYWHERE predicate_view(V base, Pred pred) : base_(std::move(base)), pred_(std::move(pred)) {}
+  WEFT_ANYWHERE predicate_view(V base, Pred pred)
+      : predicate_view::step_view(std::move(base)), pred_(std::move(pred)) {}
 
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t most_yielded() const { return most_elements(base_); }
-  [[nodiscard]] const V& inner() const { return base_; }
   [[nodiscard]] const Pred& test() const { return *pred_; }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    return predicate_view<decltype(map(base_)), Pred, Drops>(map(base_), *pred_);
-  }
-
-  template <class F>
-  void touch(const element_access& at, F& f) const {
-    base_.touch(at.whole(), f);
+    return predicate_view<decltype(map(this->inner())), Pred, Drops>(map(this->inner()), *pred_);
   }
 
   template <class Tile>
   struct cursor : predicate_cursor<V, Pred, Tile, Drops> {
     WEFT_ANYWHERE cursor(const predicate_view& view, Tile& tile)
-        : predicate_cursor<V, Pred, Tile, Drops>(view.base_, *view.pred_, tile) {}
+        : predicate_cursor<V, Pred, Tile, Drops>(view.inner(), *view.pred_, tile) {}
   };
 
  private:
-  V base_;
   box<Pred> pred_;
 };
 
@@ -160,3 +151,5 @@ WEFT_ANYWHERE auto filter(Pred pred) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // views::gather: the elements at given positions.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/lookup.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -58,3 +60,5 @@ WEFT_ANYWHERE auto gather(Indices&& indices) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // Sources that read no memory: consecutive integers, and one value over and over.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/pipeline/view.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -96,3 +98,5 @@ WEFT_ANYWHERE auto repeat(T value, detail::length count) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // views::reverse: the elements from last to first.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/lookup.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -42,3 +44,5 @@ WEFT_CONSTANT detail::adaptor<detail::make_reverse> reverse{{}};
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

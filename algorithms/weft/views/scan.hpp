@@ -1,6 +1,8 @@
 // views::scan and views::exclusive_scan: running totals.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/pipeline/accumulator.hpp>
 #include <weft/pipeline/carry.hpp>
 #include <weft/views/detail/adaptor.hpp>
@@ -8,20 +10,14 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-enum class scan_kind {
-  inclusive,
-  exclusive,
-  total,  // yields nothing until the end
-};
+enum class scan_kind { inclusive, exclusive };
 
 template <class A, class Op, scan_kind Kind>
 class scan_stage : public stage_base<scan_stage<A, Op, Kind>>, public accumulator<A, Op> {
  public:
   using typename accumulator<A, Op>::carry;
   using typename accumulator<A, Op>::function_type;
-  using accumulator<A, Op>::harmless;
   using accumulator<A, Op>::grouping_matters;
-  static constexpr bool flushes = Kind == scan_kind::total;
   template <class X>
   using value_type = A;
   template <class R>
@@ -33,9 +29,7 @@ class scan_stage : public stage_base<scan_stage<A, Op, Kind>>, public accumulato
 
   template <class Sweep, class X, class Extend, class Next>
   static WEFT_ANYWHERE void emit(Sweep /*s*/, const carry& total, X&& x, Extend extend, Next& next) {
-    if constexpr (Kind == scan_kind::total) {
-      extend(std::forward<X>(x));
-    } else if constexpr (Kind == scan_kind::inclusive) {
+    if constexpr (Kind == scan_kind::inclusive) {
       extend(std::forward<X>(x));
       next(A(*total));
     } else {
@@ -43,11 +37,6 @@ class scan_stage : public stage_base<scan_stage<A, Op, Kind>>, public accumulato
       extend(std::forward<X>(x));  // first: `next` may overwrite x
       next(std::move(before));
     }
-  }
-
-  template <class Sweep, class Source, class Next>
-  static WEFT_ANYWHERE void flush(Sweep /*s*/, const carry& total, const Source& /*source*/, Next& next) {
-    next(A(*total));
   }
 
  private:
@@ -121,3 +110,5 @@ WEFT_ANYWHERE auto exclusive_scan(Init init, Op op = {}) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

@@ -1,6 +1,8 @@
 // views::segments: groups between given offsets.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/runs.hpp>
 #include <weft/views/detail/segment_totals.hpp>
 #include <weft/views/gather.hpp>
@@ -86,3 +88,5 @@ WEFT_ANYWHERE auto segments(Offsets&& offsets) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

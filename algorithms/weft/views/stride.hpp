@@ -1,6 +1,8 @@
 // views::stride: every nth element.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <bit>
 
 #include <weft/views/detail/lookup.hpp>
@@ -80,3 +82,5 @@ WEFT_ANYWHERE auto stride(N n) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

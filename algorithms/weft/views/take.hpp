@@ -1,6 +1,8 @@
 // views::take and views::drop: the elements before a position, and those from it on.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/limit.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/enumerate.hpp>
@@ -148,3 +150,5 @@ WEFT_ANYWHERE auto drop(N n) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

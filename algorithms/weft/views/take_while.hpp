@@ -1,6 +1,8 @@
 // views::take_while and views::drop_while: the elements before the first that fails a test, and the rest.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/pipeline/carry.hpp>
 #include <weft/views/detail/mark.hpp>
 #include <weft/views/elements.hpp>
@@ -17,7 +19,6 @@ struct running_and_stage : stage_base<running_and_stage<Leading>> {
   using value_type = X;
   template <class R>
   using reference = R;
-  static constexpr bool harmless = true;
   static constexpr bool ends = Leading;
 
   static WEFT_ANYWHERE carry seed() { return 0; }
@@ -87,3 +88,5 @@ WEFT_ANYWHERE auto drop_while(Pred pred) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

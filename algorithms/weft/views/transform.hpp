@@ -1,6 +1,8 @@
 // views::transform: a function of each element.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/adaptor.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -43,7 +45,7 @@ struct mapped_value<F, V> {
 };
 
 template <class V, class F>
-class transform_view : public view_interface<transform_view<V, F>> {
+class transform_view : public step_view<transform_view<V, F>, V> {
   using result = result_t<F, typename V::reference>;
 
   // Whether F is applied while the tile loads, when neighbouring threads take neighbouring elements. A
@@ -71,37 +73,34 @@ class transform_view : public view_interface<transform_view<V, F>> {
     return t;
   }();
 
-  WEFT_ANYWHERE transform_view(V base, F f) : base_(std::move(base)), f_(std::move(f)) {}
+  WEFT_ANYWHERE transform_view(V base, F f) : transform_view::step_view(std::move(base)), f_(std::move(f)) {}
 
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t most_yielded() const { return most_elements(base_); }
   [[nodiscard]] const F& function() const { return *f_; }
   template <class Site>
   WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
-    return detail::invoke(site, *f_, base_.at(site, i));
+    return detail::invoke(site, *f_, this->inner().at(site, i));
   }
   [[nodiscard]] WEFT_ANYWHERE transform_view slice(std::size_t first, std::size_t count) const {
-    return {base_.slice(first, count), *f_};
+    return {this->inner().slice(first, count), *f_};
   }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     if constexpr (reads_tables<F> && requires { map.engine(); }) {
-      return transform_view<decltype(map(base_)), decltype((*f_).rebuild(map, base_))>{
-          map(base_), (*f_).rebuild(map, base_)};
+      return transform_view<decltype(map(this->inner())), decltype((*f_).rebuild(map, this->inner()))>{
+          map(this->inner()), (*f_).rebuild(map, this->inner())};
     } else {
-      return transform_view<decltype(map(base_)), F>(map(base_), *f_);
+      return transform_view<decltype(map(this->inner())), F>(map(this->inner()), *f_);
     }
   }
 
   template <class Visit>
   void touch(const element_access& at, Visit& visit) const {
-    if constexpr (wrapper<F> && requires { (*f_).touch(base_, at, visit); }) {
-      (*f_).touch(base_, at, visit);
+    if constexpr (wrapper<F> && requires { (*f_).touch(this->inner(), at, visit); }) {
+      (*f_).touch(this->inner(), at, visit);
     } else if constexpr (projects_member<F, V>) {
-      base_.touch(detail::only_member(at, *f_), visit);
+      this->inner().touch(detail::only_member(at, *f_), visit);
     } else if (!at.writes) {  // the addresses that the function returns are unknown until the pass
-      base_.touch(at.whole(), visit);
+      this->inner().touch(at.whole(), visit);
     }
   }
 
@@ -110,7 +109,7 @@ class transform_view : public view_interface<transform_view<V, F>> {
     using base = cursor_t<V, Tile>;
 
    public:
-    WEFT_ANYWHERE cursor(const transform_view& view, Tile& tile) : base(view.base_, tile), f_(&*view.f_) {}
+    WEFT_ANYWHERE cursor(const transform_view& view, Tile& tile) : base(view.inner(), tile), f_(&*view.f_) {}
 
     template <class Sweep, class Slot, class Next>
     WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
@@ -126,7 +125,6 @@ class transform_view : public view_interface<transform_view<V, F>> {
   };
 
  private:
-  V base_;
   box<F> f_;
 };
 
@@ -162,3 +160,5 @@ WEFT_ANYWHERE auto transform(F f) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

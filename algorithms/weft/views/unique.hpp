@@ -1,6 +1,8 @@
 // views::unique: the first of each run of equal elements.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <weft/views/detail/previous.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/filter.hpp>
@@ -34,3 +36,5 @@ WEFT_CONSTANT detail::flexible_adaptor<detail::make_unique> unique{};
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

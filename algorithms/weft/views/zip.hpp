@@ -1,6 +1,8 @@
 // views::zip: tuples of the elements at the same position of several ranges.
 #pragma once
 
+#include <weft/config/begin.hpp>
+
 #include <algorithm>
 
 #include <weft/views/detail/adaptor.hpp>
@@ -59,6 +61,15 @@ struct branches<First, Rest...> {
   WEFT_ANYWHERE branches(const Views& views, Tile& tile,
                          std::integral_constant<std::size_t, I> /*index*/ = {})
       : first(weft::get<I>(views), tile), rest(views, tile, constant<I + 1>{}) {}
+
+  template <std::size_t I>
+  WEFT_ANYWHERE auto& get() {
+    if constexpr (I == 0) {
+      return first;
+    } else {
+      return rest.template get<I - 1>();
+    }
+  }
 
   template <class Sweep, class Slot, class Next>
   WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
@@ -206,3 +217,5 @@ WEFT_ANYWHERE auto zip(R&&... ranges) {
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI
+
+#include <weft/config/end.hpp>

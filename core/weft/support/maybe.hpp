@@ -26,7 +26,8 @@ class flagged {
   std::uint32_t present_ = 0;
 };
 
+/// A large value gains nothing by the flag, and GCC would warn that its bytes may be uninitialised.
 template <class T>
-using maybe = std::conditional_t<device_element<T>, flagged<T>, std::optional<T>>;
+using maybe = std::conditional_t<device_element<T> && sizeof(T) <= 256, flagged<T>, std::optional<T>>;
 
 }  // namespace weft::inline WEFT_ABI::detail

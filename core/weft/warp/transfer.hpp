@@ -67,6 +67,8 @@ template <unsigned Most, std::size_t Unit, class Warp>
 WEFT_DEVICE_INLINE void warp_fetch(Warp w, std::byte* to, const std::byte* from, unsigned bytes) {
   static_assert(Most % 16 == 0 && Warp::size >= 32);
   if (bytes == Most && misalignment(from) == 0) return fetch_words<quad, Most>(w, to, from, Most);
+  if (Unit >= 4 && Unit < 16 && (bytes | misalignment(from)) % 16 == 0)
+    return fetch_words<quad, Most>(w, to, from, bytes);
   if (bytes == 0) return;
   if constexpr (Unit >= 4) {
     fetch_words<chunk<min(Unit, 16)>, Most>(w, to, from, bytes);

@@ -93,7 +93,6 @@ class pending_call {
   resource_blocks from_resource;
   const std::uint64_t* fault = nullptr;   // null if it cannot fail on the device
   std::shared_ptr<call_outcome> outcome;  // null if it cannot have failed
-  std::size_t most_written = 0;
   std::shared_ptr<const void> host_value;
 
  private:
@@ -156,7 +155,7 @@ class deferred : public deferred<void> {
   template <class Into>
   deferred(std::shared_ptr<const detail::pending_call> call, T* record, [[maybe_unused]] Into* into)
       : deferred<void>(std::move(call)), record_(record), data_(record) {
-    if constexpr (std::same_as<Into, T>) data_ = into;
+    if constexpr (std::same_as<Into, T>) data_ = into != nullptr ? into : record;
   }
 
   /// As deferred<void>::get, and then the value.
@@ -174,5 +173,14 @@ class deferred : public deferred<void> {
   T* record_ = nullptr;
   T* data_ = nullptr;  // the target of .into(), if it is a T
 };
+
+namespace detail {
+
+/// The length that a call writes, of which the host knows only a bound.
+struct deferred_length : deferred<std::size_t> {
+  std::size_t most = 0;
+};
+
+}  // namespace detail
 
 }  // namespace weft::inline WEFT_ABI

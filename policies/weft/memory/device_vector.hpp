@@ -57,11 +57,9 @@ class device_vector {
   explicit device_vector(const queue& q) : buffer_(0, q) {}
 
   /// `n` value-initialised elements: zeros, for numbers.
-  explicit device_vector(detail::length n, order q = {}) : buffer_(0, std::move(q)) { resize(n); }
-  device_vector(detail::length n, const T& value, order q = {}) : buffer_(0, std::move(q)) {
-    resize(n, value);
-  }
-  device_vector(detail::length n, uninitialized_t tag, order q = {}) : buffer_(0, std::move(q)) {
+  explicit device_vector(detail::length n, const order& q = {}) : buffer_(0, q) { resize(n); }
+  device_vector(detail::length n, const T& value, const order& q = {}) : buffer_(0, q) { resize(n, value); }
+  device_vector(detail::length n, uninitialized_t tag, const order& q = {}) : buffer_(0, q) {
     resize(n, tag);
   }
 
@@ -69,7 +67,7 @@ class device_vector {
   template <std::ranges::input_range R>
     requires(!std::same_as<std::remove_cvref_t<R>, device_vector> &&
              std::is_constructible_v<T, std::ranges::range_value_t<R>>)
-  explicit device_vector(R&& range, order q = {}) : buffer_(0, std::move(q)) {
+  explicit device_vector(R&& range, const order& q = {}) : buffer_(0, q) {
     assign_range(range);
   }
   device_vector(std::initializer_list<T> values) { assign_range(values); }

@@ -51,8 +51,9 @@ class staging {
   }
 
   /// `count` elements where the device can reach them: in place if it already can, else in a staged copy.
+  /// If an output may not be filled, `*written` must hold the number of elements written by write_back().
   template <class T>
-  T* reach(T* data, std::size_t count, intent mode) {
+  T* reach(T* data, std::size_t count, intent mode, const std::size_t* written = nullptr) {
     if (count == 0 || !is_host(data)) return data;
     using element = std::remove_const_t<T>;
     const std::size_t bytes = count * sizeof(T);
@@ -62,17 +63,14 @@ class staging {
     auto* copy = room<element>(count);
     staged_.push_back({data, copy, bytes, mode});
     if (mode != intent::overwrite) detail::upload(copy, data, bytes, work_.stream().stream);
-    if constexpr (!std::is_const_v<T>) {
-      if (mode == intent::read) return copy;
-      write_backs_.push_back(
-          [=, this](std::size_t written) { download(data, copy, mode == intent::update ? count : written); });
-    }
+    if constexpr (!std::is_const_v<T>)
+      on_write_back(mode, count, written, [=, this](std::size_t changed) { download(data, copy, changed); });
     return copy;
   }
 
   /// A staged copy of a range that only host code can read or write, as `range[i]`.
   template <class T, class Range>
-  T* reach_through_host(const Range& range, std::size_t count, intent mode) {
+  T* reach_through_host(const Range& range, std::size_t count, intent mode, const std::size_t* written) {
     if (count == 0) return nullptr;
     T* copy = room<T>(count);
     T* buffer = host_buffer<T>(count);
@@ -83,9 +81,7 @@ class staging {
       }
     }
     if constexpr (host_writable<Range, T>) {
-      if (mode == intent::read) return copy;
-      write_backs_.push_back([=, this](std::size_t written) {
-        const std::size_t changed = mode == intent::update ? count : written;
+      on_write_back(mode, count, written, [=, this](std::size_t changed) {
         download(buffer, copy, changed);
         work_.wait();
         detail::write_elements(buffer, range, 0, changed);
@@ -94,10 +90,10 @@ class staging {
     return copy;
   }
 
-  /// Copies back what the call changed, which is the first `written` elements of an output.
-  void write_back(std::size_t written) {
+  /// Copies back what the call changed.
+  void write_back() {
     if (!write_backs_.empty() && work_.may_fault()) work_.wait();  // bad input leaves host data as it was
-    for (const auto& step : write_backs_) step(written);
+    for (const auto& step : write_backs_) step();
   }
 
   /// Whether `p` is host memory, pinned or not. Throws if it is on a GPU that the current one cannot reach.
@@ -114,6 +110,14 @@ class staging {
     std::size_t bytes;
     intent mode;
   };
+
+  // An updated range goes back whole, and so before any output that may fill another part of it.
+  template <class Step>
+  void on_write_back(intent mode, std::size_t count, const std::size_t* written, const Step& step) {
+    if (mode == intent::update) write_backs_.emplace(write_backs_.begin(), [=] { step(count); });
+    if (mode == intent::overwrite)
+      write_backs_.emplace_back([=] { step(written != nullptr ? *written : count); });
+  }
 
   template <class T>
   T* room(std::size_t count) {
@@ -139,7 +143,7 @@ class staging {
   workspace& work_;
   std::vector<staged_range> staged_;
   std::vector<std::shared_ptr<void>> host_buffers_;
-  std::vector<std::function<void(std::size_t)>> write_backs_;
+  std::vector<std::function<void()>> write_backs_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

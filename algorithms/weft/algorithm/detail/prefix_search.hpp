@@ -2,7 +2,7 @@
 // and memory depend on the position of the match and not on the length of the ranges.
 #pragma once
 
-#include <weft/engine/results.hpp>
+#include <weft/engine/write.hpp>
 #include <weft/views/take.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -28,10 +28,7 @@ WEFT_ANYWHERE search_outcome<Answer, Where> outcome_of(const Answer& answer, con
 template <class Engine, class Where>
 WEFT_ANYWHERE std::size_t position_now([[maybe_unused]] Engine& engine, Where where) {
   if constexpr (Engine::on_gpu) {
-    using cell = result_cell<std::size_t, true>;
-    const auto position = engine.template cell<std::size_t>();
-    engine.work().once(put_answer<cell, Where>{cell{position.data()}, box<Where>(where)});
-    return engine.value_in(position);
+    return engine.collect(engine.template answer<std::size_t>(where, no_target), no_target);
   } else {
     return where(on_host{});
   }

@@ -5,10 +5,10 @@
 // position at or past the end means that there is no match.
 #pragma once
 
+#include <weft/algorithm/detail/first_slot.hpp>
 #include <weft/algorithm/detail/predicates.hpp>
 #include <weft/algorithm/detail/prefix_search.hpp>
-#include <weft/engine/first_slot.hpp>
-#include <weft/engine/results.hpp>
+#include <weft/engine/write.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -81,7 +81,7 @@ WEFT_ANYWHERE auto table_for(Engine& engine, const View& view) {
   if constexpr (std::derived_from<Locate, one_pass> && sliceable<View>) {
     return view;
   } else {
-    return detail::made_sliceable(engine, view);
+    return engine.indexed(view);
   }
 }
 
@@ -112,7 +112,7 @@ WEFT_ANYWHERE auto locate_in(const char* call, const Policy& policy, R& range, c
   } else {
     const auto query = [&](auto& engine) {
       const auto search = [&](const auto& part) {
-        auto table = detail::made_sliceable(engine, part);
+        auto table = engine.indexed(part);
         auto where = locate(engine, table);
         return detail::outcome_of(element_found<decltype(where), decltype(table)>{where, table}, where,
                                   table);
@@ -130,7 +130,7 @@ WEFT_ANYWHERE auto locates_none(const char* call, const Policy& policy, const Vi
                                 const Locate& locate) {
   return detail::run_query(call, policy, is_surely_empty(view), true, [&](auto& engine) {
     const auto search = [&](const auto& part) {
-      const auto table = detail::made_sliceable(engine, part);
+      const auto table = engine.indexed(part);
       const found_slot slot = locate(engine, table);
       return detail::outcome_of(any_found<false>{slot}, slot, table);
     };
@@ -143,37 +143,6 @@ template <bool Wanted, class Policy, class View>
 WEFT_ANYWHERE auto yields_true(const char* call, const Policy& policy, const View& hits) {
   return detail::run_query(call, policy, is_surely_empty(hits), !Wanted,
                            [&](auto& engine) { return any_found<Wanted>{detail::first_slot(engine, hits)}; });
-}
-
-template <class T>
-struct as_present {
-  template <class X>
-  WEFT_ANYWHERE maybe<T> operator()(X&& x) const {
-    maybe<T> present{};
-    present.emplace(std::forward<X>(x));
-    return present;
-  }
-};
-
-/// Lifts Op to `maybe` operands, for a fold that has no initial value.
-template <class Op>
-struct where_present : composite {
-  Op op;
-
-  template <class Site, class Maybe>
-  WEFT_ANYWHERE Maybe operator()(Site site, Maybe a, const Maybe& b) {
-    if (!a) return b;
-    if (b) op(site, *a, *b);
-    return a;
-  }
-};
-
-/// Folds the elements in order by `op(site, total, next)`, which updates `total`. An empty view has no total.
-template <class Engine, class View, class Op>
-WEFT_ANYWHERE auto fold_if_any(Engine& engine, const View& view, Op op) {
-  using T = typename View::value_type;
-  return engine.fold(views::transform(view, as_present<T>{}), maybe<T>{},
-                     where_present<Op>{{}, std::move(op)});
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

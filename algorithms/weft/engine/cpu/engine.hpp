@@ -1,85 +1,88 @@
-// Runs one call on the CPU. Without Parallel, and without a cut, all of it can run inside a kernel too.
+// The CPU's engine, which makes the passes of one call. Without Parallel, and without a cut, all of it can
+// run inside a kernel too.
 #pragma once
 
-#include <weft/engine/cpu/loops.hpp>
+#include <weft/engine/cpu/scan.hpp>
 #include <weft/engine/overlap.hpp>
-#include <weft/engine/room.hpp>
-#include <weft/views/detail/limit.hpp>
-#include <weft/views/take.hpp>
+#include <weft/engine/resolver.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
+/// The CPU reads memory where it lies, whatever the intent.
+struct cpu_request {
+  intent mode;
+  WEFT_ANYWHERE cpu_request(intent what) : mode(what) {}
+};
+
 template <bool Parallel, bool Deterministic = false>
-class cpu_engine : public cpu_loops<Parallel, Deterministic> {
+class cpu_engine : public engine_base<cpu_engine<Parallel, Deterministic>, cpu_request> {
  public:
   static constexpr bool on_gpu = false;
   static constexpr bool parallel = Parallel;
   static constexpr bool deterministic = Deterministic;
   static constexpr bool waits = true;
 
-  /// `passes`, if given, counts the passes made.
-  WEFT_ANYWHERE explicit cpu_engine(const char* call, std::atomic<std::size_t>* passes = nullptr)
-      : cpu_loops<Parallel, Deterministic>(passes), call_(call) {}
+  WEFT_ANYWHERE explicit cpu_engine(const char* call) : call_(call) {}
+  template <class Policy>
+  WEFT_ANYWHERE cpu_engine(const char* call, [[maybe_unused]] const Policy& policy) : call_(call) {
+    if constexpr (Policy::queued) passes_ = &state_of(policy).launches;
+  }
 
-  /// Writes the view's elements to the start of `out`, and returns their number.
-  template <class View, class Out>
-  WEFT_ANYWHERE std::size_t copy(const View& view, const Out& out) const {
-    if constexpr (self_writing<View>) {
-      require_room(call_, view.extent(), out.extent());
-      if (view.extent() != 0) view.write_to(*this, resolve(out.slice(0, view.extent())));
-      return view.extent();
+  /// One pass: takes the view through the sink, and returns the result for finish().
+  template <class View, class Sink, class Into = void>
+  WEFT_ANYWHERE auto run(const View& view, const Sink& given, [[maybe_unused]] Into* into = nullptr) const {
+    if constexpr (Deterministic && Sink::grouping_matters) {
+      return this->run_as_scan(view, given, into);
     } else {
-      const auto source = resolve(view);
-      const auto room = resolve(out.slice(0, min(out.extent(), most_elements(source))));
-      std::size_t count = 0;
-      if constexpr (self_counting<View>) {
-        count = source.write(*this, room);
+      auto source = this->resolve(view);
+      using resolved = decltype(source);
+      const auto& sink = detail::with_outputs<resolved::traits.dense>(
+          given, [&](const auto& out) { return this->output<void>(out, most_elements(source)); });
+      using sink_type = std::remove_cvref_t<decltype(sink)>;
+      constexpr bool tree = by_tree<resolved>;
+      if constexpr (self_counting<resolved>) {
+        return sink.result(on_host{}, {source.write(*this, sink.out)});
       } else {
-        count = this->write_resolved(source, room);
+        if constexpr (resolved::traits.dense && requires { sink.room; }) {
+          if (source.extent() > sink.room) return sink.result(on_host{}, {source.extent()});
+        }
+        if constexpr (Parallel && resolved::traits.concurrent && sink_type::concurrent) {
+          if (!starts_pass(source)) return sink.result(on_host{}, sink.seed());
+          using loop_type = cpu_loop<sink_type, resolved, tree>;
+          if constexpr (requires { loop_type::shortcut(*this, source, sink); }) {
+            if (const auto result = loop_type::shortcut(*this, source, sink)) return *result;
+          }
+          cpu_team team = loop_type::team(source, sink);
+          loop_type loop(team, source, sink);
+          if constexpr (loop_type::needs_threads) {
+            if (team.alone()) return detail::run_in_order<tree>(source, sink);
+          }
+          const auto& swept = loop_type::swept(source);
+          cpu_pass<Sink::needs, tree, std::remove_cvref_t<decltype(swept)>>::run(team, swept, loop);
+          return loop.result(*this);
+        } else {
+          starts_pass(source);
+          return detail::run_in_order<tree>(source, sink);
+        }
       }
-      require_room(call_, count, out.extent());
-      return count;
     }
   }
 
-  template <class View, class A, class Op>
-  WEFT_ANYWHERE A fold(const View& view, const A& init, const Op& op) const {
-    return this->fold_resolved(resolve(view), init, op);
-  }
-
-  /// A total that cannot be copied is moved out of `init`, and stays on this thread.
-  template <class View, class A, class Op>
-    requires(!std::is_copy_constructible_v<A>)
-  A fold(const View& view, A& init, Op op) const {
-    this->in_sequence(resolve(view), [&](auto&& x) {
-      detail::overwrite(init,
-                        detail::invoke_r<A>(on_host{}, op, std::move(init), std::forward<decltype(x)>(x)));
-    });
-    return std::move(init);
-  }
-
-  template <class View, class F>
-  WEFT_ANYWHERE void for_each(const View& view, const F& f) const {
-    this->visit_resolved(resolve(view), f);
-  }
-
-  /// Lets `change(engine, the resolved view)` work on the view in place. If Counts, returns the view's size.
-  template <bool Counts, class View, class Change>
-  WEFT_ANYWHERE auto update(const View& view, const Change& change) const {
-    const auto data = resolve(view);
-    change(*this, data);
-    if constexpr (Counts) return data.extent();
+  /// Writes as many elements as `out` has room for, and returns how many there are.
+  template <class View, class Out>
+  WEFT_ANYWHERE std::size_t write(const View& view, const Out& out) const {
+    return run(view, copy_sink<typename View::value_type, Out>(call_, out)).count;
   }
 
   /// Makes `out`, which the view may read, hold exactly the view's elements.
   template <class View, class T, class Allocator>
   void store(const View& view, std::vector<T, Allocator>& out) const {
-    const auto source = resolve(view);
+    const auto source = this->resolve(view);
     if constexpr (Parallel && std::is_default_constructible_v<T> && std::is_move_assignable_v<T> &&
                   !std::same_as<T, bool>) {
       const auto write_to = [&](std::vector<T, Allocator>& room, std::size_t size) {
         grow(room, size);
-        return this->write_resolved(source, span_view<T, space::host>(room.data(), size));
+        return write(source, span_view<T, space::host>(room.data(), size));
       };
       if (detail::may_reuse(view, source, span_view<T, space::host>(out.data(), out.capacity())))
         return out.resize(write_to(out, most_elements(source)));
@@ -90,35 +93,69 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
     } else {
       std::vector<T, Allocator> fresh(out.get_allocator());
       if (!decltype(source)::traits.open_ended) fresh.reserve(most_elements(source));
-      this->in_sequence(source, [&](auto&& x) { fresh.emplace_back(std::forward<decltype(x)>(x)); });
+      const auto append = [&](auto&& x) { fresh.emplace_back(std::forward<decltype(x)>(x)); };
+      if (starts_pass(source)) detail::run_in_order<by_tree<decltype(source)>>(source, for_each_sink(append));
       if (decltype(source)::traits.open_ended) fresh.shrink_to_fit();
       out.swap(fresh);
     }
   }
 
-  // What follows is for the views that make passes of their own, and matches gpu_passes.
+  /// Calls `f(tile, its first slot, the one after its last)` for each of the team's tiles.
+  template <class F>
+  void in_tiles(cpu_team& team, const F& f) const {
+    const iota_view<std::size_t> tiles(0, team.tiles());
+    starts_pass(tiles);
+    tile_loop<F> loop{{}, f};
+    cpu_pass<purpose::read, false, iota_view<std::size_t>>::run(team, tiles, loop);
+  }
 
-  /// The same pipeline with its plans carried out. Refuses device memory.
+  /// Counts a pass over the view, or returns false if there is nothing to do.
+  template <class View>
+  WEFT_ANYWHERE bool starts_pass(const View& view) const {
+    if constexpr (Parallel) {
+      if (passes_ != nullptr && view.extent() != 0) ++*passes_;
+    }
+    if (view.extent() != 0) call_trace::add(&call_costs::passes);
+    return view.extent() != 0;
+  }
+
+  /// Whether a loop that gives each thread whole segments of these sizes is balanced, or too small to matter.
+  template <class Sizes>
+  bool shares_evenly(const Sizes& sizes, std::size_t total) const {
+    const std::size_t shares = 4 * static_cast<std::size_t>(cpu_threads());
+    if (shares == 4 || total < shares * tuning::cpu_tile_most) return true;
+    return sizes.extent() >= shares * tuning::cpu_tile_least &&
+           run(sizes, fold_sink<std::size_t, maximum<>>(0, {})) <=
+               total / shares / tuning::cpu_tile_least * 4;
+  }
+
+  // The GPU's engine has the rest too.
+
   template <class V>
-  WEFT_ANYWHERE auto resolve(const V& view) const {
+  static constexpr void require_runnable() {
     static_assert(
         !V::traits.on_device,
         "weft: seq and par run on the CPU, which cannot read device memory. Use weft::device, or copy the "
         "data with to_host()");
-    if constexpr (is_span<V>) {
-      if constexpr (!V::traits.on_host && config::has_gpu && !config::device_pass) {
-        if (!std::is_constant_evaluated() && view.extent() != 0 &&
-            runtime::locate(view.data()) == memory_kind::device) {
-          refuse_argument(call_, "seq and par run on the CPU, and were given device memory. Use weft::gpu");
-        }
+  }
+  template <class F>
+  static constexpr void require_callable() {}
+
+  /// Refuses device memory.
+  template <class V>
+  WEFT_ANYWHERE V reach(const V& view, cpu_request /*how*/) const {
+    if constexpr (is_span<V> && !V::traits.on_host && config::has_gpu && !config::device_pass) {
+      if (!std::is_constant_evaluated() && view.extent() != 0 &&
+          runtime::locate(view.data()) == memory_kind::device) {
+        refuse_argument(call_, "seq and par run on the CPU, and were given device memory. Use weft::gpu");
       }
-      return view;
-    } else if constexpr (foreign<V>) {
-      return view;
-    } else {
-      const resolver map{this};
-      return view.rebuild(map);
     }
+    return view;
+  }
+
+  template <class Value, class Out>
+  WEFT_ANYWHERE auto output(const Out& out, std::size_t most) const {
+    return this->resolve(out.slice(0, min(out.extent(), most)));
   }
 
   template <class V>
@@ -128,21 +165,12 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
     return cut(view);
   }
 
-  template <class V>
-  WEFT_ANYWHERE auto indexable(const V& view) const {
-    if constexpr (decltype(resolve(view))::traits.indexable) {
-      return resolve(view);
-    } else {
-      return stored(view);
-    }
-  }
-
   template <class T>
   auto room_for(std::size_t count, const T& sample) const {
     if constexpr (Parallel && bytewise<T>) {
       const auto room = std::make_shared<heap_array<T>>(count);
-      cpu_loops<true, false>(nullptr).write_resolved(repeat_view<T>(sample, count),
-                                                     span_view<T, space::host>(room->data(), count));
+      cpu_engine<true>(call_).write(repeat_view<T>(sample, count),
+                                    span_view<T, space::host>(room->data(), count));
       return foreign_view(room->data(), count, room);
     } else {
       const auto room = std::make_shared<std::vector<T>>(count, sample);
@@ -165,55 +193,37 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
 
   template <std::integral I>
   WEFT_ANYWHERE known_length length_in(const I* address) const {
-    return {length(resolve(span_view<const I, space::unknown>(address, 1))[0]).checked(call_)};
+    return {length(this->resolve(span_view<const I, space::unknown>(address, 1))[0]).checked(call_)};
   }
 
-  [[nodiscard]] WEFT_ANYWHERE fault_reporter faults() const { return {call_}; }
+  [[nodiscard]] WEFT_ANYWHERE fault_reporter faults(const char* call = nullptr) const {
+    return {call != nullptr ? call : call_};
+  }
+  [[nodiscard]] WEFT_ANYWHERE const char* name() const { return call_; }
 
-  template <class View, class Out>
-  WEFT_ANYWHERE void write(const View& view, const Out& out) const {
-    this->write_resolved(resolve(view), out);
-  }
-  template <class View, class F>
-  WEFT_ANYWHERE void visit(const View& view, const F& f) const {
-    for_each(view, f);
+  template <class R, class Answer, class Into>
+  static WEFT_ANYWHERE R answer(Answer value, Into* /*into*/) {
+    return value(on_host{});
   }
 
-  /// Whether a loop that gives each thread whole segments of these sizes is balanced, or too small to matter.
-  template <class Sizes>
-  bool shares_evenly(const Sizes& sizes, std::size_t total) const {
-    const std::size_t shares = 4 * static_cast<std::size_t>(cpu_threads());
-    if (shares == 4 || total < shares * tuning::cpu_tile_most) return true;
-    return sizes.extent() >= shares * tuning::cpu_tile_least &&
-           fold(sizes, std::size_t{0}, maximum<>{}) <= total / shares / tuning::cpu_tile_least * 4;
+  // A pass has finished when it returns, so finish() has nothing to wait for.
+  template <class Result, class Into>
+  static WEFT_ANYWHERE Result collect(Result result, Into* /*into*/) {
+    return result;
   }
+  static WEFT_ANYWHERE void wait() {}
+  static WEFT_ANYWHERE void complete() {}
 
  private:
-  /// What a view's rebuild() is given, to resolve its sources with.
-  struct resolver {
-    const cpu_engine* passes;
+  template <class V>
+  static constexpr bool by_tree = Deterministic && V::traits.grouping_matters;
 
-    [[nodiscard]] WEFT_ANYWHERE const cpu_engine& engine() const { return *passes; }
+  template <class F>
+  struct tile_loop : cpu_loop_base {
+    const F& f;
 
-    template <class V>
-    WEFT_ANYWHERE auto operator()(const V& view) const {
-      return passes->resolve(view);
-    }
-    template <class V>
-    WEFT_ANYWHERE auto stored(const V& view) const {
-      return passes->indexable(view);
-    }
-    template <class V>
-    WEFT_ANYWHERE auto indexed(const V& view) const {
-      return passes->indexable(view);
-    }
-    template <class V>
-    WEFT_ANYWHERE auto dense(const V& view) const {
-      if constexpr (decltype((*this)(view))::traits.dense) {
-        return (*this)(view);
-      } else {
-        return passes->stored(view);
-      }
+    WEFT_INLINE_HOST auto worker() const {
+      return [this](const auto& tile) WEFT_INLINE_HOST { f(tile.id, tile.first, tile.first + tile.size); };
     }
   };
 
@@ -222,11 +232,11 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
     using T = typename V::value_type;
     call_trace::add(&call_costs::cuts);
     if constexpr (Parallel && bytewise<T>) {
-      const auto source = resolve(view);
+      const auto source = this->resolve(view);
       std::shared_ptr<heap_array<T>> elements;
       const std::size_t count = detail::write_with_room(source, [&](std::size_t size) {
         elements = std::make_shared<heap_array<T>>(size);
-        return this->write_resolved(source, span_view<T, space::host>(elements->data(), size));
+        return write(source, span_view<T, space::host>(elements->data(), size));
       });
       return foreign_view(static_cast<const T*>(elements->data()), count, elements);
     } else {
@@ -254,6 +264,7 @@ class cpu_engine : public cpu_loops<Parallel, Deterministic> {
   }
 
   const char* call_;
+  std::atomic<std::size_t>* passes_ = nullptr;  // counts the passes made, if the policy has a queue
 };
 
 /// The engine is the CPU's, and may share these views among its threads.

@@ -1,7 +1,7 @@
 // Lets the CPU's threads run a filter without branching on its predicate, which would often be mispredicted.
 #pragma once
 
-#include <weft/engine/tuning.hpp>
+#include <weft/engine/cpu/tuning.hpp>
 #include <weft/pipeline/direct_tile.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/filter.hpp>

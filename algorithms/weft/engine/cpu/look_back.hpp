@@ -42,10 +42,13 @@ class cpu_look_back {
     return add(total_, tile, own);
   }
 
-  /// The same for counts. Returns the sum of the earlier ones.
+  /// The same for an array of counts. Returns the sums of the earlier ones.
   T place(std::size_t tile, const T& own) {
-    return publish_and_join(
-        tile, own, [](T& sum, std::size_t /*tile*/, const T& n) { return std::exchange(sum, sum + n); });
+    return publish_and_join(tile, own, [](T& sums, std::size_t /*tile*/, const T& counts) {
+      const T before = sums;
+      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += counts[i];
+      return before;
+    });
   }
 
  private:

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/engine/cpu/tiles.hpp>
-#include <weft/views/detail/span.hpp>
+#include <weft/sinks/copy.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -21,21 +21,6 @@ concept span_of = is_span<V> && std::same_as<typename V::value_type, T>;
 template <class View, class Out>
 concept copies_bytes =
     is_span<View> && span_of<Out, typename View::value_type> && bytewise<typename View::value_type>;
-
-/// Writes one element. A tuple of references is copied first, since the output may be the place it refers to.
-template <class Value, class Out, class X>
-WEFT_ANYWHERE void assign_at(const Out& out, std::size_t position, X&& x) {
-  using element = typename Out::value_type;
-  if constexpr (instance_of<X, tuple>) {
-    detail::assign_to(out.at(on_host{}, position), Value(std::forward<X>(x)));
-  } else if constexpr (is_span<Out> && std::is_arithmetic_v<element> && std::is_arithmetic_v<Value>) {
-    out.at(on_host{}, position) = static_cast<element>(x);
-  } else if constexpr (is_span<Out> && std::same_as<element, Value> && !std::is_move_assignable_v<Value>) {
-    detail::overwrite(out.at(on_host{}, position), std::forward<X>(x));
-  } else {
-    detail::assign_to(out.at(on_host{}, position), std::forward<X>(x));
-  }
-}
 
 /// How many of `count` elements from `position` on fit the output.
 template <class Out>
@@ -91,7 +76,7 @@ void put_run(const Out& out, std::size_t position, const T* from, std::size_t co
 }
 
 /// Compacts a tile's elements in order, into a buffer for each side: one for a filter, two for a partition.
-template <lightweight T, std::size_t Sides = 1>
+template <class T, std::size_t Sides = 1>
 class collector {
  public:
   /// A thread that is alone takes its tile in pieces of at most this many slots.
@@ -105,33 +90,36 @@ class collector {
 
   [[nodiscard]] T* data(std::size_t side = 0) const { return buffer_.data() + side * room_; }
 
-  /// Collects the piece from slot `first` on, and returns the size of each side. `classify(x, value)` sets
-  /// the value to store for an element, and returns its side.
-  template <class Tile, class Classify>
-  WEFT_INLINE_HOST std::array<std::size_t, Sides> take(const Tile& tile, std::size_t first,
-                                                       const Classify& classify) const {
-    return take_marked(tile, first, classify, [&](std::size_t slot, T& value, std::uint8_t& mark) {
-      tile.push(slot, [&](auto&& x) {
-        mark = static_cast<std::uint8_t>(1 + classify(std::forward<decltype(x)>(x), value));
-      });
-    });
-  }
-
-  /// The same with one side, for elements that convert to T.
-  template <class Tile, class View = typename Tile::view_type>
-  WEFT_INLINE_HOST std::size_t take(const Tile& tile, std::size_t first) const {
-    auto convert = [](auto&& x, T& value) {
-      return value = detail::convert<T>(std::forward<decltype(x)>(x)), 0;
-    };
-    if constexpr (last_filter<View>::exists && std::same_as<typename View::value_type, T>) {
-      // Dropped elements are copied too, or a loop that does not vectorise would branch.
-      return take_marked(tile, first, convert, [&](std::size_t slot, T& value, std::uint8_t& mark) {
-        tile.push_unfiltered(
-            slot, [&](auto& x, bool kept) { convert(x, value), mark = static_cast<std::uint8_t>(kept); });
-      })[0];
-    } else {
-      return take(tile, first, convert)[0];
+  /// Collects the piece from slot `first` on, and returns the size of each side. Sink::route says which side
+  /// an element goes to.
+  template <class Sink, class Tile>
+  WEFT_INLINE_HOST std::array<std::size_t, Sides> take(const Tile& tile, std::size_t first) const {
+    // Every slot gets a value and a mark: its side plus one, or 0 if it is empty. So the loop needs no
+    // branch.
+    constexpr std::size_t run = tuning::cpu_run_bytes / 4;
+    alignas(simd::line_bytes) T values[run];
+    alignas(simd::line_bytes) std::uint8_t marks[run];
+    std::array<std::size_t, Sides> sizes{};
+    const std::size_t end = min(tile.size, first + piece);
+    for (; first < end; first += run) {
+      const std::size_t count = min(run, end - first);
+      for (std::size_t i = 0; i < count; ++i) {
+        T value = T();
+        marks[i] = note<Sink>(tile, first + i, value);
+        values[i] = value;
+      }
+      for (std::size_t side = 0; side < Sides; ++side)
+        sizes[side] += simd::compress(values, marks, count, static_cast<std::uint8_t>(side + 1),
+                                      data(side) + sizes[side]);
     }
+    if (end == tile.size) {
+      tile.flush([&](auto&& x) {
+        Sink::route(std::forward<decltype(x)>(x), [&](unsigned side, auto&& y) {
+          data(side)[sizes[side]++] = detail::convert<T>(std::forward<decltype(y)>(y));
+        });
+      });
+    }
+    return sizes;
   }
 
   /// The same for `count` slots of a dense view.
@@ -143,37 +131,23 @@ class collector {
   }
 
  private:
-  // Every slot gets a value and a mark: its side plus one, or 0 if it is empty. So the loop needs no branch.
-  template <class Tile, class Classify, class Note>
-  WEFT_INLINE_HOST std::array<std::size_t, Sides> take_marked(const Tile& tile, std::size_t first,
-                                                              const Classify& classify,
-                                                              const Note& note) const {
-    constexpr std::size_t run = tuning::cpu_run_bytes / 4;
-    alignas(simd::line_bytes) T values[run];
-    alignas(simd::line_bytes) std::uint8_t marks[run];
-    std::array<std::size_t, Sides> sizes{};
-    const std::size_t end = min(tile.size, first + piece);
-    for (; first < end; first += run) {
-      const std::size_t count = min(run, end - first);
-      for (std::size_t i = 0; i < count; ++i) {
-        T value = T();
-        std::uint8_t mark = 0;
-        note(first + i, value, mark);
-        values[i] = value;
-        marks[i] = mark;
-      }
-      for (std::size_t side = 0; side < Sides; ++side)
-        sizes[side] += simd::compress(values, marks, count, static_cast<std::uint8_t>(side + 1),
-                                      data(side) + sizes[side]);
-    }
-    if (end == tile.size) {
-      tile.flush([&](auto&& x) {
-        T value = T();
-        const auto side = static_cast<std::size_t>(classify(std::forward<decltype(x)>(x), value));
-        data(side)[sizes[side]++] = value;
+  template <class Sink, class Tile, class View = typename Tile::view_type>
+  WEFT_INLINE_HOST static std::uint8_t note(const Tile& tile, std::size_t slot, T& value) {
+    std::uint8_t mark = 0;
+    if constexpr (last_filter<View>::exists && std::same_as<typename View::value_type, T>) {
+      // Dropped elements are copied too, or a loop that does not vectorise would branch.
+      tile.push_unfiltered(slot, [&](auto& x, bool kept) {
+        value = detail::convert<T>(x), mark = static_cast<std::uint8_t>(kept);
+      });
+    } else {
+      tile.push(slot, [&](auto&& x) {
+        Sink::route(std::forward<decltype(x)>(x), [&](unsigned side, auto&& y) {
+          value = detail::convert<T>(std::forward<decltype(y)>(y)),
+          mark = static_cast<std::uint8_t>(side + 1);
+        });
       });
     }
-    return sizes;
+    return mark;
   }
 
   std::size_t room_;

@@ -1,11 +1,10 @@
 // The first slot at which a view of bools yields true, on the CPU's threads.
 #pragma once
 
-#include <weft/engine/cpu/writes.hpp>
+#include <weft/engine/cpu/tiles.hpp>
+#include <weft/sinks/first_hit.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
-
-inline constexpr std::size_t no_slot = SIZE_MAX;
 
 template <class... T>
 constexpr bool are_numbers(type_list<T...> /*columns*/) {
@@ -16,10 +15,6 @@ constexpr bool are_numbers(type_list<T...> /*columns*/) {
 template <class View>
 concept searched_in_runs = View::traits.dense && View::traits.depth == 0 && View::traits.in_memory &&
                            detail::are_numbers(typename View::columns{});
-
-struct confirm_any {
-  bool operator()(std::size_t /*slot*/) const { return true; }
-};
 
 /// Stores the answers for a run of slots, and then looks for a hit. The runs double, so an early hit wastes
 /// little.
@@ -59,33 +54,43 @@ WEFT_INLINE_HOST inline std::size_t first_one_by_one(const Tile& tile, std::size
   return found ? slots : no_slot;
 }
 
-/// With `confirm`, the view has no carries, and a slot that yields true counts only if `confirm(slot)` holds
-/// too.
-template <bool Tree, class View, class Confirm = confirm_any>
-std::size_t first_slot_on_threads(const View& hits, const Confirm& confirm = {}) {
-  cpu_team team(hits.extent(), tiling_of<Tree, View>(true));
-  std::atomic<std::size_t> earliest{no_slot};
-  cpu_pass<purpose::read, Tree, View>::run(team, hits, [&](const auto& each_tile) WEFT_INLINE_HOST {
-    Confirm own = confirm;
-    each_tile([&](const auto& tile) WEFT_INLINE_HOST {
+template <class Confirm, class View, bool Tree>
+class cpu_loop<first_hit_sink<Confirm>, View, Tree> : public cpu_loop_base {
+  using sink_type = first_hit_sink<Confirm>;
+
+ public:
+  static cpu_team team(const View& hits, const sink_type& /*sink*/) {
+    return {hits.extent(), tiling_of<Tree, View>(true)};
+  }
+
+  cpu_loop(cpu_team& team, const View& /*hits*/, const sink_type& sink) : team_(team), sink_(sink) {}
+
+  WEFT_INLINE_HOST auto worker() {
+    return [this, confirm = sink_.confirm](const auto& tile) mutable WEFT_INLINE_HOST {
       std::size_t slot = no_slot;
       if constexpr (searched_in_runs<View> || !std::same_as<Confirm, confirm_any>) {
-        slot = detail::first_in_runs(tile, own);
+        slot = detail::first_in_runs(tile, confirm);
       } else {
-        slot = detail::first_one_by_one(tile, team.slots_of(tile.id));
+        slot = detail::first_one_by_one(tile, team_.slots_of(tile.id));
       }
       if (slot == no_slot) return;
       slot += tile.first;
-      if (team.tiles() == 1) {
-        earliest.store(slot, std::memory_order_relaxed);
-        return;
+      if (team_.tiles() == 1) return earliest_.store(slot, std::memory_order_relaxed);
+      for (std::size_t known = earliest_; slot < known && !earliest_.compare_exchange_weak(known, slot);) {
       }
-      for (std::size_t known = earliest; slot < known && !earliest.compare_exchange_weak(known, slot);) {
-      }
-      team.stop_after(tile.id);
-    });
-  });
-  return earliest;
-}
+      team_.stop_after(tile.id);
+    };
+  }
+
+  template <class Engine>
+  [[nodiscard]] found_slot result(const Engine& /*engine*/) const {
+    return sink_.result(on_host{}, earliest_);
+  }
+
+ private:
+  cpu_team& team_;
+  const sink_type& sink_;
+  std::atomic<std::size_t> earliest_{no_slot};
+};
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -10,8 +10,8 @@
 
 #include <weft/backend/cpu/simd.hpp>
 #include <weft/backend/cpu/threads.hpp>
+#include <weft/engine/cpu/tuning.hpp>
 #include <weft/engine/early_end.hpp>
-#include <weft/engine/tuning.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -153,13 +153,5 @@ class thread_buffers {
 };
 template <class Make>
 thread_buffers(const cpu_team&, const Make&) -> thread_buffers<std::invoke_result_t<const Make&>>;
-
-/// An empty vector with room for a tile's elements, and for those that follow the last slot.
-template <class T, class View>
-std::vector<T> room_for_tile(const cpu_team& team) {
-  std::vector<T> room;
-  room.reserve(team.slots_of(0) + static_cast<std::size_t>(View::traits.depth));
-  return room;
-}
 
 }  // namespace weft::inline WEFT_ABI::detail

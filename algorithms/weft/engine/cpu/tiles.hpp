@@ -5,6 +5,8 @@
 #include <weft/engine/cpu/filters.hpp>
 #include <weft/engine/cpu/look_back.hpp>
 #include <weft/pipeline/prefix_tree.hpp>
+#include <weft/pipeline/sink.hpp>
+#include <weft/views/detail/span.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -55,29 +57,73 @@ struct swept_tile {
   }
 };
 
-/// Tree: the pass is deterministic and its carries depend on grouping, so they go through a prefix_tree.
+/// Takes a view through a sink on this thread, an element at a time. It can run inside a kernel.
+template <bool Tree, class View, class Sink>
+WEFT_ANYWHERE auto run_in_order(const View& view, const Sink& sink) {
+  typename Sink::carry carry = sink.seed();
+  std::size_t extent = view.extent();
+  if constexpr (is_span<View> && requires { sink.absorb_array(carry, view.data(), extent); }) {
+    sink.absorb_array(carry, view.data(), extent);
+  } else if (extent != 0) {
+    using tile_type = direct_tile<0, Tree ? 64 : 0>;
+    tile_type tile;
+    cursor_t<View, tile_type> cursor(view, tile);
+    detail::seed_carries<View>(cursor);
+    constexpr sweep<on_host, only_level, Sink::needs> only;
+    const auto absorb = [&](auto&& x) { sink.absorb(on_host{}, carry, std::forward<decltype(x)>(x)); };
+    cursor.begin(only);
+    for (std::size_t i = 0; i < extent; ++i) {
+      if (detail::is_finished<View>(cursor)) extent = detail::tiles_needed<Tree>(i, extent, 1);
+      cursor.push(only, i, absorb);
+      if constexpr (Sink::ends) {
+        if (sink.is_over(carry)) return sink.result(on_host{}, std::move(carry));
+      }
+    }
+    if constexpr (View::traits.flushes) cursor.push(only, past_end{}, absorb);
+  }
+  return sink.result(on_host{}, std::move(carry));
+}
+
+/// How the CPU's threads take a View through a Sink. A specialisation has:
+///
+///   team(view, sink)    divides the slots into tiles; static
+///   (team, view, sink)  a constructor, for what the threads share
+///   worker()            gives one thread a function, which it calls with each swept_tile that it takes
+///   result(engine)      what the sink gives, once they are done
+///
+/// It may have `shortcut(engine, view, sink)`, which returns the result if it finds a quicker way. Tree: the
+/// pass is deterministic and its carries depend on grouping.
+template <class Sink, class View, bool Tree>
+class cpu_loop;
+
+struct cpu_loop_base {
+  static constexpr bool needs_threads = false;  // on one thread, run_in_order is as quick
+
+  /// The view that the threads sweep.
+  template <class View>
+  static const View& swept(const View& view) {
+    return view;  // NOLINT(bugprone-return-const-ref-from-parameter): never given a temporary
+  }
+};
+
 template <purpose Purpose, bool Tree, class View>
 class cpu_pass {
  public:
-  /// Each thread calls `work(each_tile)`, where `each_tile(sink)` calls `sink` with each swept_tile that the
-  /// thread takes. The earliest tile's exception is thrown here.
-  template <class Work>
-  static void run(cpu_team& team, const View& view, const Work& work) {
-    if (!team.alone() || (View::traits.ends && team.may_end())) return share(team, view, work);
-    if constexpr (depth == 0) {
-      take_tiles(team, view, work);
-      team.throw_if_failed();
-    } else {
-      take_all(view, work);
+  /// Has each of the team's threads give its tiles to a `loop.worker()`. The earliest tile's exception is
+  /// thrown here.
+  template <class Loop>
+  static void run(cpu_team& team, const View& view, Loop& loop) {
+    if (Loop::needs_threads || !team.alone() || (View::traits.ends && team.may_end())) {
+      with_indices<depth>([&](auto... level) {
+        [&](auto&&... states) {
+          on_cpu_threads(team.threads(), [&] { take_tiles(team, view, loop, states...); });
+        }(cpu_tile_states<carry_t<View, level.value>>(team)...);
+      });
+    } else if constexpr (depth == 0) {
+      take_tiles(team, view, loop);
+    } else if constexpr (!Loop::needs_threads) {
+      take_all(view, loop);
     }
-  }
-
-  /// The same for a team that is known not to be alone, or whose pass may end early.
-  template <class Work>
-  static void share(cpu_team& team, const View& view, const Work& work) {
-    with_indices<depth>([&](auto... level) {
-      share_with(team, view, work, cpu_tile_states<carry_t<View, level.value>>(team)...);
-    });
     team.throw_if_failed();
   }
 
@@ -90,14 +136,8 @@ class cpu_pass {
   using last_sweep = sweep<on_host, depth, Purpose>;
   static constexpr bool lists = lists_slots<cursor_t<View, shared_tile>>;
 
-  template <class Work, class... Carry>
-  static void share_with(cpu_team& team, const View& view, const Work& work,
-                         cpu_tile_states<Carry>&&... states) {
-    on_cpu_threads(team.threads(), [&] { take_tiles(team, view, work, states...); });
-  }
-
-  template <class Work>
-  WEFT_VECTORISED static void take_all(const View& shared, const Work& work) {
+  template <class Loop>
+  WEFT_VECTORISED static void take_all(const View& shared, Loop& loop) {
     View view = shared;
     using tile_type = direct_tile<0, Tree ? 64 : 0>;
     tile_type tile;
@@ -105,13 +145,11 @@ class cpu_pass {
     detail::seed_carries<View>(cursor);
     using only = sweep<on_host, only_level, Purpose>;
     cursor.begin(only{});
-    work([&](const auto& sink) WEFT_INLINE_HOST {
-      sink(swept_tile<View, tile_type, only>{cursor, 0, 0, view.extent(), true, nullptr});
-    });
+    loop.worker()(swept_tile<View, tile_type, only>{cursor, 0, 0, view.extent(), true, nullptr});
   }
 
-  template <class Work, class... Carry>
-  WEFT_VECTORISED static void take_tiles(cpu_team& team, const View& shared, const Work& work,
+  template <class Loop, class... Carry>
+  WEFT_VECTORISED static void take_tiles(cpu_team& team, const View& shared, Loop& loop,
                                          cpu_tile_states<Carry>&... states) noexcept {
     std::size_t id = 0;
     try {
@@ -120,20 +158,19 @@ class cpu_pass {
       [[maybe_unused]] tuple<cpu_look_back<Carry, std::conditional_t<Tree, prefix_tree<Carry, 63>, Carry>>...>
           look_backs{states...};
       listed_slot listed[lists ? tuning::cpu_tile_most : 1];
-      work([&](const auto& sink) WEFT_INLINE_HOST {
-        for (bool last = false, finished = false; take_next(team, id, last, finished);) {
-          shared_tile tile;
-          tile.start = team.first_slot(id);
-          cursor_t<View, shared_tile> cursor(view, tile);
-          swept_tile<View, shared_tile, last_sweep> swept{cursor, id,    tile.first(), team.slots_of(id),
-                                                          last,   listed};
-          if constexpr (lists) swept.size = cursor.list(swept.size, listed);
-          settle_from<0>(swept, look_backs);
-          cursor.begin(last_sweep{});
-          sink(swept);
-          finished = detail::is_finished<View>(cursor);
-        }
-      });
+      auto take = loop.worker();
+      for (bool last = false, finished = false; take_next(team, id, last, finished);) {
+        shared_tile tile;
+        tile.start = team.first_slot(id);
+        cursor_t<View, shared_tile> cursor(view, tile);
+        swept_tile<View, shared_tile, last_sweep> swept{cursor, id,    tile.first(), team.slots_of(id),
+                                                        last,   listed};
+        if constexpr (lists) swept.size = cursor.list(swept.size, listed);
+        settle_from<0>(swept, look_backs);
+        cursor.begin(last_sweep{});
+        take(swept);
+        finished = detail::is_finished<View>(cursor);
+      }
     } catch (...) {
       team.stop_after(id, std::current_exception());
     }

@@ -16,17 +16,6 @@ inline std::size_t& most_chunk_bytes() {
   return bytes;
 }
 
-/// How a view is to be resolved. With `columns`, only the host data behind `slots` is copied to the device;
-/// without, all of it is.
-struct request {
-  request(intent what = intent::read, host_columns* through = nullptr, window part = window::everything())
-      : mode(what), columns(through), slots(part) {}
-
-  intent mode;
-  host_columns* columns;
-  window slots;
-};
-
 class chunked_pass : public pass_part {
  public:
   chunked_pass(workspace& work, staging& whole)
@@ -46,12 +35,13 @@ class chunked_pass : public pass_part {
     }
   }
 
-  // The source and the output are first resolved with these, which measure their host data and copy none.
+  /// The source is first resolved with this, and the outputs with output(). They then measure their host
+  /// data, and copy none.
   request measured_input(intent mode) { return {mode, &inputs_, {0, 1, 1}}; }
-  request measured_output() { return {intent::overwrite, &outputs_, {0, 1, 1}}; }
 
   /// Then, if it is worth it, the slots are divided into chunks that are multiples of `unit`.
   void divide(std::size_t extent, std::size_t unit) {
+    measuring_ = false;
     if (extent == 0 || inputs_.bytes + outputs_.bytes <= host_columns::buffer_count * chunk_bytes_) return;
     extent_ = extent;
     size_ = max(chunk_bytes_ / (inputs_.slot_bytes + outputs_.slot_bytes) / unit, 1) * unit;
@@ -70,17 +60,24 @@ class chunked_pass : public pass_part {
     return {mode, &inputs_, window{opened_++ * size_, size_, size_}.within(extent_)};
   }
 
-  /// The request that resolves this chunk's output, which may have `surplus` more elements than slots.
-  request output(std::size_t surplus) {
-    if (!is_divided()) return {intent::overwrite};
-    if (outputs_.uploads) finish_download();  // windows of an output that is read too may overlap
-    outputs_.open(chunk_, work_.stream().stream);
-    return {intent::overwrite, &outputs_, {written_, last - first + surplus, size_ + surplus}};
+  /// The request that resolves this chunk's part of an output. `count` is where the kernels leave the number
+  /// of elements that it has so far, or null if that is the number of slots.
+  request output(const std::size_t* count) {
+    if (measuring_) return {intent::overwrite, &outputs_, {0, 1, 1}};
+    if (!is_divided()) return pass_part::output(count);
+    const std::size_t surplus = count != nullptr ? most_flushed : 0;
+    return {intent::overwrite,
+            &outputs_,
+            {count != nullptr ? *count : first, last - first + surplus, size_ + surplus},
+            count};
   }
 
-  /// Makes the call's stream wait for the chunk's upload. It comes before the launch.
-  void await_input() {
-    if (is_divided()) work_.mark(queues_->up.native())->make_stream_wait(work_.stream().stream);
+  /// Comes before a chunk's outputs are resolved, and makes the call's stream wait for its upload.
+  void open_chunk() {
+    if (!is_divided()) return;
+    work_.mark(queues_->up.native())->make_stream_wait(work_.stream().stream);
+    if (outputs_.uploads) finish_download();  // windows of an output that is read too may overlap
+    outputs_.open(chunk_, work_.stream().stream);
   }
 
   /// After the launch: starts the download of the chunk's changes, and returns whether another chunk follows.
@@ -88,9 +85,7 @@ class chunked_pass : public pass_part {
     if (!is_divided()) return false;
     const bool ends = is_last();
     work_.wait();
-    const std::size_t written = std::exchange(written_, count != nullptr ? *count : last);
-    for (host_columns* columns : {&inputs_, &outputs_})
-      columns->download(chunk_, written_ - written, queues_->down.native());
+    for (host_columns* columns : {&inputs_, &outputs_}) columns->download(chunk_, queues_->down.native());
     auto sent = work_.mark(queues_->down.native());
     finish_download();
     downloaded_ = std::move(sent);
@@ -101,8 +96,6 @@ class chunked_pass : public pass_part {
     return !ends;
   }
 
-  /// Where the kernels leave the number of elements written so far, unless that is the number of slots.
-  const std::size_t* count = nullptr;
   /// Set by a launch that makes the later chunks needless.
   bool stopped = false;
 
@@ -123,7 +116,8 @@ class chunked_pass : public pass_part {
   host_columns inputs_, outputs_;
   std::optional<copy_queues> queues_;
   std::unique_ptr<const stream_event> downloaded_;
-  std::size_t extent_ = 0, size_ = 0, chunk_ = 0, opened_ = 0, written_ = 0;
+  std::size_t extent_ = 0, size_ = 0, chunk_ = 0, opened_ = 0;
+  bool measuring_ = true;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

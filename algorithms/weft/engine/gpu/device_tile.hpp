@@ -11,10 +11,6 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// V's elements are references, through which the originals may be changed.
-template <class V>
-concept refers = !std::same_as<typename V::reference, typename V::value_type>;
-
 /// The cursor of a leaf view. It loads the warp's run of that column into shared memory, and reads it there.
 template <class V, class Shape>
 class shared_leaf : public direct_leaf<V> {
@@ -25,16 +21,19 @@ class shared_leaf : public direct_leaf<V> {
   WEFT_DEVICE_INLINE shared_leaf(const V& view, Tile& tile) : direct_leaf<V>(view, tile) {
     const bool loaded = Shape::one_column && tile.has_columns();
     T* column = tile.template next_column<T>();
-    mine_ = Shape::place(column, tile.lane_offset());
+    mine_ = Shape::place(column, tile.lane_place());
     if (loaded) return;
-    if constexpr (is_span<V>) {
+    if (tile.is_sparse()) {
+      if (tile.valid() != 0)
+        std::construct_at(column + tile.lane_place(), view.at(on_device{}, tile.first()));
+    } else if constexpr (is_span<V>) {
       constexpr unsigned run_bytes = Shape::warp_slots * sizeof(T);
       const auto bytes_at = [&](std::size_t i) {
         return reinterpret_cast<const std::byte*>(view.data() + i);
       };
       const std::size_t ahead = tile.warp_first() + Shape::prefetch_slots;
       if (Shape::prefetch_slots != 0 && ahead + Shape::warp_slots <= min(view.extent(), tile.resident_end()))
-        warp_prefetch(tile.warp(), bytes_at(ahead), run_bytes);
+        warp_prefetch(tile.warp(), bytes_at(ahead), tile.warp_slots() * unsigned{sizeof(T)});
       auto* to = reinterpret_cast<std::byte*>(column);
       const std::byte* from = bytes_at(tile.warp_first());
       if constexpr (Shape::template gap<T> == 0) {
@@ -120,24 +119,28 @@ class device_tile {
 
   static constexpr int tree_levels = Shape::tree_levels;
 
-  /// This warp's run starts at `first`, and nothing is taken from `end` on. From `resident_end` on, the
-  /// columns may not be on the device yet.
+  /// The block's tile starts at `first`, with `items` slots a thread, and nothing is taken from `end` on.
+  /// From `resident_end` on, the columns may not be on the device yet.
   WEFT_DEVICE_INLINE device_tile(std::size_t id, std::size_t first, std::size_t end,
-                                 std::size_t resident_end = SIZE_MAX)
-      : id_(id), end_(end), resident_end_(resident_end) {
+                                 std::size_t resident_end = SIZE_MAX, unsigned items = Shape::items)
+      : id_(id), end_(end), resident_end_(resident_end), items_(Shape::resizes ? items : Shape::items) {
     const auto warp_id = static_cast<unsigned>(warp().id());
-    warp_first_ = min(first, end);
-    warp_valid_ = static_cast<unsigned>(min(end - warp_first_, Shape::warp_slots));
+    warp_first_ = min(first + (Shape::striped ? 0 : warp_id * warp_slots()), end);
+    warp_valid_ = static_cast<unsigned>(min(end - warp_first_, warp_slots()));
     if constexpr (Shape::warp_bytes != 0) {
       region_ = block().template shared<storage>().bytes + warp_id * Shape::warp_bytes;
     }
   }
 
-  /// Where this warp's run starts in its block's tile.
-  WEFT_DEVICE_INLINE static unsigned warp_offset() {
-    return static_cast<unsigned>(warp().id()) * Shape::warp_slots;
+  WEFT_DEVICE_INLINE unsigned warp_slots() const { return items_ * config::warp_size; }
+  WEFT_DEVICE_INLINE unsigned slots() const { return items_ * Shape::threads; }
+  /// Each thread has one slot, so a column has gaps.
+  WEFT_DEVICE_INLINE bool is_sparse() const { return Shape::resizes && Shape::group > 1 && items_ == 1; }
+  /// Where this thread's slots start: in its warp's run, and in a column.
+  WEFT_DEVICE_INLINE unsigned lane_offset() const { return Shape::striped ? lane() : lane() * items_; }
+  WEFT_DEVICE_INLINE unsigned lane_place() const {
+    return is_sparse() ? lane() * Shape::group : lane_offset();
   }
-  WEFT_DEVICE_INLINE static unsigned lane_offset() { return Shape::striped ? lane() : lane() * Shape::items; }
 
   WEFT_DEVICE_INLINE static auto block() { return weft::block<Shape::threads>{}; }
   WEFT_DEVICE_INLINE static auto warp() { return block().warp(); }
@@ -149,7 +152,7 @@ class device_tile {
   WEFT_DEVICE_INLINE unsigned warp_valid() const { return warp_valid_; }
   WEFT_DEVICE_INLINE std::size_t first() const { return warp_first_ + lane_offset(); }
   WEFT_DEVICE_INLINE unsigned valid() const {
-    return min(warp_valid_ - min(lane() * Shape::items, warp_valid_), Shape::items);
+    return min(warp_valid_ - min(lane() * items_, warp_valid_), items_);
   }
 
   WEFT_DEVICE_INLINE bool holds_last_slot() const { return valid() != 0 && first() + valid() == end_; }
@@ -161,7 +164,14 @@ class device_tile {
     used_ += Shape::template column_bytes<T>;
     return reinterpret_cast<T*>(column);
   }
-  WEFT_DEVICE_INLINE std::byte* output_column() const { return region_ + Shape::output_offset; }
+  WEFT_DEVICE_INLINE std::byte* output_column() const { return region_ + output_; }
+  /// The same tile for a consumer whose outputs follow columns of these types.
+  template <class... T>
+  WEFT_DEVICE_INLINE device_tile after(type_list<T...> /*columns*/) const {
+    device_tile later = *this;
+    later.output_ += (Shape::template column_bytes<T> + ... + 0);
+    return later;
+  }
 
   /// The output of slot k of the whole block's tile.
   template <class T>
@@ -188,26 +198,12 @@ class device_tile {
   }
 
   /// Calls `each(slot)` for this thread's valid slots in order, and `after(group)` at the end of each group.
-  template <class Each, class After>
-  WEFT_DEVICE_INLINE void walk(Each each, After after) const {
+  template <class Each, class After = ignore>
+  WEFT_DEVICE_INLINE void walk(Each each, After after = {}) const {
     if (valid() == Shape::items) {
       walk_groups<Shape::unroll>(all_valid{}, each, after);
     } else {
       walk_groups<Shape::partial_unroll>(static_cast<int>(valid()), each, after);
-    }
-  }
-  template <class Each>
-  WEFT_DEVICE_INLINE void walk(Each each) const {
-    walk(each, [](unsigned) {});
-  }
-
-  /// Calls `next(element)` for each element of this thread's slots, and for any that follow the source's
-  /// last.
-  template <class Cursor, class Sweep, class Next>
-  WEFT_DEVICE_INLINE void push_all(Cursor& cursor, Sweep s, const Next& next) const {
-    walk([&](unsigned slot) { cursor.push(s, slot, next); });
-    if constexpr (Shape::flushes) {
-      if (holds_last_slot()) cursor.push(s, past_end{}, next);
     }
   }
 
@@ -234,9 +230,9 @@ class device_tile {
 
   std::size_t id_, end_, resident_end_;
   std::size_t warp_first_;
-  unsigned warp_valid_;
+  unsigned items_, warp_valid_;
   std::byte* region_ = nullptr;
-  std::size_t used_ = 0;
+  std::size_t used_ = 0, output_ = Shape::output_offset;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -1,9 +1,14 @@
-// Runs one call on the GPU to its end: it waits and returns the result, or returns a deferred one.
+// The GPU's engine, which makes the passes of one call.
 #pragma once
 
-#include <weft/engine/gpu/passes.hpp>
-#include <weft/views/scan.hpp>
-#include <weft/views/zip.hpp>
+#include <weft/engine/gpu/chunked_pass.hpp>
+#include <weft/engine/gpu/copy.hpp>
+#include <weft/engine/gpu/fold.hpp>
+#include <weft/engine/gpu/for_each.hpp>
+#include <weft/engine/gpu/segment_pass.hpp>
+#include <weft/engine/gpu/tile_pass.hpp>
+#include <weft/engine/resolver.hpp>
+#include <weft/support/device_callable.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -12,8 +17,7 @@ inline constexpr bool zips_like = false;
 template <class... V, class... T>
 inline constexpr bool zips_like<zip_view<V...>, tuple<T...>> = sizeof...(V) == sizeof...(T);
 
-/// Assigning to Out reads the old element, so a host output must be copied to the device first. A filtered
-/// view is then stored first, so that only as much of the output is copied as will be written.
+/// Assigning to Out reads the old element, so a host output must be copied to the device first.
 template <class Out, class Value>
 inline constexpr bool reads_target = is_span<Out> && !replaces_bytes<Out, Value>;
 template <class... V, class... T>
@@ -21,196 +25,357 @@ template <class... V, class... T>
 // NOLINTNEXTLINE(misc-redundant-expression): two branches may be alike
 inline constexpr bool reads_target<zip_view<V...>, tuple<T...>> = (reads_target<V, T> || ...);
 
-/// Into is the type of the target of .into(), or void.
-template <bool Deterministic, bool Waits, class Into>
-class gpu_engine : public gpu_passes<Deterministic, Waits> {
-  using passes = gpu_passes<Deterministic, Waits>;
+template <class Sink>
+inline constexpr bool updates_output = false;
+template <class Value, class Out>
+inline constexpr bool updates_output<copy_sink<Value, Out>> = reads_target<Out, Value>;
 
+/// A length that the device reads from the user's memory.
+template <std::integral I>
+struct length_at {
+  const I* address;
+  fault_reporter faults;
+
+  WEFT_DEVICE_INLINE std::size_t operator()() const {
+    if (is_negative(*address))
+      faults.report(on_device{}, fault::length_negative, 0 - detail::as_size(*address));
+    return count_or_none(*address);
+  }
+};
+
+template <bool Deterministic, bool Waits>
+class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request> {
  public:
-  using passes::resolve;
-  using passes::work;
+  static constexpr bool on_gpu = true;
+  static constexpr bool deterministic = Deterministic;
+  static constexpr bool waits = Waits;
 
   template <class Policy>
-  explicit gpu_engine(const Policy& policy)
-      : passes(state_of(policy),
-               Waits ? nullptr : std::make_shared<pending_call>(call_scope::name(), queue_of(policy)),
-               target_of(policy)),
-        into_(target_of(policy)) {}
-
-  /// Writes the view's elements to the start of `out`, and returns their number.
-  template <class View, class Out>
-  auto copy(const View& view, const Out& out) {
-    using value = typename View::value_type;
-    if constexpr (self_writing<View>) {
-      const bool fits = view.extent() <= out.extent();
-      if (fits && view.extent() != 0)
-        view.write_to(static_cast<passes&>(*this), target<value>(out, view.extent()));
-      return wrote(view.extent(), fits || Waits ? out.extent() : 0);
-    } else if constexpr (!Waits) {
-      const auto source = resolve(view);
-      const std::size_t most = most_elements(source);
-      const auto length = length_for(most, out.extent());
-      this->write(source, target<value>(out, most), length);
-      return deferred_length(length, most);
-    } else if constexpr (!decltype(resolve(view))::traits.dense && reads_target<Out, value>) {
-      return copy(this->stored(view), out);
-    } else if constexpr (self_counting<decltype(resolve(view))>) {
-      return wrote(write_whole(resolve(view), out), out.extent());
-    } else {
-      return wrote(write_in_chunks(view, out), out.extent());
-    }
+  gpu_engine(const char* call, const Policy& policy)
+      : scope_(call),
+        work_(state_of(policy), Waits ? nullptr : std::make_shared<pending_call>(call, queue_of(policy))),
+        staged_(work_),
+        target_(target_of(policy)) {
+    if (target_ != nullptr) require_reachable(target_);
   }
 
-  template <class View, class A, class Op>
-  auto fold(const View& view, const A& init, const Op& op) {
-    require_device_element<A>();
-    require_device_callable<Op>();
-    static_assert(std::is_void_v<Into> || std::is_constructible_v<Into, A>,
-                  "weft: the result does not convert to the target of .into()");
-    using cell_type = result_cell<A, !Waits || !std::is_void_v<Into>, Into>;
-    const cell_type result{work().template result<A>(), into_};
-    if constexpr (Waits) std::construct_at(result.own, init);  // nothing is launched for no elements
-    if constexpr ((Deterministic && accumulator<A, Op>::grouping_matters) ||
-                  decltype(resolve(view))::traits.unbounded || decltype(resolve(view))::traits.ends) {
-      this->take(detail::scan_in<A, scan_kind::total>(view, op, init),
-                 total_sink<A, cell_type>{{{}, init, result}});
+  /// One pass: takes the view through the sink, and returns the result for finish().
+  template <class View, class Sink, class Into = void>
+  auto run(const View& view, const Sink& sink, Into* into = nullptr) const {
+    using resolved = decltype(this->resolve(view));
+    require_callable<typename Sink::function_type>();
+    const intent mode = sink.changes ? intent::update : intent::read;
+    // combine_tiles has no fixed grouping, and cannot use a ring of tile states.
+    if constexpr (reducing<Sink> && !instance_of<Sink, total_sink> &&
+                  ((Deterministic && Sink::grouping_matters) || resolved::traits.unbounded ||
+                   resolved::traits.ends)) {
+      return this->run_as_scan(view, sink, into);
+    } else if constexpr (Waits && !resolved::traits.dense && updates_output<Sink>) {
+      return run(stored(view), sink,
+                 into);  // so that only as much of the output is copied as will be written
+    } else if constexpr (Waits && !self_counting<resolved> && View::traits.stores && Sink::may_write_host) {
+      return run(this->resolve(view, mode), sink, into);
     } else {
-      this->take(view, fold_sink<A, Op, cell_type>{{{}, init, result}, accumulator<A, Op>(op)});
-    }
-    if constexpr (Waits) {
-      work().wait();
-      return *result.own;
-    } else {
-      return deferred<A>(work().leave(), result.own, into_);
-    }
-  }
-
-  template <class View, class F>
-  auto for_each(const View& view, const F& f) {
-    require_device_callable<F>();
-    this->visit(view, f, intent::update);
-    return finish();
-  }
-
-  /// Lets `change(passes, the resolved view)` work on the view in place. If Counts, returns the view's size.
-  template <bool Counts, class View, class Change>
-  auto update(const View& view, const Change& change) {
-    const auto data = resolve(view, intent::update);
-    change(static_cast<passes&>(*this), data);
-    if constexpr (Counts) {
-      return wrote(data.extent(), data.extent());
-    } else {
-      return finish();
-    }
-  }
-
-  /// Ends a call that has no result. If the output is host data, `written` elements are copied back to it.
-  auto finish([[maybe_unused]] std::size_t written = 0) {
-    if constexpr (Waits) {
-      this->staged().write_back(written);
-      work().wait();
-    } else {
-      return deferred<void>(work().leave());
-    }
-  }
-
- private:
-  template <class View, class Out>
-  std::size_t write_whole(const View& source, const Out& out) {
-    const std::size_t most = most_elements(source);
-    const auto room = [&] { return target<typename View::value_type>(out, most); };
-    if constexpr (View::traits.dense) {
-      if (most <= out.extent()) this->write(source, room(), no_cell{});
-      return most;
-    } else {
-      return this->write_and_count(source, room());
-    }
-  }
-
-  // Returns the view's length. If it is dense and too long, nothing is written.
-  template <class View, class Out>
-  std::size_t write_in_chunks(const View& view, const Out& out) {
-    using resolved = decltype(resolve(view));
-    using value = typename View::value_type;
-    constexpr bool dense = resolved::traits.dense;
-    using cell = std::conditional_t<dense, no_cell, result_cell<std::size_t>>;
-    using sink = sink_for<resolved, decltype(target<value>(out, 0)), cell>;
-
-    std::size_t most = 0;
-    cell length{};
-    const auto launch = [&](const resolved& source, chunked_pass& pass) {
-      most = most_elements(source);
-      pass.stopped = most == 0 || (dense && most > out.extent());
-      if (pass.stopped) return;
-      if constexpr (!dense) {
-        if (length.own == nullptr) pass.count = length.own = work().template result<std::size_t>();
+      gpu_loop<Sink, resolved, Into> loop(*this, sink, into);
+      if constexpr (Waits && !self_counting<resolved> && !View::traits.stores &&
+                    (View::traits.may_read_host || Sink::may_write_host)) {
+        run_in_chunks(view, mode, loop);
+      } else {
+        pass_part whole;
+        launch_part(this->resolve(view, mode), loop, whole);
       }
-      // Each level may close a group that an earlier chunk opened, besides the one open at the end.
-      const auto room = target<value>(out, most, pass.output(dense ? 0 : resolved::traits.depth));
-      this->launch(detail::with_offsets(source), sink{{{}, room}, length}, pass);
-    };
-    constexpr std::size_t unit =
-        passes::template chunk_unit<decltype(detail::with_offsets(std::declval<resolved>())), sink>;
-    if constexpr (Out::traits.may_read_host) {
-      this->in_chunks(view, intent::read, unit, launch, [&](const resolved& source, chunked_pass& pass) {
-        target<value>(out, most_elements(source), pass.measured_output());
-      });
-    } else {
-      this->in_chunks(view, intent::read, unit, launch);
+      return loop.result(*this);
     }
-    if constexpr (!dense) {
-      if (most != 0) return work().wait(), *length.own;
-    }
-    return most;
   }
 
-  // Resolves the first `most` elements of an output, so that a kernel can write them.
+  /// Writes a view to an output that has been resolved and is large enough, and its length to the cell.
+  template <class View, class Out>
+  void write(const View& view, const Out& out, const length_cell<>& length = {}) const {
+    write_resolved(this->resolve(view), out, length);
+  }
+
+  /// Writes as much of a resolved view as `out` has room for, waits, and returns its length.
+  template <class View, class Out>
+  std::size_t write_and_count(const View& source, const Out& out) const {
+    const auto count = cell<std::size_t>();
+    write_resolved(source, out, {{count.data()}});
+    return value_in(count);
+  }
+
+  /// Takes a resolved view, or a part of it, through a consumer.
+  template <class View, class Consumer>
+  void launch(const View& view, const Consumer& consumer, pass_part&& part = {}) const {
+    if constexpr (self_counting<View>) {
+      view.launch(work_, consumer.out, consumer.length);
+    } else {
+      launch_tiles<by_tree<View>>(work_, view, consumer, part);
+    }
+  }
+
+  template <class Values, class A, class Op>
+  static constexpr bool reduces_segments =
+      sizeof(A) <= 64 && tile_shape<Values, segment_layout<A, Op>>::in_shared_memory;
+
+  template <class Values, class Offsets, class Out, class A, class Op>
+  void reduce_segments(const Values& values, const Offsets& offsets, const Out& out, const A& init,
+                       const accumulator<A, Op>& sum) const {
+    require_device_callable<Op>();
+    segment_pass<Values, Offsets, Out, A, Op>::launch(work_, values, offsets, out, init, sum);
+  }
+
+  workspace& work() const { return work_; }
+  void depend_on(const std::shared_ptr<const pending_call>& input) const { work_.depend_on(input); }
+
+  /// A cell for the call's result, or for one of several.
+  template <class T, class Into>
+  cell_for<T, Into> result(Into* into) const {
+    static_assert(std::is_void_v<Into> || std::is_constructible_v<Into, T>,
+                  "weft: the result does not convert to the target of .into()");
+    return {work_.result<T>(), static_cast<decltype(cell_for<T, Into>::target)>(into),
+            !Waits || into != nullptr};
+  }
+  /// The same for the length of an output with so much `room`. Before a launch it is given to bound().
+  template <class Into>
+  auto length(Into* into, std::size_t room, const char* call) const {
+    const length_cell<cell_for<std::size_t, Into>> fresh{result<std::size_t>(into), room, 0, {call}};
+    if (Waits) *fresh.own = 0;
+    return fresh;
+  }
+  template <class Cell>
+  void bound(length_cell<Cell>& length, std::size_t most) const {
+    length.most = most;
+    if (!Waits && most > length.room) length.faults = faults(length.faults.call);
+  }
+
+  /// Makes sure that a result reaches the device, where it is needed there.
+  template <class Result, class Into>
+  auto post(const Result& result, [[maybe_unused]] Into* into) const {
+    if constexpr (std::same_as<Result, written> && (!Waits || !std::is_void_v<Into>)) {
+      auto cell = length(into, result.room, result.call);
+      bound(cell, result.count);
+      work_.once(put_answer<decltype(cell), known_answer>{cell, box<known_answer>({result.count})});
+      return cell;
+    } else {
+      return result;
+    }
+  }
+
+  // The CPU's engine has the rest too.
+
+  template <class T>
+  static constexpr void require_element() {
+    static_assert(
+        device_element<T>,
+        "weft: an element on the GPU needs a trivial copy constructor and destructor. Run a type such as "
+        "std::string under weft::seq or weft::par");
+  }
+  template <class F>
+  static constexpr void require_callable() {
+    require_device_callable<F>();
+  }
+  template <class V>
+  static constexpr void require_runnable() {
+    require_element<typename V::value_type>();
+    if constexpr (requires { typename V::function_type; }) require_callable<typename V::function_type>();
+  }
+
+  /// A source in device memory, or its copy there.
+  template <class V>
+  auto reach(const V& view, const request& how) const {
+    if constexpr (foreign<V>) {
+      return through_host<typename V::value_type>(view, how);
+    } else {
+      auto* data = view.data();
+      if constexpr (V::traits.may_read_host) {
+        data = how.columns != nullptr ? how.columns->reach(data, view.extent(), how)
+                                      : staged_.reach(data, view.extent(), how.mode, how.written);
+      } else if (view.extent() != 0) {
+        require_reachable(data);
+      }
+      return device_span<std::remove_reference_t<typename V::reference>>(data, view.extent());
+    }
+  }
+
+  /// Resolves the first `most` elements of an output, so that a pass can write Values to them.
   template <class Value, class Out>
-  auto target(const Out& whole, std::size_t most, request how = intent::overwrite) {
+  auto output(const Out& whole, std::size_t most, request how = intent::overwrite) const {
     const Out out = whole.slice(0, min(whole.extent(), most));
     if constexpr (zips_like<Out, Value>) {
       return out.across([&](const auto&... branch) {
         return with_indices<sizeof...(branch)>([&](auto... i) {
-          return views::zip(target<std::tuple_element_t<i.value, Value>>(branch, most, how)...);
+          return views::zip(
+              this->template output<std::tuple_element_t<i.value, Value>>(branch, most, how)...);
         });
       });
     } else if constexpr (foreign<Out>) {  // the host does the assignments
-      return this->template through_host<Value>(out, how);
+      return through_host<Value>(out, how);
     } else {
       if (!replaces_bytes<Out, Value>) how.mode = intent::update;
-      return resolve(out, how);
+      return this->resolve(out, how);
     }
   }
 
-  length_cell<Into> length_for(std::size_t most, std::size_t room) {
-    return {{work().template result<std::size_t>(), into_},
-            room,
-            most > room ? work().faults() : fault_reporter{}};
-  }
-
-  deferred<std::size_t> deferred_length(const length_cell<Into>& length, std::size_t most) {
-    const auto pending = work().leave();
-    pending->most_written = min(most, length.room);
-    return {pending, length.own, into_};
-  }
-
-  // Ends a write whose length the host knows.
-  auto wrote(std::size_t count, std::size_t room) {
-    if constexpr (Waits) {
-      if (count > room) work().wait();  // throws first if bad input was the cause
-      require_room(call_scope::name(), count, room);
-      if constexpr (!std::is_void_v<Into>)
-        work().once(put_length<length_cell<Into>>{length_for(count, room), count});
-      finish(count);
-      return count;
+  /// Makes a cut: writes the view's elements to scratch, and returns a view of them.
+  template <class View>
+  auto stored(const View& view) const {
+    using value = typename View::value_type;
+    const auto source = this->resolve(view);
+    using source_type = decltype(source);
+    if (!Waits && most_elements(source) == unknown_extent) {
+      workspace::refuse(
+          "what views::expand yields would have to be stored, which waits for its size. Bound it with "
+          "views::take, or leave out .async()");
+    }
+    call_trace::add(&call_costs::cuts);
+    const auto new_room = [&](std::size_t size) {
+      return device_span<value>(work_.scratch<value>(size), size);
+    };
+    if constexpr (source_type::traits.dense) {
+      const auto room = new_room(most_elements(source));
+      write_resolved(source, room, {});
+      return detail::as_long_as(room, source);
+    } else if constexpr (Waits) {
+      device_span<value> room(nullptr, 0);
+      const std::size_t count = detail::write_with_room(
+          source, [&](std::size_t size) { return write_and_count(source, room = new_room(size)); });
+      return room.slice(0, count);
     } else {
-      const auto length = length_for(count, room);
-      work().once(put_length<length_cell<Into>>{length, count});
-      return deferred_length(length, count);
+      const auto room = new_room(most_elements(source));
+      auto* length = work_.scratch<std::size_t>(1);
+      write_resolved(source, room, {{length, nullptr, true}});
+      return detail::limited(room, length_at<std::size_t>{length, {}});
     }
   }
 
-  Into* into_;
+  template <class T>
+  device_span<T> zeroed(std::size_t count) const {
+    return {count == 0 ? nullptr : work_.scratch<T>(count, 0), count};
+  }
+  template <class T>
+  device_span<T> room_for(std::size_t count, const T& /*sample*/) const {
+    return {work_.scratch<T>(count), count};
+  }
+
+  /// One zeroed element for a pass to write. If the call waits, value_in() reads it.
+  template <class T>
+  device_span<T> cell() const {
+    if constexpr (Waits) {
+      return {std::construct_at(work_.result<T>()), 1};
+    } else {
+      return zeroed<T>(1);
+    }
+  }
+  template <class T>
+  T value_in(const device_span<T>& cell) const {
+    work_.wait();
+    return *cell.data();
+  }
+
+  /// The length at `address`, in the form that views/detail/limit.hpp takes.
+  template <std::integral I>
+  auto length_in(const I* address) const {
+    require_reachable(address);
+    const bool on_host = runtime::locate(address) == memory_kind::host;
+    if constexpr (Waits) {
+      return known_length{
+          detail::length(on_host ? *address : work_.read(address)).checked(call_scope::name())};
+    } else {
+      if (on_host) workspace::refuse("the length is in host memory. Under .async(), the device reads it");
+      if (address == target_) {  // the call will overwrite it while some of its blocks have yet to read it
+        I* copy = work_.scratch<I>(1);
+        runtime::copy(copy, address, sizeof(I), work_.stream().stream);
+        address = copy;
+      }
+      return length_at<I>{address, std::is_signed_v<I> ? faults() : fault_reporter{}};
+    }
+  }
+
+  /// Faults name `call` if it is given.
+  fault_reporter faults(const char* call = nullptr) const {
+    fault_reporter reporter = work_.faults();
+    if (call != nullptr && call != reporter.call) reporter.call_id = fault_word::id_of(reporter.call = call);
+    return reporter;
+  }
+  static const char* name() { return call_scope::name(); }
+
+  /// The result that `value(site)` gives once the passes are done.
+  template <class R, class Answer, class Into>
+  auto answer(const Answer& value, Into* into) const {
+    const auto cell = result<R>(into);
+    work_.once(put_answer<cell_for<R, Into>, Answer>{cell, box<Answer>(value)});
+    return cell;
+  }
+
+  /// The value of a result, for which it waits if a kernel has it.
+  template <class Result, class Into>
+  auto collect(const Result& result, Into* into) const {
+    const auto posted = post(result, into);
+    if constexpr (requires { posted.reports; }) {
+      return wait(), posted.value();
+    } else {
+      return posted;
+    }
+  }
+  void wait() const { work_.wait(); }
+  void complete() const {
+    staged_.write_back();
+    wait();
+  }
+
+ private:
+  template <class V>
+  static constexpr bool by_tree = Deterministic && V::traits.grouping_matters;
+
+  template <class View, class Out>
+  void write_resolved(const View& source, const Out& out, const length_cell<>& length) const {
+    launch(detail::with_offsets(source), copy_consumer<View, Out, length_cell<>>{{{}, out}, length});
+  }
+
+  template <class View, class Loop, class Part>
+  void launch_part(const View& source, Loop& loop, Part& part) const {
+    if constexpr (Loop::own_kernel) {
+      loop.launch(*this, source, part);
+    } else {
+      launch(Loop::steps(source), loop.consumer(*this, most_elements(source), part),
+             static_cast<pass_part&&>(part));
+    }
+  }
+
+  // The view is resolved again for each chunk, while the kernel of the one before runs.
+  template <class View, class Loop>
+  void run_in_chunks(const View& view, intent mode, Loop& loop) const {
+    chunked_pass pass(work_, staged_);
+    auto source = this->resolve(view, pass.measured_input(mode));
+    if constexpr (Loop::own_kernel) {
+      pass.divide(source.extent(), tuning::table_least_slots);
+    } else {
+      using steps = decltype(Loop::steps(source));
+      const auto measured = loop.consumer(*this, most_elements(source), pass);
+      pass.divide(source.extent(), tile_unit<by_tree<steps>, steps, std::remove_const_t<decltype(measured)>>);
+    }
+    const auto load = [&] { detail::overwrite(source, this->resolve(view, pass.next_input(mode))); };
+    load();
+    do {
+      pass.open_chunk();
+      launch_part(source, loop, pass);
+      pass.stopped =
+          (pass.is_divided() && pass.last >= pass.needed) || (!pass.is_last() && loop.is_over(*this));
+      if (!pass.is_last()) load();
+    } while (pass.advance());
+  }
+
+  template <class T, class Range>
+  device_span<T> through_host(const Range& range, const request& how) const {
+    return {how.columns != nullptr
+                ? how.columns->template reach_through_host<T>(range, range.extent(), how)
+                : staged_.reach_through_host<T>(range, range.extent(), how.mode, how.written),
+            range.extent()};
+  }
+
+  call_scope scope_;
+  mutable workspace work_;
+  mutable staging staged_;
+  const void* target_;  // of .into(), or null
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <weft/backend/cpu/threads.hpp>
-#include <weft/engine/tuning.hpp>
+#include <weft/engine/gpu/pass_part.hpp>
 #include <weft/memory/staging.hpp>
 #include <weft/pipeline/view.hpp>
 
@@ -51,24 +51,24 @@ class host_columns {
   }
 
   template <class T>
-  T* reach(T* data, std::size_t count, intent mode, const window& wanted) {
-    const bool by_windows = is_large<T>(count, wanted) && staging::is_host(data);
-    if (measuring_) return by_windows ? measure<T>(count, mode, wanted) : nullptr;
-    if (!by_windows) return whole_.reach(data, count, mode);
-    auto* host = const_cast<std::remove_const_t<T>*>(data);
-    column& c = next_column<T>(count, std::is_const_v<T> ? intent::read : mode);
-    c.memory = reinterpret_cast<std::byte*>(host);
+  T* reach(T* data, std::size_t count, const request& how) {
+    const bool by_windows = is_large<T>(count, how.slots) && staging::is_host(data);
+    if (measuring_) return by_windows ? measure<T>(count, how) : nullptr;
+    if (!by_windows) return whole_.reach(data, count, how.mode, how.written);
+    column& c = next_column<T>(count, std::is_const_v<T> ? intent::read : how.mode, how.written);
+    c.memory = reinterpret_cast<std::byte*>(const_cast<std::remove_const_t<T>*>(data));
     c.pinned = runtime::locate(data) == memory_kind::pinned;
-    return static_cast<T*>(load(c, wanted));
+    return static_cast<T*>(load(c, how.slots));
   }
 
   template <class T, class Range>
-  T* reach_through_host(const Range& range, std::size_t count, intent mode, const window& wanted) {
-    const bool by_windows = is_large<T>(count, wanted);
-    if (measuring_) return by_windows ? measure<T>(count, mode, wanted) : nullptr;
+  T* reach_through_host(const Range& range, std::size_t count, const request& how) {
+    const bool by_windows = is_large<T>(count, how.slots);
+    if (measuring_) return by_windows ? measure<T>(count, how) : nullptr;
     const bool first_time = reached_ == columns_.size();
-    column& c = next_column<T>(count, mode);
-    if (first_time && !by_windows) c.whole = whole_.reach_through_host<T>(range, count, mode);
+    column& c = next_column<T>(count, how.mode, how.written);
+    if (first_time && !by_windows)
+      c.whole = whole_.reach_through_host<T>(range, count, how.mode, how.written);
     if (!by_windows) return static_cast<T*>(c.whole);
     if (first_time) {  // each keeps its copy of the range, which remembers how far it has walked
       if constexpr (host_readable<Range, T>) {
@@ -81,16 +81,15 @@ class host_columns {
       }
       if (!c.write) c.mode = intent::read;
     }
-    return static_cast<T*>(load(c, wanted));
+    return static_cast<T*>(load(c, how.slots));
   }
 
-  /// Starts to copy a chunk's changes back, of which an output has `written` elements.
-  void download(std::size_t chunk, std::size_t written, native_stream stream) {
+  /// Starts to copy a chunk's changes back.
+  void download(std::size_t chunk, native_stream stream) {
     for (column& c : columns_) {
       buffer& b = c.buffers[chunk % buffer_count];
-      b.changed = {b.held.first, c.mode == intent::read        ? 0
-                                 : c.mode == intent::overwrite ? min(written, b.held.count)
-                                                               : b.held.count};
+      b.changed = c.mode == intent::read ? window{} : b.held;
+      if (c.mode == intent::overwrite && c.written != nullptr) b.changed = b.held.within(*c.written);
       if (b.changed.count == 0) continue;
       detail::download(c.pinned ? c.at(b.changed) : b.bounce, b.device, b.changed.count * c.element_bytes,
                        stream);
@@ -118,6 +117,7 @@ class host_columns {
   struct column {
     std::size_t element_bytes, alignment, count;
     intent mode;
+    const std::size_t* written;
     std::byte* memory = nullptr;
     bool pinned = false;
     std::function<void(void*, window)> read{};
@@ -137,16 +137,16 @@ class host_columns {
   }
 
   template <class T>
-  T* measure(std::size_t count, intent mode, const window& wanted) {
+  T* measure(std::size_t count, const request& how) {
     bytes += count * sizeof(T);
-    slot_bytes += min(wanted.most, count) * sizeof(T);
-    uploads = uploads || mode != intent::overwrite;
+    slot_bytes += min(how.slots.most, count) * sizeof(T);
+    uploads = uploads || how.mode != intent::overwrite;
     return nullptr;
   }
 
   template <class T>
-  column& next_column(std::size_t count, intent mode) {
-    if (reached_ == columns_.size()) columns_.push_back({sizeof(T), alignof(T), count, mode});
+  column& next_column(std::size_t count, intent mode, const std::size_t* written) {
+    if (reached_ == columns_.size()) columns_.push_back({sizeof(T), alignof(T), count, mode, written});
     return columns_[reached_++];
   }
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <weft/views/detail/expansion.hpp>
-#include <weft/warp/scan.hpp>
+#include <weft/warp/lanes.hpp>
 #include <weft/warp/search.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -57,7 +57,8 @@ class load_balanced : public view_interface<load_balanced<V>> {
     WEFT_UNROLL
     for (unsigned row = 0; row < Words; row += Warp::size) {
       const unsigned own = row + lane < Words ? static_cast<unsigned>(count_bits(bits[row + lane].here)) : 0;
-      const unsigned through = before + weft::warp_inclusive_scan(w, own, std::plus<>{});
+      std::plus<unsigned> add;
+      const unsigned through = before + scan_lanes(w, own, add, 0, Warp::size);
       if (row + lane < Words) bits[row + lane].before = through - own;
       before = weft::warp_broadcast(w, through, Warp::size - 1);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/engine/gpu/tile_states.hpp>
-#include <weft/warp/reduce.hpp>
+#include <weft/warp/lanes.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -30,7 +30,11 @@ WEFT_DEVICE_INLINE T look_back(Warp w, const TileStates& states, unsigned offset
       if (missing == 0 || prefixes > missing) break;  // what lies behind the nearest prefix is not needed
     }
     const bool needed = prefixes >> w.thread_id() <= 1;
-    detail::overwrite(before, join(weft::warp_reduce(w, needed ? bits.value() : T{}, join), before));
+    const bool nearest = prefixes >> (Warp::size - 1) != 0;  // it alone is needed, so nothing is reduced
+    const words<T> found =
+        nearest ? bits : words<T>::of(reduce_lanes(w, needed ? bits.value() : T{}, join, Warp::size));
+    detail::overwrite(before,
+                      join(weft::warp_broadcast(w, found, nearest ? Warp::size - 1 : 0).value(), before));
     if (prefixes != 0) break;
   }
 
@@ -51,7 +55,7 @@ WEFT_DEVICE_INLINE bool combine_tiles(Warp w, const tile_states& states, unsigne
     if (!last && left_siblings != Warp::size - 1) break;
     const T sibling =
         lane < left_siblings ? states.await<T>((node - left_siblings + lane + 1) * span - 1, offset) : T{};
-    const T earlier = weft::warp_reduce(w, sibling, join);
+    const T earlier = reduce_lanes(w, sibling, join, Warp::size);
     if (lane == 0) detail::overwrite(total, join(earlier, total));
   }
   if (!last && lane == 0) states.publish(tile, offset, tile_status::aggregate, total);

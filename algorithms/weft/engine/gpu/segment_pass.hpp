@@ -2,9 +2,9 @@
 // each writes the totals of the segments that end in it.
 #pragma once
 
-#include <weft/block/scan.hpp>
+#include <weft/engine/gpu/block_scan.hpp>
+#include <weft/engine/gpu/copy.hpp>
 #include <weft/engine/gpu/look_back.hpp>
-#include <weft/engine/gpu/write_sinks.hpp>
 #include <weft/support/bisect.hpp>
 #include <weft/views/detail/group_stage.hpp>
 #include <weft/views/detail/offsets.hpp>
@@ -45,12 +45,11 @@ struct tile_starts_pass {
   }
 };
 
-/// Stands in for a sink, to tell tile_shape what segment_pass keeps in shared memory.
+/// Stands in for a consumer, to tell tile_shape what segment_pass keeps in shared memory.
 template <class A, class Op>
-struct segment_layout : sink_base {
+struct segment_layout : consumer_base {
   using columns = type_list<A>;
-  template <class View>
-  static constexpr tuning::tile_config tile_tuning = tuning::segmenting;
+  static constexpr auto workload = tuning::workload::segmenting;
   static constexpr unsigned carry_words = state_words<open_group<A, Op>>;
   static constexpr std::size_t own_slot_bytes = 1;
 };
@@ -63,7 +62,7 @@ struct segment_pass {
 
   Values values;
   Offsets offsets;
-  write_sink<Out, A> sink;
+  writer<Out, A> sink;
   A init;
   accumulator<A, Op> sum;
   fault_reporter faults;
@@ -86,7 +85,6 @@ struct segment_pass {
   }
 
   struct join_groups {
-    static constexpr bool harmless = accumulator<A, Op>::harmless;
     const accumulator<A, Op>* sum;
     WEFT_DEVICE_INLINE carry operator()(const carry& a, const carry& b) const {
       return a.then(on_device{}, *sum, b);
@@ -99,7 +97,7 @@ struct segment_pass {
     const tile_start first = starts[id];
     const tile_start last = starts[id + 1];
     const std::size_t count = min(bounds{first.element, last.element}.size(), shape::tile_slots);
-    tile_type tile(id, first.element + tile_type::warp_offset(), first.element + count);
+    tile_type tile(id, first.element, first.element + count);
     if (b.thread_id() == 0) states.prefetch(id);
     cursor_t<Values, tile_type> cursor(values, tile);
 
@@ -128,8 +126,7 @@ struct segment_pass {
         total.emplace(tile_type::template output_at<A>(static_cast<unsigned>(last_slot(own))));
       // Only the first segment can have begun earlier, and it is the first thread's.
       if (own.first < first.element) detail::overwrite(total, sum.join(on_device{}, before.total, total));
-      sink.write_one(s,
-                     static_cast<typename write_sink<Out, A>::element>(sum.after(on_device{}, init, total)));
+      sink.write_one(s, static_cast<typename writer<Out, A>::element>(sum.after(on_device{}, init, total)));
     });
   }
 
@@ -190,17 +187,23 @@ struct segment_pass {
 
     const auto b = tile.block();
     const join_groups join{&sum};
-    no_prefix none;
-    const auto threads = scan_threads(b, own, join, none);
-    if (first_end < shape::items && threads.before) {
-      const auto whole = sum.join(on_device{}, threads.before->total, sum.holding(totals[first_end]));
+    const block_prefix<carry, std::remove_const_t<decltype(b)>, join_groups> threads(b, own, join);
+    const auto window = b.template warp<tuning::look_back_window>();
+    carry aggregate;
+    b.sync();
+    if (window.id() == 0) {
+      threads.across_warps(window, join, [&](auto /*window*/, const carry& all) {
+        return detail::overwrite(aggregate, all), carry{};
+      });
+    }
+    b.sync();
+    if (first_end < shape::items) {
+      const auto whole = sum.join(on_device{}, threads.before(b, join).total, sum.holding(totals[first_end]));
       std::construct_at(totals + first_end, *whole);
     }
     b.sync();
-    const auto window = b.template warp<tuning::look_back_window>();
     if (window.id() != 0) return {};
-    return look_back(window, states, 0, tile.id(), carry{}, threads.aggregate, join,
-                     threads.aggregate.flags != 0);
+    return look_back(window, states, 0, tile.id(), carry{}, aggregate, join, aggregate.flags != 0);
   }
 };
 

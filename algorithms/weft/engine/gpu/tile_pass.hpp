@@ -1,149 +1,160 @@
-// The engine's kernel: a block loads a tile, scans its carries level by level, and hands it to a sink.
+// The engine's kernel: a block loads a tile, scans its carries level by level, and hands it to a consumer.
 #pragma once
 
 #include <numeric>
 
-#include <weft/block/scan.hpp>
 #include <weft/engine/early_end.hpp>
 #include <weft/engine/gpu/device_tile.hpp>
-#include <weft/engine/gpu/look_back.hpp>
-#include <weft/engine/gpu/nearest.hpp>
+#include <weft/engine/gpu/level_scan.hpp>
 #include <weft/engine/gpu/tree_scan.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Where a level's carry lies in a tile's state; the sink's follows the last. One level is polled while
-/// another is published, so they are kept apart.
-template <class View>
-constexpr unsigned level_offset(int wanted) {
-  unsigned words = 0;
-  each_level<View>([&](auto level) {
-    if (level.value < wanted) words += state_words<carry_t<View, level.value>>;
-    if (level.value + 1 < View::traits.depth) words = round_up(words, tuning::look_back_state_words);
-  });
-  return words;
-}
+/// The last sweep of one thread, as a consumer is given it.
+template <class Tile, class Cursor, class Sweep>
+struct last_sweep {
+  const Tile& tile;
+  Cursor& cursor;
 
-template <class View, class Sink, bool OneColumn, bool Tree>
+  /// `after(group)` is called at the end of each group of slots.
+  template <class Add, class After = ignore>
+  WEFT_DEVICE_INLINE void operator()(const Add& add, const After& after = {}) const {
+    tile.walk([&](unsigned slot) { push(slot, add); }, after);
+    if constexpr (Tile::shape::flushes) {
+      if (tile.holds_last_slot()) push(past_end{}, add);
+    }
+  }
+
+ private:
+  template <class Slot, class Add>
+  WEFT_DEVICE_INLINE void push(Slot slot, const Add& add) const {
+    cursor.push(Sweep{}, slot, [&](auto&& x) { add(slot, std::forward<decltype(x)>(x)); });
+  }
+};
+
+template <class View, class Consumer, bool OneColumn, bool Tree>
 struct tile_pass {
-  using shape = tile_shape<View, Sink, OneColumn, Tree>;
+  using shape = tile_shape<View, Consumer, OneColumn, Tree>;
   using tile_type = device_tile<shape>;
-  static constexpr bool loops = View::traits.unbounded || View::traits.ends || Sink::loops;
+  static constexpr bool loops = View::traits.unbounded || View::traits.ends || Consumer::loops;
+  using states_type = basic_tile_states<loops>;
 
   template <int Level>
   static constexpr unsigned offset = level_offset<View>(Level);
-  static constexpr unsigned tile_words = offset<View::traits.depth> + Sink::carry_words;
+  static constexpr unsigned tile_words = offset<View::traits.depth> + Consumer::carry_words;
 
   View view;
-  Sink sink;
-  basic_tile_states<loops> states;
+  Consumer consumer;
+  states_type states;
+  unsigned items;  // the slots of a thread
 
-  static void launch(workspace& work, const View& view, const Sink& sink, pass_part& part) {
-    const std::size_t tiles = max(ceil_div(min(view.extent(), part.needed), shape::tile_slots), 1);
+  static void launch(workspace& work, const View& view, const Consumer& consumer, pass_part& part) {
+    const device_properties& device = work.properties();
+    const unsigned items =
+        part.last == unknown_extent ? shape::items_for(view.extent(), device) : shape::items;
+    const std::size_t slots = std::size_t{items} * shape::threads;
+    const std::size_t tiles = max(ceil_div(min(view.extent(), part.needed), slots), 1);
     // A state that many tiles poll is kept apart from its neighbours. One that is read once is packed, since
     // every line written back interrupts the stream of reads.
     const std::size_t words = round_up(tile_words * (Tree ? tree_heights(tiles) : std::size_t{1}),
                                        View::traits.depth > 0 ? tuning::look_back_state_words : 2);
     auto& states = std::get<loops ? 1 : 0>(part.states);
     if (!states) states.emplace(work, tiles, words);
-    const std::size_t first = part.first / shape::tile_slots;
-    std::size_t blocks = min(ceil_div(part.last, shape::tile_slots), tiles) - first;
-    states->continue_with(work, first, first + blocks);
-    if constexpr (loops) {
-      blocks =
-          min(blocks, static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks);
-    }
-    const tile_pass pass{view, sink, *states};
-    work.stream().template launch<shape::threads, shape::min_blocks>({blocks, shape::threads}, pass);
+    const std::size_t first = part.first / slots;
+    launch_shape grid{min(ceil_div(part.last, slots), tiles) - first, shape::threads,
+                      consumer.dynamic_bytes()};
+    states->continue_with(work, first, first + grid.blocks);
+    if constexpr (loops) grid.blocks = min(grid.blocks, looping_blocks(device, grid.shared_bytes));
+    if (grid.shared_bytes != 0 && shape::block_bytes + grid.shared_bytes > hardware::tile_shared_bytes)
+      runtime::shared_room<shape::threads, shape::min_blocks, tile_pass>(device.shared_bytes);
+    work.stream().template launch<shape::threads, shape::min_blocks>(
+        grid, tile_pass{view, consumer, *states, items});
     if constexpr (View::traits.ends) {
       if (part.last >= min(view.extent(), part.needed)) return;
       states->learn_end(work);
-      part.needed = states->tiles() * shape::tile_slots;
+      part.needed = states->tiles() * slots;
     }
   }
 
   WEFT_DEVICE_INLINE void operator()() const {
     const auto b = tile_type::block();
-    if constexpr (!View::traits.device_sized && !Sink::reports && !loops) {
-      run(states, states.take_tile(b), view.extent());
+    const std::size_t extent = consumer.start(live_extent(view), b.id() == 0 && b.thread_id() == 0);
+    consumer.open();
+    if constexpr (View::traits.ends) {
+      run_until_end(min(extent, states.tiles() * tile_slots()));
     } else {
-      const std::size_t extent = sink.start(live_extent(view), b.id() == 0 && b.thread_id() == 0);
-      sink.open();
-      if constexpr (View::traits.ends) {
-        run_until_end(min(extent, states.tiles() * shape::tile_slots));
-      } else {
-        const auto known = states.with_tiles(ceil_div(extent, shape::tile_slots));
-        for (std::size_t id = known.take_tile(b); id < known.end();) {
-          run(known, id, extent);
-          if constexpr (loops) id = known.take_tile_after(b, id);
-          if constexpr (!loops) break;
-        }
+      const auto known =
+          View::traits.device_sized ? states.with_tiles(ceil_div(extent, tile_slots())) : states;
+      for (std::size_t id = known.take_tile(b); id < known.end() && id * tile_slots() < extent;) {
+        if (run(known, id, extent) || !loops) break;
+        id = known.take_tile_after(b, id);
       }
-      sink.close();
     }
+    consumer.close();
   }
 
  private:
+  // Blocks that stride over the tiles must all run at once. With tickets, more of them do no harm.
+  static std::size_t looping_blocks(const device_properties& device, std::size_t dynamic_bytes) {
+    const std::size_t by_memory = device.shared_bytes_per_unit / (shape::block_bytes + dynamic_bytes + 1024);
+    const auto by_threads =
+        static_cast<std::size_t>(min(device.threads_per_unit / shape::threads, shape::min_blocks));
+    return static_cast<std::size_t>(device.compute_units) *
+           (tile_words != 0 || shape::min_blocks == 1 ? 8 : max(min(by_memory, by_threads), 1));
+  }
+
+  WEFT_DEVICE_INLINE std::size_t tile_slots() const {
+    return std::size_t{shape::resizes ? items : shape::items} * shape::threads;
+  }
+
   // Runs a pass that may end early. The tile that turns out to be the last sees the source end with it.
   WEFT_DEVICE_INLINE void run_until_end(std::size_t extent) const {
     const auto b = tile_type::block();
-    const auto whole = states.with_tiles(ceil_div(extent, shape::tile_slots));
+    const auto whole = states.with_tiles(ceil_div(extent, tile_slots()));
     for (std::size_t id = whole.take_tile(b);; id = whole.take_tile_after(b, id)) {
       const auto known = whole.up_to_end(b);
       if (id >= known.end()) return;
-      const bool finished = run(known, id, min(extent, known.tiles() * shape::tile_slots));
+      const bool finished = run(known, id, min(extent, known.tiles() * tile_slots()));
       if (weft::warp_ballot(b.warp(), finished) != 0 && tile_type::lane() == 0)
-        whole.end_early(
-            [&](std::size_t next) { return tiles_needed<Tree>(next, extent, shape::tile_slots); });
+        whole.end_early([&](std::size_t next) { return tiles_needed<Tree>(next, extent, tile_slots()); });
     }
   }
 
-  // Returns whether this thread's cursor is finished.
-  WEFT_DEVICE_INLINE bool run(const basic_tile_states<loops>& known, std::size_t id,
-                              std::size_t extent) const {
-    tile_type tile(id, id * shape::tile_slots + tile_type::warp_offset(), extent,
-                   known.end() * shape::tile_slots);
+  // Returns whether no later tile matters: to this thread's cursor, or without carries to its warp's
+  // consumer.
+  WEFT_DEVICE_INLINE bool run(const states_type& known, std::size_t id, std::size_t extent) const {
+    tile_type tile(id, id * tile_slots(), extent, known.end() * tile_slots(), items);
     if (tile.block().thread_id() == 0) known.prefetch(id);
     cursor_t<View, tile_type> cursor(view, tile);
     tile.await_columns();
     settle<0>(known, tile, cursor);
-    constexpr sweep<on_device, View::traits.depth, Sink::purpose_of_sweep> last;
-    cursor.begin(last);
-    sink.consume(last, tile, cursor, known, offset<View::traits.depth>);
-    return detail::is_finished<View>(cursor);
+    using last = sweep<on_device, View::traits.depth, Consumer::needs>;
+    cursor.begin(last{});
+    const last_sweep<tile_type, decltype(cursor), last> each{tile, cursor};
+    if constexpr (Consumer::workload == tuning::workload::searching && View::traits.depth == 0) {
+      return consumer.consume(tile, cursor, known, 0, each);
+    } else {
+      if (!Consumer::last_tile_only || tile.holds_last_slot())
+        consumer.consume(tile, cursor, known, offset<View::traits.depth>, each);
+      return detail::is_finished<View>(cursor);
+    }
   }
 
-  // The scan's barrier comes between the whole tile's loads and the first state that it publishes, so a later
-  // tile, which writes only after it has read that state, never overwrites input that is still to be loaded.
   template <int Level, class Cursor>
-  WEFT_DEVICE_INLINE void settle(const basic_tile_states<loops>& known, const tile_type& tile,
-                                 Cursor& cursor) const {
+  WEFT_DEVICE_INLINE void settle(const states_type& known, const tile_type& tile, Cursor& cursor) const {
     if constexpr (Level < View::traits.depth) {
       constexpr sweep<on_device, Level, purpose::carry> summing;
       cursor.begin(summing);
       tile.walk([&](unsigned slot) { cursor.probe(summing, slot); });
-      const auto carries = chain_at<Level, on_device>(cursor);
-      using carry = typename decltype(carries)::carry;
       if constexpr (Tree) {
+        const auto carries = chain_at<Level, on_device>(cursor);
         const bool wanted =
-            !Sink::last_tile_only || Level + 1 < View::traits.depth || tile.id() + 1 == known.tiles();
+            !Consumer::last_tile_only || Level + 1 < View::traits.depth || tile.id() + 1 == known.tiles();
         const auto found = tree_scan(tile.block(), known, offset<Level>, tile_words, tile.id(),
                                      carries.seed(), carries.total(), carries, wanted);
         carries.settle(found.before, found.after);
       } else {
-        const auto earlier_tiles = [&](const carry& own) {
-          const auto window = tile.block().template warp<tuning::look_back_window>();
-          if (window.id() != 0) return own;
-          return detail::look_back(window, known, offset<Level>, tile.id(), carries.seed(), own, carries,
-                                   carries.ignores_prefix(own));
-        };
-        if constexpr (decltype(carries)::keeps_latest) {
-          carries.settle(nearest_before(tile.block(), carries.total(), carries, earlier_tiles));
-        } else {
-          std::array<carry, 1> mine{carries.total()};
-          weft::block_exclusive_scan(tile.block(), mine, carries, earlier_tiles);
-          carries.settle(mine[0]);
-        }
+        scan_level<Level>(tile.block(), known, offset<Level>, tile.id(), cursor.template carriers<Level>());
       }
       settle<Level + 1>(known, tile, cursor);
     }
@@ -176,23 +187,24 @@ struct column_comparison {
 template <class View>
 concept may_share_columns = View::traits.forks && first_column<typename View::columns>::all_alike;
 
-/// A pass may be divided into chunks at multiples of this, whichever tile shape launch_tiles chooses.
-template <bool Tree, class View, class Sink>
+/// A pass may be divided into chunks at multiples of this, whether or not its columns are shared.
+template <bool Tree, class View, class Consumer>
 inline constexpr std::size_t tile_unit = [] {
-  constexpr std::size_t apart = tile_shape<View, Sink, false, Tree>::tile_slots;
-  constexpr std::size_t shared = tile_shape<View, Sink, may_share_columns<View>, Tree>::tile_slots;
+  constexpr std::size_t apart = tile_shape<View, Consumer, false, Tree>::tile_slots;
+  constexpr std::size_t shared = tile_shape<View, Consumer, may_share_columns<View>, Tree>::tile_slots;
   return apart / std::gcd(apart, shared) * shared;  // nvcc cannot evaluate std::lcm
 }();
 
-/// Takes a resolved view through a sink, loading its columns once if they are all the same memory.
-template <bool Tree, class View, class Sink>
-void launch_tiles(workspace& work, const View& view, const Sink& sink, pass_part& part) {
+/// Takes a resolved view through a consumer, loading its columns once if they are all the same memory.
+template <bool Tree, class View, class Consumer>
+void launch_tiles(workspace& work, const View& view, const Consumer& consumer, pass_part& part) {
+  if (view.extent() == 0 && !consumer.reports()) return;
   if constexpr (may_share_columns<View>) {
     column_comparison columns;
     columns(view);
-    if (columns.same) return tile_pass<View, Sink, true, Tree>::launch(work, view, sink, part);
+    if (columns.same) return tile_pass<View, Consumer, true, Tree>::launch(work, view, consumer, part);
   }
-  tile_pass<View, Sink, false, Tree>::launch(work, view, sink, part);
+  tile_pass<View, Consumer, false, Tree>::launch(work, view, consumer, part);
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

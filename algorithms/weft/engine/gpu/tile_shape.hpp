@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include <weft/engine/gpu/tile_states.hpp>
+#include <weft/engine/gpu/consumer.hpp>
 #include <weft/pipeline/direct_tile.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -40,30 +40,22 @@ inline constexpr bool takes_place_of<type_list<In>, type_list<Out>> =
     std::same_as<In, Out> ||
     (std::conjunction_v<std::is_scalar<In>, std::is_scalar<Out>> && sizeof(In) == sizeof(Out));
 
-/// A sink consumes a tile's elements in the last sweep. These are its defaults. It must also have `plan`, its
-/// launch parameters, and `consume(sweep, tile, cursor, tile states, its offset in a tile's state)`.
-struct sink_base {
-  using columns = type_list<>;  // the types of the outputs that it buffers in shared memory
-  static constexpr purpose purpose_of_sweep = purpose::read;
-  static constexpr unsigned carry_words = 0;
-  static constexpr std::size_t own_bytes = 0;       // of shared memory, for a block
-  static constexpr std::size_t own_slot_bytes = 0;  // ... and for each slot
-  static constexpr bool striped = false;            // neighbouring lanes take neighbouring slots
-  static constexpr bool loops = false;              // a block takes many tiles, between open() and close()
-  static constexpr bool last_tile_only = false;     // only the last tile needs the last level's prefix
-  static constexpr bool reports = false;            // start() must run even if there are no slots
+/// The 32-bit words of one level's carries in a tile's state. A deterministic pass publishes them as a tuple,
+/// and any other one by one.
+template <class... Carry>
+constexpr unsigned level_words(std::type_identity<tuple<Carry...>> /*carries*/) {
+  return max(state_words<tuple<Carry...>>, (state_words<Carry> + ... + 0));
+}
 
-  /// Given the number of slots, returns how many to process. `leads` is true in one thread of the launch.
-  WEFT_DEVICE_INLINE static std::size_t start(std::size_t extent, bool /*leads*/) { return extent; }
-  WEFT_DEVICE_INLINE static void open() {}
-  WEFT_DEVICE_INLINE static void close() {}
-};
-
-/// The 32-bit words in the carries of all levels and of the sink.
-template <class View, class Sink>
-constexpr unsigned carry_words() {
-  unsigned words = Sink::carry_words;
-  each_level<View>([&](auto level) { words += state_words<carry_t<View, level.value>>; });
+/// Where a level's carries lie in a tile's state; the consumer's follows the last. One level is polled while
+/// another is published, so they are kept `apart` by a multiple of so many words.
+template <class View>
+constexpr unsigned level_offset(int wanted, unsigned apart = tuning::look_back_state_words) {
+  unsigned words = 0;
+  each_level<View>([&](auto level) {
+    if (level.value < wanted) words += level_words(std::type_identity<carry_t<View, level.value>>{});
+    if (level.value + 1 < View::traits.depth) words = round_up(words, apart);
+  });
   return words;
 }
 
@@ -81,19 +73,21 @@ constexpr std::size_t gapped_bytes([[maybe_unused]] std::size_t items, type_list
 
 /// OneColumn: all the view's columns are the same memory, which is then loaded once.
 /// Tree: the pass is deterministic, so a thread's slots are a power of two, and gaps avoid bank conflicts.
-template <class View, class Sink, bool OneColumn = false, bool Tree = false>
+template <class View, class Consumer, bool OneColumn = false, bool Tree = false>
 class tile_shape {
   using first = typename first_column<typename View::columns>::type;
   using inputs = std::conditional_t<OneColumn, first, typename View::columns>;
   static constexpr column_sizes in = sizes_of(inputs{});
-  static constexpr column_sizes out = sizes_of(typename Sink::columns{});
-  static constexpr column_sizes all = sizes_of(inputs{} + typename Sink::columns{});
-  static constexpr std::size_t carry_bytes = 4 * carry_words<View, Sink>();
-  static constexpr tuning::tile_config tile_tuning = Sink::template tile_tuning<View>;
+  static constexpr column_sizes out = sizes_of(typename Consumer::columns{});
+  static constexpr column_sizes all = sizes_of(inputs{} + typename Consumer::columns{});
+  static constexpr std::size_t carry_bytes =
+      4 * (level_offset<View>(View::traits.depth, 1) + Consumer::carry_words);
+  static constexpr tuning::tile_config tile_tuning =
+      tuning::config_for(Consumer::workload, View::traits.depth > 0, View::traits.in_memory);
 
  public:
   static constexpr bool one_column = OneColumn;
-  static constexpr bool striped = Sink::striped;
+  static constexpr bool striped = Consumer::striped;
   static constexpr int expansions = View::traits.expansions;
   static constexpr bool flushes = View::traits.flushes;
   /// A block scan keeps a carry for each warp in shared memory, so a huge carry gets few warps.
@@ -101,14 +95,14 @@ class tile_shape {
   static constexpr int min_blocks = carry_bytes > 32 ? 1 : tile_tuning.min_blocks;
   static constexpr std::size_t alignment = all.alignment;
   /// The output reuses the inputs' shared memory: slot by slot, or after compaction.
-  static constexpr bool overlays = !View::traits.dense || takes_place_of<first, typename Sink::columns>;
+  static constexpr bool overlays = !View::traits.dense || takes_place_of<first, typename Consumer::columns>;
 
  private:
   static constexpr std::size_t slot_bytes =
-      max(overlays ? max(in.bytes, out.bytes) : all.bytes, 1) + Sink::own_slot_bytes;
+      max(overlays ? max(in.bytes, out.bytes) : all.bytes, 1) + Consumer::own_slot_bytes;
   // Counted in warps of 32, since the host does not know the width of an AMD GPU's.
   static constexpr std::size_t other_bytes =
-      (threads / 32 + 2) * ((Tree ? 2 : 1) * carry_bytes + 2 * alignment * all.count + 32) + Sink::own_bytes +
+      (threads / 32 + 2) * ((Tree ? 2 : 1) * carry_bytes + 2 * alignment * all.count + 32) +
       View::traits.expansions * threads / 32 * tuning::load_balancing_items * 8;
   static_assert((Tree ? 2 : 1) * carry_bytes <= hardware::tile_shared_bytes / 4,
                 "weft: the totals that this pipeline carries are too large for a block's shared memory");
@@ -119,7 +113,7 @@ class tile_shape {
 
   static constexpr std::size_t gapped_run(std::size_t slots) {
     const std::size_t read = gapped_bytes(slots, inputs{});
-    const std::size_t written = gapped_bytes(slots, typename Sink::columns{});
+    const std::size_t written = gapped_bytes(slots, typename Consumer::columns{});
     return overlays ? max(read, written) : read + written;
   }
 
@@ -145,6 +139,12 @@ class tile_shape {
   static constexpr unsigned warp_slots = items * config::warp_size;
   static constexpr std::size_t prefetch_slots =
       round_up(tile_tuning.prefetch_bytes / max(in.bytes, 1), tile_slots);
+
+  /// `items` is the most that a thread takes. A pass that resizes may be launched with fewer: an odd number
+  /// of groups, or a single slot, which then has a group's room to itself.
+  static constexpr bool resizes = !Tree && !striped && items > 1;
+
+  static unsigned items_for(std::size_t /*extent*/, const device_properties& /*device*/) { return items; }
 
   /// A mask or a tree must be indexed by constants to stay in registers. Otherwise long or heavy sweeps stay
   /// loops.
@@ -175,7 +175,9 @@ class tile_shape {
  public:
   static constexpr std::size_t output_offset = overlays ? 0 : bytes_of(inputs{});
   static constexpr std::size_t warp_bytes =
-      in_shared_memory ? max(bytes_of(inputs{}), output_offset + bytes_of(typename Sink::columns{})) : 0;
+      in_shared_memory ? max(bytes_of(inputs{}), output_offset + bytes_of(typename Consumer::columns{})) : 0;
+  /// A bound on the static shared memory of a block.
+  static constexpr std::size_t block_bytes = warp_bytes * threads / config::warp_size + other_bytes;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

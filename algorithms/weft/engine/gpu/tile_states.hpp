@@ -6,11 +6,9 @@
 #pragma once
 
 #include <bit>
-#include <optional>
-#include <tuple>
 
 #include <weft/block/block.hpp>
-#include <weft/engine/tuning.hpp>
+#include <weft/engine/gpu/tuning.hpp>
 #include <weft/memory/workspace.hpp>
 #include <weft/pipeline/view.hpp>
 #include <weft/thread/atomic_ref.hpp>
@@ -239,13 +237,6 @@ class basic_tile_states {
 };
 
 using tile_states = basic_tile_states<false>;
-
-/// The slots that one launch takes of a pass, and what the pass keeps between its launches.
-struct pass_part {
-  std::size_t first = 0, last = unknown_extent;
-  std::size_t needed = unknown_extent;  // no slot from here on matters
-  std::tuple<std::optional<basic_tile_states<false>>, std::optional<basic_tile_states<true>>> states{};
-};
 
 /// The words that a carry takes in a tile's state: an even number, so that they move in pairs.
 template <class T>

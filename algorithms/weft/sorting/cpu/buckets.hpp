@@ -18,7 +18,12 @@ struct code_cells {
   int shift = 0;
   std::vector<std::uint8_t> buckets;
 
-  code_cells(std::vector<Code> sample, std::size_t count) {
+  template <class Records, class Coder>
+  code_cells(const Records& data, bounds range, const Coder& coder, std::size_t count) {
+    std::vector<Code> sample(count * samples_per_bucket);
+    const std::size_t stride = range.size() / sample.size();
+    for (std::size_t k = 0; k < sample.size(); ++k)
+      sample[k] = coder(on_host{}, data.take(range.first + sampled_position(k, stride)));
     const auto first = sample.begin() + samples_per_bucket;
     const auto last = sample.end() - samples_per_bucket;
     std::nth_element(sample.begin(), first, sample.end());
@@ -56,16 +61,6 @@ struct bucket_by_code {
     return code < low ? 0 : last;
   }
 };
-
-template <class Records, class Coder>
-code_cells<typename Coder::code> cells_for(const Records& data, bounds range, const Coder& coder,
-                                           std::size_t buckets) {
-  std::vector<typename Coder::code> sample(buckets * samples_per_bucket);
-  const std::size_t stride = range.size() / sample.size();
-  for (std::size_t k = 0; k < sample.size(); ++k)
-    sample[k] = coder(on_host{}, data.take(range.first + sampled_position(k, stride)));
-  return {std::move(sample), buckets};
-}
 
 /// Finds a record's bucket by a binary search among 2^k - 1 sorted splitters. Odd buckets hold the records
 /// that equal a splitter, and so need no sorting.

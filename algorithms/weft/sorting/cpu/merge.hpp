@@ -90,7 +90,7 @@ struct cpu_merge {
 
   // Each step depends on the one before, so two halves are interleaved to overlap their latencies.
   bool matched_in_halves(cut to) const {
-    const cut half = detail::balanced_path(
+    const cut half = detail::cut_for<Rule>(
         to, (to.a + to.b) / 2, [&](std::size_t i, std::size_t j) { return a_first(i, j); },
         [&](std::size_t i, std::size_t j) { return b_first(i, j); });
     cut front{0, 0};

@@ -32,9 +32,27 @@ struct merge_steps {
     if (in_spare) move_back(range, workers);
   }
 
-  void merge_at(bounds range, std::size_t middle, std::size_t workers) const {
-    merge(steps.records, spare, range, middle, workers);
-    move_back(range, workers);
+  template <class In, class Out>
+  void merge(const In& in, const Out& out, bounds pair, std::size_t middle, std::size_t workers) const {
+    if (workers == 1) return merge_between(in, out, {pair.first, middle}, {middle, pair.last}, pair.first);
+    // All cuts are found before any record is moved from.
+    const auto b_first = [&](std::size_t a, std::size_t b) { return steps.order(on_host{}, in[b], in[a]); };
+    const auto a_first = [&](std::size_t a, std::size_t b) { return b_first(b, a); };
+    const auto found = detail::unless_out_of_memory([&] {
+      return detail::cuts_between<merge_rule>({pair.first, middle}, {middle, pair.last}, workers, a_first,
+                                              b_first);
+    });
+    if (!found) return merge(in, out, pair, middle, 1);
+    const auto& cuts = *found;
+    executor.each(workers, [&](std::size_t p) {
+      merge_between(in, out, cuts[p], cuts[p + 1], cuts[p].a + cuts[p].b - middle);
+    });
+  }
+
+  void move_back(bounds range, std::size_t workers) const {
+    executor.share(range, workers, [&](std::size_t /*p*/, bounds part) {
+      detail::move_records(spare, part, steps.records, part.first);
+    });
   }
 
  private:
@@ -73,12 +91,6 @@ struct merge_steps {
     return flag != 0 ? set : clear;
   }
 
-  void move_back(bounds range, std::size_t workers) const {
-    executor.share(range, workers, [&](std::size_t /*p*/, bounds part) {
-      detail::move_records(spare, part, steps.records, part.first);
-    });
-  }
-
   template <class In, class Out>
   void merge_pairs(const In& in, const Out& out, bounds range, std::size_t run, std::size_t workers) const {
     for (std::size_t i = range.first; i < range.last; i += 2 * run) {
@@ -87,23 +99,6 @@ struct merge_steps {
       workers == 1 ? merge_between(in, out, {i, middle}, {middle, pair.last}, i)
                    : merge(in, out, pair, middle, workers);
     }
-  }
-
-  template <class In, class Out>
-  void merge(const In& in, const Out& out, bounds pair, std::size_t middle, std::size_t workers) const {
-    if (workers == 1) return merge_between(in, out, {pair.first, middle}, {middle, pair.last}, pair.first);
-    // All cuts are found before any record is moved from.
-    const auto b_first = [&](std::size_t a, std::size_t b) { return steps.order(on_host{}, in[b], in[a]); };
-    const auto a_first = [&](std::size_t a, std::size_t b) { return b_first(b, a); };
-    const auto found = detail::unless_out_of_memory([&] {
-      return detail::cuts_between<merge_rule>({pair.first, middle}, {middle, pair.last}, workers, a_first,
-                                              b_first);
-    });
-    if (!found) return merge(in, out, pair, middle, 1);
-    const auto& cuts = *found;
-    executor.each(workers, [&](std::size_t p) {
-      merge_between(in, out, cuts[p], cuts[p + 1], cuts[p].a + cuts[p].b - middle);
-    });
   }
 
   template <class In, class Out>
@@ -147,7 +142,9 @@ void merge_on_cpu(const cpu_executor& executor, const in_place_steps<Records, Or
                   spare_records<typename Records::value> spare, std::size_t middle, std::size_t workers) {
   const bounds all{0, steps.records.view.extent()};
   if (all.size() <= steps.short_run) return steps.merge(all, middle);
-  merge_steps<Records, Order>{executor, steps, spare}.merge_at(all, middle, workers);
+  const merge_steps<Records, Order> merger{executor, steps, spare};
+  merger.merge(steps.records, spare, all, middle, workers);
+  merger.move_back(all, workers);
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -126,7 +126,15 @@ class block_partition {
       if (routes_[b].left_over != block_routes::none)
         detail::move_records(data_, slot(routes_[b].left_over), spare_, buffer(workers_, b));
     }
-    move_blocks(executor);
+    const auto move = [&](std::size_t from, std::size_t to) {
+      detail::move_records(data_, slot(from), data_, slot(to).first);
+    };
+    routes_.follow(executor, workers_, move, [&](std::size_t a, std::size_t b) {
+      const in_place_steps<Records, ignore> steps{data_, {}};
+      const std::size_t other = slot(b).first;
+      const bounds own = slot(a);
+      for (std::size_t i = 0; i < own.size(); ++i) steps.swap(own.first + i, other + i);
+    });
 
     executor.share({0, buckets_}, workers_, [&](std::size_t /*p*/, bounds some) {
       for (std::size_t b = some.first; b < some.last; ++b) {
@@ -181,19 +189,6 @@ class block_partition {
       routes_.label(written++, b);
     }
     for (std::size_t b = 0; b < buckets_; ++b) counts_[worker][b] = counts[b] + tails[b] % block;
-  }
-
-  void move_blocks(const cpu_executor& executor) {
-    const auto move = [&](std::size_t from, std::size_t to) {
-      detail::move_records(data_, slot(from), data_, slot(to).first);
-    };
-    const auto swap = [&](std::size_t a, std::size_t b) {
-      const in_place_steps<Records, ignore> steps{data_, {}};
-      const std::size_t other = slot(b).first;
-      const bounds own = slot(a);
-      for (std::size_t i = 0; i < own.size(); ++i) steps.swap(own.first + i, other + i);
-    };
-    routes_.follow(executor, workers_, move, swap);
   }
 
   const Records& data_;

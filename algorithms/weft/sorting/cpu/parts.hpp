@@ -30,8 +30,9 @@ class cpu_executor {
   template <class Engine>
   explicit cpu_executor(const Engine* engine)
       : engine_(engine), run_([](const void* own, std::size_t parts, job each) {
-          static_cast<const Engine*>(own)->in_parts(iota_view<std::size_t>(0, parts), 1,
-                                                    [each](std::size_t /*part*/) { return each; });
+          cpu_team team(parts, std::size_t{1});
+          static_cast<const Engine*>(own)->in_tiles(
+              team, [each](std::size_t part, std::size_t /*first*/, std::size_t /*last*/) { each(part); });
         }) {}
 
   /// Calls `f(part)` for each part. The earliest one's exception is thrown here.

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <weft/backend/cpu/vector_sort.hpp>
-#include <weft/engine/tuning.hpp>
 #include <weft/sorting/cpu/records.hpp>
 #include <weft/sorting/keys/ordering.hpp>
+#include <weft/sorting/tuning.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 

@@ -66,11 +66,6 @@ decltype(auto) peek(const Records& records, std::size_t i) {
   }
 }
 
-template <class Records, class Order>
-bool is_before(const in_place_steps<Records, Order>& steps, std::size_t i, std::size_t j) {
-  return steps.order(on_host{}, detail::peek(steps.records, i), detail::peek(steps.records, j));
-}
-
 /// As `steps.insert`, but a light record stays in a register while it is compared.
 template <class Records, class Order>
 void insert_record(const in_place_steps<Records, Order>& steps, std::size_t first, std::size_t i) {

@@ -80,7 +80,7 @@ class cpu_sorter {
     const auto rises = [&](bounds part) {
       held_t<in_place_steps<Records, Order>> own = steps_;
       for (std::size_t i = part.first; i < part.last; ++i) {
-        if (detail::is_before(own, i, i - 1)) return false;
+        if (own.less(i, i - 1)) return false;
       }
       return true;
     };
@@ -97,11 +97,12 @@ class cpu_sorter {
     const std::size_t for_cache = j.range.size() / ceil_div(tuning::cpu_bucket_bytes, sizeof(value));
     const std::size_t buckets = min(std::bit_ceil(max(for_cache, max(8 * j.workers, 32))), most_buckets);
     if constexpr (coded) {
-      const auto& coder = steps_.order.coder;
+      using coder_type = decltype(Order::coder);
+      const coder_type& coder = steps_.order.coder;
       const auto cells = detail::unless_out_of_memory(
-          [&] { return detail::cells_for(steps_.records, j.range, coder, buckets); });
+          [&] { return code_cells<typename coder_type::code>(steps_.records, j.range, coder, buckets); });
       if (!cells) return std::nullopt;
-      const bucket_by_code<decltype(Order::coder)> bucket_of{
+      const bucket_by_code<coder_type> bucket_of{
           coder, cells->low, cells->span, cells->shift, cells->buckets.data(), buckets - 1};
       if constexpr (Stable) {
         return detail::unless_out_of_memory(

@@ -76,13 +76,16 @@ inline constexpr int code_direction =
 template <class Comp, class Key>
 inline constexpr int code_direction<flipped<Comp>, Key> = -code_direction<Comp, Key>;
 
+/// A comparator that has codes orders keys as this one does, or the other way round.
 template <class Comp>
-WEFT_ANYWHERE const Comp& unflipped(const Comp& comp) {
-  return comp;  // NOLINT(bugprone-return-const-ref-from-parameter): never given a temporary
-}
-template <class Comp>
-WEFT_ANYWHERE const Comp& unflipped(const flipped<Comp>& comp) {
-  return comp.comp;
+WEFT_ANYWHERE auto ascending_form([[maybe_unused]] const Comp& comp) {
+  if constexpr (instance_of<Comp, flipped>) {
+    return detail::ascending_form(comp.comp);
+  } else if constexpr (std::same_as<Comp, nans_last_t> || std::same_as<Comp, radix_bits>) {
+    return comp;
+  } else {
+    return std::less<>{};
+  }
 }
 
 /// Gives each Record a code, such that ascending codes follow the order of Comp and Proj.
@@ -90,13 +93,13 @@ template <class Record, class Comp, class Proj, bool Stable>
 struct radix_coder {
   using key = owned_t<result_t<Proj, Record&>>;
   using code = code_t<key>;
-  using plain_comp = std::remove_cvref_t<decltype(detail::unflipped(std::declval<Comp>()))>;
+  using ascending = decltype(detail::ascending_form(std::declval<Comp>()));
 
   static constexpr bool exists = code_bits<key> != 0 && code_direction<Comp, key> != 0;
   static constexpr int words = code_words<key>;
   static constexpr int bits = min(code_bits<key>, 64);
-  static constexpr bool partial = std::same_as<plain_comp, radix_bits>;
-  static constexpr float_ties ties = std::same_as<plain_comp, nans_last_t>     ? float_ties::nans_last
+  static constexpr bool partial = std::same_as<ascending, radix_bits>;
+  static constexpr float_ties ties = std::same_as<ascending, nans_last_t>      ? float_ties::nans_last
                                      : Stable || partial || !coded_number<key> ? float_ties::zeros
                                                                                : float_ties::by_bits;
   /// The key lies at a place in the record that is known at compile time.
@@ -115,7 +118,7 @@ struct radix_coder {
   WEFT_ANYWHERE code operator()(Site site, X&& x) const {
     const code all = detail::code_of<ties, key>(detail::invoke(site, order.projection(), x), word);
     if constexpr (partial) {
-      return directed(static_cast<code>(bits_of(detail::unflipped(order.comparator()), all)));
+      return directed(static_cast<code>(bits_of(detail::ascending_form(order.comparator()), all)));
     } else {
       return directed(all);
     }

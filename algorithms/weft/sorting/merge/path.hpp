@@ -1,6 +1,7 @@
 // Merge path and balanced path: where to cut two sorted runs so that the parts can be merged independently.
 #pragma once
 
+#include <weft/sorting/tuning.hpp>
 #include <weft/support/bisect.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -20,7 +21,7 @@ WEFT_ANYWHERE merge_cut<Size> merge_path(merge_cut<Size> sizes, Size count, cons
   if constexpr (sizeof(Size) == 8) {
     // Runs of similar distribution are cut nearly in proportion to their sizes. A search with 64-bit sizes is
     // outside a tile, where probes are costly, so it first tries to bracket that point.
-    if (high - low > 256) {
+    if (high - low > tuning::merge_guess_least) {
       const auto guess = static_cast<Size>(
           static_cast<double>(count) / static_cast<double>(sizes.a + sizes.b) * static_cast<double>(sizes.a));
       const Size reach = Size{2} << highest_bit(high - low) / 2;
@@ -33,22 +34,6 @@ WEFT_ANYWHERE merge_cut<Size> merge_path(merge_cut<Size> sizes, Size count, cons
   return {a, count - a};
 }
 
-/// As merge_path, for set operations, which match the k-th of equal elements in one run with the k-th in the
-/// other. A cut that would split a pair comes one element later. `a_first(i, j)` tells whether a[i] < b[j].
-template <class Size, class AFirst, class BFirst>
-WEFT_ANYWHERE merge_cut<Size> balanced_path(merge_cut<Size> sizes, Size count, const AFirst& a_first,
-                                            const BFirst& b_first) {
-  const merge_cut<Size> cut = detail::merge_path(sizes, count, b_first);
-  if (cut.a == 0 || cut.b == sizes.b || a_first(cut.a - 1, cut.b)) return cut;
-  const Size equal_a = 1 + detail::gallop(cut.a - 1, [&](Size k) { return !a_first(cut.a - 2 - k, cut.b); });
-  const Size equal_b = detail::gallop(cut.b, [&](Size k) { return !b_first(cut.a - 1, cut.b - 1 - k); });
-  if (equal_b >= equal_a) return cut;
-  const Size wanted = (equal_a - equal_b + 1) / 2;
-  const Size more = 1 + detail::gallop(min(wanted, sizes.b - cut.b) - 1,
-                                       [&](Size k) { return !a_first(cut.a - 1, cut.b + 1 + k); });
-  return {cut.a - (more == wanted ? (equal_a - equal_b) / 2 : more), cut.b + more};
-}
-
 /// Whether a set operation keeps the unmatched elements of a, those of b, and one of each matched pair.
 struct set_rule {
   bool only_a, only_b, pairs;
@@ -58,14 +43,21 @@ struct set_rule {
 /// A merge matches nothing, and keeps everything.
 inline constexpr set_rule merge_rule{true, true, false, false};
 
+/// The merge path's cut, or for a set operation the balanced path's. That matches the k-th of equal elements
+/// in one run with the k-th in the other, and a cut that would split a pair comes one element later.
+/// `a_first(i, j)` tells whether a[i] < b[j].
 template <set_rule Rule, class Size, class AFirst, class BFirst>
-WEFT_ANYWHERE merge_cut<Size> cut_for(merge_cut<Size> sizes, Size count,
-                                      [[maybe_unused]] const AFirst& a_first, const BFirst& b_first) {
-  if constexpr (Rule.matches) {
-    return detail::balanced_path(sizes, count, a_first, b_first);
-  } else {
-    return detail::merge_path(sizes, count, b_first);
-  }
+WEFT_ANYWHERE merge_cut<Size> cut_for(merge_cut<Size> sizes, Size count, const AFirst& a_first,
+                                      const BFirst& b_first) {
+  const merge_cut<Size> cut = detail::merge_path(sizes, count, b_first);
+  if (!Rule.matches || cut.a == 0 || cut.b == sizes.b || a_first(cut.a - 1, cut.b)) return cut;
+  const Size equal_a = 1 + detail::gallop(cut.a - 1, [&](Size k) { return !a_first(cut.a - 2 - k, cut.b); });
+  const Size equal_b = detail::gallop(cut.b, [&](Size k) { return !b_first(cut.a - 1, cut.b - 1 - k); });
+  if (equal_b >= equal_a) return cut;
+  const Size wanted = (equal_a - equal_b + 1) / 2;
+  const Size more = 1 + detail::gallop(min(wanted, sizes.b - cut.b) - 1,
+                                       [&](Size k) { return !a_first(cut.a - 1, cut.b + 1 + k); });
+  return {cut.a - (more == wanted ? (equal_a - equal_b) / 2 : more), cut.b + more};
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -50,7 +50,8 @@ struct doubling_runs {
   }
 };
 
-struct two_runs {
+/// Passed in place of a sort's offsets, it asks for a merge of the two sorted runs that meet at `middle`.
+struct adjacent_runs {
   std::size_t middle;
   WEFT_DEVICE_INLINE run_pair around(std::size_t /*position*/, std::size_t size) const {
     return {0, middle, size, 0};
@@ -58,12 +59,12 @@ struct two_runs {
 };
 
 /// What the kernels of one merge sort share.
-template <class Data, class Spare, class Order>
+template <class Data, class Order>
 struct merge_state {
   using record = typename Data::value_type;
   using shape = merge_shape<uninitialized_slot<record>>;
 
-  sort_buffers<Data, Spare> buffers;
+  sort_buffers<Data> buffers;
   Order order;
   run_pair* pairs;             // for each tile
   unsigned* failed;            // the pass that met crossing cuts, or 0
@@ -73,10 +74,6 @@ struct merge_state {
 
   WEFT_DEVICE_INLINE std::size_t size() const {
     return fault != nullptr && *fault != fault_word::none ? 0 : live_extent(buffers.data);
-  }
-  WEFT_DEVICE_INLINE bool stopped() const {
-    const unsigned when = atomics::load(failed);
-    return when != 0 && when < pass;
   }
 };
 
@@ -148,13 +145,12 @@ struct run_cuts {
     run_pair p = runs.around(k * tile, state.size());
     state.buffers.from(state.in_spare, [&](const auto& from, const auto& /*to*/) {
       constexpr on_device site;
-      p.a = p.first + detail::merge_path<std::size_t>({p.middle - p.first, p.last - p.middle},
-                                                      min(max(k * tile, p.first), p.last) - p.first,
-                                                      [&](std::size_t i, std::size_t j) {
-                                                        return state.order(site, from.at(site, p.middle + j),
-                                                                           from.at(site, p.first + i));
-                                                      })
-                          .a;
+      const auto b_first = [&](std::size_t i, std::size_t j) {
+        return state.order(site, from.at(site, p.middle + j), from.at(site, p.first + i));
+      };
+      const std::size_t count = min(max(k * tile, p.first), p.last) - p.first;
+      p.a = p.first +
+            detail::merge_path<std::size_t>({p.middle - p.first, p.last - p.middle}, count, b_first).a;
     });
     state.pairs[k] = p;
   }
@@ -170,7 +166,8 @@ struct run_merges {
     const std::size_t id = hardware::block_index();
     if (id * shape::size >= state.size()) return;
     const pair_part part(state.pairs, id, shape::size);
-    if (part.out.size() == 0 || state.stopped()) return;
+    if (part.out.size() == 0) return;
+    if (const unsigned failed = atomics::load(state.failed); failed != 0 && failed < state.pass) return;
     if (part.crosses) return atomics::store(state.failed, state.pass);
     state.buffers.from(state.in_spare, [&]<class From>(const From& from, const auto& to) {
       const merge_inputs<From, From, typename State::record, decltype(state.order)> inputs{from, from,
@@ -210,65 +207,48 @@ struct merge_copy_back {
   }
 };
 
-/// The constructor allocates all the scratch, so running out of memory leaves the data unchanged.
-template <class Data, class Spare, class Order>
-class merge_sorter {
-  using state_type = merge_state<Data, Spare, Order>;
+/// All the scratch is allocated first, so running out of memory leaves the data unchanged.
+template <class Data, class Order, class Parts>
+void sort_by_merging(workspace& work, const Data& data, const Order& order, const Parts& parts,
+                     std::uintptr_t spare_address) {
+  using state_type = merge_state<Data, Order>;
   using shape = typename state_type::shape;
-
- public:
-  static bool needs_spare(std::size_t size) { return size > 2 * shape::size; }
-
-  merge_sorter(workspace& work, const sort_buffers<Data, Spare>& buffers, const Order& order, bool merges)
-      : work_(work),
-        size_(buffers.data.extent()),
-        tiles_(ceil_div(size_, shape::size)),
-        state_{buffers, order, work.scratch<run_pair>(merges ? tiles_ : 0),
-               work.scratch<unsigned>(merges ? 1 : 0), nullptr} {}
-
-  template <class Offsets>
-  void sort(const Offsets& offsets) {
-    if constexpr (segmenting<Offsets>) state_.fault = work_.faults().word;
-    const std::size_t runs = ceil_div(tiles_, 2);
-    const auto passes = static_cast<unsigned>(std::bit_width(runs - 1));
-    state_.in_spare = !segmenting<Offsets> && passes % 2 != 0;
-    using first_kernel = tile_sorts<state_type, Offsets>;
-    detail::launch_sorter<typename first_kernel::shape>(work_, runs, first_kernel{state_, offsets});
-    for (std::size_t length = 2 * shape::size; length < size_; length *= 2) {
-      merge(doubling_runs<Offsets>{length, offsets});
-      // Short segments leave most tiles alone, so the data has to stay in one buffer.
-      if constexpr (segmenting<Offsets>) copy_back(true);
-      if constexpr (!segmenting<Offsets>) state_.in_spare = !state_.in_spare;
-    }
-    if (!segmenting<Offsets> && passes != 0) copy_back(false);
-  }
-
-  void merge_at(std::size_t middle) {
-    merge(two_runs{middle});
-    copy_back(true);
-  }
-
- private:
-  template <class Runs>
-  void merge(const Runs& runs) {
+  const std::size_t tiles = ceil_div(data.extent(), shape::size);
+  const bool merges = std::same_as<Parts, adjacent_runs> || tiles > 2;
+  state_type state{sort_buffers<Data>::of(work, data, spare_address, merges), order,
+                   work.scratch<run_pair>(merges ? tiles : 0), work.scratch<unsigned>(merges ? 1 : 0),
+                   nullptr};
+  stream_state& stream = work.stream();
+  const auto merge = [&]<class Runs>(const Runs& runs) {
     using cutter = run_cuts<state_type, Runs>;
-    ++state_.pass;
-    stream_state& stream = work_.stream();
-    stream.launch<cutter::threads>({ceil_div(tiles_, cutter::threads), cutter::threads},
-                                   cutter{state_, runs});
-    stream.launch<shape::threads, shape::min_blocks>({tiles_, shape::threads},
-                                                     run_merges<state_type>{state_});
-  }
+    ++state.pass;
+    stream.launch<cutter::threads>({ceil_div(tiles, cutter::threads), cutter::threads}, cutter{state, runs});
+    stream.launch<shape::threads, shape::min_blocks>({tiles, shape::threads}, run_merges<state_type>{state});
+  };
+  const auto copy_back = [&](bool of_pass) {
+    const auto most = static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks;
+    stream.launch<shape::threads>({min(tiles, most), shape::threads},
+                                  merge_copy_back<state_type>{state, of_pass});
+  };
 
-  void copy_back(bool of_pass) {
-    const auto most = static_cast<std::size_t>(work_.properties().compute_units) * tuning::looping_blocks;
-    work_.stream().template launch<shape::threads>({min(tiles_, most), shape::threads},
-                                                   merge_copy_back<state_type>{state_, of_pass});
+  if constexpr (std::same_as<Parts, adjacent_runs>) {
+    merge(parts);
+    copy_back(true);
+  } else {
+    if constexpr (segmenting<Parts>) state.fault = work.faults().word;
+    const std::size_t runs = ceil_div(tiles, 2);
+    state.in_spare =
+        !segmenting<Parts> && std::bit_width(runs - 1) % 2 != 0;  // so the passes end in the data
+    using first_kernel = tile_sorts<state_type, Parts>;
+    detail::launch_sorter<typename first_kernel::shape>(work, runs, first_kernel{state, parts});
+    for (std::size_t length = 2 * shape::size; length < data.extent(); length *= 2) {
+      merge(doubling_runs<Parts>{length, parts});
+      // Short segments leave most tiles alone, so the data has to stay in one buffer.
+      if constexpr (segmenting<Parts>) copy_back(true);
+      if constexpr (!segmenting<Parts>) state.in_spare = !state.in_spare;
+    }
+    if (!segmenting<Parts> && merges) copy_back(false);
   }
-
-  workspace& work_;
-  std::size_t size_, tiles_;
-  state_type state_;
-};
+}
 
 }  // namespace weft::inline WEFT_ABI::detail

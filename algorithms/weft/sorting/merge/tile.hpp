@@ -46,15 +46,17 @@ struct merge_inputs {
       hardware::copy_to_shared(reinterpret_cast<word*>(&to),
                                reinterpret_cast<const word*>((from_b ? b.data() : a.data()) + i));
     } else if (from_b) {
-      std::construct_at(&of_b(to), detail::record_at(b, i));
+      std::construct_at(&of<true>(to), detail::record_at(b, i));
     } else {
-      std::construct_at(&of_a(to), detail::record_at(a, i));
+      std::construct_at(&of<false>(to), detail::record_at(a, i));
     }
   }
 
-  WEFT_DEVICE_INLINE bool a_first(slot& x, slot& y) const { return order(on_device{}, of_a(x), of_b(y)); }
+  WEFT_DEVICE_INLINE bool a_first(slot& x, slot& y) const {
+    return order(on_device{}, of<false>(x), of<true>(y));
+  }
   WEFT_DEVICE_INLINE bool b_first(slot& x, slot& y) const {
-    return order.after(on_device{}, of_a(x), of_b(y));
+    return order.after(on_device{}, of<false>(x), of<true>(y));
   }
 
   /// Converts a slot that holds an input element to one that holds an output element.
@@ -94,8 +96,6 @@ struct merge_inputs {
       return (x.a);
     }
   }
-  WEFT_DEVICE_INLINE decltype(auto) of_a(slot& x) const { return of<false>(x); }
-  WEFT_DEVICE_INLINE decltype(auto) of_b(slot& x) const { return of<true>(x); }
 };
 
 /// The tile of a merge. A merge sort starts by sorting tiles of twice this size.

@@ -118,17 +118,12 @@ struct radix_lists {
   }
 
   WEFT_DEVICE_INLINE void add_bucket(radix_bucket bucket) const {
-    const list_lengths before{add(&lengths->buckets_and_rows, std::uint64_t{1} << 32U | rows_of(bucket.size)),
-                              0};
+    const std::uint64_t more = std::uint64_t{1} << 32U | rows_of(bucket.size);
+    const list_lengths before{detail::global_fetch_add(lengths->buckets_and_rows, more), 0};
     bucket.first_row = before.rows();
     buckets[before.buckets()] = bucket;
   }
-  WEFT_DEVICE_INLINE Task* reserve(unsigned count) const { return tasks + add(&lengths->tasks, count); }
-
- private:
-  WEFT_DEVICE_INLINE static std::uint64_t add(std::uint64_t* total, std::uint64_t more) {
-    return atomics::fetch(total, std::plus<std::uint64_t>{}, more, memory_scope::device);
-  }
+  WEFT_DEVICE_INLINE Task* reserve(unsigned n) const { return tasks + global_fetch_add(lengths->tasks, n); }
 };
 
 /// For each row and digit, how many records of that digit there are up to and including that row. A block

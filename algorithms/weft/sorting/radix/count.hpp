@@ -12,6 +12,7 @@ template <class Level>
 struct radix_count {
   using shape = typename Level::shape;
   using code = typename Level::code;
+  using histogram = std::array<std::uint32_t, Level::digits>;
   static constexpr unsigned threads = shape::threads;
 
   Level level;
@@ -25,7 +26,7 @@ struct radix_count {
     if (row >= lengths.rows()) return;
     const unsigned end = min(row + group, lengths.rows());
 
-    auto& counts = b.template shared<std::array<std::uint32_t, Level::digits>>();
+    auto& counts = b.template shared<histogram>();
     auto& cdf = b.template shared<sample_cdf>();
     if (t < Level::digits) counts[t] = 0;
     level.load_cdf(cdf);
@@ -49,8 +50,7 @@ struct radix_count {
         if (t == 0) level.rows[row] = {first, index, static_cast<std::uint16_t>(size), in_spare};
         level.buffers.from(in_spare, [&](const auto& from, const auto& /*to*/) {
           for (unsigned done = 0; done < size && !copy_only; done += shape::size)
-            count_tile(from, first + done, min(size - done, shape::size), last, digits, counts.data(), range,
-                       seen);
+            count_tile(from, first + done, min(size - done, shape::size), last, digits, counts, range, seen);
         });
         b.sync();
         if (t < Level::digits) level.counts.at(row, t) = counts[t];
@@ -60,10 +60,9 @@ struct radix_count {
   }
 
  private:
-  // NOLINTBEGIN(readability-non-const-parameter): the counts are written through shared_fetch_add()
   template <class View>
   WEFT_DEVICE_INLINE void count_tile(const View& from, std::size_t first, unsigned size, std::size_t last,
-                                     const typename Level::digit_map& digits, std::uint32_t* counts,
+                                     const typename Level::digit_map& digits, histogram& counts,
                                      code_range<code>& range, std::uint32_t& seen) const {
     const auto each = [&](const auto& f) { detail::each_slot<shape::items, threads>(own_thread(), size, f); };
     const std::size_t own = first + own_thread();
@@ -82,7 +81,6 @@ struct radix_count {
       seen |= trend::between(codes[i], level.code_at(from, own + std::size_t{i} * threads + 1));
     });
   }
-  // NOLINTEND(readability-non-const-parameter)
 
   template <class Warp>
   WEFT_DEVICE_INLINE static void report(Warp w, radix_bucket& bucket, code_range<code> range,

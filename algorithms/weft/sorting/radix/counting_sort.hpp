@@ -82,8 +82,7 @@ struct counting_sort_count {
 
  private:
   WEFT_DEVICE_INLINE void add(unsigned c, std::uint64_t count) const {
-    if (count != 0)
-      atomics::fetch(histogram->starts + c + 1, std::plus<std::uint64_t>{}, count, memory_scope::device);
+    if (count != 0) global_fetch_add(histogram->starts[c + std::size_t{1}], count);
   }
 };
 
@@ -114,7 +113,7 @@ WEFT_DEVICE_INLINE void write_codes(const Level& level, bounds part, std::uint64
   for (std::size_t i = part.first + own_thread(); i < part.last;) {
     c += detail::gallop(count - c, [&](unsigned k) { return starts[c + k + 1] <= i; });
     for (const auto end = min<std::size_t>(starts[c + 1], part.last); i < end; i += Level::shape::threads)
-      Level::put_item(level.buffers.data, i, static_cast<typename Level::item>(low + c));
+      level.put_item(level.buffers.data, i, static_cast<typename Level::item>(low + c));
   }
 }
 

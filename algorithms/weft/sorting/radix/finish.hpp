@@ -14,14 +14,14 @@ struct radix_finish {
   using shape = typename Level::shape;
   using item = typename Level::item;
   using code = typename Level::code;
-  static constexpr bool stable = Level::coder_type::stable;
-  static constexpr bool segmented = segmenting<typename Level::offsets_type>;
+  static constexpr bool stable = Level::stable;
+  static constexpr bool segmented = Level::segmented;
   static constexpr unsigned threads = shape::threads;
   static constexpr unsigned most_pairs =
       Level::bin_bytes == 2 ? (shape::items + 1) / 2 : (shape::items + 7) / 4;  // of bins, for each thread
 
   // Records that are just their codes are quicker to swap into order than to rank.
-  static constexpr bool swaps_locally = Level::coder_type::decodes;
+  static constexpr bool swaps_locally = Level::decodes;
 
   struct storage {
     uninitialized_slot<item> tile[shape::size + 1];
@@ -31,7 +31,7 @@ struct radix_finish {
       merge_check<threads> check;
     };
     std::uint16_t origins[stable ? shape::size : 1];
-    heads_for<shape, typename Level::offsets_type> heads;
+    typename Level::heads heads;
   };
 
   Level level;
@@ -171,7 +171,7 @@ struct radix_finish {
     }
     if (!exact) sort_by_comparing(padded);
     each([&](unsigned i, unsigned k) {
-      Level::put_item(level.buffers.data, task.first + t + std::size_t{i} * threads, r.tile[k].value);
+      level.put_item(level.buffers.data, task.first + t + std::size_t{i} * threads, r.tile[k].value);
     });
   }
 
@@ -232,7 +232,7 @@ struct radix_finish {
       for (unsigned m = 0; m < 4; ++m) rank += precedes(m < count ? first + m : k, own, origin) ? 1U : 0U;
       WEFT_UNROLL_BY(1)
       for (unsigned m = 4; m < count; ++m) rank += precedes(first + m, own, origin) ? 1U : 0U;
-      Level::put_item(level.buffers.data, task.first + rank, r.tile[k].value);
+      level.put_item(level.buffers.data, task.first + rank, r.tile[k].value);
     }
   }
 

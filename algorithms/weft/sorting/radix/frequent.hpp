@@ -26,7 +26,7 @@ WEFT_DEVICE_INLINE void centre_on_frequent_key(const Level& level, Warp w, radix
   const bool few = others <= Warp::size / 16 || bucket.size / Warp::size * others <= Level::shape::size;
   if (!few || most < Warp::size / 4 || w.thread_id() != highest_bit(frequent)) return;
   bucket.low = max(own, 1) - 1;
-  bucket.high = min(own, low_bits<code>(Level::coder_type::bits) - 1) + 1;
+  bucket.high = min(own, low_bits<code>(Level::bits) - 1) + 1;
 }
 
 }  // namespace weft::inline WEFT_ABI::detail

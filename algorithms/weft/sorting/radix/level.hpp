@@ -2,74 +2,76 @@
 #pragma once
 
 #include <weft/sorting/radix/buckets.hpp>
+#include <weft/sorting/radix/canonical.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
 /// A radix level partitions every bucket by one digit, in four kernels: count, scan, split and finish. It has
 /// nothing to do with the level of a carry in the engine.
-template <class Data, class Spare, class Coder, class Offsets>
+template <class Data, class Coder, class Offsets>
 struct radix_level {
   using record = typename Data::value_type;
-  using coder_type = Coder;
-  using offsets_type = Offsets;
   using code = typename Coder::code;
+  static constexpr bool stable = Coder::stable, decodes = Coder::decodes, whole = Coder::whole;
+  static constexpr bool segmented = segmenting<Offsets>;
+  static constexpr int bits = Coder::bits;
   // A block holds a record as its code if the record can be rebuilt from that.
-  using item = std::conditional_t<Coder::decodes, number_bits<record>, record>;
+  using item = std::conditional_t<decodes, number_bits<record>, record>;
   // The finish kernel needs two bytes of shared memory per record for a bin, and two for its position if the
   // sort is stable. Eight-byte records get fewer bins, since their splits gain most from a longer tile.
-  static constexpr std::size_t bin_bytes = Coder::stable || segmenting<Offsets> || sizeof(item) != 8 ? 2 : 1;
-  static constexpr std::size_t split_tables = Coder::stable ? 16'400 : 9'300;
-  using shape =
-      sort_shape<item, bin_bytes + (Coder::stable ? 2 : 0) + (segmenting<Offsets> ? 1 : 0), split_tables>;
-  using task = std::conditional_t<segmenting<Offsets>, segments_task, radix_task>;
+  static constexpr std::size_t bin_bytes = stable || segmented || sizeof(item) != 8 ? 2 : 1;
+  static constexpr std::size_t split_tables = stable ? 16'400 : 9'300;
+  using shape = sort_shape<item, bin_bytes + (stable ? 2 : 0) + (segmented ? 1 : 0), split_tables>;
+  using task = std::conditional_t<segmented, segments_task, radix_task>;
+  using heads = heads_for<shape, Offsets>;
   using lists = radix_lists<shape::size, task>;
 
   // The radix is the largest that keeps a row's bookkeeping under 4.9% of the bytes of its records. Each
   // digit costs a row a 4-byte count and, in an unstable sort, an eighth of a 4-byte reservation counter.
   static constexpr std::size_t listed_bytes = 2 * sizeof(radix_bucket) + sizeof(radix_row) + 5 * sizeof(task);
   static constexpr auto digits = static_cast<unsigned>(std::bit_floor(
-      min((shape::size * stored_bytes<Data> * 49 / 1000 - listed_bytes) * 2 / (Coder::stable ? 8 : 9), 256)));
+      min((shape::size * stored_bytes<Data> * 49 / 1000 - listed_bytes) * 2 / (stable ? 8 : 9), 256)));
   static constexpr int digit_bits = static_cast<int>(std::bit_width(digits)) - 1;
   // The number of radix levels after the first that may resolve less than a whole digit, because they centre
   // their digits on a frequent key or leave some idle.
-  static constexpr std::uint8_t partial_levels = Coder::bits > 16 ? 2 : 0;
+  static constexpr std::uint8_t partial_levels = bits > 16 ? 2 : 0;
 
-  sort_buffers<Data, Spare> buffers;
+  sort_buffers<Data> buffers;
   Coder coder;
   Offsets offsets;
-  lists own, next;  // own: this level's buckets; next: its tasks, and the next level's buckets
-  radix_row* rows;
-  digit_counts counts;
-  sample_cdf* cdf;     // null after the first level
-  bounds wanted;       // the positions that must end up with their sorted records
-  unsigned task_size;  // neighbouring pieces are joined into one task up to this size
+  bounds wanted;        // the positions that must end up with their sorted records
+  lists own{}, next{};  // own: this level's buckets; next: its tasks, and the next level's buckets
+  radix_row* rows = nullptr;
+  digit_counts counts{};
+  sample_cdf* cdf = nullptr;  // null after the first level
+  unsigned task_size = 0;     // neighbouring pieces are joined into one task up to this size
 
   template <class View>
   WEFT_DEVICE_INLINE code code_at(const View& view, std::size_t i) const {
-    return coder(on_device{}, view.at(on_device{}, i));
+    return coder.masked_code(coder(on_device{}, coder.masked(view.at(on_device{}, i))));
   }
 
   template <class View>
   WEFT_DEVICE_INLINE item item_at(const View& view, std::size_t i) const {
-    if constexpr (Coder::decodes) {
+    if constexpr (decodes) {
       return static_cast<item>(code_at(view, i));
     } else {
-      return detail::record_at(view, i);
+      return coder.masked(detail::record_at(view, i));
     }
   }
   WEFT_DEVICE_INLINE code code_of(item& x) const {
-    if constexpr (Coder::decodes) {
+    if constexpr (decodes) {
       return x;
     } else {
-      return coder(on_device{}, x);
+      return coder.masked_code(coder(on_device{}, x));
     }
   }
   template <class View>
-  WEFT_DEVICE_INLINE static void put_item(const View& view, std::size_t i, item x) {
-    if constexpr (Coder::decodes) {
-      detail::put_record(view, i, Coder::record(x));
+  WEFT_DEVICE_INLINE void put_item(const View& view, std::size_t i, item x) const {
+    if constexpr (decodes) {
+      detail::put_record(view, i, coder.masked(Coder::record(coder.masked_code(x))));
     } else {
-      detail::put_record(view, i, x);
+      detail::put_record(view, i, coder.masked(x));
     }
   }
 
@@ -127,19 +129,17 @@ struct radix_level {
 /// while loading, since applying a pointer to a member later would spill the record to local memory.
 template <class Level>
 struct coded_items {
-  static constexpr bool whole = Level::coder_type::whole;
-
   zeroed_items<uninitialized_slot<typename Level::item>, Level::shape::items> records;
-  typename Level::code codes[whole ? 1 : Level::shape::items]{};
+  typename Level::code codes[Level::whole ? 1 : Level::shape::items]{};
 
   template <class View>
   WEFT_DEVICE_INLINE void load(const Level& level, unsigned i, const View& from, std::size_t position) {
     std::construct_at(&records[i].value, level.item_at(from, position));
-    if constexpr (!whole) codes[i] = level.code_at(from, position);
+    if constexpr (!Level::whole) codes[i] = level.code_at(from, position);
   }
 
   WEFT_DEVICE_INLINE typename Level::code code_of(const Level& level, unsigned i) {
-    if constexpr (whole) {
+    if constexpr (Level::whole) {
       return level.code_of(records[i].value);
     } else {
       return codes[i];
@@ -170,10 +170,5 @@ struct code_range {
     return of_warps[own_thread() % warps].value().over(b.warp());
   }
 };
-
-/// Adds to a counter in shared memory, and returns what was there.
-WEFT_DEVICE_INLINE std::uint32_t shared_fetch_add(std::uint32_t& counter, std::uint32_t more = 1) {
-  return atomics::fetch(&counter, std::plus<std::uint32_t>{}, more, memory_scope::work_group);
-}
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -17,12 +17,11 @@ template <class Level>
 WEFT_DEVICE_INLINE bucket_action action_for(const radix_bucket& bucket,
                                             const typename Level::digit_map& digit) {
   using code = typename Level::code;
-  using coder = typename Level::coder_type;
   if (bucket.copy_only || bucket.least == bucket.most || (bucket.seen & trend::falls) == 0)
     return bucket_action::done;
-  if (coder::decodes && digit.exact() && bucket.least >= bucket.low && bucket.most <= bucket.high)
+  if (Level::decodes && digit.exact() && bucket.least >= bucket.low && bucket.most <= bucket.high)
     return bucket_action::rewritten;
-  if ((bucket.seen & (trend::rises | (coder::stable ? trend::ties : 0))) == 0) return bucket_action::reversed;
+  if ((bucket.seen & (trend::rises | (Level::stable ? trend::ties : 0))) == 0) return bucket_action::reversed;
   return digit(static_cast<code>(bucket.least)) == digit(static_cast<code>(bucket.most))
              ? bucket_action::narrowed
              : bucket_action::split;
@@ -59,7 +58,7 @@ struct bucket_pieces {
                                     const typename Level::digit_map& digit) {
     const unsigned d = own_thread();
     if (d < digits) {
-      if (too_long(d)) list_bucket(level, bucket, digit);
+      if (starts[d + 1] - starts[d] > shape::size) list_bucket(level, bucket, digit);
       joined[d] = static_cast<std::uint16_t>(detail::bisect(
           d + 1, digits, [&](unsigned e) { return starts[e + 1] - starts[d] <= level.task_size; }));
     }
@@ -83,8 +82,6 @@ struct bucket_pieces {
   }
 
  private:
-  WEFT_DEVICE_INLINE bool too_long(unsigned d) const { return starts[d + 1] - starts[d] > shape::size; }
-
   WEFT_DEVICE_INLINE void list_bucket(const Level& level, const radix_bucket& parent,
                                       const typename Level::digit_map& digit) const {
     const unsigned d = own_thread();

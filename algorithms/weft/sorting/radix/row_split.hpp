@@ -11,7 +11,7 @@ template <class Level>
 struct row_split {
   using shape = typename Level::shape;
   using digit_map = typename Level::digit_map;
-  static constexpr bool stable = Level::coder_type::stable;
+  static constexpr bool stable = Level::stable;
   static constexpr unsigned threads = shape::threads;
   static constexpr unsigned digits = Level::digits;
 
@@ -93,7 +93,7 @@ struct row_split {
     map.unswitched([&](const auto& digit) {
       each<Whole>(t, size, [&](unsigned /*i*/, std::size_t k) {
         auto& x = r.tile[t + static_cast<unsigned>(k)].value;
-        Level::put_item(to, r.of_row.places[digit(level.code_of(x))] + t + k, x);
+        level.put_item(to, r.of_row.places[digit(level.code_of(x))] + t + k, x);
       });
     });
   }
@@ -156,9 +156,7 @@ struct row_split {
         sum_of_threads<digits>(std::uint64_t{share.piece << 16U | share.count}).before;
     std::uint32_t reserved_offset = 0;
     if (t < digits) {
-      if (reservations != nullptr)
-        reserved_offset =
-            atomics::fetch(reservations + t, std::plus<std::uint32_t>{}, share.count, memory_scope::device);
+      if (reservations != nullptr) reserved_offset = global_fetch_add(reservations[t], share.count);
       const auto start = static_cast<std::uint16_t>(starts);
       const std::size_t place = first_tile ? share.place + (starts >> 16U) : p.ends[t];
       p.places[t] = place - start;

@@ -3,6 +3,7 @@
 
 #include <weft/sorting/radix/counting_sort.hpp>
 #include <weft/sorting/radix/idle_digits.hpp>
+#include <weft/thread/atomic_ref.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -77,8 +78,7 @@ struct radix_sample {
     for (unsigned k = t; k <= code_histogram::codes; k += threads) histogram->starts[k] = 0;
     if (t != 0) return;
     // Centre the histogram on the sample's range, unless it would then pass the least or the greatest code.
-    const std::uint64_t top =
-        low_bits<std::uint64_t>(max(Level::coder_type::bits, 16)) - (code_histogram::codes - 1);
+    const std::uint64_t top = low_bits<std::uint64_t>(max(Level::bits, 16)) - (code_histogram::codes - 1);
     histogram->low = min(all.low - min(all.low, (code_histogram::codes - 1 - (all.high - all.low)) / 2), top);
     histogram->active = 1;
   }
@@ -128,14 +128,12 @@ struct segment_listing {
   Level level;
   const std::uint64_t* fault;
 
-  static WEFT_ANYWHERE unsigned window(unsigned task_size) { return task_size / 6 * 5; }
-
   WEFT_DEVICE_INLINE void operator()() const {
     const std::size_t s = hardware::block_index() * threads + own_thread();
     const std::size_t ends = live_extent(level.offsets);
     if (s + 1 >= ends || *fault != fault_word::none) return;
     const std::size_t first = offset_at(level.offsets, s);
-    const unsigned width = window(level.task_size);
+    const unsigned width = level.task_size / 6 * 5;  // of a window
     const std::size_t start =
         first - (first >> 32U == 0 ? static_cast<unsigned>(first) % width : first % width);
     if (s != 0 && offset_at(level.offsets, s - 1) >= start) return;
@@ -152,7 +150,7 @@ struct segment_listing {
     const std::size_t first = offset_at(level.offsets, segment);
     const std::size_t size = offset_at(level.offsets, end) - first;
     if (size > tile) {
-      level.own.add_bucket({first, size, 0, low_bits<std::uint64_t>(Level::coder_type::bits)});
+      level.own.add_bucket({first, size, 0, low_bits<std::uint64_t>(Level::bits)});
     } else if (size > 1) {
       *level.next.reserve(1) = {{first, static_cast<unsigned>(size), false}, {segment + 1, end}};
     }

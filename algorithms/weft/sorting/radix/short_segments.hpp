@@ -11,7 +11,6 @@ struct short_segments {
   using shape = typename Level::shape;
   using item = typename Level::item;
   using code = typename Level::code;
-  using coder = typename Level::coder_type;
   using storage = padded_slots<item, shape::size>;
   static constexpr unsigned longest = min(max(64 / unsigned{sizeof(item)}, 2), 16);
 
@@ -30,22 +29,21 @@ struct short_segments {
       detail::each_slot<shape::items, shape::threads, 4>(own_thread(), task.size, f);
     };
     const std::size_t own = task.first + own_thread();
-    zeroed_items<uninitialized_slot<item>, shape::items> records;
+    coded_items<Level> items;
     each([&](unsigned i, unsigned /*k*/) {
-      std::construct_at(&records[i].value,
-                        level.item_at(level.buffers.data, own + std::size_t{i} * shape::threads));
+      items.load(level, i, level.buffers.data, own + std::size_t{i} * shape::threads);
     });
     for (std::size_t s = own_thread(); s < count; s += shape::threads) {
       if (segment(s).last - segment(s).first > longest) refused = true;
     }
-    each([&](unsigned i, unsigned k) { tile.set(static_cast<int>(k), records[i].value); });
+    each([&](unsigned i, unsigned k) { tile.set(static_cast<int>(k), items.records[i].value); });
     hardware::sync_block();
     if (refused) return false;
     for (std::size_t s = own_thread(); s < count; s += shape::threads) sort_one(tile, segment(s));
     hardware::sync_block();
     each([&](unsigned i, unsigned k) {
-      Level::put_item(level.buffers.data, own + std::size_t{i} * shape::threads,
-                      tile.get(static_cast<int>(k)));
+      level.put_item(level.buffers.data, own + std::size_t{i} * shape::threads,
+                     tile.get(static_cast<int>(k)));
     });
     return true;
   }
@@ -67,13 +65,13 @@ struct short_segments {
     detail::each_slot<longest, 1>(part.first, part.last, [&](unsigned i, unsigned k) {
       item& x = const_cast<item&>(tile.get(static_cast<int>(k)));
       codes[i] = level.code_of(x);
-      if constexpr (!coder::decodes) std::construct_at(&records[i].value, x);
+      if constexpr (!Level::decodes) std::construct_at(&records[i].value, x);
     });
     WEFT_UNROLL_BY(1)
     for (unsigned round = part.first; round < part.last; round += 2) {
       detail::odd_even_pairs<longest>([&](unsigned i) {
         const code low = codes[i - 1];
-        if constexpr (!coder::decodes) {
+        if constexpr (!Level::decodes) {
           const auto first = records[i - 1];
           const auto second = records[i];
           detail::overwrite(records[i - 1], codes[i] < low ? second : first);
@@ -84,7 +82,7 @@ struct short_segments {
       });
     }
     detail::each_slot<longest, 1>(part.first, part.last, [&](unsigned i, unsigned k) {
-      if constexpr (coder::decodes) {
+      if constexpr (Level::decodes) {
         tile.set(static_cast<int>(k), static_cast<item>(codes[i]));
       } else {
         tile.set(static_cast<int>(k), records[i].value);

@@ -9,9 +9,9 @@
 namespace weft::inline WEFT_ABI::detail {
 
 /// The constructor allocates all the scratch, so running out of memory leaves the data unchanged.
-template <class Data, class Spare, class Coder, class Offsets>
+template <class Data, class Coder, class Offsets>
 class radix_sorter {
-  using level_type = radix_level<Data, Spare, Coder, Offsets>;
+  using level_type = radix_level<Data, Coder, Offsets>;
   using shape = typename level_type::shape;
   static constexpr bool segmented = segmenting<Offsets>;
   static constexpr int count_blocks =
@@ -22,22 +22,20 @@ class radix_sorter {
       ceil_div(Coder::bits, level_type::digit_bits) + level_type::partial_levels + 2U;
 
  public:
-  static bool needs_spare(std::size_t size) { return size > shape::size; }
-
-  radix_sorter(workspace& work, const sort_buffers<Data, Spare>& buffers, const Coder& coder,
-               const Offsets& offsets, bounds wanted)
+  radix_sorter(workspace& work, const Data& data, const Coder& coder, const Offsets& offsets, bounds wanted,
+               std::uintptr_t spare_address)
       : work_(work),
-        size_(buffers.data.extent()),
+        size_(data.extent()),
         units_(static_cast<std::size_t>(work.properties().compute_units)),
         most_rows_(size_ / shape::size),
-        level_{buffers, coder, offsets, {}, {}, nullptr, {}, nullptr, wanted, task_size()} {
-    if (!segmented && !needs_spare(size_)) return;
+        level_{sort_buffers<Data>::of(work, data, spare_address, size_ > shape::size), coder, offsets,
+               wanted} {
+    // Small inputs make small tasks, so that all multiprocessors get one.
+    level_.task_size = static_cast<unsigned>(min<std::size_t>(max(size_ / units_, 1024), shape::size));
+    if (!segmented && size_ <= shape::size) return;
     // Two neighbouring tasks exceed the task size, unless the end of a bucket lies between them.
     most_tasks_ = 3 * (size_ / level_.task_size + 1) + 2 * most_rows_;
-    std::uintptr_t bytes = 1;
-    lay_out(bytes);
-    auto start = reinterpret_cast<std::uintptr_t>(work.scratch<std::byte>(bytes));
-    lay_out(start);
+    lay_out(reinterpret_cast<std::uintptr_t>(work.scratch<std::byte>(lay_out(1))));
     if (work.waits()) host_lengths_ = work.result<std::uint64_t>();
   }
 
@@ -51,15 +49,9 @@ class radix_sorter {
   }
 
  private:
-  // Small inputs make small tasks, so that all multiprocessors get one.
-  [[nodiscard]] unsigned task_size() const {
-    return static_cast<unsigned>(min<std::size_t>(max(size_ / units_, 1024), shape::size));
-  }
-
-  void lay_out(std::uintptr_t& next) {
-    const auto take = [&]<class T>(T*& column, std::size_t count) {
-      column = detail::spare_columns(device_span<T>(nullptr, 0), count, next).data();
-    };
+  // Places the lists from the address `next` on, and returns their end.
+  std::uintptr_t lay_out(std::uintptr_t next) {
+    const auto take = [&]<class T>(T*& list, std::size_t count) { list = next_array<T>(next, count); };
     take(level_.own.lengths, most_levels + 1);
     take(level_.own.buckets, most_rows_);
     take(level_.next.buckets, most_rows_);
@@ -74,11 +66,15 @@ class radix_sorter {
     level_.counts.digits = level_type::digits;
     level_.counts.groups = min(static_cast<unsigned>(units_) * count_blocks, digit_counts::most_groups);
     level_.next.lengths = level_.own.lengths + 1;
+    return next;
   }
 
   void sort(level_type& level) {
-    if (level.own.lengths == nullptr)
-      return detail::launch_sorter<shape>(work_, 1, radix_finish<level_type>{level, nullptr, false});
+    const auto finish = [&](std::size_t blocks, bool reports, bool centres) {
+      detail::launch_sorter<shape>(
+          work_, blocks, radix_finish<level_type>{level, reports ? host_lengths_ : nullptr, centres});
+    };
+    if (level.own.lengths == nullptr) return finish(1, false, false);
     sample_or_list_segments(level);
     // Each row gets a block, since blocks start in order and so keep neighbouring rows' writes together. But
     // a radix level that is probably empty gets few blocks, so that it costs little.
@@ -92,9 +88,16 @@ class radix_sorter {
       // which skewed keys would need, is launched without waiting unless the input is small.
       const bool reads_back = host_lengths_ != nullptr && expected_last &&
                               (depth != 0 || size_ <= tuning::one_level_tiles * shape::size);
-      run_level(
-          level, most_rows_ == 0 ? 0 : blocks,
-          {level, reads_back ? host_lengths_ : nullptr, std::cmp_less(depth, level_type::partial_levels)});
+      if (most_rows_ != 0) {
+        stream_state& stream = work_.stream();
+        stream.launch<shape::threads, count_blocks>(
+            {min<std::size_t>(level.counts.groups, most_rows_), shape::threads},
+            radix_count<level_type>{level});
+        stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.lengths, level.counts});
+        detail::launch_sorter<shape>(work_, blocks, radix_split<level_type>{level});
+      }
+      const bool centres = std::cmp_less(depth, level_type::partial_levels);
+      finish(min(most_tasks_, units_ * shape::min_blocks * tuning::finish_waves), reads_back, centres);
       if (most_rows_ == 0) return;
       blocks = expected_last ? min(most_rows_ + 1, few) : blocks + level_type::digits;
       if (reads_back) {
@@ -129,19 +132,6 @@ class radix_sorter {
         if (histogram != nullptr) detail::launch_counting_sort(work_, level, histogram);
       }
     }
-  }
-
-  void run_level(const level_type& level, std::size_t blocks, const radix_finish<level_type>& finish) {
-    if (blocks != 0) {
-      stream_state& stream = work_.stream();
-      stream.launch<shape::threads, count_blocks>(
-          {min<std::size_t>(level.counts.groups, most_rows_), shape::threads},
-          radix_count<level_type>{level});
-      stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.lengths, level.counts});
-      detail::launch_sorter<shape>(work_, blocks, radix_split<level_type>{level});
-    }
-    detail::launch_sorter<shape>(work_, min(most_tasks_, units_ * shape::min_blocks * tuning::finish_waves),
-                                 finish);
   }
 
   workspace& work_;

@@ -52,13 +52,11 @@ struct radix_split {
     const digit_map digit(bucket, sorter_storage<storage>().cdf);
     const bucket_action action = action_for<Level>(bucket, digit);
     if (action == bucket_action::split) {
-      const row_split<Level> split{
-          level, bucket,
-          digit, index,
-          rows,  Level::coder_type::stable ? nullptr : level.counts.reservations_of(bucket, shape::size)};
+      auto* reservations = Level::stable ? nullptr : level.counts.reservations_of(bucket, shape::size);
+      const row_split<Level> split{level, bucket, digit, index, rows, reservations};
       level.buffers.from(row.in_spare, [&](const auto& from, const auto& to) { split.move(from, to, row); });
     } else if (action == bucket_action::rewritten) {
-      if constexpr (Level::coder_type::decodes) rewrite(row, bucket, rows);
+      if constexpr (Level::decodes) rewrite(row, bucket, rows);
     } else if (action == bucket_action::reversed) {
       reverse(row, bucket.size);
     } else if (action == bucket_action::done && row.in_spare) {
@@ -68,7 +66,7 @@ struct radix_split {
 
   // `equal` means that the bucket has one code, so records that are just codes can all be copied from one.
   WEFT_DEVICE_INLINE void copy_back(const radix_row& row, bool equal) const {
-    const std::size_t step = Level::coder_type::decodes && equal ? 0 : 1;
+    const std::size_t step = Level::decodes && equal ? 0 : 1;
     for (unsigned done = 0; done < row.size; done += shape::size) {
       const auto each = [&](const auto& f) {
         detail::each_slot<shape::items, threads>(done + own_thread(), row.size, f);

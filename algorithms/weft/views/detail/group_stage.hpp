@@ -41,7 +41,6 @@ class group_stage : public stage_base<group_stage<A, Op, Yield, Delimited, Init.
   using value_type = result;
   template <class R>
   using reference = result;
-  static constexpr bool harmless = accumulator<A, Op>::harmless;
   static constexpr bool grouping_matters = accumulator<A, Op>::grouping_matters;
   static constexpr bool selects = Yield == group_yield::totals;
   static constexpr bool flushes = selects;

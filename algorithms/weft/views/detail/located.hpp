@@ -6,30 +6,22 @@
 namespace weft::inline WEFT_ABI::detail {
 
 template <class V>
-class located_view : public view_interface<located_view<V>> {
+class located_view : public step_view<located_view<V>, V> {
  public:
   using value_type = tuple<std::size_t, typename V::value_type>;
   using reference = tuple<std::size_t, member_reference_t<typename V::reference>>;
-  using columns = typename V::columns;
-  static constexpr view_traits traits = [] {
-    view_traits t = V::traits;
-    t.indexable = t.leaf = t.on_host = false;
-    return t;
-  }();
+  static constexpr view_traits traits = V::traits.swept();
 
-  WEFT_ANYWHERE explicit located_view(V base) : base_(std::move(base)) {}
+  WEFT_ANYWHERE explicit located_view(V base) : located_view::step_view(std::move(base)) {}
 
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t most_yielded() const { return most_elements(base_); }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    return located_view<decltype(map(base_))>(map(base_));
+    return located_view<decltype(map(this->inner()))>(map(this->inner()));
   }
 
   template <class F>
   void touch(const element_access& at, F& f) const {
-    base_.touch(at, f);
+    this->inner().touch(at, f);
   }
 
   template <class Tile>
@@ -38,7 +30,7 @@ class located_view : public view_interface<located_view<V>> {
 
    public:
     WEFT_ANYWHERE cursor(const located_view& view, Tile& tile)
-        : base(view.base_, tile), view_(&view.base_), first_(tile.first()) {}
+        : base(view.inner(), tile), view_(&view.inner()), first_(tile.first()) {}
 
     template <class Sweep, class Slot, class Next>
     WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
@@ -56,9 +48,6 @@ class located_view : public view_interface<located_view<V>> {
     const V* view_;
     std::size_t first_;
   };
-
- private:
-  V base_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

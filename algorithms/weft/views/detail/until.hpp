@@ -8,27 +8,21 @@ namespace weft::inline WEFT_ABI::detail {
 
 /// Test must be a stateless internal predicate: it is default-constructed, and may run again in every sweep.
 template <class V, class Test>
-class until_view : public view_interface<until_view<V, Test>> {
+class until_view : public step_view<until_view<V, Test>, V> {
  public:
   using value_type = typename V::value_type;
   using reference = typename V::reference;
-  using columns = typename V::columns;
   static constexpr view_traits traits = [] {
-    view_traits t = V::traits;
-    t.indexable = t.leaf = t.on_host = false;
+    view_traits t = V::traits.swept();
     t.ends = true;
     return t;
   }();
 
-  WEFT_ANYWHERE explicit until_view(V base) : base_(std::move(base)) {}
-
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return base_.extent(); }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return base_.live(); }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t most_yielded() const { return most_elements(base_); }
+  WEFT_ANYWHERE explicit until_view(V base) : until_view::step_view(std::move(base)) {}
 
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    return until_view<decltype(map(base_)), Test>(map(base_));
+    return until_view<decltype(map(this->inner())), Test>(map(this->inner()));
   }
 
   template <class Tile>
@@ -36,7 +30,7 @@ class until_view : public view_interface<until_view<V, Test>> {
     using base = cursor_t<V, Tile>;
 
    public:
-    WEFT_ANYWHERE cursor(const until_view& view, Tile& tile) : base(view.base_, tile) {}
+    WEFT_ANYWHERE cursor(const until_view& view, Tile& tile) : base(view.inner(), tile) {}
 
     template <class Sweep, class Slot, class Next>
     WEFT_ANYWHERE void push(Sweep s, Slot slot, Next&& next) {
@@ -56,9 +50,6 @@ class until_view : public view_interface<until_view<V, Test>> {
    private:
     bool found_ = false;
   };
-
- private:
-  V base_;
 };
 
 template <class Test, class V>

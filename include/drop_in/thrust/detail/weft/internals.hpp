@@ -1,7 +1,7 @@
 // All that the drop-in needs of weft besides its public names. No other file here names weft::detail.
 #pragma once
 
-#include <weft/algorithm/detail/arg_min.hpp>
+#include <weft/algorithm/detail/extrema.hpp>
 #include <weft/algorithm/detail/predicates.hpp>
 #include <weft/sorting/keys/codes.hpp>
 #include <weft/support/bisect.hpp>

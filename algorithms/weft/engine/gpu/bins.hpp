@@ -1,0 +1,221 @@
+// How the GPU totals bins by atomic operations, in any order. Each block first accumulates in shared memory:
+// all the bins if they fit, and otherwise a cache of the frequent ones.
+#pragma once
+
+#include <weft/engine/gpu/consumer.hpp>
+#include <weft/sinks/bins.hpp>
+#include <weft/views/zip.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// A block's table in dynamic shared memory. A row has 2^copy_bits copies, which the lanes share out, so that
+/// they meet less often in a bank or at a frequent bin.
+struct bin_table_layout {
+  static constexpr unsigned ways = 4;  // the rows of a cache that a bin may take
+
+  unsigned start, rows, copy_bits;
+  bool cached;
+
+  /// For `bins` totals of `total_bytes`, in at most `room` bytes, of which copies may take `copy_room`. Each
+  /// multiprocessor has `share` elements, beside which clearing and flushing the table must stay cheap.
+  bin_table_layout(std::size_t bins, std::size_t total_bytes, std::size_t share, std::size_t room,
+                   std::size_t copy_room)
+      : start(0), copy_bits(0), cached(bins > max(min(room / total_bytes, max(share / 2, 1024)), 256)) {
+    rows = static_cast<unsigned>(
+        cached ? std::bit_floor(min(tuning::bin_cache_rows, room / (total_bytes + 5))) : bins);
+    if (cached) copy_room = min(8 * rows * total_bytes, room - tag_bytes());
+    const std::size_t copies = min(min(copy_room, room) / total_bytes, share / 8) / rows;
+    copy_bits = static_cast<unsigned>(highest_bit(std::clamp<std::size_t>(copies, 1, 32)));
+  }
+
+  /// A cache has a tag for each row, and a candidate for each set of rows.
+  [[nodiscard]] WEFT_ANYWHERE unsigned tag_bytes() const { return cached ? round_up(rows * 5, 16) : 0; }
+};
+
+/// The totals in global memory. Counts have 4 or 8 bytes, which is not worth a second kernel.
+template <class A, class Op>
+struct global_totals {
+  void* data;
+  bool narrow;
+
+  template <class Local>
+  WEFT_DEVICE_INLINE void add(std::size_t bin, Local value) const {
+    if constexpr (!std::same_as<Local, A>) {
+      if (narrow)
+        return void(atomics::fetch(static_cast<Local*>(data) + bin, Op{}, value, memory_scope::device));
+    }
+    atomics::fetch(static_cast<A*>(data) + bin, Op{}, static_cast<A>(value), memory_scope::device);
+  }
+};
+
+template <class A, class Op, class Place, class Element>
+struct atomic_consumer : consumer_base {
+  static constexpr auto workload = tuning::workload::binning;
+  static constexpr bool loops = true;
+  static constexpr bool counts = instance_of<Place, by_count>;
+  /// Bytes are counted by their own values, which are put in their bins only at the end.
+  static constexpr bool by_value = counts && std::is_scalar_v<Element> && sizeof(Element) == 1;
+  using local = std::conditional_t<counts, std::uint32_t, A>;
+
+  Place place;
+  global_totals<A, Op> totals;
+  bin_table_layout table;
+
+  [[nodiscard]] std::size_t dynamic_bytes() const {
+    return table.start + round_up(table.tag_bytes() + (table.rows << table.copy_bits) * sizeof(local), 16);
+  }
+
+  WEFT_DEVICE_INLINE void open() const {
+    each_of_block(table.rows << table.copy_bits, [&](unsigned k) { cells()[k] = identity_of<Op, local>(); });
+    each_of_block(table.tag_bytes() / 4, [&](unsigned k) { tags()[k] = 0; });
+    hardware::sync_block();
+  }
+
+  template <class Tile, class Cursor, class States, class Sweep>
+  WEFT_DEVICE_INLINE void consume(const Tile& tile, Cursor& /*cursor*/, const States& /*states*/,
+                                  unsigned /*offset*/, const Sweep& sweep) const {
+    local* const mine = cells() + (tile.lane() & ((1U << table.copy_bits) - 1));
+    const auto add_to_row = [&](auto row, const auto& value) {
+      atomics::fetch(mine + (static_cast<unsigned>(row) << table.copy_bits), Op{},
+                     detail::convert<local>(value), memory_scope::device);
+    };
+    if constexpr (by_value) {
+      sweep([&](auto /*slot*/, Element x) { add_to_row(std::bit_cast<std::uint8_t>(x), 1U); });
+    } else if (!table.cached) {
+      sweep([&](auto /*slot*/, const auto& x) { place(on_device{}, x, add_to_row); });
+    } else {
+      // Consecutive values of one bin, which sorted input has, are combined first and added once.
+      std::size_t open_bin = SIZE_MAX;
+      local open_total{};
+      const auto close_run = [&] {
+        if (open_bin == SIZE_MAX) return;
+        const unsigned row = row_for(open_bin);
+        row != table.rows ? add_to_row(row, open_total) : totals.add(open_bin, open_total);
+      };
+      sweep([&](auto /*slot*/, const auto& x) {
+        place(on_device{}, x, [&](auto bin, const auto& value) {
+          const bool same = static_cast<std::size_t>(bin) == open_bin;
+          if (!same) close_run();
+          open_total = same ? static_cast<local>(Op{}(open_total, detail::convert<local>(value)))
+                            : detail::convert<local>(value);
+          open_bin = static_cast<std::size_t>(bin);
+        });
+      });
+      close_run();
+    }
+  }
+
+  WEFT_DEVICE_INLINE void close() const {
+    hardware::sync_block();
+    each_of_block(table.rows, [&](unsigned row) {
+      const unsigned copies = 1U << table.copy_bits;
+      local total = identity_of<Op, local>();
+      for (unsigned k = 0; k < copies; ++k)  // from another copy in each row, against bank conflicts
+        total = static_cast<local>(Op{}(total, cells()[row * copies + ((row + k) & (copies - 1))]));
+      if (bits_of(total) == bits_of(identity_of<Op, local>())) return;
+      if constexpr (by_value) {
+        place(on_device{}, std::bit_cast<Element>(static_cast<std::uint8_t>(row)),
+              [&](auto bin, one /*value*/) { totals.add(bin, total); });
+      } else {
+        totals.add(table.cached ? tags()[row] - 1 : row, total);
+      }
+    });
+  }
+
+ private:
+  WEFT_DEVICE_INLINE std::uint32_t* tags() const {
+    return reinterpret_cast<std::uint32_t*>(hardware::dynamic_shared() + table.start);
+  }
+  WEFT_DEVICE_INLINE local* cells() const { return reinterpret_cast<local*>(tags() + table.tag_bytes() / 4); }
+  WEFT_DEVICE_INLINE static auto bits_of(local x) {
+    return std::bit_cast<std::conditional_t<sizeof(local) == 4, std::uint32_t, std::uint64_t>>(x);
+  }
+
+  template <class F>
+  WEFT_DEVICE_INLINE static void each_of_block(unsigned count, const F& f) {
+    const auto step = static_cast<unsigned>(hardware::block_threads());
+    for (auto k = static_cast<unsigned>(hardware::thread_index()); k < count; k += step) f(k);
+  }
+
+  // The row of the cache that holds the bin, or `rows`. A row's tag is its bin plus one, or 0 while it is
+  // free, and it is never evicted. So a bin gets one only when its set meets it twice in a row, which rare
+  // bins seldom do.
+  WEFT_DEVICE_INLINE unsigned row_for(std::size_t bin) const {
+    constexpr unsigned ways = bin_table_layout::ways;
+    if (bin >= UINT32_MAX) return table.rows;
+    const auto tag = static_cast<std::uint32_t>(bin + 1);
+    const auto set = static_cast<unsigned>(std::uint64_t{tag * 0x9E3779B1U} * (table.rows / ways) >> 32U);
+    WEFT_UNROLL_BY(1)
+    for (unsigned row = set * ways; row < (set + 1) * ways; ++row) {
+      std::uint32_t held = atomics::load(tags() + row);
+      if (held == 0) {
+        std::uint32_t* candidate = tags() + table.rows + set;
+        const bool again = atomics::load(candidate) == tag;
+        atomics::store(candidate, tag);
+        if (!again) break;
+        held = atomics::compare_and_swap(tags() + row, 0U, tag, memory_scope::device);
+      }
+      if (held == 0 || held == tag) return row;
+    }
+    return table.rows;
+  }
+};
+
+template <class Out, class A, class Op, class Place, class View, class Into>
+class gpu_loop<bins_sink<Out, A, Op, Place>, View, Into> : public gpu_loop_base {
+  using sink_type = bins_sink<Out, A, Op, Place>;
+  using consumer_type = atomic_consumer<A, Op, Place, typename View::value_type>;
+  using element = typename Out::value_type;
+  // The atomics can go straight to the output, unless a count may overflow it.
+  static constexpr bool direct =
+      is_span<Out> &&
+      (sink_type::counts ? atomic_value<element> && integer<element> : std::same_as<element, A>);
+  static constexpr bool through_scratch = !direct || (sink_type::counts && is_narrow<element>);
+
+ public:
+  template <class Engine>
+  gpu_loop(const Engine& engine, const sink_type& sink, Into* /*into*/) : sink_(sink), scratch_(nullptr, 0) {
+    const std::size_t bins = sink.out.extent();
+    if constexpr (direct) totals_ = {sink.out.data(), sizeof(element) < sizeof(A)};
+    if (!direct || sink.faults.word != nullptr)
+      totals_ = {(scratch_ = engine.room_for(bins, sink.init)).data(), false};
+    if (std::is_integral_v<A> && sink.init == 0) {
+      if (bins != 0)
+        runtime::set_bytes(totals_.data, 0, bins * (totals_.narrow ? 4 : sizeof(A)),
+                           engine.work().stream().stream);
+    } else if constexpr (!sink_type::counts) {
+      engine.write(repeat_view<A>(sink.init, bins), device_span<A>(static_cast<A*>(totals_.data), bins));
+    }
+  }
+
+  /// The table may take `1 / sharers` of the shared memory that a tile leaves.
+  template <class Engine, class Part>
+  [[nodiscard]] consumer_type consumer(const Engine& engine, std::size_t most, Part& part,
+                                       std::size_t sharers = 1) const {
+    const device_properties& device = engine.work().properties();
+    constexpr std::size_t element_bytes = sizeof(typename View::value_type);
+    return {
+        {},
+        sink_.place,
+        totals_,
+        {consumer_type::by_value ? 256 : max(sink_.out.extent(), 1), sizeof(typename consumer_type::local),
+         min(most, part.last - part.first) / static_cast<std::size_t>(device.compute_units),
+         (device.shared_bytes - hardware::tile_shared_bytes) / sharers,
+         tuning::bin_copies_bytes * 4 / min(element_bytes, 4) / sharers}};
+  }
+
+  template <class Engine>
+  [[nodiscard]] written result([[maybe_unused]] const Engine& engine) const {
+    if constexpr (through_scratch)
+      engine.visit(views::zip(iota_view<std::size_t>(0, scratch_.extent()), scratch_),
+                   put_total<sink_type>{{}, sink_});
+    return sink_.outcome;
+  }
+
+ private:
+  const sink_type& sink_;
+  device_span<A> scratch_;
+  global_totals<A, Op> totals_{};
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

@@ -1,0 +1,81 @@
+// How the GPU calls a function on each element.
+#pragma once
+
+#include <weft/engine/gpu/consumer.hpp>
+#include <weft/pipeline/direct_tile.hpp>
+#include <weft/sinks/for_each.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class F>
+struct visit_consumer : consumer_base {
+  static constexpr auto workload = tuning::workload::visiting;
+  static constexpr purpose needs = purpose::visit;
+
+  for_each_sink<F> sink;
+
+  template <class Tile, class Cursor, class States, class Sweep>
+  WEFT_DEVICE_INLINE void consume(const Tile& /*tile*/, Cursor& /*cursor*/, const States& /*states*/,
+                                  unsigned /*offset*/, const Sweep& sweep) const {
+    sweep([&](auto /*slot*/, auto&& x) { sink.absorb(on_device{}, {}, std::forward<decltype(x)>(x)); });
+  }
+};
+
+/// The kernel for a view that needs no tiles. Adjacent threads take adjacent elements.
+template <class View, class F>
+struct visit_pass {
+  View view;
+  for_each_sink<F> sink;
+  std::size_t first, last, stride;
+
+  WEFT_DEVICE_INLINE void operator()() const {
+    const block<tuning::visit_threads> b;
+    direct_tile<> tile{first + b.id() * tuning::visit_threads + static_cast<std::size_t>(b.thread_id())};
+    cursor_t<View, direct_tile<>> cursor(view, tile);
+    const std::size_t extent = View::traits.device_sized ? min(live_extent(view), last) : last;
+    WEFT_UNROLL
+    for (std::size_t i = 0; i < tuning::visit_items; ++i) {
+      if (tile.first() + i * stride >= extent) return;
+      cursor.push(sweep<on_device, only_level, purpose::visit>{}, i * stride,
+                  [&](auto&& x) { sink.absorb(on_device{}, {}, std::forward<decltype(x)>(x)); });
+    }
+  }
+};
+
+template <class F, class View, class Into>
+class gpu_loop<for_each_sink<F>, View, Into> : public gpu_loop_base {
+ public:
+  static constexpr bool own_kernel = View::traits.depth == 0 && View::traits.expansions == 0 &&
+                                     !View::traits.unbounded && !View::traits.tapped;
+
+  template <class Engine>
+  gpu_loop(const Engine& /*engine*/, const for_each_sink<F>& sink, Into* /*into*/) : sink_(sink) {}
+
+  template <class Engine, class Part>
+  [[nodiscard]] visit_consumer<F> consumer(const Engine& /*engine*/, std::size_t /*most*/,
+                                           Part& /*part*/) const {
+    return {{}, sink_};
+  }
+
+  template <class Engine>
+  void launch(const Engine& engine, const View& view, const pass_part& part) const {
+    constexpr int threads = tuning::visit_threads;
+    const std::size_t last = min(part.last, view.extent());
+    const std::size_t rows = ceil_div(last - part.first, threads);
+    const std::size_t blocks =
+        min(rows, max(ceil_div(rows, tuning::visit_items), tuning::visit_filling_blocks));
+    if (blocks == 0) return;
+    engine.work().stream().template launch<threads>(
+        {blocks, threads}, visit_pass<View, F>{view, sink_, part.first, last, blocks * threads});
+  }
+
+  template <class Engine>
+  static no_result result(const Engine& /*engine*/) {
+    return {};
+  }
+
+ private:
+  const for_each_sink<F>& sink_;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail

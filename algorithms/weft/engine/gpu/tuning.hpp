@@ -1,0 +1,87 @@
+// The GPU engine's tuning constants. The names in parentheses or after a row are the benchmarks that chose
+// them on an H100.
+#pragma once
+
+#include <weft/engine/tuning.hpp>
+
+namespace weft::inline WEFT_ABI::detail::tuning {
+
+/// The launch parameters of tile_pass, as in a CUB tuning policy.
+struct tile_config {
+  int threads;
+  std::size_t thread_bytes;  // of shared memory; an odd number of 16-byte words, against bank conflicts
+  int min_blocks;            // on a multiprocessor: caps the registers
+  // How far ahead of its own input a tile asks L2 for more, all columns together. Memory then keeps streaming
+  // while tiles wait on each other. Too far, and the lines are evicted before they are used.
+  std::size_t prefetch_bytes;
+};
+
+/// What a pass does with its elements, as far as that decides its launch parameters.
+enum class workload { reducing, searching, mapping, visiting, compacting, segmenting, binning, tabling };
+
+/// `carries`: its tiles wait for each other. `in_memory`: it reads a contiguous column.
+constexpr tile_config config_for(workload kind, bool carries, bool in_memory) {
+  using enum workload;
+  if (kind == compacting) return {256, 176, 4, 3'600'000};  // copy_if, whose tile is in registers too
+  if (kind == segmenting) return {256, 144, 5, 2'700'000};  // segmented_reduce
+  if (kind == binning) return {256, 112, 5, 0};             // histogram
+  if (kind == tabling) return {64, 176, 8, 0};              // TPC-H Q1
+  if (carries || kind == visiting) return {256, 176, 5, 2'700'000};  // scan
+  if (kind == mapping) return {256, 48, 1, 1'800'000};               // transform
+  if (!in_memory) return {256, 176, 4, 0};        // TPC-H Q6, whose function loads its input
+  if (kind == searching) return {256, 80, 8, 0};  // find, whose tiles past a hit are wasted
+  return {256, 176, 5, 0};                        // reduce
+}
+
+/// For each multiprocessor: the blocks of a kernel whose blocks loop over tiles (histogram), and the tiles in
+/// one lap of the ring of tile states (expand under .async()).
+inline constexpr std::size_t looping_blocks = 20;
+inline constexpr std::size_t lap_tiles = 64;
+
+/// The most slots that a thread takes of an expansion, each of which costs 8 bytes a warp (expand).
+inline constexpr std::size_t load_balancing_items = 44;
+
+/// The most slots that a thread takes in a deterministic pass, which unrolls them all (deterministic scan).
+inline constexpr std::size_t tree_items = 32;
+
+/// Segmented reduce: this many segments weigh as much as a tile of elements (segments of length 1).
+inline constexpr std::size_t tile_segments = 65536;
+/// The segments whose offsets a thread loads at once (the same).
+inline constexpr unsigned segment_batch = 7;
+
+/// Bins in shared memory (histogram): the bytes that copies of a table of 4-byte elements may take, which
+/// are more for narrower ones; and the rows of the cache that stands in for a table that does not fit.
+inline constexpr std::size_t bin_copies_bytes = 8192;
+inline constexpr std::size_t bin_cache_rows = 512;
+
+/// reduce_by_index: the most bytes in a warp's own table of totals, in a lane's, and in all warps' together;
+/// the fewest elements worth a table; and the most tables for each multiprocessor (TPC-H Q1).
+inline constexpr std::size_t table_bytes = 16384;
+inline constexpr std::size_t lane_table_bytes = 512;
+inline constexpr std::size_t all_tables_bytes = std::size_t{32} << 20U;
+inline constexpr std::size_t table_least_slots = 1024;
+inline constexpr std::size_t tables_per_unit = 96;
+
+/// The tiles that a look-back polls at once (copy_if, 1% kept). More only add traffic.
+inline constexpr int look_back_window = 16;
+/// Past the first tiles, a look-back sleeps before it polls, since its neighbours will not have published yet
+/// (scan, zip, transform, reduce).
+inline constexpr unsigned look_back_nanoseconds = 1000;
+inline constexpr std::size_t look_back_eager_tiles = 64;
+/// The 64-bit words that a polled state is padded to (scan, zip, transform, reduce; reduce_by_key).
+inline constexpr unsigned look_back_state_words = 8;
+
+/// A slot of more bytes than this skips shared memory, and a thread takes only one.
+inline constexpr std::size_t max_slot_bytes = 176;
+
+/// for_each: the elements that a thread takes once the launch is large enough to fill the device.
+inline constexpr int visit_threads = 256;
+inline constexpr std::size_t visit_items = 4;
+inline constexpr std::size_t visit_filling_blocks = 2048;
+
+/// Host data goes through the device in chunks of this many bytes, all columns together; a thread copies a
+/// piece at a time to or from pinned memory (streamed).
+inline constexpr std::size_t stream_chunk_bytes = std::size_t{16} << 20U;
+inline constexpr std::size_t stream_piece_bytes = std::size_t{256} << 10U;
+
+}  // namespace weft::inline WEFT_ABI::detail::tuning

@@ -1,0 +1,152 @@
+// The field's elements, callables and inputs. Inputs are made on the device, from the seed and without weft.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <type_traits>
+
+#include "race.hpp"
+
+namespace bench::field {
+
+/// A user's element of several numbers.
+template <class Number, int N>
+struct alignas(2 * sizeof(Number)) numbers {
+  Number members[N];
+
+  numbers() = default;
+  __host__ __device__ explicit numbers(int x) {
+    for (int i = 0; i < N; ++i) members[i] = static_cast<Number>(x * (i + 1));
+  }
+
+  __host__ __device__ friend numbers operator+(numbers a, const numbers& b) {
+    for (int i = 0; i < N; ++i) a.members[i] += b.members[i];
+    return a;
+  }
+  __host__ __device__ friend bool operator==(const numbers& a, const numbers& b) {
+    bool same = true;
+    for (int i = 0; i < N; ++i) same = same && a.members[i] == b.members[i];
+    return same;
+  }
+};
+using f32x2 = numbers<float, 2>;
+using f64x4 = numbers<double, 4>;
+
+/// As `+`, which no library can tell.
+template <class T>
+struct opaque_plus {
+  __host__ __device__ T operator()(const T& a, const T& b) const { return static_cast<T>(a + b); }
+};
+
+/// A bijection, so uniform words stay uniform.
+template <u32 Rounds>
+struct hash_rounds {
+  __host__ __device__ u32 operator()(u32 x) const {
+    for (u32 round = 0; round < Rounds; ++round) x = (x ^ (x >> 16U)) * 0x7feb352dU + round;
+    return x;
+  }
+};
+using cheap_hash = hash_rounds<1>;
+using costly_hash = hash_rounds<200>;
+
+/// Keeps this share of uniform words.
+inline below keeping_share(double share) { return {static_cast<u32>(share * 0x1p32)}; }
+
+template <class F>
+struct result_below {
+  F f;
+  below test;
+  __host__ __device__ bool operator()(u32 x) const { return test(f(x)); }
+};
+
+/// Element i is `f(i)`.
+template <class T, class F>
+array<T> generated(std::size_t n, F f) {
+  return {n, 0, f};
+}
+
+template <class T>
+T element(const array<T>& a, int position) {
+  T value;
+  check(cudaMemcpy(&value, a.data() + position, sizeof(T), cudaMemcpyDeviceToHost));
+  return value;
+}
+
+/// Zeros, and as many of 1 as of -1. Their sums stay small and so are exact, in floats too, in any order.
+template <class T>
+array<T> steps(int n, double share_of_zeros = 1.0 / 3) {
+  const random_stream random = stream("steps");
+  return generated<T>(n, [=] __device__(std::size_t i) {
+    const int sign = random(i) % 2 == 0 ? 1 : -1;
+    return static_cast<T>(random.fraction(i) < share_of_zeros ? 0 : sign);
+  });
+}
+
+/// A rank from 1 to n, whose chance is about inversely proportional to it.
+__device__ inline u64 zipf_rank(double fraction, int n) {
+  return static_cast<u64>(exp(fraction * log(static_cast<double>(n))));
+}
+
+enum class spread { uniform, sparse_bits, twenty_copies, heavy_tail };
+inline constexpr std::array every_spread{spread::uniform, spread::sparse_bits, spread::twenty_copies,
+                                         spread::heavy_tail};
+
+inline std::string name_of(spread s) {
+  constexpr std::array names{"uniform", "sparse bits", "20 copies of each", "heavy tail"};
+  return names[static_cast<std::size_t>(s)];
+}
+
+/// An integer takes the low bits. A float is the normal distribution's quantile at the high ones, and is
+/// never zero, whose two signs sorts may order differently.
+template <class K>
+__device__ K key_from(u64 bits) {
+  if constexpr (std::is_integral_v<K>) {
+    return static_cast<K>(bits);
+  } else {
+    return static_cast<K>(normcdfinv((static_cast<double>(bits >> 12U) + 0.5) * 0x1p-52));
+  }
+}
+
+/// Inputs of different names are independent. Sparse bits are the AND of four words, as in CUB's benchmarks.
+template <class K>
+array<K> random_keys(int n, spread s = spread::uniform, const std::string& name = "keys") {
+  const random_stream random = stream(name);
+  const random_stream key_of_id = stream(name + " by id");
+  return generated<K>(n, [=] __device__(std::size_t i) {
+    u64 bits = random(4 * i);
+    if (s == spread::sparse_bits) bits &= random(4 * i + 1) & random(4 * i + 2) & random(4 * i + 3);
+    if (s == spread::twenty_copies) bits = key_of_id(bits % (n / 20));
+    if (s == spread::heavy_tail) bits = key_of_id(zipf_rank(random.fraction(i), n));
+    return key_from<K>(bits);
+  });
+}
+
+array<u64> sorted_keys(int n, const std::string& name);
+
+/// The number of each element's run. Each element starts a run with the given chance.
+array<u32> run_numbers(int n, double share_of_heads);
+
+/// Rows of one width that hold about a given number of elements in all.
+struct matrix {
+  int rows, width, elements;
+  array<int> offsets;  // one more than there are rows
+};
+
+/// Five widths, from 4 to 128,000, at a middling size and a large one.
+std::vector<matrix> matrices();
+
+inline constexpr int csv_columns = 6;
+
+/// Lines of numbers between commas. One in each line is quoted and holds a comma, as "123,456.78" does. Every
+/// line ends in a newline.
+array<char> csv_text(int lines);
+
+/// Three significant digits, for a job's name.
+inline std::string rounded(double x) {
+  char text[32];
+  std::snprintf(text, sizeof(text), x < 100 ? "%.3g" : "%.0f", x);
+  return text;
+}
+
+}  // namespace bench::field
