@@ -5,8 +5,8 @@
 
 #include <weft/config/begin.hpp>
 
+#include <weft/algorithm/detail/merging.hpp>
 #include <weft/sinks/first_hit.hpp>
-#include <weft/sorting/merge_plan.hpp>
 #include <weft/views/discard.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -60,72 +60,16 @@ template <execution_policy Policy, iterator A, iterator B, detail::orders_iterat
                         detail::view_between("includes", first_b, last_b), comp);
 }
 
-template <execution_policy Policy, source A, source B, source Out, class Comp = std::less<>,
-          class ProjA = std::identity, class ProjB = std::identity>
-  requires detail::orders_ranges<Comp, A, B, ProjA, ProjB> && output_for<Out, A> && output_for<Out, B>
-WEFT_ANYWHERE auto set_union(const Policy& policy, A&& a, B&& b, Out&& out, Comp comp = {}, ProjA proj_a = {},
-                             ProjB proj_b = {}) {
-  return detail::write_range<Out>(
-      "set_union", policy,
-      detail::merged<detail::union_rule>(views::all(a), views::all(b), comp, proj_a, proj_b), out);
-}
+WEFT_DEFINE_MERGE(set_union, union_rule)
+WEFT_DEFINE_MERGE(set_intersection, intersection_rule)
+WEFT_DEFINE_MERGE(set_difference, difference_rule)
+WEFT_DEFINE_MERGE(set_symmetric_difference, symmetric_rule)
 
-template <execution_policy Policy, iterator A, iterator B, iterator Out,
-          detail::orders_iterators<A, B> Comp = std::less<>>
-WEFT_ANYWHERE auto set_union(const Policy& policy, A first_a, A last_a, B first_b, B last_b, Out out,
-                             Comp comp = {}) {
-  return detail::write_iterator(
-      "set_union", policy,
-      detail::merged<detail::union_rule>(detail::view_between("set_union", first_a, last_a),
-                                         detail::view_between("set_union", first_b, last_b), comp),
-      out);
-}
+WEFT_DEFINE_MERGE_BY_KEY(set_union_by_key, union_rule)
+WEFT_DEFINE_MERGE_BY_KEY(set_difference_by_key, difference_rule)
+WEFT_DEFINE_MERGE_BY_KEY(set_symmetric_difference_by_key, symmetric_rule)
 
-template <execution_policy Policy, source KeysA, source KeysB, source ValuesA, source ValuesB,
-          output_for<KeysA> KeysOut, output_for<ValuesA> ValuesOut,
-          detail::orders_ranges<KeysA, KeysB> Comp = std::less<>>
-WEFT_ANYWHERE auto set_union_by_key(const Policy& policy, KeysA&& keys_a, KeysB&& keys_b, ValuesA&& values_a,
-                                    ValuesB&& values_b, KeysOut&& keys_out, ValuesOut&& values_out,
-                                    Comp comp = {}) {
-  constexpr const char* call = "set_union_by_key";
-  const auto pairs = detail::merged_pairs<detail::union_rule>(detail::keyed_by(call, keys_a, values_a),
-                                                              detail::keyed_by(call, keys_b, values_b), comp);
-  return detail::write_ranges<KeysOut, ValuesOut>(call, policy, pairs, keys_out, values_out);
-}
-
-template <execution_policy Policy, iterator KeysA, iterator KeysB, iterator ValuesA, iterator ValuesB,
-          iterator KeysOut, iterator ValuesOut, detail::orders_iterators<KeysA, KeysB> Comp = std::less<>>
-WEFT_ANYWHERE auto set_union_by_key(const Policy& policy, KeysA first_a, KeysA last_a, KeysB first_b,
-                                    KeysB last_b, ValuesA values_a, ValuesB values_b, KeysOut keys_out,
-                                    ValuesOut values_out, Comp comp = {}) {
-  constexpr const char* call = "set_union_by_key";
-  const auto pairs =
-      detail::merged_pairs<detail::union_rule>(detail::pairs_between(call, first_a, last_a, values_a),
-                                               detail::pairs_between(call, first_b, last_b, values_b), comp);
-  return detail::write_iterators(call, policy, pairs, keys_out, values_out);
-}
-
-template <execution_policy Policy, source A, source B, source Out, class Comp = std::less<>,
-          class ProjA = std::identity, class ProjB = std::identity>
-  requires detail::orders_ranges<Comp, A, B, ProjA, ProjB> && output_for<Out, A>
-WEFT_ANYWHERE auto set_intersection(const Policy& policy, A&& a, B&& b, Out&& out, Comp comp = {},
-                                    ProjA proj_a = {}, ProjB proj_b = {}) {
-  return detail::write_range<Out>(
-      "set_intersection", policy,
-      detail::merged<detail::intersection_rule>(views::all(a), views::all(b), comp, proj_a, proj_b), out);
-}
-
-template <execution_policy Policy, iterator A, iterator B, iterator Out,
-          detail::orders_iterators<A, B> Comp = std::less<>>
-WEFT_ANYWHERE auto set_intersection(const Policy& policy, A first_a, A last_a, B first_b, B last_b, Out out,
-                                    Comp comp = {}) {
-  return detail::write_iterator("set_intersection", policy,
-                                detail::merged<detail::intersection_rule>(
-                                    detail::view_between("set_intersection", first_a, last_a),
-                                    detail::view_between("set_intersection", first_b, last_b), comp),
-                                out);
-}
-
+/// An intersection writes nothing of the second range, so it takes no values for it.
 template <execution_policy Policy, source KeysA, source KeysB, source ValuesA, output_for<KeysA> KeysOut,
           output_for<ValuesA> ValuesOut, detail::orders_ranges<KeysA, KeysB> Comp = std::less<>>
 WEFT_ANYWHERE auto set_intersection_by_key(const Policy& policy, KeysA&& keys_a, KeysB&& keys_b,
@@ -146,97 +90,6 @@ WEFT_ANYWHERE auto set_intersection_by_key(const Policy& policy, KeysA first_a, 
   const auto pairs = detail::merged_pairs<detail::intersection_rule>(
       detail::pairs_between(call, first_a, last_a, values_a),
       views::zip(detail::view_between(call, first_b, last_b)), comp);
-  return detail::write_iterators(call, policy, pairs, keys_out, values_out);
-}
-
-template <execution_policy Policy, source A, source B, source Out, class Comp = std::less<>,
-          class ProjA = std::identity, class ProjB = std::identity>
-  requires detail::orders_ranges<Comp, A, B, ProjA, ProjB> && output_for<Out, A>
-WEFT_ANYWHERE auto set_difference(const Policy& policy, A&& a, B&& b, Out&& out, Comp comp = {},
-                                  ProjA proj_a = {}, ProjB proj_b = {}) {
-  return detail::write_range<Out>(
-      "set_difference", policy,
-      detail::merged<detail::difference_rule>(views::all(a), views::all(b), comp, proj_a, proj_b), out);
-}
-
-template <execution_policy Policy, iterator A, iterator B, iterator Out,
-          detail::orders_iterators<A, B> Comp = std::less<>>
-WEFT_ANYWHERE auto set_difference(const Policy& policy, A first_a, A last_a, B first_b, B last_b, Out out,
-                                  Comp comp = {}) {
-  return detail::write_iterator(
-      "set_difference", policy,
-      detail::merged<detail::difference_rule>(detail::view_between("set_difference", first_a, last_a),
-                                              detail::view_between("set_difference", first_b, last_b), comp),
-      out);
-}
-
-template <execution_policy Policy, source KeysA, source KeysB, source ValuesA, source ValuesB,
-          output_for<KeysA> KeysOut, output_for<ValuesA> ValuesOut,
-          detail::orders_ranges<KeysA, KeysB> Comp = std::less<>>
-WEFT_ANYWHERE auto set_difference_by_key(const Policy& policy, KeysA&& keys_a, KeysB&& keys_b,
-                                         ValuesA&& values_a, ValuesB&& values_b, KeysOut&& keys_out,
-                                         ValuesOut&& values_out, Comp comp = {}) {
-  constexpr const char* call = "set_difference_by_key";
-  const auto pairs = detail::merged_pairs<detail::difference_rule>(
-      detail::keyed_by(call, keys_a, values_a), detail::keyed_by(call, keys_b, values_b), comp);
-  return detail::write_ranges<KeysOut, ValuesOut>(call, policy, pairs, keys_out, values_out);
-}
-
-template <execution_policy Policy, iterator KeysA, iterator KeysB, iterator ValuesA, iterator ValuesB,
-          iterator KeysOut, iterator ValuesOut, detail::orders_iterators<KeysA, KeysB> Comp = std::less<>>
-WEFT_ANYWHERE auto set_difference_by_key(const Policy& policy, KeysA first_a, KeysA last_a, KeysB first_b,
-                                         KeysB last_b, ValuesA values_a, ValuesB values_b, KeysOut keys_out,
-                                         ValuesOut values_out, Comp comp = {}) {
-  constexpr const char* call = "set_difference_by_key";
-  const auto pairs = detail::merged_pairs<detail::difference_rule>(
-      detail::pairs_between(call, first_a, last_a, values_a),
-      detail::pairs_between(call, first_b, last_b, values_b), comp);
-  return detail::write_iterators(call, policy, pairs, keys_out, values_out);
-}
-
-template <execution_policy Policy, source A, source B, source Out, class Comp = std::less<>,
-          class ProjA = std::identity, class ProjB = std::identity>
-  requires detail::orders_ranges<Comp, A, B, ProjA, ProjB> && output_for<Out, A> && output_for<Out, B>
-WEFT_ANYWHERE auto set_symmetric_difference(const Policy& policy, A&& a, B&& b, Out&& out, Comp comp = {},
-                                            ProjA proj_a = {}, ProjB proj_b = {}) {
-  return detail::write_range<Out>(
-      "set_symmetric_difference", policy,
-      detail::merged<detail::symmetric_rule>(views::all(a), views::all(b), comp, proj_a, proj_b), out);
-}
-
-template <execution_policy Policy, iterator A, iterator B, iterator Out,
-          detail::orders_iterators<A, B> Comp = std::less<>>
-WEFT_ANYWHERE auto set_symmetric_difference(const Policy& policy, A first_a, A last_a, B first_b, B last_b,
-                                            Out out, Comp comp = {}) {
-  return detail::write_iterator("set_symmetric_difference", policy,
-                                detail::merged<detail::symmetric_rule>(
-                                    detail::view_between("set_symmetric_difference", first_a, last_a),
-                                    detail::view_between("set_symmetric_difference", first_b, last_b), comp),
-                                out);
-}
-
-template <execution_policy Policy, source KeysA, source KeysB, source ValuesA, source ValuesB,
-          output_for<KeysA> KeysOut, output_for<ValuesA> ValuesOut,
-          detail::orders_ranges<KeysA, KeysB> Comp = std::less<>>
-WEFT_ANYWHERE auto set_symmetric_difference_by_key(const Policy& policy, KeysA&& keys_a, KeysB&& keys_b,
-                                                   ValuesA&& values_a, ValuesB&& values_b, KeysOut&& keys_out,
-                                                   ValuesOut&& values_out, Comp comp = {}) {
-  constexpr const char* call = "set_symmetric_difference_by_key";
-  const auto pairs = detail::merged_pairs<detail::symmetric_rule>(
-      detail::keyed_by(call, keys_a, values_a), detail::keyed_by(call, keys_b, values_b), comp);
-  return detail::write_ranges<KeysOut, ValuesOut>(call, policy, pairs, keys_out, values_out);
-}
-
-template <execution_policy Policy, iterator KeysA, iterator KeysB, iterator ValuesA, iterator ValuesB,
-          iterator KeysOut, iterator ValuesOut, detail::orders_iterators<KeysA, KeysB> Comp = std::less<>>
-WEFT_ANYWHERE auto set_symmetric_difference_by_key(const Policy& policy, KeysA first_a, KeysA last_a,
-                                                   KeysB first_b, KeysB last_b, ValuesA values_a,
-                                                   ValuesB values_b, KeysOut keys_out, ValuesOut values_out,
-                                                   Comp comp = {}) {
-  constexpr const char* call = "set_symmetric_difference_by_key";
-  const auto pairs = detail::merged_pairs<detail::symmetric_rule>(
-      detail::pairs_between(call, first_a, last_a, values_a),
-      detail::pairs_between(call, first_b, last_b, values_b), comp);
   return detail::write_iterators(call, policy, pairs, keys_out, values_out);
 }
 
