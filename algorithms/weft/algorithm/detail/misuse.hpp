@@ -92,10 +92,10 @@ struct in_any_way {
       name,                                                                                              \
       " cannot write its output, whose elements have another type than those written, or are read-only", \
       __VA_ARGS__)
-#define WEFT_EXPLAIN_SORT(name, ...) \
-  WEFT_EXPLAIN_RANGE(name, " needs ranges that are writable and have random access", __VA_ARGS__)
 
-#define WEFT_EXPLAIN_CALLABLE(name, rule)                                                                    \
+/// After the rule that its callables must keep come the ways in which its output can be wrong, if any.
+#define WEFT_EXPLAIN_CALLABLE(name, rule, ...)                                                               \
+  __VA_OPT__(WEFT_EXPLAIN_OUTPUT(name, __VA_ARGS__))                                                         \
   template <class Never = void>                                                                              \
   detail::any_argument name(detail::any_policy, detail::any_argument, detail::any_argument = {},             \
                             detail::any_argument = {}, detail::any_argument = {}, detail::any_argument = {}, \
@@ -107,76 +107,28 @@ struct in_any_way {
   }
 
 WEFT_EXPLAIN_OUTPUT(copy, detail::wrong::copies<0, 1>)
-WEFT_EXPLAIN_OUTPUT(copy_if, detail::wrong::copies<0, 1>)
 WEFT_EXPLAIN_OUTPUT(move, detail::wrong::copies<0, 1>)
 WEFT_EXPLAIN_OUTPUT(reverse_copy, detail::wrong::copies<0, 1>)
 WEFT_EXPLAIN_OUTPUT(shuffle_copy, detail::wrong::copies<0, 1>)
-WEFT_EXPLAIN_OUTPUT(remove_copy, detail::wrong::copies<0, 1>)
-WEFT_EXPLAIN_OUTPUT(remove_copy_if, detail::wrong::copies<0, 1>)
-WEFT_EXPLAIN_OUTPUT(unique_copy, detail::wrong::copies<0, 1>)
-WEFT_EXPLAIN_OUTPUT(top_k, detail::wrong::copies<0, 1>)
-WEFT_EXPLAIN_OUTPUT(partial_sort_copy, detail::wrong::copies<0, 1>)
-WEFT_EXPLAIN_OUTPUT(adjacent_difference, detail::wrong::copies<0, 1>)
 WEFT_EXPLAIN_OUTPUT(copy_n, detail::wrong::copies<0, 2>)
 WEFT_EXPLAIN_OUTPUT(rotate_copy, detail::wrong::copies<0, 2>)
 WEFT_EXPLAIN_OUTPUT(run_length_decode, detail::wrong::copies<0, 2>)
 WEFT_EXPLAIN_OUTPUT(scatter, detail::wrong::copies<0, 2>)
-WEFT_EXPLAIN_OUTPUT(set_intersection, detail::wrong::copies<0, 2>)
-WEFT_EXPLAIN_OUTPUT(set_difference, detail::wrong::copies<0, 2>)
 WEFT_EXPLAIN_OUTPUT(gather, detail::wrong::copies<1, 2>)
-WEFT_EXPLAIN_OUTPUT(gather_if, detail::wrong::copies<2, 3>)
-WEFT_EXPLAIN_OUTPUT(scatter_if, detail::wrong::copies<0, 3>)
 WEFT_EXPLAIN_OUTPUT(reverse, detail::wrong::copies<0, 0>)
 WEFT_EXPLAIN_OUTPUT(rotate, detail::wrong::copies<0, 0>)
 WEFT_EXPLAIN_OUTPUT(shuffle, detail::wrong::copies<0, 0>)
 WEFT_EXPLAIN_OUTPUT(shift_left, detail::wrong::copies<0, 0>)
 WEFT_EXPLAIN_OUTPUT(shift_right, detail::wrong::copies<0, 0>)
-WEFT_EXPLAIN_OUTPUT(remove, detail::wrong::copies<0, 0>)
-WEFT_EXPLAIN_OUTPUT(remove_if, detail::wrong::copies<0, 0>)
-WEFT_EXPLAIN_OUTPUT(unique, detail::wrong::copies<0, 0>)
-WEFT_EXPLAIN_OUTPUT(partition, detail::wrong::copies<0, 0>)
-WEFT_EXPLAIN_OUTPUT(stable_partition, detail::wrong::copies<0, 0>)
 WEFT_EXPLAIN_OUTPUT(swap_ranges, detail::wrong::copies<0, 1>, detail::wrong::copies<1, 0>)
-WEFT_EXPLAIN_OUTPUT(partition_copy, detail::wrong::copies<0, 1>, detail::wrong::copies<0, 2>)
-WEFT_EXPLAIN_OUTPUT(merge, detail::wrong::copies<0, 2>, detail::wrong::copies<1, 2>)
-WEFT_EXPLAIN_OUTPUT(set_union, detail::wrong::copies<0, 2>, detail::wrong::copies<1, 2>)
-WEFT_EXPLAIN_OUTPUT(set_symmetric_difference, detail::wrong::copies<0, 2>, detail::wrong::copies<1, 2>)
-WEFT_EXPLAIN_OUTPUT(unique_by_key, detail::wrong::copies<0, 0>, detail::wrong::copies<1, 1>)
-WEFT_EXPLAIN_OUTPUT(unique_by_key_copy, detail::wrong::copies<0, 2>, detail::wrong::copies<1, 3>)
-WEFT_EXPLAIN_OUTPUT(reduce_by_key, detail::wrong::copies<0, 2>)
-WEFT_EXPLAIN_OUTPUT(merge_by_key, detail::wrong::copies<0, 4>, detail::wrong::copies<2, 5>)
-WEFT_EXPLAIN_OUTPUT(set_union_by_key, detail::wrong::copies<0, 4>, detail::wrong::copies<2, 5>)
-WEFT_EXPLAIN_OUTPUT(set_difference_by_key, detail::wrong::copies<0, 4>, detail::wrong::copies<2, 5>)
-WEFT_EXPLAIN_OUTPUT(set_symmetric_difference_by_key, detail::wrong::copies<0, 4>, detail::wrong::copies<2, 5>)
-WEFT_EXPLAIN_OUTPUT(set_intersection_by_key, detail::wrong::copies<0, 3>, detail::wrong::copies<2, 4>)
-WEFT_EXPLAIN_OUTPUT(argsort, detail::wrong::counts<1>)
 WEFT_EXPLAIN_OUTPUT(histogram, detail::wrong::counts<1>)
 WEFT_EXPLAIN_OUTPUT(counts_to_offsets, detail::wrong::counts<1>)
-WEFT_EXPLAIN_OUTPUT(lower_bounds, detail::wrong::counts<2>)
-WEFT_EXPLAIN_OUTPUT(upper_bounds, detail::wrong::counts<2>)
-WEFT_EXPLAIN_OUTPUT(binary_searches, detail::wrong::counts<2>)
-WEFT_EXPLAIN_OUTPUT(run_length_encode, detail::wrong::copies<0, 1>, detail::wrong::counts<2>)
 WEFT_EXPLAIN_OUTPUT(fill, detail::wrong::fills<1, 0>)
-WEFT_EXPLAIN_OUTPUT(replace, detail::wrong::fills<2, 0>)
-WEFT_EXPLAIN_OUTPUT(replace_if, detail::wrong::fills<2, 0>)
-WEFT_EXPLAIN_OUTPUT(replace_copy, detail::wrong::copies<0, 1>, detail::wrong::fills<3, 1>)
-WEFT_EXPLAIN_OUTPUT(replace_copy_if, detail::wrong::copies<0, 1>, detail::wrong::fills<3, 1>)
-WEFT_EXPLAIN_OUTPUT(transform, detail::wrong::maps<2, 1, 0>, detail::wrong::maps<3, 2, 0, 1>)
-WEFT_EXPLAIN_OUTPUT(generate, detail::wrong::maps<1, 0>)
-WEFT_EXPLAIN_OUTPUT(tabulate, detail::wrong::tabulates)
-WEFT_EXPLAIN_SORT(sort, detail::wrong::sorts<0>)
-WEFT_EXPLAIN_SORT(stable_sort, detail::wrong::sorts<0>)
-WEFT_EXPLAIN_SORT(segmented_sort, detail::wrong::sorts<0>)
-WEFT_EXPLAIN_SORT(nth_element, detail::wrong::sorts<0>)
-WEFT_EXPLAIN_SORT(partial_sort, detail::wrong::sorts<0>)
-WEFT_EXPLAIN_SORT(inplace_merge, detail::wrong::sorts<0>)
-WEFT_EXPLAIN_SORT(sort_by_key, detail::wrong::sorts<0>, detail::wrong::sorts<1>)
-WEFT_EXPLAIN_SORT(stable_sort_by_key, detail::wrong::sorts<0>, detail::wrong::sorts<1>)
-WEFT_EXPLAIN_SORT(segmented_sort_by_key, detail::wrong::sorts<0>, detail::wrong::sorts<1>)
 
-#define WEFT_ASKS(name) \
-  WEFT_EXPLAIN_CALLABLE(name, "a predicate takes one element and gives a bool, and a projection takes one")
-WEFT_ASKS(copy_if)
+#define WEFT_ASKS(name, ...)                                                                                \
+  WEFT_EXPLAIN_CALLABLE(name, "a predicate takes one element and gives a bool, and a projection takes one", \
+                        __VA_ARGS__)
+WEFT_ASKS(copy_if, detail::wrong::copies<0, 1>)
 WEFT_ASKS(count_if)
 WEFT_ASKS(find_if)
 WEFT_ASKS(find_if_not)
@@ -185,58 +137,48 @@ WEFT_ASKS(any_of)
 WEFT_ASKS(none_of)
 WEFT_ASKS(is_partitioned)
 WEFT_ASKS(partition_point)
-WEFT_ASKS(partition)
-WEFT_ASKS(stable_partition)
-WEFT_ASKS(partition_copy)
-WEFT_ASKS(remove_if)
-WEFT_ASKS(remove_copy_if)
-WEFT_ASKS(replace_if)
-WEFT_ASKS(replace_copy_if)
-WEFT_ASKS(gather_if)
-WEFT_ASKS(scatter_if)
+WEFT_ASKS(partition, detail::wrong::copies<0, 0>)
+WEFT_ASKS(stable_partition, detail::wrong::copies<0, 0>)
+WEFT_ASKS(partition_copy, detail::wrong::copies<0, 1>, detail::wrong::copies<0, 2>)
+WEFT_ASKS(remove_if, detail::wrong::copies<0, 0>)
+WEFT_ASKS(remove_copy_if, detail::wrong::copies<0, 1>)
+WEFT_ASKS(replace_if, detail::wrong::fills<2, 0>)
+WEFT_ASKS(replace_copy_if, detail::wrong::copies<0, 1>, detail::wrong::fills<3, 1>)
+WEFT_ASKS(gather_if, detail::wrong::copies<2, 3>)
+WEFT_ASKS(scatter_if, detail::wrong::copies<0, 3>)
 #undef WEFT_ASKS
 
-#define WEFT_SEEKS(name)      \
-  WEFT_EXPLAIN_CALLABLE(name, \
-                        "the value must compare with an element by ==, and a projection takes one element")
+#define WEFT_SEEKS(name, ...) \
+  WEFT_EXPLAIN_CALLABLE(      \
+      name, "the value must compare with an element by ==, and a projection takes one element", __VA_ARGS__)
 WEFT_SEEKS(count)
 WEFT_SEEKS(find)
-WEFT_SEEKS(remove)
-WEFT_SEEKS(remove_copy)
-WEFT_SEEKS(replace)
-WEFT_SEEKS(replace_copy)
+WEFT_SEEKS(remove, detail::wrong::copies<0, 0>)
+WEFT_SEEKS(remove_copy, detail::wrong::copies<0, 1>)
+WEFT_SEEKS(replace, detail::wrong::fills<2, 0>)
+WEFT_SEEKS(replace_copy, detail::wrong::copies<0, 1>, detail::wrong::fills<3, 1>)
 #undef WEFT_SEEKS
 
-#define WEFT_COMPARES(name)                                                                         \
-  WEFT_EXPLAIN_CALLABLE(name,                                                                       \
-                        "a comparison takes two elements and gives a bool, and a projection takes " \
-                        "one")
-WEFT_COMPARES(sort)
-WEFT_COMPARES(stable_sort)
-WEFT_COMPARES(sort_by_key)
-WEFT_COMPARES(stable_sort_by_key)
-WEFT_COMPARES(segmented_sort)
-WEFT_COMPARES(segmented_sort_by_key)
-WEFT_COMPARES(argsort)
-WEFT_COMPARES(top_k)
-WEFT_COMPARES(nth_element)
-WEFT_COMPARES(partial_sort)
-WEFT_COMPARES(partial_sort_copy)
-WEFT_COMPARES(merge)
-WEFT_COMPARES(merge_by_key)
-WEFT_COMPARES(inplace_merge)
+#define WEFT_COMPARES(name, ...) \
+  WEFT_EXPLAIN_CALLABLE(         \
+      name, "a comparison takes two elements and gives a bool, and a projection takes one", __VA_ARGS__)
+WEFT_COMPARES(argsort, detail::wrong::counts<1>)
+WEFT_COMPARES(top_k, detail::wrong::copies<0, 1>)
+WEFT_COMPARES(partial_sort_copy, detail::wrong::copies<0, 1>)
+WEFT_COMPARES(merge, detail::wrong::copies<0, 2>, detail::wrong::copies<1, 2>)
+WEFT_COMPARES(merge_by_key, detail::wrong::copies<0, 4>, detail::wrong::copies<2, 5>)
 WEFT_COMPARES(includes)
-WEFT_COMPARES(lower_bounds)
-WEFT_COMPARES(upper_bounds)
-WEFT_COMPARES(binary_searches)
-WEFT_COMPARES(set_union)
-WEFT_COMPARES(set_intersection)
-WEFT_COMPARES(set_difference)
-WEFT_COMPARES(set_symmetric_difference)
-WEFT_COMPARES(set_union_by_key)
-WEFT_COMPARES(set_intersection_by_key)
-WEFT_COMPARES(set_difference_by_key)
-WEFT_COMPARES(set_symmetric_difference_by_key)
+WEFT_COMPARES(lower_bounds, detail::wrong::counts<2>)
+WEFT_COMPARES(upper_bounds, detail::wrong::counts<2>)
+WEFT_COMPARES(binary_searches, detail::wrong::counts<2>)
+WEFT_COMPARES(set_union, detail::wrong::copies<0, 2>, detail::wrong::copies<1, 2>)
+WEFT_COMPARES(set_intersection, detail::wrong::copies<0, 2>)
+WEFT_COMPARES(set_difference, detail::wrong::copies<0, 2>)
+WEFT_COMPARES(set_symmetric_difference, detail::wrong::copies<0, 2>, detail::wrong::copies<1, 2>)
+WEFT_COMPARES(set_union_by_key, detail::wrong::copies<0, 4>, detail::wrong::copies<2, 5>)
+WEFT_COMPARES(set_intersection_by_key, detail::wrong::copies<0, 3>, detail::wrong::copies<2, 4>)
+WEFT_COMPARES(set_difference_by_key, detail::wrong::copies<0, 4>, detail::wrong::copies<2, 5>)
+WEFT_COMPARES(set_symmetric_difference_by_key, detail::wrong::copies<0, 4>, detail::wrong::copies<2, 5>)
 WEFT_COMPARES(adjacent_find)
 WEFT_COMPARES(is_sorted)
 WEFT_COMPARES(is_sorted_until)
@@ -252,17 +194,32 @@ WEFT_COMPARES(lexicographical_compare)
 WEFT_COMPARES(min_element)
 WEFT_COMPARES(max_element)
 WEFT_COMPARES(minmax_element)
-WEFT_COMPARES(unique)
-WEFT_COMPARES(unique_copy)
-WEFT_COMPARES(unique_by_key)
-WEFT_COMPARES(unique_by_key_copy)
-WEFT_COMPARES(run_length_encode)
+WEFT_COMPARES(unique, detail::wrong::copies<0, 0>)
+WEFT_COMPARES(unique_copy, detail::wrong::copies<0, 1>)
+WEFT_COMPARES(unique_by_key, detail::wrong::copies<0, 0>, detail::wrong::copies<1, 1>)
+WEFT_COMPARES(unique_by_key_copy, detail::wrong::copies<0, 2>, detail::wrong::copies<1, 3>)
+WEFT_COMPARES(run_length_encode, detail::wrong::copies<0, 1>, detail::wrong::counts<2>)
+
+#define WEFT_EXPLAIN_SORT(name, ...) \
+  WEFT_COMPARES(name)                \
+  WEFT_EXPLAIN_RANGE(name, " needs ranges that are writable and have random access", __VA_ARGS__)
+WEFT_EXPLAIN_SORT(sort, detail::wrong::sorts<0>)
+WEFT_EXPLAIN_SORT(stable_sort, detail::wrong::sorts<0>)
+WEFT_EXPLAIN_SORT(segmented_sort, detail::wrong::sorts<0>)
+WEFT_EXPLAIN_SORT(nth_element, detail::wrong::sorts<0>)
+WEFT_EXPLAIN_SORT(partial_sort, detail::wrong::sorts<0>)
+WEFT_EXPLAIN_SORT(inplace_merge, detail::wrong::sorts<0>)
+WEFT_EXPLAIN_SORT(sort_by_key, detail::wrong::sorts<0>, detail::wrong::sorts<1>)
+WEFT_EXPLAIN_SORT(stable_sort_by_key, detail::wrong::sorts<0>, detail::wrong::sorts<1>)
+WEFT_EXPLAIN_SORT(segmented_sort_by_key, detail::wrong::sorts<0>, detail::wrong::sorts<1>)
+#undef WEFT_EXPLAIN_SORT
 #undef WEFT_COMPARES
 
-#define WEFT_COMBINES(name)                                                                                \
+#define WEFT_COMBINES(name, ...)                                                                           \
   WEFT_EXPLAIN_CALLABLE(name,                                                                              \
                         "an operator takes two totals or elements, a comparison two keys, and a function " \
-                        "or a projection one element of each input")
+                        "or a projection one element of each input",                                       \
+                        __VA_ARGS__)
 WEFT_COMBINES(reduce)
 WEFT_COMBINES(fold)
 WEFT_COMBINES(transform_reduce)
@@ -271,29 +228,29 @@ WEFT_COMBINES(inclusive_scan)
 WEFT_COMBINES(exclusive_scan)
 WEFT_COMBINES(transform_inclusive_scan)
 WEFT_COMBINES(transform_exclusive_scan)
-WEFT_COMBINES(reduce_by_key)
+WEFT_COMBINES(reduce_by_key, detail::wrong::copies<0, 2>)
 WEFT_COMBINES(scan_by_key)
 WEFT_COMBINES(inclusive_scan_by_key)
 WEFT_COMBINES(exclusive_scan_by_key)
 WEFT_COMBINES(segmented_reduce)
 WEFT_COMBINES(segmented_scan)
 WEFT_COMBINES(reduce_by_index)
-WEFT_COMBINES(adjacent_difference)
+WEFT_COMBINES(adjacent_difference, detail::wrong::copies<0, 1>)
 #undef WEFT_COMBINES
 
-#define WEFT_MAPS(name) \
-  WEFT_EXPLAIN_CALLABLE(name, "the function takes one element of each input, and a projection takes one")
-WEFT_MAPS(transform)
+#define WEFT_MAPS(name, ...)                                                                              \
+  WEFT_EXPLAIN_CALLABLE(name, "the function takes one element of each input, and a projection takes one", \
+                        __VA_ARGS__)
+WEFT_MAPS(transform, detail::wrong::maps<2, 1, 0>, detail::wrong::maps<3, 2, 0, 1>)
 WEFT_MAPS(for_each)
 WEFT_MAPS(for_each_n)
 #undef WEFT_MAPS
 
-WEFT_EXPLAIN_CALLABLE(generate, "the function takes no argument")
+WEFT_EXPLAIN_CALLABLE(generate, "the function takes no argument", detail::wrong::maps<1, 0>)
 WEFT_EXPLAIN_CALLABLE(generate_n, "the function takes no argument")
-WEFT_EXPLAIN_CALLABLE(tabulate, "the function takes one position")
+WEFT_EXPLAIN_CALLABLE(tabulate, "the function takes one position", detail::wrong::tabulates)
 
 #undef WEFT_EXPLAIN_CALLABLE
-#undef WEFT_EXPLAIN_SORT
 #undef WEFT_EXPLAIN_OUTPUT
 #undef WEFT_EXPLAIN_RANGE
 
