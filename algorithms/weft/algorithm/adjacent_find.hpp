@@ -80,54 +80,37 @@ template <execution_policy Policy, iterator It, detail::relates_at<It> Same = st
   return detail::locate_between("adjacent_find", policy, first, last, detail::where_neighbours<false>(same));
 }
 
-/// The first element that is less than the one before it.
-template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
-  requires detail::relates<Comp, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto is_sorted_until(const Policy& policy, In&& in, Comp comp = {},
-                                                 Proj proj = {}) {
-  return detail::locate_in<In>("is_sorted_until", policy, in, detail::where_neighbours<true>(comp, proj));
-}
+/// Defines both forms of `name_until`, which finds the first element that breaks an order, and of `name`,
+/// which tells whether there is none.
+#define WEFT_DEFINE_ORDER_CHECK(name, name_until, where_broken)                                          \
+  template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>    \
+    requires detail::relates<Comp, In, Proj>                                                             \
+  [[nodiscard]] WEFT_ANYWHERE auto name_until(const Policy& policy, In&& in, Comp comp = {},             \
+                                              Proj proj = {}) {                                          \
+    return detail::locate_in<In>(#name_until, policy, in, detail::where_broken(comp, proj));             \
+  }                                                                                                      \
+                                                                                                         \
+  template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>             \
+  [[nodiscard]] WEFT_ANYWHERE auto name_until(const Policy& policy, It first, It last, Comp comp = {}) { \
+    return detail::locate_between(#name_until, policy, first, last, detail::where_broken(comp));         \
+  }                                                                                                      \
+                                                                                                         \
+  template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>    \
+    requires detail::relates<Comp, In, Proj>                                                             \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, In&& in, Comp comp = {}, Proj proj = {}) { \
+    return detail::locates_none(#name, policy, views::all(in), detail::where_broken(comp, proj));        \
+  }                                                                                                      \
+                                                                                                         \
+  template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>             \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, It first, It last, Comp comp = {}) {       \
+    return weft::name(policy, detail::view_between(#name, first, last), comp);                           \
+  }
 
-template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
-[[nodiscard]] WEFT_ANYWHERE auto is_sorted_until(const Policy& policy, It first, It last, Comp comp = {}) {
-  return detail::locate_between("is_sorted_until", policy, first, last, detail::where_neighbours<true>(comp));
-}
-
-template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
-  requires detail::relates<Comp, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto is_sorted(const Policy& policy, In&& in, Comp comp = {}, Proj proj = {}) {
-  return detail::locates_none("is_sorted", policy, views::all(in),
-                              detail::where_neighbours<true>(comp, proj));
-}
-
-template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
-[[nodiscard]] WEFT_ANYWHERE auto is_sorted(const Policy& policy, It first, It last, Comp comp = {}) {
-  return weft::is_sorted(policy, detail::view_between("is_sorted", first, last), comp);
-}
-
-/// The first element that is greater than its parent.
-template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
-  requires detail::relates<Comp, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto is_heap_until(const Policy& policy, In&& in, Comp comp = {},
-                                               Proj proj = {}) {
-  return detail::locate_in<In>("is_heap_until", policy, in, detail::where_heap_breaks(comp, proj));
-}
-
-template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
-[[nodiscard]] WEFT_ANYWHERE auto is_heap_until(const Policy& policy, It first, It last, Comp comp = {}) {
-  return detail::locate_between("is_heap_until", policy, first, last, detail::where_heap_breaks(comp));
-}
-
-template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
-  requires detail::relates<Comp, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto is_heap(const Policy& policy, In&& in, Comp comp = {}, Proj proj = {}) {
-  return detail::locates_none("is_heap", policy, views::all(in), detail::where_heap_breaks(comp, proj));
-}
-
-template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
-[[nodiscard]] WEFT_ANYWHERE auto is_heap(const Policy& policy, It first, It last, Comp comp = {}) {
-  return weft::is_heap(policy, detail::view_between("is_heap", first, last), comp);
-}
+/// The order is broken by an element that is less than the one before it.
+WEFT_DEFINE_ORDER_CHECK(is_sorted, is_sorted_until, where_neighbours<true>)
+/// The order is broken by an element that is greater than its parent.
+WEFT_DEFINE_ORDER_CHECK(is_heap, is_heap_until, where_heap_breaks)
+#undef WEFT_DEFINE_ORDER_CHECK
 
 }  // namespace weft::inline WEFT_ABI
 

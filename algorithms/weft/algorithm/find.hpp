@@ -38,29 +38,23 @@ WEFT_ANYWHERE auto find_in(const char* call, const Policy& policy, R& range, con
 
 }  // namespace detail
 
-template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::predicate_of<Pred, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto find_if(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
-  return detail::find_in<In>("find_if", policy, in, detail::predicate_is<true>(pred, proj));
-}
+/// Defines both forms of `name`, which finds the first element for which `pred` gives `sought`.
+#define WEFT_DEFINE_FIND_IF(name, sought)                                                           \
+  template <execution_policy Policy, source In, class Pred, class Proj = std::identity>             \
+    requires detail::predicate_of<Pred, In, Proj>                                                   \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, In&& in, Pred pred, Proj proj = {}) { \
+    return detail::find_in<In>(#name, policy, in, detail::predicate_is<sought>(pred, proj));        \
+  }                                                                                                 \
+                                                                                                    \
+  template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>                    \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, It first, It last, Pred pred) {       \
+    return detail::locate_between(#name, policy, first, last,                                       \
+                                  detail::where_true(detail::predicate_is<sought>(pred)));          \
+  }
 
-template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
-[[nodiscard]] WEFT_ANYWHERE auto find_if(const Policy& policy, It first, It last, Pred pred) {
-  return detail::locate_between("find_if", policy, first, last,
-                                detail::where_true(detail::predicate_is<true>(pred)));
-}
-
-template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::predicate_of<Pred, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto find_if_not(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
-  return detail::find_in<In>("find_if_not", policy, in, detail::predicate_is<false>(pred, proj));
-}
-
-template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
-[[nodiscard]] WEFT_ANYWHERE auto find_if_not(const Policy& policy, It first, It last, Pred pred) {
-  return detail::locate_between("find_if_not", policy, first, last,
-                                detail::where_true(detail::predicate_is<false>(pred)));
-}
+WEFT_DEFINE_FIND_IF(find_if, true)
+WEFT_DEFINE_FIND_IF(find_if_not, false)
+#undef WEFT_DEFINE_FIND_IF
 
 template <execution_policy Policy, source In, class T, class Proj = std::identity>
   requires detail::predicate_of<detail::equals_sought<T>, In, Proj>
@@ -75,41 +69,24 @@ template <execution_policy Policy, iterator It, class T>
                                 detail::where_true(detail::equals_sought<T>{value}));
 }
 
-template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::predicate_of<Pred, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto all_of(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
-  return detail::yields_true<false>("all_of", policy,
-                                    views::transform(in, detail::predicate_is<false>(pred, proj)));
-}
+/// Defines both forms of `name`, which returns `if_found` just when `pred` gives `sought` for some element.
+#define WEFT_DEFINE_QUANTIFIER(name, sought, if_found)                                                    \
+  template <execution_policy Policy, source In, class Pred, class Proj = std::identity>                   \
+    requires detail::predicate_of<Pred, In, Proj>                                                         \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {       \
+    return detail::yields_true<if_found>(#name, policy,                                                   \
+                                         views::transform(in, detail::predicate_is<sought>(pred, proj))); \
+  }                                                                                                       \
+                                                                                                          \
+  template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>                          \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, It first, It last, Pred pred) {             \
+    return weft::name(policy, detail::view_between(#name, first, last), pred);                            \
+  }
 
-template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
-[[nodiscard]] WEFT_ANYWHERE auto all_of(const Policy& policy, It first, It last, Pred pred) {
-  return weft::all_of(policy, detail::view_between("all_of", first, last), pred);
-}
-
-template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::predicate_of<Pred, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto any_of(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
-  return detail::yields_true<true>("any_of", policy,
-                                   views::transform(in, detail::predicate_is<true>(pred, proj)));
-}
-
-template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
-[[nodiscard]] WEFT_ANYWHERE auto any_of(const Policy& policy, It first, It last, Pred pred) {
-  return weft::any_of(policy, detail::view_between("any_of", first, last), pred);
-}
-
-template <execution_policy Policy, source In, class Pred, class Proj = std::identity>
-  requires detail::predicate_of<Pred, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto none_of(const Policy& policy, In&& in, Pred pred, Proj proj = {}) {
-  return detail::yields_true<false>("none_of", policy,
-                                    views::transform(in, detail::predicate_is<true>(pred, proj)));
-}
-
-template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred>
-[[nodiscard]] WEFT_ANYWHERE auto none_of(const Policy& policy, It first, It last, Pred pred) {
-  return weft::none_of(policy, detail::view_between("none_of", first, last), pred);
-}
+WEFT_DEFINE_QUANTIFIER(all_of, false, false)
+WEFT_DEFINE_QUANTIFIER(any_of, true, true)
+WEFT_DEFINE_QUANTIFIER(none_of, true, false)
+#undef WEFT_DEFINE_QUANTIFIER
 
 }  // namespace weft::inline WEFT_ABI
 

@@ -9,44 +9,24 @@
 
 namespace weft::inline WEFT_ABI {
 
-template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
-  requires detail::relates<Comp, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto min_element(const Policy& policy, In&& in, Comp comp = {}, Proj proj = {}) {
-  return detail::extrema_in<In, detail::first_min>("min_element", policy, in, comp, proj);
-}
+/// Defines the range form and the iterator form of `name`, which finds one element of each kind listed.
+#define WEFT_DEFINE_EXTREMA(name, ...)                                                                   \
+  template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>    \
+    requires detail::relates<Comp, In, Proj>                                                             \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, In&& in, Comp comp = {}, Proj proj = {}) { \
+    return detail::extrema_in<In, __VA_ARGS__>(#name, policy, in, comp, proj);                           \
+  }                                                                                                      \
+                                                                                                         \
+  template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>             \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, It first, It last, Comp comp = {}) {       \
+    const auto keys = detail::view_between(#name, first, last);                                          \
+    return detail::extrema_from<__VA_ARGS__>(#name, policy, first, keys, comp);                          \
+  }
 
-template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
-[[nodiscard]] WEFT_ANYWHERE auto min_element(const Policy& policy, It first, It last, Comp comp = {}) {
-  const auto keys = detail::view_between("min_element", first, last);
-  return detail::extrema_from<detail::first_min>("min_element", policy, first, keys, comp);
-}
-
-template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
-  requires detail::relates<Comp, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto max_element(const Policy& policy, In&& in, Comp comp = {}, Proj proj = {}) {
-  return detail::extrema_in<In, detail::first_max>("max_element", policy, in, comp, proj);
-}
-
-template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
-[[nodiscard]] WEFT_ANYWHERE auto max_element(const Policy& policy, It first, It last, Comp comp = {}) {
-  const auto keys = detail::view_between("max_element", first, last);
-  return detail::extrema_from<detail::first_max>("max_element", policy, first, keys, comp);
-}
-
-template <execution_policy Policy, source In, class Comp = std::less<>, class Proj = std::identity>
-  requires detail::relates<Comp, In, Proj>
-[[nodiscard]] WEFT_ANYWHERE auto minmax_element(const Policy& policy, In&& in, Comp comp = {},
-                                                Proj proj = {}) {
-  return detail::extrema_in<In, detail::first_min, detail::last_max>("minmax_element", policy, in, comp,
-                                                                     proj);
-}
-
-template <execution_policy Policy, iterator It, detail::relates_at<It> Comp = std::less<>>
-[[nodiscard]] WEFT_ANYWHERE auto minmax_element(const Policy& policy, It first, It last, Comp comp = {}) {
-  const auto keys = detail::view_between("minmax_element", first, last);
-  return detail::extrema_from<detail::first_min, detail::last_max>("minmax_element", policy, first, keys,
-                                                                   comp);
-}
+WEFT_DEFINE_EXTREMA(min_element, detail::first_min)
+WEFT_DEFINE_EXTREMA(max_element, detail::first_max)
+WEFT_DEFINE_EXTREMA(minmax_element, detail::first_min, detail::last_max)
+#undef WEFT_DEFINE_EXTREMA
 
 }  // namespace weft::inline WEFT_ABI
 

@@ -120,60 +120,32 @@ WEFT_ANYWHERE auto where_among(const Set& set, const Same& same, const Proj& pro
 
 }  // namespace detail
 
-/// The first place where `pattern` occurs. An empty one occurs at the start.
-template <execution_policy Policy, source In, source Pattern, class Same = std::equal_to<>,
-          class Proj1 = std::identity, class Proj2 = std::identity>
-  requires detail::relates<Same, In, Proj1, Pattern, Proj2>
-[[nodiscard]] WEFT_ANYWHERE auto search(const Policy& policy, In&& in, Pattern&& pattern, Same same = {},
-                                        Proj1 proj1 = {}, Proj2 proj2 = {}) {
-  return detail::locate_in<In>("search", policy, in,
-                               detail::where_pattern<false>(views::transform(pattern, proj2), same, proj1));
-}
+/// Defines the range form and the iterator form of `name`, which looks in one range for a second.
+#define WEFT_DEFINE_SEARCH(name, where, seeks_first)                                                        \
+  template <execution_policy Policy, source In, source Sought, class Same = std::equal_to<>,                \
+            class Proj1 = std::identity, class Proj2 = std::identity>                                       \
+    requires detail::relates<Same, In, Proj1, Sought, Proj2>                                                \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, In&& in, Sought&& sought, Same same = {},     \
+                                        Proj1 proj1 = {}, Proj2 proj2 = {}) {                               \
+    return detail::locate_in<In, seeks_first>(#name, policy, in,                                            \
+                                              detail::where(views::transform(sought, proj2), same, proj1)); \
+  }                                                                                                         \
+                                                                                                            \
+  template <execution_policy Policy, iterator It1, iterator It2,                                            \
+            detail::relates_at<It1, It2> Same = std::equal_to<>>                                            \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, It1 first1, It1 last1, It2 first2, It2 last2, \
+                                        Same same = {}) {                                                   \
+    const auto sought = detail::view_between(#name, first2, last2);                                         \
+    return detail::locate_between(#name, policy, first1, last1, detail::where(sought, same));               \
+  }
 
-template <execution_policy Policy, iterator It1, iterator It2,
-          detail::relates_at<It1, It2> Same = std::equal_to<>>
-[[nodiscard]] WEFT_ANYWHERE auto search(const Policy& policy, It1 first1, It1 last1, It2 first2, It2 last2,
-                                        Same same = {}) {
-  const auto pattern = detail::view_between("search", first2, last2);
-  return detail::locate_between("search", policy, first1, last1, detail::where_pattern<false>(pattern, same));
-}
-
-/// The last place where `pattern` occurs. An empty one occurs nowhere.
-template <execution_policy Policy, source In, source Pattern, class Same = std::equal_to<>,
-          class Proj1 = std::identity, class Proj2 = std::identity>
-  requires detail::relates<Same, In, Proj1, Pattern, Proj2>
-[[nodiscard]] WEFT_ANYWHERE auto find_end(const Policy& policy, In&& in, Pattern&& pattern, Same same = {},
-                                          Proj1 proj1 = {}, Proj2 proj2 = {}) {
-  return detail::locate_in<In, false>(
-      "find_end", policy, in, detail::where_pattern<true>(views::transform(pattern, proj2), same, proj1));
-}
-
-template <execution_policy Policy, iterator It1, iterator It2,
-          detail::relates_at<It1, It2> Same = std::equal_to<>>
-[[nodiscard]] WEFT_ANYWHERE auto find_end(const Policy& policy, It1 first1, It1 last1, It2 first2, It2 last2,
-                                          Same same = {}) {
-  const auto pattern = detail::view_between("find_end", first2, last2);
-  return detail::locate_between("find_end", policy, first1, last1,
-                                detail::where_pattern<true>(pattern, same));
-}
-
-/// The first element that is the same as one of `set`.
-template <execution_policy Policy, source In, source Set, class Same = std::equal_to<>,
-          class Proj1 = std::identity, class Proj2 = std::identity>
-  requires detail::relates<Same, In, Proj1, Set, Proj2>
-[[nodiscard]] WEFT_ANYWHERE auto find_first_of(const Policy& policy, In&& in, Set&& set, Same same = {},
-                                               Proj1 proj1 = {}, Proj2 proj2 = {}) {
-  return detail::locate_in<In>("find_first_of", policy, in,
-                               detail::where_among(views::transform(set, proj2), same, proj1));
-}
-
-template <execution_policy Policy, iterator It1, iterator It2,
-          detail::relates_at<It1, It2> Same = std::equal_to<>>
-[[nodiscard]] WEFT_ANYWHERE auto find_first_of(const Policy& policy, It1 first1, It1 last1, It2 first2,
-                                               It2 last2, Same same = {}) {
-  const auto set = detail::view_between("find_first_of", first2, last2);
-  return detail::locate_between("find_first_of", policy, first1, last1, detail::where_among(set, same));
-}
+/// The first place where the second range occurs. An empty one occurs at the start.
+WEFT_DEFINE_SEARCH(search, where_pattern<false>, true)
+/// The last place where the second range occurs. An empty one occurs nowhere.
+WEFT_DEFINE_SEARCH(find_end, where_pattern<true>, false)
+/// The first element that is the same as one of the second range.
+WEFT_DEFINE_SEARCH(find_first_of, where_among, true)
+#undef WEFT_DEFINE_SEARCH
 
 }  // namespace weft::inline WEFT_ABI
 
