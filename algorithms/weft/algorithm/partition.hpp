@@ -47,29 +47,21 @@ auto partition_range(const char* call, const Policy& policy, R& range, const Pre
 /// Brings the elements that satisfy `pred` to the start, and returns them. Both sides keep their order, and
 /// `pred` runs once on each element. One pass, and one more over the rest, through scratch as large as the
 /// range.
-template <execution_policy Policy, detail::rearrangeable R, class Pred, class Proj = std::identity>
-  requires detail::predicate_of<Pred, R, Proj>
-auto stable_partition(const Policy& policy, R&& range, Pred pred, Proj proj = {}) {
-  return detail::partition_range<R>("stable_partition", policy, range, detail::projected(pred, proj));
-}
+#define WEFT_DEFINE_PARTITION(name)                                                                          \
+  template <execution_policy Policy, detail::rearrangeable R, class Pred, class Proj = std::identity>        \
+    requires detail::predicate_of<Pred, R, Proj>                                                             \
+  auto name(const Policy& policy, R&& range, Pred pred, Proj proj = {}) {                                    \
+    return detail::partition_range<R>(#name, policy, range, detail::projected(pred, proj));                  \
+  }                                                                                                          \
+                                                                                                             \
+  template <execution_policy Policy, detail::rearrangeable_at It, detail::predicate_at<It> Pred>             \
+  auto name(const Policy& policy, It first, It last, Pred pred) {                                            \
+    return detail::end_unless_deferred(weft::name(policy, detail::range_between(#name, first, last), pred)); \
+  }
 
-template <execution_policy Policy, detail::rearrangeable_at It, detail::predicate_at<It> Pred>
-auto stable_partition(const Policy& policy, It first, It last, Pred pred) {
-  return detail::end_unless_deferred(
-      weft::stable_partition(policy, detail::range_between("stable_partition", first, last), pred));
-}
-
-template <execution_policy Policy, detail::rearrangeable R, class Pred, class Proj = std::identity>
-  requires detail::predicate_of<Pred, R, Proj>
-auto partition(const Policy& policy, R&& range, Pred pred, Proj proj = {}) {
-  return detail::partition_range<R>("partition", policy, range, detail::projected(pred, proj));
-}
-
-template <execution_policy Policy, detail::rearrangeable_at It, detail::predicate_at<It> Pred>
-auto partition(const Policy& policy, It first, It last, Pred pred) {
-  return detail::end_unless_deferred(
-      weft::partition(policy, detail::range_between("partition", first, last), pred));
-}
+WEFT_DEFINE_PARTITION(partition)
+WEFT_DEFINE_PARTITION(stable_partition)
+#undef WEFT_DEFINE_PARTITION
 
 }  // namespace weft::inline WEFT_ABI
 

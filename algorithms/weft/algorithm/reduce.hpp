@@ -31,47 +31,33 @@ using projected_value_t = owned_t<projected_t<Proj, R>>;
 
 }  // namespace detail
 
-template <execution_policy Policy, source In>
-  requires detail::accumulates<std::plus<>, detail::value_t<In>, detail::value_t<In>>
-[[nodiscard]] WEFT_ANYWHERE auto reduce(const Policy& policy, In&& in) {
-  return detail::fold_range("reduce", policy, views::all(in));
-}
+/// Defines the forms of `name`: for a range without `init`, for one with it, and for iterators.
+#define WEFT_DEFINE_FOLD(name)                                                                               \
+  template <execution_policy Policy, source In>                                                              \
+    requires detail::accumulates<std::plus<>, detail::value_t<In>, detail::value_t<In>>                      \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, In&& in) {                                     \
+    return detail::fold_range(#name, policy, views::all(in));                                                \
+  }                                                                                                          \
+                                                                                                             \
+  template <execution_policy Policy, source In, class Init = detail::value_t<In>, class Op = std::plus<>,    \
+            callable<detail::reference_t<In>> Proj = std::identity>                                          \
+    requires detail::accumulates<Op, Init, detail::projected_value_t<Proj, In>>                              \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, In&& in, Init init, Op op = {},                \
+                                        Proj proj = {}) {                                                    \
+    return detail::fold_range(#name, policy, views::transform(in, proj), std::move(init), op);               \
+  }                                                                                                          \
+                                                                                                             \
+  template <execution_policy Policy, iterator It, class T = detail::iterator_value_t<It>,                    \
+            class Op = std::plus<>>                                                                          \
+    requires detail::accumulates_in<Op, T>                                                                   \
+  [[nodiscard]] WEFT_ANYWHERE auto name(const Policy& policy, It first, It last, T init = T(), Op op = {}) { \
+    return detail::run_fold<T>(#name, policy, detail::view_between(#name, first, last), std::move(init),     \
+                               op);                                                                          \
+  }
 
-template <execution_policy Policy, source In, class Init = detail::value_t<In>, class Op = std::plus<>,
-          callable<detail::reference_t<In>> Proj = std::identity>
-  requires detail::accumulates<Op, Init, detail::projected_value_t<Proj, In>>
-[[nodiscard]] WEFT_ANYWHERE auto reduce(const Policy& policy, In&& in, Init init, Op op = {},
-                                        Proj proj = {}) {
-  return detail::fold_range("reduce", policy, views::transform(in, proj), std::move(init), op);
-}
-
-template <execution_policy Policy, iterator It, class T = detail::iterator_value_t<It>,
-          class Op = std::plus<>>
-  requires detail::accumulates_in<Op, T>
-[[nodiscard]] WEFT_ANYWHERE auto reduce(const Policy& policy, It first, It last, T init = T(), Op op = {}) {
-  return detail::run_fold<T>("reduce", policy, detail::view_between("reduce", first, last), std::move(init),
-                             op);
-}
-
-template <execution_policy Policy, source In>
-  requires detail::accumulates<std::plus<>, detail::value_t<In>, detail::value_t<In>>
-[[nodiscard]] WEFT_ANYWHERE auto fold(const Policy& policy, In&& in) {
-  return detail::fold_range("fold", policy, views::all(in));
-}
-
-template <execution_policy Policy, source In, class Init = detail::value_t<In>, class Op = std::plus<>,
-          callable<detail::reference_t<In>> Proj = std::identity>
-  requires detail::accumulates<Op, Init, detail::projected_value_t<Proj, In>>
-[[nodiscard]] WEFT_ANYWHERE auto fold(const Policy& policy, In&& in, Init init, Op op = {}, Proj proj = {}) {
-  return detail::fold_range("fold", policy, views::transform(in, proj), std::move(init), op);
-}
-
-template <execution_policy Policy, iterator It, class T = detail::iterator_value_t<It>,
-          class Op = std::plus<>>
-  requires detail::accumulates_in<Op, T>
-[[nodiscard]] WEFT_ANYWHERE auto fold(const Policy& policy, It first, It last, T init = T(), Op op = {}) {
-  return detail::run_fold<T>("fold", policy, detail::view_between("fold", first, last), std::move(init), op);
-}
+WEFT_DEFINE_FOLD(reduce)
+WEFT_DEFINE_FOLD(fold)
+#undef WEFT_DEFINE_FOLD
 
 /// Reduces `f(element)`.
 template <execution_policy Policy, source In, class Init, class Op, class F,

@@ -136,55 +136,42 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
   ordering<Comp, Proj> order_;
 };
 
-template <class In, class Comp, class Proj>
-first_sorted_plan<In, Comp, function_object_t<Proj>> first_sorted(const In& in, std::size_t count, Comp comp,
-                                                                  Proj proj) {
-  return {in, count, {std::move(comp), detail::as_function_object(std::move(proj))}};
+template <bool Descending, class In, class Comp, class Proj = std::identity>
+auto first_sorted(const In& in, std::size_t count, Comp comp, Proj proj = {}) {
+  if constexpr (Descending) {
+    return detail::first_sorted<false>(in, count, flipped<Comp>{{}, comp}, proj);
+  } else {
+    return first_sorted_plan<In, Comp, function_object_t<Proj>>(in, count, detail::order_by(comp, proj));
+  }
 }
 
 }  // namespace detail
 
-/// Writes the greatest elements, in descending order. Of equal elements, the earlier comes first.
-template <execution_policy Policy, source In, output_for<In> Out, class Comp = std::less<>,
-          class Proj = std::identity>
-  requires detail::orders<Comp, detail::result_t<Proj, detail::value_t<In>&>>
-auto top_k(const Policy& policy, In&& in, Out&& out, Comp comp = {}, Proj proj = {}) {
-  return detail::write_range<Out>(
-      "top_k", policy,
-      detail::first_sorted(views::all(in), views::all(out).extent(), detail::flipped<Comp>{{}, comp}, proj),
-      out);
-}
+/// Defines the range form and the iterator form of `name`. Of equal elements, the earlier comes first.
+#define WEFT_DEFINE_FIRST_SORTED(name, descending)                                                  \
+  template <execution_policy Policy, source In, output_for<In> Out, class Comp = std::less<>,       \
+            class Proj = std::identity>                                                             \
+    requires detail::orders<Comp, detail::result_t<Proj, detail::value_t<In>&>>                     \
+  auto name(const Policy& policy, In&& in, Out&& out, Comp comp = {}, Proj proj = {}) {             \
+    const auto plan =                                                                               \
+        detail::first_sorted<descending>(views::all(in), views::all(out).extent(), comp, proj);     \
+    return detail::write_range<Out>(#name, policy, plan, out);                                      \
+  }                                                                                                 \
+                                                                                                    \
+  template <execution_policy Policy, iterator In, iterator Out,                                     \
+            detail::orders<detail::iterator_value_t<In>&> Comp = std::less<>>                       \
+  auto name(const Policy& policy, In first, In last, Out out_first, Out out_last, Comp comp = {}) { \
+    const std::size_t count = detail::view_between(#name, out_first, out_last).extent();            \
+    const auto plan =                                                                               \
+        detail::first_sorted<descending>(detail::view_between(#name, first, last), count, comp);    \
+    return detail::write_iterator(#name, policy, plan, out_first);                                  \
+  }
 
-template <execution_policy Policy, iterator In, iterator Out,
-          detail::orders<detail::iterator_value_t<In>&> Comp = std::less<>>
-auto top_k(const Policy& policy, In first, In last, Out out_first, Out out_last, Comp comp = {}) {
-  constexpr const char* call = "top_k";
-  const std::size_t count = detail::view_between(call, out_first, out_last).extent();
-  return detail::write_iterator(call, policy,
-                                detail::first_sorted(detail::view_between(call, first, last), count,
-                                                     detail::flipped<Comp>{{}, comp}, std::identity{}),
-                                out_first);
-}
-
-/// Writes the least elements, in ascending order. Of equal elements, the earlier comes first.
-template <execution_policy Policy, source In, output_for<In> Out, class Comp = std::less<>,
-          class Proj = std::identity>
-  requires detail::orders<Comp, detail::result_t<Proj, detail::value_t<In>&>>
-auto partial_sort_copy(const Policy& policy, In&& in, Out&& out, Comp comp = {}, Proj proj = {}) {
-  return detail::write_range<Out>("partial_sort_copy", policy,
-                                  detail::first_sorted(views::all(in), views::all(out).extent(), comp, proj),
-                                  out);
-}
-
-template <execution_policy Policy, iterator In, iterator Out,
-          detail::orders<detail::iterator_value_t<In>&> Comp = std::less<>>
-auto partial_sort_copy(const Policy& policy, In first, In last, Out out_first, Out out_last, Comp comp = {}) {
-  constexpr const char* call = "partial_sort_copy";
-  const std::size_t count = detail::view_between(call, out_first, out_last).extent();
-  return detail::write_iterator(
-      call, policy,
-      detail::first_sorted(detail::view_between(call, first, last), count, comp, std::identity{}), out_first);
-}
+/// Writes the greatest elements, in descending order.
+WEFT_DEFINE_FIRST_SORTED(top_k, true)
+/// Writes the least elements, in ascending order.
+WEFT_DEFINE_FIRST_SORTED(partial_sort_copy, false)
+#undef WEFT_DEFINE_FIRST_SORTED
 
 }  // namespace weft::inline WEFT_ABI
 

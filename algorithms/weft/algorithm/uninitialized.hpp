@@ -125,21 +125,26 @@ WEFT_ANYWHERE auto destroy_all(const char* call, const Policy& policy, const Vie
 
 }  // namespace detail
 
-template <execution_policy Policy, source In, detail::object_range Out>
-  requires std::is_constructible_v<detail::value_t<Out>, detail::reference_t<In>>
-WEFT_ANYWHERE auto uninitialized_copy(const Policy& policy, In&& in, Out&& out) {
-  return detail::part_from<detail::view_t<In>>(
-      detail::start_of<Out>(out),
-      detail::construct_from<false>("uninitialized_copy", policy, views::all(in), views::all(out)));
-}
+/// Defines the range form and the iterator form of `name`, which constructs from an input's elements.
+#define WEFT_DEFINE_CONSTRUCT_FROM(name, argument_t, moves)                                        \
+  template <execution_policy Policy, source In, detail::object_range Out>                          \
+    requires std::is_constructible_v<detail::value_t<Out>, detail::argument_t<In>>                 \
+  WEFT_ANYWHERE auto name(const Policy& policy, In&& in, Out&& out) {                              \
+    return detail::part_from<detail::view_t<In>>(                                                  \
+        detail::start_of<Out>(out),                                                                \
+        detail::construct_from<moves>(#name, policy, views::all(in), views::all(out)));            \
+  }                                                                                                \
+                                                                                                   \
+  template <execution_policy Policy, iterator In, detail::object_iterator Out>                     \
+  WEFT_ANYWHERE auto name(const Policy& policy, In first, In last, Out out) {                      \
+    const auto in = detail::view_between(#name, first, last);                                      \
+    return detail::end_from<decltype(in)>(                                                         \
+        out, detail::construct_from<moves>(#name, policy, in, detail::view_at(out, in.extent()))); \
+  }
 
-template <execution_policy Policy, iterator In, detail::object_iterator Out>
-WEFT_ANYWHERE auto uninitialized_copy(const Policy& policy, In first, In last, Out out) {
-  const auto in = detail::view_between("uninitialized_copy", first, last);
-  return detail::end_from<decltype(in)>(
-      out,
-      detail::construct_from<false>("uninitialized_copy", policy, in, detail::view_at(out, in.extent())));
-}
+WEFT_DEFINE_CONSTRUCT_FROM(uninitialized_copy, reference_t, false)
+WEFT_DEFINE_CONSTRUCT_FROM(uninitialized_move, value_t, true)
+#undef WEFT_DEFINE_CONSTRUCT_FROM
 
 template <execution_policy Policy, iterator In, std::integral N, detail::object_iterator Out>
 WEFT_ANYWHERE auto uninitialized_copy_n(const Policy& policy, In first, N n, Out out) {
@@ -147,21 +152,6 @@ WEFT_ANYWHERE auto uninitialized_copy_n(const Policy& policy, In first, N n, Out
   const auto count =
       detail::construct_from<false>("uninitialized_copy_n", policy, in, detail::view_at(out, in.extent()));
   return detail::end_from<decltype(in)>(out, count);
-}
-
-template <execution_policy Policy, source In, detail::object_range Out>
-  requires std::is_constructible_v<detail::value_t<Out>, detail::value_t<In>>
-WEFT_ANYWHERE auto uninitialized_move(const Policy& policy, In&& in, Out&& out) {
-  return detail::part_from<detail::view_t<In>>(
-      detail::start_of<Out>(out),
-      detail::construct_from<true>("uninitialized_move", policy, views::all(in), views::all(out)));
-}
-
-template <execution_policy Policy, iterator In, detail::object_iterator Out>
-WEFT_ANYWHERE auto uninitialized_move(const Policy& policy, In first, In last, Out out) {
-  const auto in = detail::view_between("uninitialized_move", first, last);
-  return detail::end_from<decltype(in)>(
-      out, detail::construct_from<true>("uninitialized_move", policy, in, detail::view_at(out, in.extent())));
 }
 
 template <execution_policy Policy, iterator In, std::integral N, detail::object_iterator Out>
@@ -195,69 +185,32 @@ WEFT_ANYWHERE auto uninitialized_fill_n(const Policy& policy, It first, N n, con
                                            views::repeat(value, view.extent()), view));
 }
 
-template <execution_policy Policy, detail::object_range Out>
-  requires std::is_default_constructible_v<detail::value_t<Out>>
-WEFT_ANYWHERE auto uninitialized_default_construct(const Policy& policy, Out&& out) {
-  const auto view = views::all(out);
-  return detail::part_from<decltype(view)>(
-      detail::start_of<Out>(out),
-      detail::construct_fresh<false>("uninitialized_default_construct", policy, view));
-}
+/// Defines the three forms of an algorithm that makes or destroys elements in place, and has no input.
+#define WEFT_DEFINE_IN_PLACE(name, name_n, is_allowed, run)                                                 \
+  template <execution_policy Policy, detail::object_range Out>                                              \
+    requires std::is_allowed<detail::value_t<Out>>                                                          \
+  WEFT_ANYWHERE auto name(const Policy& policy, Out&& out) {                                                \
+    const auto view = views::all(out);                                                                      \
+    return detail::part_from<decltype(view)>(detail::start_of<Out>(out), detail::run(#name, policy, view)); \
+  }                                                                                                         \
+                                                                                                            \
+  template <execution_policy Policy, detail::object_iterator It>                                            \
+  WEFT_ANYWHERE auto name(const Policy& policy, It first, It last) {                                        \
+    return detail::only_if_deferred<Policy>(weft::name(policy, detail::range_between(#name, first, last))); \
+  }                                                                                                         \
+                                                                                                            \
+  template <execution_policy Policy, detail::object_iterator It, std::integral N>                           \
+  WEFT_ANYWHERE auto name_n(const Policy& policy, It first, N n) {                                          \
+    const auto view = detail::view_at(first, detail::count_or_none(n));                                     \
+    return detail::end_from<decltype(view)>(first, detail::run(#name_n, policy, view));                     \
+  }
 
-template <execution_policy Policy, detail::object_iterator It>
-WEFT_ANYWHERE auto uninitialized_default_construct(const Policy& policy, It first, It last) {
-  return detail::only_if_deferred<Policy>(weft::uninitialized_default_construct(
-      policy, detail::range_between("uninitialized_default_construct", first, last)));
-}
-
-template <execution_policy Policy, detail::object_iterator It, std::integral N>
-WEFT_ANYWHERE auto uninitialized_default_construct_n(const Policy& policy, It first, N n) {
-  const auto view = detail::view_at(first, detail::count_or_none(n));
-  return detail::end_from<decltype(view)>(
-      first, detail::construct_fresh<false>("uninitialized_default_construct_n", policy, view));
-}
-
-template <execution_policy Policy, detail::object_range Out>
-  requires std::is_default_constructible_v<detail::value_t<Out>>
-WEFT_ANYWHERE auto uninitialized_value_construct(const Policy& policy, Out&& out) {
-  const auto view = views::all(out);
-  return detail::part_from<decltype(view)>(
-      detail::start_of<Out>(out),
-      detail::construct_fresh<true>("uninitialized_value_construct", policy, view));
-}
-
-template <execution_policy Policy, detail::object_iterator It>
-WEFT_ANYWHERE auto uninitialized_value_construct(const Policy& policy, It first, It last) {
-  return detail::only_if_deferred<Policy>(weft::uninitialized_value_construct(
-      policy, detail::range_between("uninitialized_value_construct", first, last)));
-}
-
-template <execution_policy Policy, detail::object_iterator It, std::integral N>
-WEFT_ANYWHERE auto uninitialized_value_construct_n(const Policy& policy, It first, N n) {
-  const auto view = detail::view_at(first, detail::count_or_none(n));
-  return detail::end_from<decltype(view)>(
-      first, detail::construct_fresh<true>("uninitialized_value_construct_n", policy, view));
-}
-
-template <execution_policy Policy, detail::object_range Out>
-  requires std::is_destructible_v<detail::value_t<Out>>
-WEFT_ANYWHERE auto destroy(const Policy& policy, Out&& out) {
-  const auto view = views::all(out);
-  return detail::part_from<decltype(view)>(detail::start_of<Out>(out),
-                                           detail::destroy_all("destroy", policy, view));
-}
-
-template <execution_policy Policy, detail::object_iterator It>
-WEFT_ANYWHERE auto destroy(const Policy& policy, It first, It last) {
-  return detail::only_if_deferred<Policy>(
-      weft::destroy(policy, detail::range_between("destroy", first, last)));
-}
-
-template <execution_policy Policy, detail::object_iterator It, std::integral N>
-WEFT_ANYWHERE auto destroy_n(const Policy& policy, It first, N n) {
-  const auto view = detail::view_at(first, detail::count_or_none(n));
-  return detail::end_from<decltype(view)>(first, detail::destroy_all("destroy_n", policy, view));
-}
+WEFT_DEFINE_IN_PLACE(uninitialized_default_construct, uninitialized_default_construct_n,
+                     is_default_constructible_v, construct_fresh<false>)
+WEFT_DEFINE_IN_PLACE(uninitialized_value_construct, uninitialized_value_construct_n,
+                     is_default_constructible_v, construct_fresh<true>)
+WEFT_DEFINE_IN_PLACE(destroy, destroy_n, is_destructible_v, destroy_all)
+#undef WEFT_DEFINE_IN_PLACE
 
 }  // namespace weft::inline WEFT_ABI
 
