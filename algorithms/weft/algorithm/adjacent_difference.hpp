@@ -5,7 +5,6 @@
 #include <weft/config/begin.hpp>
 
 #include <weft/algorithm/transform.hpp>
-#include <weft/engine/write.hpp>
 #include <weft/pipeline/either.hpp>
 #include <weft/views/adjacent_difference.hpp>
 

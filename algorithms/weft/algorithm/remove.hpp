@@ -16,8 +16,7 @@ WEFT_ANYWHERE auto remove_if(const Policy& policy, R&& range, Pred pred, Proj pr
   return detail::write_range<R>("remove_if", policy, detail::moving_from(kept), range);
 }
 
-template <execution_policy Policy, detail::rearrangeable_at It, class Pred>
-  requires detail::predicate_at<Pred, It>
+template <execution_policy Policy, detail::rearrangeable_at It, detail::predicate_at<It> Pred>
 WEFT_ANYWHERE auto remove_if(const Policy& policy, It first, It last, Pred pred) {
   const auto kept =
       views::filter(detail::view_between("remove_if", first, last), detail::predicate_is<false>(pred));
@@ -31,8 +30,7 @@ WEFT_ANYWHERE auto remove_copy_if(const Policy& policy, In&& in, Out&& out, Pred
   return detail::write_range<Out>("remove_copy_if", policy, kept, out);
 }
 
-template <execution_policy Policy, iterator In, iterator Out, class Pred>
-  requires detail::predicate_at<Pred, In>
+template <execution_policy Policy, iterator In, iterator Out, detail::predicate_at<In> Pred>
 WEFT_ANYWHERE auto remove_copy_if(const Policy& policy, In first, In last, Out out, Pred pred) {
   const auto kept =
       views::filter(detail::view_between("remove_copy_if", first, last), detail::predicate_is<false>(pred));

@@ -5,7 +5,6 @@
 #include <weft/config/begin.hpp>
 
 #include <weft/algorithm/detail/predicates.hpp>
-#include <weft/engine/write.hpp>
 #include <weft/pipeline/either.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -66,8 +65,7 @@ WEFT_ANYWHERE auto replace_if(const Policy& policy, R&& range, Pred pred, T valu
   return detail::replace_in<R>("replace_if", policy, range, detail::predicate_is<true>(pred, proj), value);
 }
 
-template <execution_policy Policy, iterator It, class Pred, class T>
-  requires detail::predicate_at<Pred, It>
+template <execution_policy Policy, iterator It, detail::predicate_at<It> Pred, class T>
 WEFT_ANYWHERE auto replace_if(const Policy& policy, It first, It last, Pred pred, T value) {
   return detail::only_if_deferred<Policy>(
       weft::replace_if(policy, detail::range_between("replace_if", first, last), pred, value));
@@ -83,8 +81,7 @@ WEFT_ANYWHERE auto replace_copy_if(const Policy& policy, In&& in, Out&& out, Pre
   return detail::write_range<Out>("replace_copy_if", policy, view, out);
 }
 
-template <execution_policy Policy, iterator In, iterator Out, class Pred, class T>
-  requires detail::predicate_at<Pred, In>
+template <execution_policy Policy, iterator In, iterator Out, detail::predicate_at<In> Pred, class T>
 WEFT_ANYWHERE auto replace_copy_if(const Policy& policy, In first, In last, Out out, Pred pred, T value) {
   const auto view = detail::replaced<detail::iterator_view_t<Out>>(
       detail::view_between("replace_copy_if", first, last), detail::predicate_is<true>(pred), value);

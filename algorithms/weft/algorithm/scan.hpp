@@ -11,7 +11,6 @@
 #include <weft/engine/arguments.hpp>
 #include <weft/engine/write.hpp>
 #include <weft/views/scan.hpp>
-#include <weft/views/transform.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

@@ -7,7 +7,6 @@
 #include <weft/config/begin.hpp>
 
 #include <weft/algorithm/detail/predicates.hpp>
-#include <weft/engine/write.hpp>
 #include <weft/views/detail/located.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/gather.hpp>

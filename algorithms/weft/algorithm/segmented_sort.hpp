@@ -5,7 +5,6 @@
 
 #include <weft/config/begin.hpp>
 
-#include <weft/sorting/merge_plan.hpp>
 #include <weft/sorting/run.hpp>
 #include <weft/views/gather.hpp>
 

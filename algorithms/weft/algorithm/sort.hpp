@@ -4,7 +4,6 @@
 
 #include <weft/config/begin.hpp>
 
-#include <weft/sorting/merge_plan.hpp>
 #include <weft/sorting/run.hpp>
 
 namespace weft::inline WEFT_ABI {

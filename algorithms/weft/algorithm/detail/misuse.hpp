@@ -3,7 +3,6 @@
 // Each overload here takes its policy by a conversion, so a form that does fit is always preferred.
 #pragma once
 
-#include <weft/engine/write.hpp>
 #include <weft/sorting/run.hpp>
 
 namespace weft::inline WEFT_ABI {

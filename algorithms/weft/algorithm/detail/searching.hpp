@@ -8,7 +8,6 @@
 #include <weft/algorithm/detail/first_slot.hpp>
 #include <weft/algorithm/detail/predicates.hpp>
 #include <weft/algorithm/detail/prefix_search.hpp>
-#include <weft/engine/write.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
