@@ -51,7 +51,7 @@ if(NOT hardware AND NOT sanitizer AND NOT WEFT_EMULATE_ROCPRIM AND CMAKE_CXX_COM
   weft_warn_on(common_headers)
 endif()
 # These have flags of their own, or must include something before weft.
-set(reads_own_headers "^(cpu|deterministic|emulator|host_proxy|host_view|interop|macros|two_copies)_test$|^drop_in_")
+set(reads_own_headers "^(cpu|deterministic|emulator|host_proxy|host_view|interop|macros|several_results|two_copies)_test$|^drop_in_")
 
 # The test is named for its source, unless a third argument names it.
 function(weft_add_test source label)
@@ -114,7 +114,9 @@ foreach(suite algorithm/copy algorithm/transform algorithm/text_stats algorithm/
   weft_add_test(${suite}_test.cpp "${hardware}")
 endforeach()
 target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
-weft_add_test(docs/tutorial_test.cpp "${hardware}")
+foreach(suite tutorial extending several_results)
+  weft_add_test(docs/${suite}_test.cpp "${hardware}")
+endforeach()
 weft_add_test(policies/device_vector_test.cpp "${hardware}")
 # The cpu back end runs these too, and they are among the slowest to compile for the emulator.
 if(WEFT_EVERY_SUITE OR NOT backend STREQUAL "emulator")
