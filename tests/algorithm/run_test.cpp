@@ -158,6 +158,9 @@ TYPED_TEST(run, overlapping_outputs_are_refused_before_anything_is_written) {
               weft::run(TypeParam{}, x, sinks::copy(out | views::take(100)), sinks::count(),
                         sinks::histogram(out | views::drop(99), 0U, 100U)));
   EXPECT_SAYS(std::invalid_argument, "run", weft::run(TypeParam{}, out, sinks::histogram(out, 0U, 100U)));
+  weft::device_vector<u32> counts(149);
+  EXPECT_SAYS(std::invalid_argument, "overlap",
+              weft::run(TypeParam{}, x, sinks::copy(out), sinks::histogram(counts, out)));
   EXPECT_TRUE(same(fetch(out), std::vector<u32>(150, 5)));
 }
 

@@ -9,6 +9,7 @@
 #include <weft/engine/cpu/bins.hpp>
 #include <weft/engine/gpu/bins.hpp>
 #include <weft/engine/write.hpp>
+#include <weft/pipeline/callables.hpp>
 #include <weft/support/bisect.hpp>
 #include <weft/views/detail/offsets.hpp>
 

@@ -86,14 +86,19 @@ template <class Range, class... Bounds>
 struct histogram_request : output_request<Range> {
   std::tuple<Bounds...> bounds;
 
+  [[nodiscard]] const auto& edges() const
+    requires(sizeof...(Bounds) == 1)
+  {
+    return std::get<0>(bounds);
+  }
   template <class V>
   auto binning(const char* call) const {
     if constexpr (sizeof...(Bounds) == 2) {
       return detail::evenly<typename V::value_type>(call, std::get<0>(bounds), std::get<1>(bounds),
                                                     this->out.extent());
     } else {
-      detail::require_disjoint(call, std::get<0>(bounds), this->out, unknown_extent);
-      return edge_binning<Bounds...>{std::get<0>(bounds)};
+      detail::require_disjoint(call, edges(), this->out, unknown_extent);
+      return edge_binning<Bounds...>{edges()};
     }
   }
   template <class Engine, class V>

@@ -49,6 +49,12 @@
 #define WEFT_INLINE_HOST
 #define WEFT_UNROLL_HOST(count)
 #endif
+// The same for a mutable lambda, where GCC and Clang want opposite orders.
+#if defined(__clang__)
+#define WEFT_INLINE_MUTABLE WEFT_INLINE_HOST mutable
+#else
+#define WEFT_INLINE_MUTABLE mutable WEFT_INLINE_HOST
+#endif
 
 // Code that serves the CPU and the GPU engine alike. `constexpr` alone is not enough: nvcc takes it off a
 // template that meets a non-literal type, and then silently drops calls to it from kernels.

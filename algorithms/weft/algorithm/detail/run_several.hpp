@@ -84,6 +84,8 @@ void require_own_outputs(const View& view, const Request& request, const Other&.
       detail::require_distinct_branches("run", request.out, request.out.extent());
     }
     [[maybe_unused]] const auto overlaps = [](const auto& a, const auto& b) {
+      if constexpr (requires { a.edges(), b.out; })
+        detail::require_disjoint("run", a.edges(), b.out, unknown_extent);
       if constexpr (requires { a.out, b.out; }) {
         return detail::overlap_of(a.out, b.out, {b.out.extent(), true}, false) == overlap::conflict;
       } else {

@@ -122,7 +122,7 @@ class cpu_loop<Sink, View, Tree> : public cpu_loop_base {
 
   WEFT_INLINE_HOST auto worker() {
     return [this, outs = owned_t<decltype(sink_.outputs())>(sink_.outputs()), kept = buffers_.take(),
-            places = cpu_look_back(states_)](const auto& tile) mutable WEFT_INLINE_HOST {
+            places = cpu_look_back(states_)](const auto& tile) WEFT_INLINE_MUTABLE {
       for (std::size_t first = 0; first == 0 || (packs && first < tile.size);
            first += tuning::cpu_tile_most) {
         const counts sizes = gather(kept, tile, first);
@@ -146,7 +146,7 @@ class cpu_loop<Sink, View, Tree> : public cpu_loop_base {
       return buffer(View::traits, view.extent());
     } else {
       buffer fresh;
-      for (auto& side : fresh) side.reserve(team.alone() ? 0 : team.slots_of(0) + most_flushed);
+      for (auto& side : fresh) side.reserve(team.slots_of(0) + most_flushed);
       return fresh;
     }
   }

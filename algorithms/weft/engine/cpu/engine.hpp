@@ -38,31 +38,19 @@ class cpu_engine : public engine_base<cpu_engine<Parallel, Deterministic>, cpu_r
       using resolved = decltype(source);
       const auto& sink = detail::with_outputs<resolved::traits.dense>(
           given, [&](const auto& out) { return this->output<void>(out, most_elements(source)); });
-      using sink_type = std::remove_cvref_t<decltype(sink)>;
-      constexpr bool tree = by_tree<resolved>;
+
       if constexpr (self_counting<resolved>) {
         return sink.result(on_host{}, {source.write(*this, sink.out)});
       } else {
         if constexpr (resolved::traits.dense && requires { sink.room; }) {
           if (source.extent() > sink.room) return sink.result(on_host{}, {source.extent()});
         }
-        if constexpr (Parallel && resolved::traits.concurrent && sink_type::concurrent) {
-          if (!starts_pass(source)) return sink.result(on_host{}, sink.seed());
-          using loop_type = cpu_loop<sink_type, resolved, tree>;
-          if constexpr (requires { loop_type::shortcut(*this, source, sink); }) {
-            if (const auto result = loop_type::shortcut(*this, source, sink)) return *result;
-          }
-          cpu_team team = loop_type::team(source, sink);
-          loop_type loop(team, source, sink);
-          if constexpr (loop_type::needs_threads) {
-            if (team.alone()) return detail::run_in_order<tree>(source, sink);
-          }
-          const auto& swept = loop_type::swept(source);
-          cpu_pass<Sink::needs, tree, std::remove_cvref_t<decltype(swept)>>::run(team, swept, loop);
-          return loop.result(*this);
+        if (!starts_pass(source)) return sink.result(on_host{}, sink.seed());
+        if constexpr (Parallel && resolved::traits.concurrent &&
+                      std::remove_cvref_t<decltype(sink)>::concurrent) {
+          return run_on_threads(source, sink);
         } else {
-          starts_pass(source);
-          return detail::run_in_order<tree>(source, sink);
+          return detail::run_in_order<by_tree<resolved>>(source, sink);
         }
       }
     }
@@ -217,6 +205,22 @@ class cpu_engine : public engine_base<cpu_engine<Parallel, Deterministic>, cpu_r
  private:
   template <class V>
   static constexpr bool by_tree = Deterministic && V::traits.grouping_matters;
+
+  template <class View, class Sink>
+  auto run_on_threads(const View& view, const Sink& sink) const {
+    using loop_type = cpu_loop<Sink, View, by_tree<View>>;
+    if constexpr (requires { loop_type::shortcut(*this, view, sink); }) {
+      if (const auto result = loop_type::shortcut(*this, view, sink)) return *result;
+    }
+    cpu_team team = loop_type::team(view, sink);
+    if constexpr (loop_type::needs_threads) {
+      if (team.alone()) return detail::run_in_order<by_tree<View>>(view, sink);
+    }
+    loop_type loop(team, view, sink);
+    const auto& swept = loop_type::swept(view);
+    cpu_pass<Sink::needs, by_tree<View>, std::remove_cvref_t<decltype(swept)>>::run(team, swept, loop);
+    return loop.result(*this);
+  }
 
   template <class F>
   struct tile_loop : cpu_loop_base {

@@ -65,7 +65,7 @@ class cpu_loop<copy_sink<A, Out, Fits>, carry_view<V, scan_stage<A, Op, Kind>>, 
   WEFT_INLINE_HOST auto worker() {
     const counted seed{0, scan_.stage().seed()};
     return [this, out = sink_.out, sum = accumulator<A, Op>(scan_.stage()), kept = buffers_.take(),
-            totals = cpu_look_back(states_, seed), at = seed](const auto& tile) mutable WEFT_INLINE_HOST {
+            totals = cpu_look_back(states_, seed), at = seed](const auto& tile) WEFT_INLINE_MUTABLE {
       for (std::size_t first = 0; first == 0 || first < tile.size; first += buffer::piece) {
         const A* operands = kept.data();
         counted own{min(buffer::piece, tile.size - first), {}};

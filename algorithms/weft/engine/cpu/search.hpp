@@ -66,7 +66,7 @@ class cpu_loop<first_hit_sink<Confirm>, View, Tree> : public cpu_loop_base {
   cpu_loop(cpu_team& team, const View& /*hits*/, const sink_type& sink) : team_(team), sink_(sink) {}
 
   WEFT_INLINE_HOST auto worker() {
-    return [this, confirm = sink_.confirm](const auto& tile) mutable WEFT_INLINE_HOST {
+    return [this, confirm = sink_.confirm](const auto& tile) WEFT_INLINE_MUTABLE {
       std::size_t slot = no_slot;
       if constexpr (searched_in_runs<View> || !std::same_as<Confirm, confirm_any>) {
         slot = detail::first_in_runs(tile, confirm);

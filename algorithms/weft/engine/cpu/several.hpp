@@ -38,7 +38,7 @@ class cpu_loop<several_sink<Sink...>, fork_view<V, Late, Branch...>, Tree> : pub
 
   WEFT_INLINE_HOST auto worker() {
     return [workers = std::apply([](auto&... loop) { return std::make_tuple(loop->worker()...); }, loops_)](
-               const auto& tile) mutable WEFT_INLINE_HOST { take(workers, tile); };
+               const auto& tile) WEFT_INLINE_MUTABLE { take(workers, tile); };
   }
 
   template <class Engine>

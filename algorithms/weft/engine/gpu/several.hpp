@@ -14,6 +14,8 @@ struct several_consumer : consumer_base {
       (needs | purpose::compact) == needs ? tuning::workload::compacting : tuning::workload::visiting;
   static constexpr bool loops = (Consumer::loops || ...);
 
+  static_assert(((Consumer::carry_words == 0) && ...), "a reduction joins a fork as a total_stage");
+
   tuple<Consumer...> consumers;
 
   [[nodiscard]] bool reports() const {
