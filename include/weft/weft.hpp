@@ -48,14 +48,12 @@
 #include <weft/algorithm/uninitialized.hpp>
 #include <weft/algorithm/unique.hpp>
 #include <weft/block/adjacent.hpp>
+#include <weft/block/collectives.hpp>
 #include <weft/block/exchange.hpp>
 #include <weft/block/histogram.hpp>
 #include <weft/block/load_store.hpp>
-#include <weft/block/merge_sort.hpp>
-#include <weft/block/radix_sort.hpp>
-#include <weft/block/reduce.hpp>
 #include <weft/block/run_length_decode.hpp>
-#include <weft/block/scan.hpp>
+#include <weft/block/sort.hpp>
 #include <weft/memory/usm.hpp>
 #include <weft/thread/load_store.hpp>
 #include <weft/views/adjacent.hpp>
@@ -82,6 +80,5 @@
 #include <weft/views/transform.hpp>
 #include <weft/views/unique.hpp>
 #include <weft/views/zip.hpp>
-#include <weft/warp/segmented.hpp>
 
 #include <weft/config/end.hpp>

@@ -2,11 +2,10 @@
 // key, with its value if it has one.
 #pragma once
 
-#include <weft/block/scan.hpp>
+#include <weft/block/collectives.hpp>
 #include <weft/engine/gpu/engine.hpp>
 #include <weft/sorting/tuning.hpp>
 #include <weft/views/zip.hpp>
-#include <weft/warp/reduce.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 

@@ -4,13 +4,11 @@
 #include <weft/config/begin.hpp>
 
 #include <weft/block/adjacent.hpp>
+#include <weft/block/collectives.hpp>
 #include <weft/block/histogram.hpp>
 #include <weft/block/load_store.hpp>
-#include <weft/block/merge_sort.hpp>
-#include <weft/block/radix_sort.hpp>
-#include <weft/block/reduce.hpp>
 #include <weft/block/run_length_decode.hpp>
+#include <weft/block/sort.hpp>
 #include <weft/thread/load_store.hpp>
-#include <weft/warp/segmented.hpp>
 
 #include <weft/config/end.hpp>

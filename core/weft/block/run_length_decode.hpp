@@ -2,7 +2,7 @@
 // the end, and rocPRIM has none.
 #pragma once
 
-#include <weft/block/scan.hpp>
+#include <weft/block/collectives.hpp>
 
 namespace weft::inline WEFT_ABI {
 

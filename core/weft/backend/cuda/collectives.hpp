@@ -1,5 +1,5 @@
 // Scans and reductions lowered onto CUB. CUB needs default-constructible values, and calls the operator on
-// operands that are not adjacent; warp/vendor_operator.hpp shields users' types and operators from both.
+// operands that are not adjacent; warp/collectives.hpp shields users' types and operators from both.
 #pragma once
 
 #include <cub/block/block_reduce.cuh>

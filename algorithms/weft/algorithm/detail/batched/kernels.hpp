@@ -5,7 +5,7 @@
 #include <weft/algorithm/detail/batched/movers.hpp>
 #include <weft/memory/workspace.hpp>
 #include <weft/thread/atomic_ref.hpp>
-#include <weft/warp/scan.hpp>
+#include <weft/warp/collectives.hpp>
 #include <weft/warp/search.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

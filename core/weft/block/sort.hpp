@@ -1,10 +1,11 @@
-// A stable radix sort of a block's items, blocked before and after. Floats go by their bits: -0.0 comes
-// before +0.0, and a NaN beyond the infinity of its sign.
+// Stable sorts of a block's items, blocked before and after. With a count, a merge sort compares and sorts
+// only the first `valid` elements. A radix sort orders floats by their bits: -0.0 comes before +0.0, and a
+// NaN beyond the infinity of its sign.
 #pragma once
 
 #include <weft/backend/tools.hpp>
+#include <weft/block/collectives.hpp>
 #include <weft/block/exchange.hpp>
-#include <weft/block/scan.hpp>
 #include <weft/warp/sort.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -81,6 +82,20 @@ WEFT_DEVICE_INLINE void radix_sort(Block b, radix_order order, std::array<Key, N
 }
 
 }  // namespace detail
+
+template <block_group Block, device_element Key, std::size_t N, ordering_on<Key> Less = std::less<>,
+          detail::valid_count Valid = detail::all_valid>
+WEFT_DEVICE_INLINE void block_merge_sort(Block b, std::array<Key, N>& keys, Less less = {},
+                                         Valid valid = {}) {
+  detail::merge_sort(b, less, valid, keys);
+}
+
+template <block_group Block, device_element Key, device_element Value, std::size_t N,
+          ordering_on<Key> Less = std::less<>, detail::valid_count Valid = detail::all_valid>
+WEFT_DEVICE_INLINE void block_merge_sort(Block b, std::array<Key, N>& keys, std::array<Value, N>& values,
+                                         Less less = {}, Valid valid = {}) {
+  detail::merge_sort(b, less, valid, keys, values);
+}
 
 template <block_group Block, radix_key Key, std::size_t N>
 WEFT_DEVICE_INLINE void block_radix_sort(Block b, std::array<Key, N>& keys, radix_order order = {}) {
