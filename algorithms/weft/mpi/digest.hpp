@@ -10,7 +10,7 @@
 #include <string>
 #include <typeinfo>
 
-#include <weft/config/padding.hpp>
+#include <weft/config/annotations.hpp>
 #include <weft/support/invoke.hpp>
 #include <weft/support/words.hpp>
 

@@ -1,9 +1,10 @@
-// Execution space annotations (marks), and what the compiler can tell about those of a callable.
+// Execution space annotations (marks), and what the compiler can tell about a callable or an object.
 #pragma once
 
 #include <bit>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 #include <weft/config/compiler.hpp>
 
@@ -107,6 +108,21 @@ inline constexpr bool is_unmarked_lambda = false;
 template <class F>
 inline constexpr bool hides_result_type = false;
 #endif
+
+/// A constant expression can hold a T.
+template <class T>
+inline constexpr bool is_literal = __is_literal_type(T);
+
+/// Sets the padding of `*object` to zero, and returns whether this compiler could.
+template <class T>
+bool clear_padding([[maybe_unused]] T* object) {
+#if defined(__GNUC__) && !defined(__clang__)
+  __builtin_clear_padding(object);
+  return true;
+#else
+  return std::has_unique_object_representations_v<T>;
+#endif
+}
 
 /// std::popcount, by the device's own instruction where nvcc would meet the host compiler's builtin.
 WEFT_ANYWHERE int count_bits(std::uint32_t bits) {

@@ -4,7 +4,7 @@
 #include <weft/config/begin.hpp>
 
 #include <weft/execution/device_info.hpp>
-#include <weft/execution/local_accessor.hpp>
+#include <weft/execution/handler.hpp>
 #include <weft/stream/error_log.hpp>
 
 namespace weft::inline WEFT_ABI {

@@ -7,9 +7,24 @@
 #include <string_view>
 
 #include <weft/backend/backend.hpp>
-#include <weft/backend/profiler.hpp>
+
+#if defined(WEFT_NVTX)
+#include <nvtx3/nvToolsExt.h>
+#endif
 
 namespace weft::inline WEFT_ABI::detail {
+
+/// A call is a named range for NVIDIA's profilers if the program defines WEFT_NVTX. NVTX comes with the
+/// toolkit.
+#if defined(WEFT_NVTX)
+inline constexpr bool names_ranges = true;
+inline void enter_range(const char* call) { nvtxRangePushA((std::string("weft::") + call).c_str()); }
+inline void leave_range() { nvtxRangePop(); }
+#else
+inline constexpr bool names_ranges = false;
+inline void enter_range(const char* /*call*/) {}
+inline void leave_range() {}
+#endif
 
 /// Read once, as the program starts.
 inline bool tracing = [] {
@@ -29,7 +44,7 @@ class call_trace : immovable {
   template <bool OnHost = !config::device_pass>  // hipcc checks a discarded branch outside a template
   WEFT_ANYWHERE call_trace([[maybe_unused]] const char* call, [[maybe_unused]] const char* where) {
     if constexpr (OnHost) {
-      open_ = !std::is_constant_evaluated() && (profiler::enabled || is_tracing()) && open(call, where);
+      open_ = !std::is_constant_evaluated() && (names_ranges || is_tracing()) && open(call, where);
     }
   }
   WEFT_ANYWHERE ~call_trace() {
@@ -65,13 +80,13 @@ class call_trace : immovable {
 
   [[gnu::cold]] static bool open(const char* call, const char* where) {
     if (current().call != nullptr || runtime::emulating_kernel()) return false;
-    profiler::enter(call);
+    enter_range(call);
     current() = {call, where, host_nanoseconds(), std::uncaught_exceptions(), {}};
     return true;
   }
 
   [[gnu::cold]] static void close() {
-    profiler::leave();
+    leave_range();
     const auto [call, where, start, exceptions, c] = std::exchange(current(), {});
     if (!tracing) return;
     std::fprintf(stderr,

@@ -10,11 +10,13 @@
 
 #include <weft/backend/common.hpp>
 #include <weft/backend/emulator/fiber.hpp>
-#include <weft/backend/emulator/settings.hpp>
 
 namespace weft::inline WEFT_ABI::detail::emulator {
 
 inline constexpr std::size_t width = config::warp_size;
+
+/// What fresh device and shared memory hold: a large odd integer, a NaN, an invalid bool.
+inline constexpr int junk = 0xFF;
 
 struct thread {
   fiber stack;

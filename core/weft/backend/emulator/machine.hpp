@@ -11,8 +11,25 @@
 #include <set>
 
 #include <weft/backend/emulator/grid.hpp>
+#include <weft/support/environment.hpp>
 
 namespace weft::inline WEFT_ABI::detail::emulator {
+
+/// What can be changed about the emulated devices.
+struct settings {
+  std::uint64_t seed = from_environment("WEFT_EMULATOR_SEED", 1);
+  std::uint64_t memory_bytes =
+      from_environment("WEFT_EMULATOR_MEMORY", std::uint64_t{8} << 30U);  // of each device
+  // These two are read once, at the first call.
+  std::uint64_t devices = from_environment("WEFT_EMULATOR_DEVICES", 1);
+  bool has_pools = from_environment("WEFT_EMULATOR_POOLS", 1) != 0;
+  bool free_waits = true;  // cudaFree usually waits for the device, but does not promise to
+
+  static settings& get() {
+    static settings instance;
+    return instance;
+  }
+};
 
 /// Aborts on what would be undefined behaviour on a GPU. It does not throw, since destructors may call it.
 [[noreturn]] inline void crash(const char* cause) {
