@@ -82,11 +82,11 @@ class sub_group {
 };
 
 template <int D = 1>
-class nd_item {
+class nd_item : private group<D> {
  public:
   static constexpr int dimensions = D;
 
-  WEFT_FN explicit nd_item(const group<D>& own) : group_(own) {}
+  WEFT_FN explicit nd_item(const group<D>& own) : group<D>(own) {}
 
   WEFT_DEVICE_INLINE std::size_t get_global_id(int dimension) const {
     return get_group(dimension) * get_local_range(dimension) + get_local_id(dimension);
@@ -104,29 +104,18 @@ class nd_item {
     return get_global_range()[dimension];
   }
 
-  WEFT_DEVICE_INLINE id<D> get_local_id() const { return group_.get_local_id(); }
-  WEFT_DEVICE_INLINE std::size_t get_local_id(int dimension) const { return group_.get_local_id(dimension); }
-  WEFT_DEVICE_INLINE std::size_t get_local_linear_id() const { return group_.get_local_linear_id(); }
-  WEFT_DEVICE_INLINE range<D> get_local_range() const { return group_.get_local_range(); }
-  WEFT_DEVICE_INLINE std::size_t get_local_range(int dimension) const {
-    return group_.get_local_range(dimension);
-  }
+  using group<D>::get_local_id;
+  using group<D>::get_local_linear_id;
+  using group<D>::get_local_range;
+  using group<D>::get_group_linear_id;
+  using group<D>::get_group_range;
 
-  WEFT_DEVICE_INLINE group<D> get_group() const { return group_; }
-  WEFT_DEVICE_INLINE std::size_t get_group(int dimension) const { return group_[dimension]; }
-  WEFT_DEVICE_INLINE std::size_t get_group_linear_id() const { return group_.get_group_linear_id(); }
-  WEFT_DEVICE_INLINE range<D> get_group_range() const { return group_.get_group_range(); }
-  WEFT_DEVICE_INLINE std::size_t get_group_range(int dimension) const {
-    return group_.get_group_range(dimension);
-  }
-
+  WEFT_DEVICE_INLINE group<D> get_group() const { return *this; }
+  WEFT_DEVICE_INLINE std::size_t get_group(int dimension) const { return this->get_group_id(dimension); }
   WEFT_DEVICE_INLINE sub_group get_sub_group() const { return {}; }
   WEFT_DEVICE_INLINE nd_range<D> get_nd_range() const { return {get_global_range(), get_local_range()}; }
 
   WEFT_DEVICE_INLINE void barrier() const { detail::hardware::sync_block(); }
-
- private:
-  group<D> group_;
 };
 
 template <class G>
