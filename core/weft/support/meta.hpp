@@ -120,7 +120,6 @@ class box {
   WEFT_ANYWHERE explicit box(T value) : value_(std::move(value)) {}
   box(const box&) = default;
   box(box&&) = default;  // NOLINT(performance-noexcept-move-constructor): as noexcept as T's
-  ~box() = default;
   WEFT_ANYWHERE box& operator=(box other) {
     detail::overwrite(value_, std::move(other.value_));
     return *this;

@@ -24,7 +24,6 @@ struct tuple_member<I, T&> {
 
   WEFT_ANYWHERE tuple_member(T& target) : value(target) {}
   tuple_member(const tuple_member&) = default;
-  ~tuple_member() = default;
   // If T is not assignable, this disables the assignment below. A requires-clause there can crash Clang 15.
   using assigned = std::conditional_t<std::is_copy_assignable_v<T>, tuple_member, tuple_member<I, T*>>;
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,modernize-use-equals-default,misc-unconventional-assign-operator)

@@ -30,9 +30,6 @@ class atomic_ref {
   using value_type = T;
 
   WEFT_FN explicit atomic_ref(T& target) : at_(&target) {}
-  atomic_ref(const atomic_ref&) = default;
-  atomic_ref& operator=(const atomic_ref&) = delete;
-  ~atomic_ref() = default;
 
   WEFT_FN T load(memory_order order = Order, memory_scope scope = Scope) const {
     if (order == memory_order::seq_cst) detail::atomics::fence(scope);
@@ -130,7 +127,7 @@ class atomic_ref {
     return acquired(detail::atomics::fetch(at_, op, value, scope), order, scope);
   }
 
-  T* at_;
+  T* const at_;
 };
 
 }  // namespace weft::inline WEFT_ABI

@@ -8,15 +8,13 @@ namespace weft::inline WEFT_ABI {
 namespace detail {
 
 /// What is left of an asynchronous call once it has returned. One that ran on the CPU has no queue.
-class pending_call {
+class pending_call : immovable {
  public:
   explicit pending_call(const char* name) : name_(name) {}
   pending_call(const char* name, const queue& on)
       : order(on),
         records(std::make_shared<lease_list>(per_device<scratch_pool>(state_of(on).device))),
         name_(name) {}
-  pending_call(const pending_call&) = delete;
-  pending_call& operator=(const pending_call&) = delete;
 
   ~pending_call() {
     if (!order) return;

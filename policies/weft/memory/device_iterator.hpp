@@ -90,7 +90,6 @@ class device_reference : detail::compares_elements {
   WEFT_ANYWHERE device_reference(const device_reference&& other) : address_(other.address_) {
     held_.emplace(static_cast<value_type>(other));
   }
-  ~device_reference() = default;
 
   /// The device pointer.
   WEFT_ANYWHERE T* operator&() const { return address_; }

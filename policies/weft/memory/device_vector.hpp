@@ -80,7 +80,6 @@ class device_vector {
     size_ = other.size_;
     return *this;
   }
-  ~device_vector() = default;
 
   [[nodiscard]] std::size_t size() const { return from_host(size_); }
   [[nodiscard]] std::size_t capacity() const { return buffer_.capacity(); }

@@ -37,11 +37,9 @@ void write_elements(const T* from, const Range& range, std::size_t first, std::s
   for (std::size_t i = 0; i < count; ++i) range[first + i] = from[i];
 }
 
-class staging {
+class staging : immovable {
  public:
   explicit staging(workspace& work) : work_(work) {}
-  staging(const staging&) = delete;
-  staging& operator=(const staging&) = delete;
 
   ~staging() {
     try {

@@ -13,7 +13,7 @@ struct inherit_fault {
   WEFT_DEVICE_INLINE void operator()() const { faults.record_min(*from); }
 };
 
-class workspace {
+class workspace : immovable {
  public:
   /// `pending` is given for an async call, and receives whatever must outlive the call.
   explicit workspace(stream_state& state, std::shared_ptr<pending_call> pending = {})
@@ -21,8 +21,6 @@ class workspace {
     if (captured() && !pending_) refuse("a call that waits cannot be captured. Add .async()");
     if (pending_) pending_->ran_in = on_.now;
   }
-  workspace(const workspace&) = delete;
-  workspace& operator=(const workspace&) = delete;
 
   ~workspace() {
     if (!scratch_.enqueued) return;
@@ -35,9 +33,7 @@ class workspace {
     }
   }
 
-  [[noreturn]] static void refuse(const char* cause) {
-    throw std::invalid_argument(call_scope::describe(cause));
-  }
+  [[noreturn]] static void refuse(const char* cause) { call_scope::fail(cause); }
 
   [[nodiscard]] bool waits() const { return scratch_.kind == call_kind::waits; }
   [[nodiscard]] const device_properties& properties() const { return properties_of(on_.state.device); }
