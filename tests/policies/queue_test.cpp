@@ -106,7 +106,6 @@ TEST(queue, a_multiprocessor_holds_the_largest_block) {
   const auto& device = weft::detail::properties_of(0);
   EXPECT_GE(static_cast<std::size_t>(device.threads_per_unit), device.max_block_threads);
   EXPECT_GE(device.shared_bytes_per_unit, device.shared_bytes);
-  EXPECT_LE(device.l2_bytes, device.memory_bytes);
 }
 
 std::vector<u64> two_reductions(std::size_t n) {

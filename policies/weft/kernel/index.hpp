@@ -28,6 +28,14 @@ class coordinates {
   std::size_t at_[D]{};
 };
 
+/// In one dimension a position converts to its number.
+template <class Derived, int D>
+struct as_number {};
+template <class Derived>
+struct as_number<Derived, 1> {
+  WEFT_ANYWHERE operator std::size_t() const { return static_cast<const Derived&>(*this)[0]; }
+};
+
 template <class C>
 concept coordinate = std::derived_from<C, coordinates<C, C::dimensions>>;
 
@@ -92,18 +100,6 @@ class range : public detail::coordinates<range<D>, D> {
 };
 template <std::integral... I>
 WEFT_GUIDE range(I...) -> range<sizeof...(I)>;
-
-namespace detail {
-
-/// In one dimension a position converts to its number.
-template <class Derived, int D>
-struct as_number {};
-template <class Derived>
-struct as_number<Derived, 1> {
-  WEFT_ANYWHERE operator std::size_t() const { return static_cast<const Derived&>(*this)[0]; }
-};
-
-}  // namespace detail
 
 template <int D = 1>
 class id : public detail::coordinates<id<D>, D>, public detail::as_number<id<D>, D> {

@@ -11,6 +11,10 @@
 #include <weft/support/range_access.hpp>
 
 namespace weft::inline WEFT_ABI {
+
+template <class T>
+class device_reference;
+
 namespace detail {
 
 /// Copies on the default stream, and returns when the bytes have arrived. An emulated kernel runs the host's
@@ -24,13 +28,6 @@ inline void copy_now(void* to, const void* from, std::size_t bytes) {
   runtime::copy(to, from, bytes, default_stream().stream);
   default_stream().wait();
 }
-
-}  // namespace detail
-
-template <class T>
-class device_reference;
-
-namespace detail {
 
 template <class X>
 WEFT_ANYWHERE const X& compared(const X& x) {

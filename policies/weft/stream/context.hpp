@@ -44,13 +44,12 @@ T& per_device(int device) {
 /// A device's properties, asked for once.
 inline const device_properties& properties_of(int device) {
   struct cached {
-    int device;
     std::once_flag asked{};
     device_properties value{};
-    explicit cached(int index) : device(index) {}
+    explicit cached(int /*device*/) {}
   };
   auto& entry = per_device<cached>(device);
-  std::call_once(entry.asked, [&] { entry.value = runtime::properties(entry.device); });
+  std::call_once(entry.asked, [&] { entry.value = runtime::properties(device); });
   return entry.value;
 }
 

@@ -36,17 +36,6 @@ inline void finish_before_thread_ends(stream s) noexcept {
   }
 }
 
-inline void* allocate_in_order(std::size_t bytes, stream s) {
-  void* p = nullptr;
-  check_allocation(WEFT_NATIVE(MallocAsync)(&p, bytes, s), bytes, memory_kind::device);
-  finish_before_thread_ends(s);
-  return p;
-}
-inline void deallocate_in_order(void* p, stream s) noexcept {
-  failed(WEFT_NATIVE(FreeAsync)(p, s));
-  finish_before_thread_ends(s);
-}
-
 using pool = WEFT_NATIVE(MemPool_t);
 
 /// Whenever the host waits for the device, the pool gives up idle memory until it holds at most `kept` bytes.
@@ -63,12 +52,19 @@ inline pool create_pool(int device, std::uint64_t kept) {
 }
 inline void destroy_pool(pool from) noexcept { failed(WEFT_NATIVE(MemPoolDestroy)(from)); }
 
-/// Allocates from a pool in stream order. Free the memory with deallocate_in_order() or deallocate_unused().
-inline void* allocate_in_order(std::size_t bytes, stream s, pool from) {
+/// Allocates in stream order from a pool, or without one from the device's default pool. Free the memory with
+/// deallocate_in_order() or deallocate_unused().
+inline void* allocate_in_order(std::size_t bytes, stream s, pool from = nullptr) {
   void* p = nullptr;
-  check_allocation(WEFT_NATIVE(MallocFromPoolAsync)(&p, bytes, from, s), bytes, memory_kind::device);
+  check_allocation(from != nullptr ? WEFT_NATIVE(MallocFromPoolAsync)(&p, bytes, from, s)
+                                   : WEFT_NATIVE(MallocAsync)(&p, bytes, s),
+                   bytes, memory_kind::device);
   finish_before_thread_ends(s);
   return p;
+}
+inline void deallocate_in_order(void* p, stream s) noexcept {
+  failed(WEFT_NATIVE(FreeAsync)(p, s));
+  finish_before_thread_ends(s);
 }
 
 /// Frees pool memory that no enqueued work uses, and trims the pool as a wait would. It may wait for the
