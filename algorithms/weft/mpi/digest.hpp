@@ -10,7 +10,6 @@
 #include <string>
 #include <typeinfo>
 
-#include <weft/config/annotations.hpp>
 #include <weft/support/invoke.hpp>
 #include <weft/support/words.hpp>
 

@@ -1,9 +1,6 @@
 // Relaxed atomic operations and fences, on whichever side the code runs.
 #pragma once
 
-#include <atomic>
-#include <bit>
-
 #include <weft/backend/backend.hpp>
 #include <weft/support/operators.hpp>
 

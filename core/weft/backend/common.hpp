@@ -1,10 +1,7 @@
 // What every back end's runtime and intrinsics have in common.
 #pragma once
 
-#include <cstdint>
 #include <ctime>
-#include <string>
-#include <type_traits>
 
 #include <weft/backend/default_stream.hpp>
 #include <weft/support/errors.hpp>

@@ -2,8 +2,6 @@
 // operator is given only adjacent operands, in thread order.
 #pragma once
 
-#include <optional>
-
 #include <weft/block/block.hpp>
 #include <weft/warp/lanes.hpp>
 

@@ -3,7 +3,6 @@
 // NaN beyond the infinity of its sign.
 #pragma once
 
-#include <weft/backend/tools.hpp>
 #include <weft/block/collectives.hpp>
 #include <weft/block/exchange.hpp>
 #include <weft/warp/sort.hpp>

@@ -1,11 +1,7 @@
 // How weft calls a user's callable.
 #pragma once
 
-#include <functional>
-
 #include <weft/support/device_operation.hpp>
-#include <weft/support/operators.hpp>
-#include <weft/support/tuple.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {

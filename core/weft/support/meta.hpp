@@ -4,9 +4,7 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <type_traits>
 #include <utility>
 
 #include <weft/config/annotations.hpp>

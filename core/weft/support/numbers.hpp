@@ -1,9 +1,6 @@
 // What counts as a number, and how numbers of different types meet without losing their values.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include <weft/config/floats.hpp>
 #include <weft/support/meta.hpp>
 

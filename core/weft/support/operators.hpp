@@ -4,7 +4,6 @@
 #include <functional>
 #include <limits>
 
-#include <weft/support/meta.hpp>
 #include <weft/support/numbers.hpp>
 
 namespace weft::inline WEFT_ABI {

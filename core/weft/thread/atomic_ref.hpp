@@ -1,10 +1,7 @@
 // SYCL's atomic_ref and atomic_fence, for global and shared memory, in kernels and on the host.
 #pragma once
 
-#include <bit>
-
 #include <weft/backend/atomics.hpp>
-#include <weft/support/operators.hpp>
 
 namespace weft::inline WEFT_ABI {
 

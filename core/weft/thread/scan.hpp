@@ -4,9 +4,6 @@
 // are left alone. Each function returns the total of the prefix and the valid items, and needs at least one.
 #pragma once
 
-#include <array>
-#include <optional>
-
 #include <weft/support/invoke.hpp>
 #include <weft/support/valid_count.hpp>
 

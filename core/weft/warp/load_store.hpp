@@ -5,7 +5,6 @@
 
 #include <numeric>
 
-#include <weft/backend/tools.hpp>
 #include <weft/support/range_access.hpp>
 #include <weft/warp/exchange.hpp>
 

@@ -1,8 +1,6 @@
 // The handle of a logical warp.
 #pragma once
 
-#include <bit>
-
 #include <weft/backend/backend.hpp>
 #include <weft/support/valid_count.hpp>
 

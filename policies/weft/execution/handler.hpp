@@ -2,7 +2,6 @@
 // local_accessor), and then the command.
 #pragma once
 
-#include <weft/backend/arguments.hpp>
 #include <weft/execution/event.hpp>
 #include <weft/kernel/launch.hpp>
 

@@ -3,8 +3,6 @@
 
 #include <weft/config/begin.hpp>
 
-#include <optional>
-
 #include <weft/config/standard_policies.hpp>
 #include <weft/execution/queue.hpp>
 

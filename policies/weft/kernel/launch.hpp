@@ -1,8 +1,6 @@
 // The kernels behind parallel_for and launch.
 #pragma once
 
-#include <exception>
-
 #include <weft/kernel/launch_checks.hpp>
 #include <weft/kernel/reduction.hpp>
 #include <weft/scratch/call_scratch.hpp>

@@ -1,8 +1,6 @@
 // Owns raw device memory. With a queue its operations are stream-ordered; without one they are synchronous.
 #pragma once
 
-#include <optional>
-
 #include <weft/execution/queue.hpp>
 #include <weft/scratch/pool.hpp>
 

@@ -1,9 +1,6 @@
 // An iterator whose type says that it points into device memory.
 #pragma once
 
-#include <cstring>
-#include <ranges>
-
 #include <weft/memory/thrust_iterators.hpp>
 #include <weft/stream/stream_state.hpp>
 #include <weft/support/iterator_base.hpp>

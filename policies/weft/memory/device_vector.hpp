@@ -4,9 +4,7 @@
 #include <weft/config/begin.hpp>
 
 #include <initializer_list>
-#include <ranges>
 
-#include <weft/backend/arguments.hpp>
 #include <weft/memory/device_buffer.hpp>
 #include <weft/memory/device_iterator.hpp>
 

@@ -1,8 +1,6 @@
 // Device copies of the host data that one GPU call was given.
 #pragma once
 
-#include <functional>
-
 #include <weft/memory/workspace.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

@@ -2,7 +2,6 @@
 // allocation. So the owner of such a handle also stores its context, and checks it before using the handle.
 #pragma once
 
-#include <memory>
 #include <mutex>
 
 #include <weft/backend/backend.hpp>

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <mutex>
-#include <string_view>
 #include <vector>
 
 #include <weft/backend/arguments.hpp>

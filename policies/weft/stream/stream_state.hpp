@@ -1,7 +1,6 @@
 // The state that the copies of a queue share, which is a stream and its counters, and the events of streams.
 #pragma once
 
-#include <atomic>
 #include <vector>
 
 #include <weft/stream/context.hpp>

@@ -1,9 +1,6 @@
 // The runtime of the cpu back end: the device is the host, and every call is finished when it returns.
 #pragma once
 
-#include <cstring>
-#include <new>
-
 #include <weft/backend/common.hpp>
 #include <weft/backend/cpu/threads.hpp>
 

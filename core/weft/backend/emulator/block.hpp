@@ -1,11 +1,8 @@
 // One emulated block: its threads, its shared memory, its barriers and its warp operations.
 #pragma once
 
-#include <bit>
-#include <cstring>
 #include <functional>
 #include <map>
-#include <memory>
 #include <vector>
 
 #include <weft/backend/common.hpp>

@@ -2,7 +2,6 @@
 // fails is abandoned where it stands rather than unwound.
 #pragma once
 
-#include <cstddef>
 #include <new>
 
 #include <boost/context/detail/fcontext.hpp>

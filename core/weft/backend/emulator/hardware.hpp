@@ -1,8 +1,6 @@
 // What an emulated thread can do. Every operation that another thread could observe lets others run.
 #pragma once
 
-#include <atomic>
-
 #include <weft/backend/emulator/grid.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

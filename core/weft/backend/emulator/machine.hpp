@@ -4,9 +4,7 @@
 
 #include <cstdio>
 #include <deque>
-#include <functional>
 #include <list>
-#include <map>
 #include <mutex>
 #include <set>
 

@@ -1,8 +1,6 @@
 // The HIP runtime: where it differs from CUDA's. The rest is in native/runtime.hpp.
 #pragma once
 
-#include <memory>
-
 #include <hip/hip_runtime.h>
 
 #include <weft/backend/common.hpp>

@@ -2,7 +2,6 @@
 // another id. Unlike a query of the legacy stream, this query cannot invalidate a graph capture.
 #pragma once
 
-#include <atomic>
 #include <mutex>
 
 #include <weft/backend/native/runtime.hpp>
