@@ -50,7 +50,6 @@ inline void* allocate(std::size_t bytes, memory_kind /*kind*/) {
 inline void deallocate(void* p, memory_kind /*kind*/) noexcept {
   ::operator delete(p, std::align_val_t{allocation_alignment});
 }
-inline void* allocate_in_order(std::size_t bytes, stream /*s*/) { return allocate(bytes, memory_kind::host); }
 inline void deallocate_in_order(void* p, stream /*s*/) noexcept { deallocate(p, memory_kind::host); }
 
 // The heap is the only pool.
@@ -58,8 +57,8 @@ struct pool {};
 inline constexpr bool pools_outlive_reset = true;
 inline pool create_pool(int /*device*/, std::uint64_t /*kept*/) { return {}; }
 inline void destroy_pool(pool /*from*/) noexcept {}
-inline void* allocate_in_order(std::size_t bytes, stream s, pool /*from*/) {
-  return allocate_in_order(bytes, s);
+inline void* allocate_in_order(std::size_t bytes, stream /*s*/, pool /*from*/ = {}) {
+  return allocate(bytes, memory_kind::host);
 }
 inline void deallocate_unused(void* p, stream s) noexcept { deallocate_in_order(p, s); }
 inline std::size_t reserved_bytes(pool /*of*/) { return 0; }
