@@ -2,7 +2,7 @@
 //   detail::runtime   host calls: devices, streams, memory, launches
 //   detail::hardware  what a kernel's thread can do, and the traits that shape kernels
 //   detail::vendor    the primitives of the vendor's library, where there is one. They are slow to compile,
-//                     so only the files that lower onto them include collectives.hpp or tools.hpp.
+//                     so only the files that lower onto them include library.hpp.
 #pragma once
 
 #include <weft/backend/common.hpp>
@@ -29,10 +29,6 @@
 namespace weft::inline WEFT_ABI::detail::vendor {
 
 // Without a vendor's library these are never defined, and every primitive takes its portable version.
-template <int Width>
-struct warp_collectives;
-template <int Threads>
-struct block_collectives;
 template <int Width>
 struct warp;
 template <int Threads>

@@ -2,7 +2,7 @@
 // element just beyond that end of the tile.
 #pragma once
 
-#include <weft/backend/tools.hpp>
+#include <weft/backend/library.hpp>
 #include <weft/block/block.hpp>
 #include <weft/support/invoke.hpp>
 

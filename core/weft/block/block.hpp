@@ -21,7 +21,6 @@ class block {
   static constexpr primitives lowering = Lowering;
   static constexpr std::size_t storage_bytes = StorageBytes;
   using block_type = block;
-  using collectives = detail::vendor::if_lowered<Lowering, detail::vendor::block_collectives<Threads>>;
   using library = detail::vendor::if_lowered<Lowering, detail::vendor::block<Threads>>;
 
   block() = default;

@@ -16,10 +16,10 @@ WEFT_DEVICE_INLINE block_totals<T> lowered_totals(Block b, const T& value, Op& o
   if constexpr (vendor_combines<Block, T>) {
     const vendor_operator<T, Op> lowered{&op};
     using operand = typename vendor_operator<T, Op>::operand;
-    const group_storage<typename Block::collectives::template scan_storage<operand>, Block> storage(b);
+    const group_storage<typename Block::library::template scan_storage<operand>, Block> storage(b);
     operand aggregate;
-    const operand before = Block::collectives::exclusive_scan(*storage, lowered.wrap(value, b.thread_id()),
-                                                              lowered.function(), aggregate);
+    const operand before = Block::library::exclusive_scan(*storage, lowered.wrap(value, b.thread_id()),
+                                                          lowered.function(), aggregate);
     block_totals<T> totals{std::nullopt, lowered.unwrap(aggregate)};
     if (b.thread_id() != 0) totals.before.emplace(lowered.unwrap(before));
     return totals;
@@ -72,9 +72,9 @@ template <class Block, class T, class Op, class Valid>
 WEFT_DEVICE_INLINE T reduce_threads(Block b, const T& value, Op& op, Valid valid) {
   if constexpr (vendor_combines<Block, T>) {
     using operand = typename vendor_operator<T, Op>::operand;
-    const group_storage<typename Block::collectives::template reduce_storage<operand>, Block> storage(b);
+    const group_storage<typename Block::library::template reduce_storage<operand>, Block> storage(b);
     return reduce_by_vendor(b, value, op, valid,
-                            [&](auto... args) { return Block::collectives::reduce(*storage, args...); });
+                            [&](auto... args) { return Block::library::reduce(*storage, args...); });
   } else {
     return portable_reduce(b, value, op, count_of(valid, Block::size));
   }

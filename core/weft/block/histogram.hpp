@@ -2,7 +2,7 @@
 // be the index of a bin, or the kernel stops with a message. On return every thread sees the complete counts.
 #pragma once
 
-#include <weft/backend/tools.hpp>
+#include <weft/backend/library.hpp>
 #include <weft/block/block.hpp>
 #include <weft/thread/atomic_ref.hpp>
 

@@ -2,7 +2,7 @@
 // whether the vendor's library runs them or weft's own code. The block versions share the code in `detail`.
 #pragma once
 
-#include <weft/backend/collectives.hpp>
+#include <weft/backend/library.hpp>
 #include <weft/warp/lanes.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -48,7 +48,7 @@ struct vendor_operator<T, Op> {
 /// The vendor's library has scans and reductions of T for this group. The vendors unroll their code for every
 /// word of a value, so larger values take the portable versions.
 template <class Group, class T>
-concept vendor_combines = sizeof(T) <= 64 && requires { requires Group::collectives::combines; };
+concept vendor_combines = sizeof(T) <= 64 && requires { requires Group::library::combines; };
 
 /// Calls `reduce(operand, function[, count])`, one of the vendor's, and unwraps its result.
 template <class T, class Group, class Op, class Valid, class Reduce>
@@ -80,7 +80,7 @@ WEFT_DEVICE_INLINE T warp_inclusive_scan(Warp w, const T& value, Op op) {
   if constexpr (detail::vendor_combines<Warp, T>) {
     const detail::vendor_operator<T, Op> lowered{&op};
     return lowered.unwrap(
-        Warp::collectives::inclusive_scan(lowered.wrap(value, w.thread_id()), lowered.function()));
+        Warp::library::inclusive_scan(lowered.wrap(value, w.thread_id()), lowered.function()));
   } else {
     return detail::scan_lanes(w, value, op, 0, Warp::size);
   }
@@ -98,7 +98,7 @@ WEFT_DEVICE_INLINE T warp_exclusive_scan(Warp w, const T& value, Op op,
 template <warp_group Warp, class T, operator_on<T> Op, detail::valid_count Valid = detail::all_valid>
 WEFT_DEVICE_INLINE T warp_reduce(Warp w, const T& value, Op op, Valid valid = {}) {
   if constexpr (detail::vendor_combines<Warp, T>) {
-    const auto reduce = [](auto... args) { return Warp::collectives::reduce(args...); };
+    const auto reduce = [](auto... args) { return Warp::library::reduce(args...); };
     return weft::warp_broadcast(w, detail::reduce_by_vendor(w, value, op, valid, reduce));
   } else {
     return weft::warp_broadcast(w, detail::reduce_lanes(w, value, op, detail::count_of(valid, Warp::size)));
@@ -117,7 +117,7 @@ WEFT_DEVICE_INLINE T warp_segmented_reduce(Warp w, const T& value, bool head, Op
   const detail::segment own = detail::segment_of(w, head);
   if constexpr (detail::vendor_combines<Warp, T>) {
     const auto reduce = [head](auto operand, auto function) {
-      return Warp::collectives::segmented_reduce(operand, head, function);
+      return Warp::library::segmented_reduce(operand, head, function);
     };
     return weft::warp_shuffle(w, detail::reduce_by_vendor(w, value, op, detail::all_valid{}, reduce),
                               own.first);

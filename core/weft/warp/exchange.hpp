@@ -2,7 +2,7 @@
 // striped. The block exchanges share the code in `detail`.
 #pragma once
 
-#include <weft/backend/tools.hpp>
+#include <weft/backend/library.hpp>
 #include <weft/warp/shuffle.hpp>
 #include <weft/warp/storage.hpp>
 

@@ -2,7 +2,7 @@
 // elements are compared and sorted. The block sorts share the code in `detail`.
 #pragma once
 
-#include <weft/backend/tools.hpp>
+#include <weft/backend/library.hpp>
 #include <weft/support/bisect.hpp>
 #include <weft/support/invoke.hpp>
 #include <weft/warp/storage.hpp>

@@ -43,7 +43,7 @@ class group_storage : immovable {
   Group group_;
 };
 
-/// Runs a wrapped CUB or rocPRIM primitive (see backend/cuda/tools.hpp) with shared memory for it.
+/// Runs a wrapped CUB or rocPRIM primitive (see backend/cuda/library.hpp) with shared memory for it.
 template <class Tool, class Group, class... Arguments>
 WEFT_DEVICE_INLINE void run_tool(Group g, Arguments&&... arguments) {
   const group_storage<typename Tool::storage, Group> storage(g);

@@ -15,7 +15,6 @@ class warp {
  public:
   static constexpr int size = Width;
   using block_type = Block;
-  using collectives = detail::vendor::if_lowered<Block::lowering, detail::vendor::warp_collectives<Width>>;
   using library = detail::vendor::if_lowered<Block::lowering, detail::vendor::warp<Width>>;
 
   WEFT_DEVICE_INLINE explicit warp(Block parent) : block_(parent) {}
