@@ -1,9 +1,6 @@
 // An iterator whose type says that it points into device memory.
 #pragma once
 
-#include <cstring>
-#include <ranges>
-
 #include <weft/memory/thrust_iterators.hpp>
 #include <weft/stream/stream_state.hpp>
 #include <weft/support/iterator_base.hpp>
@@ -11,6 +8,10 @@
 #include <weft/support/range_access.hpp>
 
 namespace weft::inline WEFT_ABI {
+
+template <class T>
+class device_reference;
+
 namespace detail {
 
 /// Copies on the default stream, and returns when the bytes have arrived. An emulated kernel runs the host's
@@ -24,13 +25,6 @@ inline void copy_now(void* to, const void* from, std::size_t bytes) {
   runtime::copy(to, from, bytes, default_stream().stream);
   default_stream().wait();
 }
-
-}  // namespace detail
-
-template <class T>
-class device_reference;
-
-namespace detail {
 
 template <class X>
 WEFT_ANYWHERE const X& compared(const X& x) {
@@ -90,7 +84,6 @@ class device_reference : detail::compares_elements {
   WEFT_ANYWHERE device_reference(const device_reference&& other) : address_(other.address_) {
     held_.emplace(static_cast<value_type>(other));
   }
-  ~device_reference() = default;
 
   /// The device pointer.
   WEFT_ANYWHERE T* operator&() const { return address_; }

@@ -4,9 +4,7 @@
 #include <weft/config/begin.hpp>
 
 #include <initializer_list>
-#include <ranges>
 
-#include <weft/backend/arguments.hpp>
 #include <weft/memory/device_buffer.hpp>
 #include <weft/memory/device_iterator.hpp>
 
@@ -80,7 +78,6 @@ class device_vector {
     size_ = other.size_;
     return *this;
   }
-  ~device_vector() = default;
 
   [[nodiscard]] std::size_t size() const { return from_host(size_); }
   [[nodiscard]] std::size_t capacity() const { return buffer_.capacity(); }

@@ -1,8 +1,6 @@
 // Device copies of the host data that one GPU call was given.
 #pragma once
 
-#include <functional>
-
 #include <weft/memory/workspace.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -37,11 +35,9 @@ void write_elements(const T* from, const Range& range, std::size_t first, std::s
   for (std::size_t i = 0; i < count; ++i) range[first + i] = from[i];
 }
 
-class staging {
+class staging : immovable {
  public:
   explicit staging(workspace& work) : work_(work) {}
-  staging(const staging&) = delete;
-  staging& operator=(const staging&) = delete;
 
   ~staging() {
     try {

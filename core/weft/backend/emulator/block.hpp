@@ -1,20 +1,19 @@
 // One emulated block: its threads, its shared memory, its barriers and its warp operations.
 #pragma once
 
-#include <bit>
-#include <cstring>
 #include <functional>
 #include <map>
-#include <memory>
 #include <vector>
 
 #include <weft/backend/common.hpp>
 #include <weft/backend/emulator/fiber.hpp>
-#include <weft/backend/emulator/settings.hpp>
 
 namespace weft::inline WEFT_ABI::detail::emulator {
 
 inline constexpr std::size_t width = config::warp_size;
+
+/// What fresh device and shared memory hold: a large odd integer, a NaN, an invalid bool.
+inline constexpr int junk = 0xFF;
 
 struct thread {
   fiber stack;
