@@ -3,7 +3,7 @@
 
 #include <weft/config/begin.hpp>
 
-#include <weft/pipeline/view.hpp>
+#include <weft/views/detail/span.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -16,16 +16,9 @@ struct discarded {
   }
 };
 
-class discard_view : public view_interface<discard_view> {
- public:
-  using value_type = discarded;
-  using reference = discarded;
-  using columns = type_list<>;
-  static constexpr view_traits traits{.leaf = true};
+struct discard_view : leaf_view<discard_view, discarded> {
+  using leaf_view::leaf_view;
 
-  WEFT_ANYWHERE explicit discard_view(std::size_t size) : size_(size) {}
-
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
   template <class Site>
   WEFT_ANYWHERE discarded at(Site /*site*/, std::size_t /*i*/) const {
     return {};
@@ -33,13 +26,6 @@ class discard_view : public view_interface<discard_view> {
   [[nodiscard]] static WEFT_ANYWHERE discard_view slice(std::size_t /*first*/, std::size_t count) {
     return discard_view(count);
   }
-  template <class Map>
-  WEFT_ANYWHERE discard_view rebuild(Map& /*map*/) const {
-    return *this;
-  }
-
- private:
-  std::size_t size_;
 };
 
 }  // namespace detail

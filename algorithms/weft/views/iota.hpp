@@ -3,7 +3,7 @@
 
 #include <weft/config/begin.hpp>
 
-#include <weft/pipeline/view.hpp>
+#include <weft/views/detail/span.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -12,16 +12,10 @@ namespace detail {
 struct numbering {};
 
 template <class T, class Mark = void>
-class iota_view : public view_interface<iota_view<T, Mark>> {
+class iota_view : public leaf_view<iota_view<T, Mark>, T> {
  public:
-  using value_type = T;
-  using reference = T;
-  using columns = type_list<>;
-  static constexpr view_traits traits{.leaf = true};
+  WEFT_ANYWHERE iota_view(T first, std::size_t size) : iota_view::leaf_view(size), first_(first) {}
 
-  WEFT_ANYWHERE iota_view(T first, std::size_t size) : first_(first), size_(size) {}
-
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
   template <class Site>
   WEFT_ANYWHERE T at(Site /*site*/, std::size_t i) const {
     return static_cast<T>(static_cast<word>(first_) + i);
@@ -29,29 +23,19 @@ class iota_view : public view_interface<iota_view<T, Mark>> {
   [[nodiscard]] WEFT_ANYWHERE iota_view slice(std::size_t first, std::size_t count) const {
     return {at(on_host{}, first), count};
   }
-  template <class Map>
-  WEFT_ANYWHERE iota_view rebuild(Map& /*map*/) const {
-    return *this;
-  }
 
  private:
   using word = std::conditional_t<(sizeof(T) > 8), wide_unsigned, std::size_t>;
 
   T first_;
-  std::size_t size_;
 };
 
 template <class T>
-class repeat_view : public view_interface<repeat_view<T>> {
+class repeat_view : public leaf_view<repeat_view<T>, T> {
  public:
-  using value_type = T;
-  using reference = T;
-  using columns = type_list<>;
-  static constexpr view_traits traits{.leaf = true};
+  WEFT_ANYWHERE repeat_view(T value, std::size_t size)
+      : repeat_view::leaf_view(size), value_(std::move(value)) {}
 
-  WEFT_ANYWHERE repeat_view(T value, std::size_t size) : value_(std::move(value)), size_(size) {}
-
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
   template <class Site>
   WEFT_ANYWHERE T at(Site /*site*/, std::size_t /*i*/) const {
     return *value_;
@@ -59,14 +43,9 @@ class repeat_view : public view_interface<repeat_view<T>> {
   [[nodiscard]] WEFT_ANYWHERE repeat_view slice(std::size_t /*first*/, std::size_t count) const {
     return {*value_, count};
   }
-  template <class Map>
-  WEFT_ANYWHERE repeat_view rebuild(Map& /*map*/) const {
-    return *this;
-  }
 
  private:
   box<T> value_;
-  std::size_t size_;
 };
 
 }  // namespace detail

@@ -1,4 +1,4 @@
-// The source for contiguous memory.
+// The base of a pipeline's sources, and the source for contiguous memory.
 #pragma once
 
 #include <weft/memory/device_iterator.hpp>
@@ -6,25 +6,43 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
+/// The base of a view that has no source, and gives each of its elements by `at(site, i)`. Column is the type
+/// that a tile loads from it, unless the elements are computed.
+template <class Derived, class Value, class Reference = Value, class... Column>
+class leaf_view : public view_interface<Derived> {
+ public:
+  using value_type = Value;
+  using reference = Reference;
+  using columns = type_list<Column...>;
+  static constexpr view_traits traits{.leaf = true};
+
+  WEFT_ANYWHERE explicit leaf_view(std::size_t size) : size_(size) {}
+
+  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
+  template <class Map>
+  WEFT_ANYWHERE Derived rebuild(Map& /*map*/) const {
+    return static_cast<const Derived&>(*this);
+  }
+
+ private:
+  std::size_t size_;
+};
+
 /// Which memory a range lies in, as far as its type tells. For `unknown` the runtime is asked.
 enum class space { unknown, host, device };
 
 template <class T, space Space>
-class span_view : public view_interface<span_view<T, Space>> {
+class span_view : public leaf_view<span_view<T, Space>, std::remove_const_t<T>, T&, std::remove_const_t<T>> {
  public:
-  using value_type = std::remove_const_t<T>;
-  using reference = T&;
-  using columns = type_list<value_type>;
   static constexpr view_traits traits{.leaf = true,
                                       .in_memory = true,
                                       .on_device = Space == space::device,
                                       .on_host = Space == space::host,
                                       .may_read_host = Space != space::device};
 
-  WEFT_ANYWHERE span_view(T* data, std::size_t size) : data_(data), size_(size) {}
+  WEFT_ANYWHERE span_view(T* data, std::size_t size) : span_view::leaf_view(size), data_(data) {}
 
   [[nodiscard]] WEFT_ANYWHERE T* data() const { return data_; }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
   template <class Site>
   WEFT_ANYWHERE T& at(Site /*site*/, std::size_t i) const {
     return data_[i];
@@ -40,11 +58,10 @@ class span_view : public view_interface<span_view<T, Space>> {
 
   using iterator = std::conditional_t<Space == space::device, device_iterator<T>, T*>;
   [[nodiscard]] WEFT_ANYWHERE iterator begin() const { return iterator(data_); }
-  [[nodiscard]] WEFT_ANYWHERE iterator end() const { return iterator(data_ + size_); }
+  [[nodiscard]] WEFT_ANYWHERE iterator end() const { return iterator(data_ + this->extent()); }
 
  private:
   T* data_;
-  std::size_t size_;
 };
 
 template <class V>
