@@ -62,6 +62,16 @@ struct even_groups : Groups {
   }
 };
 
+struct make_chunk_by : needs_argument {
+  template <class V, class Pred>
+  WEFT_ANYWHERE auto operator()(const V& view, Pred pred) const {
+    static_assert(compares<Pred, typename V::reference&>,
+                  "weft: the predicate of views::chunk_by must take two elements, and give a bool");
+    return detail::groups_of<false>(view,
+                                    detail::marked_at_changes(view, std::move(pred), itself{}, itself{}));
+  }
+};
+
 }  // namespace detail
 
 namespace views {
@@ -83,24 +93,8 @@ WEFT_ANYWHERE auto chunk(N n) {
       [size = detail::positive("views::chunk", n)](const auto& view) { return views::chunk(view, size); });
 }
 
-/// Groups that go on while `pred(previous, element)` holds. It runs once on each pair of neighbours.
-template <source R, detail::compares<detail::reference_t<R>&> Pred>
-WEFT_ANYWHERE auto chunk_by(R&& range, Pred pred) {
-  const auto base = views::all(std::forward<R>(range));
-  return detail::groups_of<false>(
-      base, detail::marked_at_changes(base, std::move(pred), detail::itself{}, detail::itself{}));
-}
-
-template <source R>
-auto chunk_by(R&& /*range*/, detail::any_argument /*f*/) {
-  static_assert(detail::never<R>,
-                "weft: the predicate of views::chunk_by must take two elements, and give a bool");
-}
-
-template <std::copy_constructible Pred>
-WEFT_ANYWHERE auto chunk_by(Pred pred) {
-  return detail::adaptor([pred](const auto& view) { return views::chunk_by(view, pred); });
-}
+/// `chunk_by(pred)`: groups that go on while `pred(previous, element)` holds. It runs once on each such pair.
+WEFT_CONSTANT detail::flexible_adaptor<detail::make_chunk_by> chunk_by{};
 
 /// The groups between the elements that equal `delimiter`. Some may be empty, and no elements make no group.
 template <source R, class T>

@@ -116,33 +116,24 @@ class expand_plan : public view_interface<expand_plan<V, SizeOf>> {
   box<SizeOf> size_of_;
 };
 
-template <class SizeOf, class T>
-concept size_function = callable<SizeOf, const T&> && std::integral<owned_t<result_t<SizeOf, const T&>>>;
+struct make_expand : needs_argument {
+  template <class V, class SizeOf>
+  WEFT_ANYWHERE auto operator()(const V& view, SizeOf size_of) const {
+    require_visible_result<SizeOf>();
+    static_assert(
+        requires { requires std::integral<owned_t<result_t<SizeOf, const typename V::value_type&>>>; },
+        "weft: the function of views::expand must take one element, and give an integer");
+    return expand_plan<V, function_object_t<SizeOf>>(view, detail::as_function_object(std::move(size_of)));
+  }
+};
 
 }  // namespace detail
 
 namespace views {
 
-/// (element, rank) for each rank below `size_of(element)`, the rank in the type of that size. `size_of` must
-/// be pure. A negative size is reported as std::invalid_argument by the call that meets it.
-template <source R, detail::size_function<detail::value_t<R>> SizeOf>
-WEFT_ANYWHERE auto expand(R&& range, SizeOf size_of) {
-  detail::require_visible_result<SizeOf>();
-  auto base = views::all(std::forward<R>(range));
-  return detail::expand_plan<decltype(base), detail::function_object_t<SizeOf>>(
-      std::move(base), detail::as_function_object(std::move(size_of)));
-}
-
-template <source R>
-auto expand(R&& /*range*/, detail::any_argument /*f*/) {
-  static_assert(detail::never<R>,
-                "weft: the function of views::expand must take one element, and give an integer");
-}
-
-template <std::copy_constructible SizeOf>
-WEFT_ANYWHERE auto expand(SizeOf size_of) {
-  return detail::adaptor([size_of](const auto& view) { return views::expand(view, size_of); });
-}
+/// `expand(size_of)`: (element, rank) for each rank below `size_of(element)`, in the type of that size.
+/// `size_of` must be pure. A negative size is reported as std::invalid_argument by the call that meets it.
+WEFT_CONSTANT detail::flexible_adaptor<detail::make_expand> expand{};
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI

@@ -41,50 +41,28 @@ struct running_and_stage : stage_base<running_and_stage<Leading>> {
   }
 };
 
-template <bool Leading, class V, class Pred>
-WEFT_ANYWHERE auto split_at_failure(const V& view, Pred pred) {
-  const auto leading = running_and_stage<Leading>::over(detail::marked_by(view, std::move(pred)), {});
-  return detail::second_members(views::filter(leading, mark_is<Leading>{}));
-}
+template <bool Leading>
+struct split_at_failure : needs_argument {
+  template <class V, class Pred>
+  WEFT_ANYWHERE auto operator()(const V& view, Pred pred) const {
+    static_assert(
+        predicate<Pred, typename V::reference&>,
+        "weft: the predicate of views::take_while or drop_while must take one element, and give a bool");
+    const auto leading = running_and_stage<Leading>::over(detail::marked_by(view, std::move(pred)), {});
+    return detail::second_members(views::filter(leading, mark_is<Leading>{}));
+  }
+};
 
 }  // namespace detail
 
 namespace views {
 
-/// The elements before the first for which `pred` fails. A pass stops soon after that one, but `pred` may run
-/// on later ones.
-template <source R, predicate<detail::reference_t<R>&> Pred>
-WEFT_ANYWHERE auto take_while(R&& range, Pred pred) {
-  return detail::split_at_failure<true>(views::all(std::forward<R>(range)), std::move(pred));
-}
+/// `take_while(pred)`: the elements before the first for which `pred` fails. A pass stops soon after that
+/// one, but `pred` may run on later ones.
+WEFT_CONSTANT detail::flexible_adaptor<detail::split_at_failure<true>> take_while{};
 
-template <source R>
-auto take_while(R&& /*range*/, detail::any_argument /*f*/) {
-  static_assert(detail::never<R>,
-                "weft: the predicate of views::take_while must take one element, and give a bool");
-}
-
-template <std::copy_constructible Pred>
-WEFT_ANYWHERE auto take_while(Pred pred) {
-  return detail::adaptor([pred](const auto& view) { return views::take_while(view, pred); });
-}
-
-/// The elements from the first for which `pred` fails. `pred` runs once on every element, later ones too.
-template <source R, predicate<detail::reference_t<R>&> Pred>
-WEFT_ANYWHERE auto drop_while(R&& range, Pred pred) {
-  return detail::split_at_failure<false>(views::all(std::forward<R>(range)), std::move(pred));
-}
-
-template <source R>
-auto drop_while(R&& /*range*/, detail::any_argument /*f*/) {
-  static_assert(detail::never<R>,
-                "weft: the predicate of views::drop_while must take one element, and give a bool");
-}
-
-template <std::copy_constructible Pred>
-WEFT_ANYWHERE auto drop_while(Pred pred) {
-  return detail::adaptor([pred](const auto& view) { return views::drop_while(view, pred); });
-}
+/// `drop_while(pred)`: the elements from that one on. `pred` runs once on every element, later ones too.
+WEFT_CONSTANT detail::flexible_adaptor<detail::split_at_failure<false>> drop_while{};
 
 }  // namespace views
 }  // namespace weft::inline WEFT_ABI

@@ -61,8 +61,17 @@ struct bound_step : std::conditional_t<std::derived_from<Make, per_group>, per_g
   }
 };
 
-/// A step whose arguments are optional. `Make{}(view, arguments...)` builds its view, and Make::is_input
-/// tells whether the first argument of a call is the source.
+/// Base of a flexible_adaptor's Make whose own arguments are never ranges, so a leading range is the source.
+struct over_sources {
+  template <class First>
+  static constexpr bool is_input = source<First>;
+};
+
+/// The same for a Make that must have an argument, so that a lone one is never the source.
+struct needs_argument : over_sources {};
+
+/// A step that may be called with its source or without. `Make{}(view, arguments...)` builds its view, and
+/// Make::is_input tells whether the first argument of a call is the source.
 template <class Make>
 struct flexible_adaptor : adaptor<Make> {
   WEFT_ANYWHERE flexible_adaptor() : adaptor<Make>({}) {}
@@ -70,7 +79,8 @@ struct flexible_adaptor : adaptor<Make> {
 
   template <class First, class... Rest>
   WEFT_ANYWHERE auto operator()(First&& first, Rest... rest) const {
-    if constexpr (Make::template is_input<First>) {
+    if constexpr (Make::template is_input<First> &&
+                  (sizeof...(Rest) > 0 || !std::derived_from<Make, needs_argument>)) {
       return bound(std::move(rest)...)(std::forward<First>(first));
     } else {
       return bound(std::forward<First>(first), std::move(rest)...);
@@ -90,12 +100,6 @@ struct any_argument {
   any_argument() = default;
   template <class T>
   WEFT_ANYWHERE any_argument(const T& /*argument*/) {}
-};
-
-/// Base of a flexible_adaptor's Make whose own arguments are never ranges, so a leading range is the source.
-struct over_sources {
-  template <class First>
-  static constexpr bool is_input = source<First>;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail
