@@ -96,7 +96,7 @@ struct join_parts {
 
   template <class V>
   auto operator()(const limit_view<V, known_length>& view) const {
-    const auto input = (*this)(view.unlimited());
+    const auto input = (*this)(view.inner());
     call.ranks.own[term::values].add(view.limit());
     return views::take(input, view.limit() - min(static_cast<std::size_t>(before(input)), view.limit()));
   }

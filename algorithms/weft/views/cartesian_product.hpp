@@ -11,13 +11,6 @@ namespace detail {
 struct product_at {
   template <class Site, class... Table>
   WEFT_ANYWHERE auto operator()(Site site, std::size_t i, const Table&... table) const {
-    return choose(site, i, std::index_sequence_for<Table...>{}, table...);
-  }
-
- private:
-  template <class Site, std::size_t... I, class... Table>
-  static WEFT_ANYWHERE auto choose(Site site, std::size_t i, std::index_sequence<I...> /*all*/,
-                                   const Table&... table) {
     std::size_t digits[] = {table.extent()...};
     WEFT_UNROLL
     for (std::size_t k = sizeof...(Table) - 1; k > 0; --k) {
@@ -26,7 +19,8 @@ struct product_at {
       i /= base;
     }
     digits[0] = i;
-    return tuple<member_reference_t<typename Table::reference>...>(table.at(site, digits[I])...);
+    std::size_t next = 0;  // the braces keep the order
+    return tuple<member_reference_t<typename Table::reference>...>{table.at(site, digits[next++])...};
   }
 };
 

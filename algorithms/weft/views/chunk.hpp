@@ -51,14 +51,13 @@ struct chunk_at {
 };
 
 /// Groups of a fixed size, whose spans are computed from the group's index and need no scan.
-template <class Groups, class V>
+template <class Groups>
 struct even_groups : Groups {
-  V base;
   std::size_t size;
 
   [[nodiscard]] WEFT_ANYWHERE auto spans() const {
-    require_contiguous<V>();
-    return detail::tabulated(ceil_div(base.extent(), size), chunk_at{size}, base);
+    require_contiguous<decltype(Groups::base)>();
+    return detail::tabulated(ceil_div(this->base.extent(), size), chunk_at{size}, this->base);
   }
 };
 
@@ -84,7 +83,7 @@ WEFT_ANYWHERE auto chunk(R&& range, detail::length n) {
   const auto marked = detail::marked_by(detail::make_enumerate{}(base),
                                         detail::starts_later_chunk{detail::numbered_multiple(size)});
   auto groups = detail::groups_of<false>(base, views::transform(marked, detail::keep_mark<detail::itself>{}));
-  return detail::even_groups<decltype(groups), decltype(base)>{groups, base, size};
+  return detail::even_groups<decltype(groups)>{groups, size};
 }
 
 template <std::integral N>

@@ -54,14 +54,8 @@ void require(bool holds, const char* cause, Value... value) {
 }
 
 inline void require_reachable(int device_type) {
-  enum : int {
-    cpu = 1,
-    cuda = 2,
-    cuda_host = 3,
-    rocm = 10,
-    rocm_host = 11,
-    cuda_managed = 13
-  };  // DLDeviceType
+  // DLDeviceType
+  enum : int { cpu = 1, cuda = 2, cuda_host = 3, rocm = 10, rocm_host = 11, cuda_managed = 13 };
   constexpr bool emulated = config::backend == backend::emulator;
   if (device_type == cuda) {
     require(emulated || config::backend == backend::cuda,

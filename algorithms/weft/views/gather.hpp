@@ -45,10 +45,8 @@ namespace views {
 /// std::invalid_argument by the call that meets it.
 template <source R, detail::integer_source Indices>
 WEFT_ANYWHERE auto gather(R&& range, Indices&& indices) {
-  return detail::over_indexed(
-      detail::make_gather<decltype(views::all(std::forward<Indices>(indices)))>{
-          views::all(std::forward<Indices>(indices))},
-      views::all(std::forward<R>(range)));
+  auto at = views::all(std::forward<Indices>(indices));
+  return detail::over_indexed(detail::make_gather<decltype(at)>{at}, views::all(std::forward<R>(range)));
 }
 
 template <detail::integer_source Indices>

@@ -34,36 +34,31 @@ struct make_segment_sizes {
 };
 
 template <class V, class Offsets>
-class segment_groups : public groups_tag {
- public:
+struct segment_groups : groups_tag {
   using element = typename V::value_type;
   static constexpr bool may_be_empty = true;
 
-  WEFT_ANYWHERE segment_groups(V values, Offsets offsets)
-      : values_(std::move(values)), offsets_(std::move(offsets)) {}
+  V values;
+  Offsets offsets;
 
   template <class A, class Op, class Init>
   WEFT_ANYWHERE auto totals(Op op, Init init) const {
     require_total<A, element, Init>();
     return detail::over_indexed(make_totals<A, Op>{detail::convert<A>(std::move(init)), std::move(op)},
-                                values_, offsets_);
+                                values, offsets);
   }
   template <class A, class Op>
   WEFT_ANYWHERE members_plan<V, Offsets, A, Op> scans(Op op) const {
-    return {values_, offsets_, std::move(op)};
+    return {values, offsets, std::move(op)};
   }
   [[nodiscard]] WEFT_ANYWHERE auto sizes() const {
-    return detail::over_indexed(make_segment_sizes{}, values_, offsets_);
+    return detail::over_indexed(make_segment_sizes{}, values, offsets);
   }
-  [[nodiscard]] WEFT_ANYWHERE members_plan<V, Offsets, element> joined() const { return {values_, offsets_}; }
+  [[nodiscard]] WEFT_ANYWHERE members_plan<V, Offsets, element> joined() const { return {values, offsets}; }
   [[nodiscard]] WEFT_ANYWHERE auto spans() const {
     require_contiguous<V>();
-    return detail::over_indexed(make_segment_spans{}, values_, offsets_);
+    return detail::over_indexed(make_segment_spans{}, values, offsets);
   }
-
- private:
-  V values_;
-  Offsets offsets_;
 };
 
 }  // namespace detail
@@ -76,7 +71,7 @@ template <source R, detail::integer_source Offsets>
 WEFT_ANYWHERE auto segments(R&& range, Offsets&& offsets) {
   auto base = views::all(std::forward<R>(range));
   auto ends = views::all(std::forward<Offsets>(offsets));
-  return detail::segment_groups<decltype(base), decltype(ends)>(std::move(base), std::move(ends));
+  return detail::segment_groups<decltype(base), decltype(ends)>{{}, std::move(base), std::move(ends)};
 }
 
 template <detail::integer_source Offsets>

@@ -19,13 +19,12 @@ struct length_of {
 };
 
 template <class V, class Length>
-class limit_view : public view_interface<limit_view<V, Length>> {
+class limit_view : public step_view<limit_view<V, Length>, V> {
   static constexpr bool known = std::same_as<Length, known_length>;
 
  public:
   using value_type = typename V::value_type;
   using reference = typename V::reference;
-  using columns = typename V::columns;
   static constexpr view_traits traits = [] {
     view_traits t = V::traits;
     t.leaf = false;
@@ -34,40 +33,39 @@ class limit_view : public view_interface<limit_view<V, Length>> {
     return t;
   }();
 
-  WEFT_ANYWHERE limit_view(V base, Length length) : base_(std::move(base)), length_(std::move(length)) {}
+  WEFT_ANYWHERE limit_view(V base, Length length)
+      : limit_view::step_view(std::move(base)), length_(std::move(length)) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const {
     if constexpr (known) {
-      return min(base_.extent(), length_());
+      return min(this->inner().extent(), length_());
     } else {
-      return base_.extent();
+      return this->inner().extent();
     }
   }
-  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return min(live_extent(base_), length_()); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return min(live_extent(this->inner()), length_()); }
   template <class Site>
   WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
-    return base_.at(site, i);
+    return this->inner().at(site, i);
   }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
-    return limit_view<decltype(map(base_)), Length>(map(base_), length_);
+    return limit_view<decltype(map(this->inner())), Length>(map(this->inner()), length_);
   }
 
-  [[nodiscard]] WEFT_ANYWHERE const V& unlimited() const { return base_; }
   [[nodiscard]] std::size_t limit() const { return length_(); }
 
   template <class F>
   void touch(const element_access& at, F& f) const {
-    base_.touch(known ? at : at.first_only(), f);
+    this->inner().touch(known ? at : at.first_only(), f);
   }
 
   template <class Tile>
   struct cursor : cursor_t<V, Tile> {
-    WEFT_ANYWHERE cursor(const limit_view& view, Tile& tile) : cursor_t<V, Tile>(view.base_, tile) {}
+    WEFT_ANYWHERE cursor(const limit_view& view, Tile& tile) : cursor_t<V, Tile>(view.inner(), tile) {}
   };
 
  private:
-  V base_;
   Length length_;
 };
 
@@ -84,7 +82,7 @@ WEFT_ANYWHERE auto limited(const V& view, const Length& length) {
 template <class V>
 WEFT_ANYWHERE auto all_room_of(const V& stored) {
   if constexpr (V::traits.device_sized) {
-    return stored.unlimited();
+    return stored.inner();
   } else {
     return stored;
   }

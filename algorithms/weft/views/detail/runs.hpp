@@ -80,22 +80,21 @@ struct span_at {
 
 /// Marked yields (head flag, element) for V. If Delimited, a flagged element belongs to no group.
 template <class V, class Marked, bool Delimited>
-class marked_groups : public groups_tag {
- public:
+struct marked_groups : groups_tag {
   using element = typename V::value_type;
   static constexpr bool may_be_empty = Delimited;
 
-  WEFT_ANYWHERE marked_groups(V base, Marked marked) : base_(std::move(base)), marked_(std::move(marked)) {}
+  V base;
+  Marked marked;
 
   template <class A, class Op, class... Init>
   WEFT_ANYWHERE auto totals(Op op, Init... init) const {
-    return detail::per_group_in<A, group_yield::totals, Delimited>(marked_, std::move(op),
-                                                                   std::move(init)...);
+    return detail::per_group_in<A, group_yield::totals, Delimited>(marked, std::move(op), std::move(init)...);
   }
 
   template <class A, class Op>
   WEFT_ANYWHERE auto scans(Op op) const {
-    const auto scanned = detail::per_group_in<A, group_yield::inclusive, Delimited>(marked_, std::move(op));
+    const auto scanned = detail::per_group_in<A, group_yield::inclusive, Delimited>(marked, std::move(op));
     if constexpr (Delimited) {
       return detail::present(scanned);
     } else {
@@ -105,31 +104,27 @@ class marked_groups : public groups_tag {
 
   [[nodiscard]] WEFT_ANYWHERE auto sizes() const {
     return detail::per_group_in<std::size_t, group_yield::totals, Delimited>(
-        views::transform(marked_, marked_one{}), std::plus<>{});
+        views::transform(marked, marked_one{}), std::plus<>{});
   }
 
   [[nodiscard]] WEFT_ANYWHERE auto joined() const {
     if constexpr (Delimited) {
-      return detail::second_members(views::filter(marked_, mark_is<false>{}));
+      return detail::second_members(views::filter(marked, mark_is<false>{}));
     } else {
-      return base_;
+      return base;
     }
   }
 
   [[nodiscard]] WEFT_ANYWHERE auto spans() const {
     require_contiguous<V>();
     return detail::look_up(views::scan(views::transform(sizes(), place_of{}), next_place<Delimited>{}),
-                           span_at{}, base_);
+                           span_at{}, base);
   }
-
- private:
-  V base_;
-  Marked marked_;
 };
 
 template <bool Delimited, class V, class Marked>
 WEFT_ANYWHERE marked_groups<V, Marked, Delimited> groups_of(const V& view, const Marked& marked) {
-  return {view, marked};
+  return {{}, view, marked};
 }
 
 }  // namespace weft::inline WEFT_ABI::detail
