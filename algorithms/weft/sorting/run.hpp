@@ -97,14 +97,6 @@ WEFT_ANYWHERE void sort_resolved([[maybe_unused]] Engine& engine, const Data& da
   }
 }
 
-struct checked_segment : checks_input {
-  template <class Check, class Offsets, class Data>
-  WEFT_ANYWHERE std::size_t operator()(Check check, std::size_t s, const Offsets& offsets,
-                                       const Data& data) const {
-    return s + 1 < live_extent(offsets) ? detail::segment_at(check, offsets, s, live_extent(data)).size() : 0;
-  }
-};
-
 /// Sorts the view, or each of its segments. If `Counts`, it returns the view's size, as run_copy does.
 template <bool Stable, bool Counts, class Policy, class View, class Order, class Parts = unsegmented>
 WEFT_ANYWHERE auto run_sort(const char* call, const Policy& policy, const View& view, const Order& order,
@@ -119,7 +111,7 @@ WEFT_ANYWHERE auto run_sort(const char* call, const Policy& policy, const View& 
     const auto data = engine.resolve(view, intent::update);
     if constexpr (pipeline<Parts>) {
       const auto offsets = engine.indexable(parts);
-      engine.visit(detail::tabulated(segment_count(offsets), checked_segment{}, offsets, data), ignore{});
+      engine.visit(detail::tabulated(segment_count(offsets), segment_size{}, offsets, data), ignore{});
       if (segment_count(offsets) != 0) detail::sort_resolved<Stable>(engine, data, order, offsets);
     } else if (wanted.size() != 0) {
       detail::sort_resolved<Stable>(engine, data, order, parts, wanted);

@@ -29,7 +29,8 @@ struct make_segment_spans {
 struct make_segment_sizes {
   template <class V, class Offsets>
   WEFT_ANYWHERE auto operator()(const V& values, const Offsets& offsets) const {
-    return detail::tabulated(segment_count(offsets), segment_size{{}, values.extent()}, offsets);
+    const discard_view as_many(values.extent());  // so that host values are not copied to the device
+    return detail::tabulated(segment_count(offsets), segment_size{}, offsets, as_many);
   }
 };
 

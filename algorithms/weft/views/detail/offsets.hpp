@@ -49,4 +49,14 @@ WEFT_ANYWHERE bounds segment_at(Check check, const Offsets& offsets, std::size_t
   return {0, 0};
 }
 
+/// The size of segment s, checked. It uses only the length of `values`.
+struct segment_size : checks_input {
+  template <class Check, class Offsets, class Values>
+  WEFT_ANYWHERE std::size_t operator()(Check check, std::size_t s, const Offsets& offsets,
+                                       const Values& values) const {
+    return s + 1 < live_extent(offsets) ? detail::segment_at(check, offsets, s, live_extent(values)).size()
+                                        : 0;
+  }
+};
+
 }  // namespace weft::inline WEFT_ABI::detail

@@ -5,15 +5,6 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-struct segment_size : checks_input {
-  std::size_t size;
-
-  template <class Check, class Offsets>
-  WEFT_ANYWHERE std::size_t operator()(Check check, std::size_t s, const Offsets& offsets) const {
-    return detail::segment_at(check, offsets, s, size).size();
-  }
-};
-
 template <class A, class Op>
 struct total_by_loop : checks_input {
   accumulator<A, Op> sum;
@@ -89,7 +80,7 @@ class totals_plan : public view_interface<totals_plan<V, Offsets, A, Op>> {
       }
     } else {
       if constexpr (Engine::parallel) {
-        const auto sizes = detail::tabulated(extent(), segment_size{{}, values.extent()}, offsets);
+        const auto sizes = detail::tabulated(extent(), segment_size{}, offsets, values);
         if (!engine.shares_evenly(sizes, values.extent())) return by_scans(engine, values, offsets, out);
       }
       engine.write(detail::tabulated(extent(), total_by_loop<A, Op>{{}, sum, *init_}, offsets, values), out);
