@@ -6,19 +6,6 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The spare buffer is at `spare_address`, or is allocated if that is 0.
-template <bool Stable, class Data, class Comp, class Proj, class Parts>
-void sort_records(workspace& work, const Data& data, const ordering<Comp, Proj>& order, const Parts& parts,
-                  bounds wanted, std::uintptr_t spare_address = 0) {
-  if constexpr (radix_coder<typename Data::value_type, Comp, Proj, Stable>::exists &&
-                !std::same_as<Parts, adjacent_runs>) {
-    const auto [records, coder] = detail::canonical_sort<Stable>(data, order);
-    radix_sorter(work, records, coder, parts, wanted, spare_address).run();
-  } else {
-    detail::sort_by_merging(work, data, order, parts, spare_address);
-  }
-}
-
 /// The projection of the record at a position.
 template <class Data, class Proj>
 struct key_at_position : composite {
@@ -48,26 +35,31 @@ struct record_mover : composite {
   }
 };
 
+/// The spare buffer is at `spare_address`, or is allocated if that is 0.
 template <bool Stable, class Engine, class Data, class Comp, class Proj, class Parts>
 void sort_on_gpu(Engine& engine, const Data& data, const ordering<Comp, Proj>& order, const Parts& parts,
-                 bounds wanted) {
+                 bounds wanted, std::uintptr_t spare_address = 0) {
   require_device_callable<ordering<Comp, Proj>>();
   workspace& work = engine.work();
-  if constexpr (sizeof(typename Data::value_type) <= tuning::sort_record_bytes) {
-    detail::sort_records<Stable>(work, data, order, parts, wanted);
-  } else {
+  if constexpr (sizeof(typename Data::value_type) > tuning::sort_record_bytes) {
     if (data.extent() >> 32U != 0) workspace::refuse("records of more than 88 bytes must be fewer than 2^32");
-    const std::uintptr_t spare_address = detail::allocate_spare(work, data);
+    spare_address = detail::allocate_spare(work, data);
     const device_span<std::uint32_t> positions(work.scratch<std::uint32_t>(data.extent()), data.extent());
     const auto all = detail::as_long_as(iota_view<std::size_t>(0, data.extent()), data);
     engine.write(all, positions);
     using key = key_at_position<Data, Proj>;
-    detail::sort_records<Stable>(work, detail::as_long_as(positions, data),
-                                 ordering<Comp, key>(order.comparator(), {{}, data, order.projection()}),
-                                 parts, wanted, spare_address);
+    detail::sort_on_gpu<Stable>(engine, detail::as_long_as(positions, data),
+                                ordering<Comp, key>(order.comparator(), {{}, data, order.projection()}),
+                                parts, wanted, spare_address);
     auto spare = sort_buffers<Data>::of(work, data, spare_address).spare;
     engine.visit(all, record_mover<Data, decltype(spare)>{{}, data, spare, positions.data()});
     engine.visit(all, record_mover<decltype(spare), Data>{{}, spare, data, nullptr});
+  } else if constexpr (radix_coder<typename Data::value_type, Comp, Proj, Stable>::exists &&
+                       !std::same_as<Parts, adjacent_runs>) {
+    const auto [records, coder] = detail::canonical_sort<Stable>(data, order);
+    radix_sorter(work, records, coder, parts, wanted, spare_address).run();
+  } else {
+    detail::sort_by_merging(work, data, order, parts, spare_address);
   }
 }
 

@@ -60,11 +60,12 @@ void sort_on_cpu(const Engine& engine,
   const heap_array<buffer_slot<typename Data::value_type>> room(size > steps.short_run ? size : 0);
   const spare_records<typename Data::value_type> spare{room.data()};
   if constexpr (std::same_as<Parts, adjacent_runs>) {
-    detail::merge_on_cpu(executor, steps, spare, parts.middle, threaded ? cpu_workers(size) : 1);
+    const merge_steps<movable_records<Data>, ordering<Comp, Proj>> merger{executor, steps, spare};
+    merger.inplace_merge({0, size}, parts.middle, threaded ? cpu_workers(size) : 1);
   } else {
     const auto sort = [&](bounds range, bool shared) {
       detail::sort_records<Stable>(executor, steps,
-                                   sort_job{range, wanted, spare, shared ? cpu_workers(range.size()) : 1});
+                                   {range, wanted, spare, shared ? cpu_workers(range.size()) : 1});
     };
     if constexpr (segmenting<Parts>) {
       detail::sort_segments(executor, parts, size, threaded, sort);

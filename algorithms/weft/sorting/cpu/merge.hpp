@@ -19,7 +19,7 @@ struct cpu_merge {
   WEFT_ANYWHERE std::size_t write(const Engine& engine, const Out& out) const {
     if constexpr (on_threads<Engine, A, B, Out>) {
       if (const std::size_t parts = cpu_parts(a.extent() + b.extent()); parts > 1)
-        return in_parts<Value>(engine, parts, out);
+        return in_parts<Value>(cpu_executor(&engine), parts, out);
     }
     return write_part<Value>(*this, {0, 0}, {a.extent(), b.extent()}, out, 0);
   }
@@ -28,8 +28,9 @@ struct cpu_merge {
   template <class Engine>
   WEFT_ANYWHERE bool all_matched(const Engine& engine) const {
     if constexpr (on_threads<Engine, A, B>) {
-      const std::size_t parts = cpu_parts(a.extent() + b.extent());
-      return parts > 1 ? matched_in_parts(engine, parts) : matched_in_halves({a.extent(), b.extent()});
+      if (const std::size_t parts = cpu_parts(a.extent() + b.extent()); parts > 1)
+        return matched_in_parts(cpu_executor(&engine), parts);
+      return matched_in_halves({a.extent(), b.extent()});
     } else {
       return matched({0, 0}, {a.extent(), b.extent()});
     }
@@ -101,11 +102,10 @@ struct cpu_merge {
     return matched(front, half) && matched(back, to);
   }
 
-  template <class Engine>
-  bool matched_in_parts(const Engine& engine, std::size_t parts) const {
+  bool matched_in_parts(const cpu_executor& executor, std::size_t parts) const {
     const auto cuts = cuts_for(parts);
     std::atomic<bool> all{true};
-    detail::each_part(engine, parts, [&](std::size_t p) {
+    executor.each(parts, [&](std::size_t p) {
       if (all && !cpu_merge(*this).matched(cuts[p], cuts[p + 1])) all = false;
     });
     return all;
@@ -153,21 +153,21 @@ struct cpu_merge {
     return position;
   }
 
-  template <class Value, class Engine, class Out>
-  std::size_t in_parts(const Engine& engine, std::size_t parts, const Out& out) const {
+  template <class Value, class Out>
+  std::size_t in_parts(const cpu_executor& executor, std::size_t parts, const Out& out) const {
     const auto cuts = cuts_for(parts);
     std::vector<std::size_t> starts(parts + 1);
     if constexpr (Rule.matches) {
       const Out no_room = out.slice(0, 0);
-      detail::each_part(engine, parts, [&](std::size_t p) {
+      executor.each(parts, [&](std::size_t p) {
         starts[p + 1] = write_part<Value>(*this, cuts[p], cuts[p + 1], no_room, 0);
       });
       std::partial_sum(starts.begin(), starts.end(), starts.begin());
     } else {
       for (std::size_t p = 0; p <= parts; ++p) starts[p] = cuts[p].a + cuts[p].b;
     }
-    detail::each_part(engine, parts,
-                      [&](std::size_t p) { write_part<Value>(*this, cuts[p], cuts[p + 1], out, starts[p]); });
+    executor.each(parts,
+                  [&](std::size_t p) { write_part<Value>(*this, cuts[p], cuts[p + 1], out, starts[p]); });
     return starts.back();
   }
 };

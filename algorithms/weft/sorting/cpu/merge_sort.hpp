@@ -32,6 +32,14 @@ struct merge_steps {
     if (in_spare) move_back(range, workers);
   }
 
+  /// Merges the two sorted runs of `range` that meet at `middle`.
+  void inplace_merge(bounds range, std::size_t middle, std::size_t workers) const {
+    if (range.size() <= steps.short_run) return steps.merge(range, middle);
+    merge(steps.records, spare, range, middle, workers);
+    move_back(range, workers);
+  }
+
+ private:
   template <class In, class Out>
   void merge(const In& in, const Out& out, bounds pair, std::size_t middle, std::size_t workers) const {
     if (workers == 1) return merge_between(in, out, {pair.first, middle}, {middle, pair.last}, pair.first);
@@ -55,7 +63,6 @@ struct merge_steps {
     });
   }
 
- private:
   // Four light records are put where their ranks say, without a branch.
   void sort_short(bounds part) const {
     if constexpr (light_record<value>) {
@@ -136,15 +143,5 @@ struct merge_steps {
     if (at.b != end.b) detail::move_records(from, {at.b, end.b}, to, place + end.a - at.a);
   }
 };
-
-template <class Records, class Order>
-void merge_on_cpu(const cpu_executor& executor, const in_place_steps<Records, Order>& steps,
-                  spare_records<typename Records::value> spare, std::size_t middle, std::size_t workers) {
-  const bounds all{0, steps.records.view.extent()};
-  if (all.size() <= steps.short_run) return steps.merge(all, middle);
-  const merge_steps<Records, Order> merger{executor, steps, spare};
-  merger.merge(steps.records, spare, all, middle, workers);
-  merger.move_back(all, workers);
-}
 
 }  // namespace weft::inline WEFT_ABI::detail

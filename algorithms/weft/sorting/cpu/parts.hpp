@@ -66,11 +66,6 @@ class cpu_executor {
   void (*run_)(const void*, std::size_t, job);
 };
 
-template <class Engine, class F>
-void each_part(const Engine& engine, std::size_t parts, const F& f) {
-  cpu_executor(&engine).each(parts, f);
-}
-
 /// Returns `make()`, or nothing if that runs out of memory, in which case it must have changed no record. A
 /// sort that has begun to move records can then fall back on a method that needs no more memory.
 template <class Make>

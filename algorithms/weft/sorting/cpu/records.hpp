@@ -97,9 +97,6 @@ struct sort_job {
   std::size_t workers;
 };
 
-template <class T>
-sort_job(bounds, bounds, spare_records<T>, std::size_t) -> sort_job<T>;
-
 inline bounds overlap(bounds a, bounds b) { return {max(a.first, b.first), min(a.last, b.last)}; }
 
 }  // namespace weft::inline WEFT_ABI::detail
