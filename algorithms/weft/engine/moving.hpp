@@ -29,13 +29,10 @@ template <class Value>
 struct move_out {
   template <class X>
   WEFT_ANYWHERE Value operator()(X&& x) const {
-    if constexpr (instance_of<X, tuple> && !std::same_as<std::remove_cvref_t<X>, Value>) {
+    if constexpr ((instance_of<X, tuple> && !std::same_as<std::remove_cvref_t<X>, Value>) ||
+                  standard_proxy<X, Value>) {
       return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
-        return Value(move_out<std::tuple_element_t<i.value, Value>>{}(weft::get<i.value>(x))...);
-      });
-    } else if constexpr (standard_proxy<X, Value>) {
-      return with_indices<std::tuple_size_v<Value>>([&](auto... i) {
-        return Value(move_out<std::tuple_element_t<i.value, Value>>{}(std::get<i.value>(x))...);
+        return Value(move_out<std::tuple_element_t<i.value, Value>>{}(get<i.value>(x))...);
       });
     } else {
       return static_cast<Value>(static_cast<std::remove_reference_t<X>&&>(x));

@@ -22,21 +22,12 @@ inline overlap overlap_between(const footprint& read, const footprint& written) 
   return detail::share_bytes(read, written) ? overlap::conflict : overlap::none;
 }
 
-/// Keeps the worst overlap between `written` and the footprints that it is called with.
-struct overlap_search {
-  footprint written;
-  overlap worst;
-
-  void operator()(const footprint& read) { worst = max(worst, detail::overlap_between(read, written)); }
-};
-
 template <class View, class Out>
 overlap overlap_of(const View& view, const Out& out, const element_access& written, bool in_order = true) {
   overlap worst = overlap::none;
   const auto against_view = [&](const footprint& part) {
-    overlap_search search{part, worst};
-    view.touch(in_order ? element_access{view.extent()} : detail::anywhere_in(view), search);
-    worst = search.worst;
+    const auto note = [&](const footprint& read) { worst = max(worst, detail::overlap_between(read, part)); };
+    view.touch(in_order ? element_access{view.extent()} : detail::anywhere_in(view), note);
   };
   out.touch(written, against_view);
   return worst;

@@ -6,18 +6,13 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The size to allocate first. It is capped for take_while, whose bound may far exceed its length, or memory.
-template <class View>
-std::size_t first_room(const View& source) {
-  constexpr std::size_t trial = tuning::trial_room_bytes / sizeof(typename View::value_type);
-  return min(most_elements(source), View::traits.open_ended ? trial : unknown_extent);
-}
-
 /// Returns the number of elements. `write(n)` writes as many as fit new room for n, and counts them all. It
 /// runs again if the first room was too small.
 template <class View, class Write>
 std::size_t write_with_room(const View& source, const Write& write) {
-  std::size_t room = detail::first_room(source);
+  // The first room is capped for take_while, whose bound may far exceed its length, or memory.
+  constexpr std::size_t trial = tuning::trial_room_bytes / sizeof(typename View::value_type);
+  std::size_t room = min(most_elements(source), View::traits.open_ended ? trial : unknown_extent);
   std::size_t count = write(room);
   if constexpr (View::traits.open_ended) {
     while (count > room) count = write(room = count);
