@@ -174,10 +174,10 @@ class communicator {
 
   // Collective. Finds the first term in which some rank differs from rank 0, and throws on every rank.
   [[noreturn]] void refuse_terms() {
-    const auto mine = own.each();
-    auto first = mine;
-    check(MPI_Bcast(first.data(), terms::count, MPI_UINT64_T, 0, comm_));
-    std::array<int, 2> odd{static_cast<int>(std::ranges::mismatch(mine, first).in1 - mine.begin()), rank_};
+    auto first = own.each;
+    check(MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, comm_));
+    std::array<int, 2> odd{static_cast<int>(std::ranges::mismatch(first, own.each).in1 - first.begin()),
+                           rank_};
     check(MPI_Allreduce(MPI_IN_PLACE, odd.data(), 1, MPI_2INT, MPI_MINLOC, comm_));
     refuse(terms::mismatch_message(static_cast<std::size_t>(odd[0])) +
            (": compare ranks 0 and " + std::to_string(odd[1])));

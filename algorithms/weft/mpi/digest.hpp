@@ -36,6 +36,7 @@ concept value_bytes =
 class digest {
  public:
   [[nodiscard]] std::uint64_t value() const { return state_; }
+  bool operator==(const digest&) const = default;
 
   /// All NaNs hash alike, and so do +0 and -0.
   template <class T>

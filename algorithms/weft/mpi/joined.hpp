@@ -72,23 +72,16 @@ struct join_parts {
     }
   }
 
-  template <class V, class Pred>
-  auto operator()(const filter_view<V, Pred>& view) const {
+  template <class V, class Pred, bool Drops>
+  auto operator()(const predicate_view<V, Pred, Drops>& view) const {
     detail::note_callable(call.ranks.own, view.test());
     if constexpr (Again) {
       const located_view input((*this)(view.inner()));
-      return detail::second_members(views::filter(input, memoised(input, view.test())));
-    } else {
-      return view.rebuild(*this);
-    }
-  }
-
-  template <class V, class Pred>
-  auto operator()(const mark_view<V, Pred>& view) const {
-    detail::note_callable(call.ranks.own, view.test());
-    if constexpr (Again) {
-      const located_view input((*this)(view.inner()));
-      return views::transform(detail::marked_by(input, memoised(input, view.test())), without_slot{});
+      if constexpr (Drops) {
+        return detail::second_members(views::filter(input, memoised(input, view.test())));
+      } else {
+        return views::transform(detail::marked_by(input, memoised(input, view.test())), without_slot{});
+      }
     } else {
       return view.rebuild(*this);
     }
@@ -118,7 +111,11 @@ struct join_parts {
       static_assert(!V::traits.carries && !instance_of<V, take_plan>,
                     "weft: this view makes passes of its own, which cannot carry across ranks. Store what it "
                     "reads by a call of its own first");
-      return kept(view);
+      if constexpr (Again) {
+        return views::all(call.keep(weft::store(call.local, view)));
+      } else {
+        return view;
+      }
     } else if constexpr (instance_of<V, transform_view> || instance_of<V, zip_view> ||
                          instance_of<V, located_view>) {
       return view.rebuild(*this);
@@ -138,15 +135,6 @@ struct join_parts {
     return static_cast<std::ptrdiff_t>(call.before(view.extent()));
   }
 
-  template <class V>
-  auto kept(const V& view) const {
-    if constexpr (Again) {
-      return views::all(call.keep(weft::store(call.local, view)));
-    } else {
-      return view;
-    }
-  }
-
   template <class V, class Pred>
   auto memoised(const V& input, const Pred& pred) const {
     const auto answers =
@@ -156,11 +144,5 @@ struct join_parts {
         {}, pred, answers.data(), input.extent()};
   }
 };
-
-/// Returns this rank's share of `view` over all ranks' parts. Every rank must call it.
-template <class Call, class View>
-auto joined(Call& call, const View& view) {
-  return join_parts<Call>{call}(view);
-}
 
 }  // namespace weft::inline WEFT_ABI::detail

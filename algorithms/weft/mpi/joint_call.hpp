@@ -104,10 +104,6 @@ class joint_call {
     if (work_) work_->wait();
   }
 
-  static std::size_t longest(const std::vector<bounds>& parts) {
-    return std::ranges::max(parts, {}, &bounds::size).size();
-  }
-
   // The bytes of each part that one round transfers: at most `piece`, after the first `done`.
   static std::vector<bounds> pieces(std::vector<bounds> parts, std::size_t done, std::size_t piece) {
     for (bounds& part : parts)
@@ -128,8 +124,8 @@ class joint_call {
                       const std::vector<bounds>& received) {
     std::size_t piece = most_message_bytes();
     if (!direct_) piece = min(piece, ceil_div(tuning::exchange_pinned_bytes, ranks.size()));
-    std::size_t most = 0;
-    for (const auto& other : ranks.gather(std::pair(piece, longest(sent)))) {
+    std::size_t most = std::ranges::max(sent, {}, &bounds::size).size();
+    for (const auto& other : ranks.gather(std::pair(piece, most))) {
       piece = min(piece, other.value.first);
       most = max(most, other.value.second);
     }

@@ -79,9 +79,10 @@ class joining_policy : public Local {
   [[nodiscard]] joint_call_type& call() const { return call_; }
 
  private:
+  /// Collective. Returns this rank's share of `view` over all ranks' parts.
   template <class View>
   auto joined(const View& view) const {
-    return detail::joined(call_, view);
+    return join_parts<joint_call_type>{call_}(view);
   }
 
   /// This rank's output: its own part of a pipeline, but the whole result of a top-k.

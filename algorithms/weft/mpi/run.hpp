@@ -41,7 +41,9 @@ auto run(const across_policy<Local>& policy, In&& in, const First& first, const 
       if constexpr (decltype(sink.request)::visits)
         untargeted.run(views::all(sink.steps(view)), detail::for_each_sink(sink.request.f, true));
     };
-    return visit(first), (visit(rest), ...), found;
+    visit(first);
+    (visit(rest), ...);
+    return found;
   };
   return on_all_ranks("run", policy, job, in);
 }

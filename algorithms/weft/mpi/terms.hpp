@@ -9,21 +9,16 @@ namespace weft::inline WEFT_ABI::detail {
 /// If several terms differ, the error names the first in this order.
 enum class term { call, deterministic, types, operators, init, values, output_size, order, steps };
 
-class terms {
- public:
+struct terms {
   static constexpr std::size_t count = static_cast<std::size_t>(term::steps) + 1;
 
-  digest& operator[](term which) { return each_[static_cast<std::size_t>(which)]; }
+  std::array<digest, count> each;
 
-  [[nodiscard]] std::array<std::uint64_t, count> each() const {
-    std::array<std::uint64_t, count> values{};
-    for (std::size_t i = 0; i < count; ++i) values[i] = each_[i].value();
-    return values;
-  }
+  digest& operator[](term which) { return each[static_cast<std::size_t>(which)]; }
 
   [[nodiscard]] std::uint64_t all() const {
     digest whole;
-    whole.add(each());
+    for (const digest& one : each) whole.add(one.value());
     return whole.value();
   }
 
@@ -41,9 +36,6 @@ class terms {
         "the ranks' pipelines have different steps"};
     return texts[which];
   }
-
- private:
-  std::array<digest, count> each_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail
