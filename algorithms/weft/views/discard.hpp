@@ -17,6 +17,7 @@ struct discarded {
 };
 
 struct discard_view : leaf_view<discard_view, discarded> {
+  using columns = type_list<>;
   using leaf_view::leaf_view;
 
   template <class Site>

@@ -14,6 +14,8 @@ struct numbering {};
 template <class T, class Mark = void>
 class iota_view : public leaf_view<iota_view<T, Mark>, T> {
  public:
+  using columns = type_list<>;
+
   WEFT_ANYWHERE iota_view(T first, std::size_t size) : iota_view::leaf_view(size), first_(first) {}
 
   template <class Site>
@@ -33,6 +35,8 @@ class iota_view : public leaf_view<iota_view<T, Mark>, T> {
 template <class T>
 class repeat_view : public leaf_view<repeat_view<T>, T> {
  public:
+  using columns = type_list<>;
+
   WEFT_ANYWHERE repeat_view(T value, std::size_t size)
       : repeat_view::leaf_view(size), value_(std::move(value)) {}
 

@@ -20,21 +20,17 @@ using ranked_t = tuple<std::conditional_t<device_element<T>, T, const T&>, Rank>
 
 /// If DeviceSized, only the device knows the number of output positions, which is `*total`.
 template <class Owners, class Rank, bool DeviceSized>
-class expansion : public view_interface<expansion<Owners, Rank, DeviceSized>> {
-  using element = decltype(Owners::value_type::element);
-
+class expansion : public leaf_view<expansion<Owners, Rank, DeviceSized>,
+                                   tuple<decltype(Owners::value_type::element), Rank>> {
  public:
-  using value_type = tuple<element, Rank>;
-  using reference = ranked_t<element, Rank>;
-  using columns = type_list<value_type>;
+  using reference = ranked_t<decltype(Owners::value_type::element), Rank>;
   static constexpr view_traits traits{
       .leaf = true, .expansions = 1, .device_sized = DeviceSized, .unbounded = DeviceSized};
 
   WEFT_ANYWHERE expansion(Owners owners, std::size_t first, std::size_t size,
                           const std::size_t* total = nullptr)
-      : owners_(std::move(owners)), first_(first), size_(size), total_(total) {}
+      : expansion::leaf_view(size), owners_(std::move(owners)), first_(first), total_(total) {}
 
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
   [[nodiscard]] WEFT_ANYWHERE std::size_t live() const { return *total_; }
 
   template <class Site>
@@ -49,10 +45,6 @@ class expansion : public view_interface<expansion<Owners, Rank, DeviceSized>> {
   }
   [[nodiscard]] WEFT_ANYWHERE expansion slice(std::size_t first, std::size_t count) const {
     return {owners_, first_ + first, count};
-  }
-  template <class Map>
-  WEFT_ANYWHERE expansion rebuild(Map& /*map*/) const {
-    return *this;
   }
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t owner_count() const { return live_extent(owners_); }
@@ -78,7 +70,7 @@ class expansion : public view_interface<expansion<Owners, Rank, DeviceSized>> {
   }
 
   Owners owners_;
-  std::size_t first_, size_;
+  std::size_t first_;
   const std::size_t* total_;
   mutable std::size_t last_ = 0;
 };

@@ -3,9 +3,7 @@
 
 #include <vector>
 
-#include <weft/memory/device_iterator.hpp>
-#include <weft/pipeline/view.hpp>
-#include <weft/support/range_access.hpp>
+#include <weft/views/detail/span.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -78,18 +76,14 @@ concept over_array = std::contiguous_iterator<typename Adaptor::iterator_type>;
 
 /// Without random access the view remembers its last position, so only one thread may read it.
 template <class It, class Owner = borrowed>
-class foreign_view : public view_interface<foreign_view<It, Owner>> {
+class foreign_view : public leaf_view<foreign_view<It, Owner>, typename value_of<It>::type> {
  public:
-  using value_type = typename value_of<It>::type;
   using reference = std::iter_reference_t<It>;
-  using columns = type_list<value_type>;
   static constexpr view_traits traits{
       .leaf = true, .may_read_host = true, .concurrent = random_access<It> && !refers_to_bits<reference>};
 
   WEFT_ANYWHERE foreign_view(const It& first, std::size_t size, Owner owner = {})
-      : walker_(first), size_(size), owner_(std::move(owner)) {}
-
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
+      : foreign_view::leaf_view(size), walker_(first), owner_(std::move(owner)) {}
 
   template <class Site>
   WEFT_ANYWHERE reference at(Site /*site*/, std::size_t i) const {
@@ -115,7 +109,6 @@ class foreign_view : public view_interface<foreign_view<It, Owner>> {
 
  private:
   mutable walker<It> walker_;
-  std::size_t size_;
   Owner owner_;
 };
 

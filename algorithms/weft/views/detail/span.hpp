@@ -6,14 +6,14 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// The base of a view that has no source, and gives each of its elements by `at(site, i)`. Column is the type
-/// that a tile loads from it, unless the elements are computed.
-template <class Derived, class Value, class Reference = Value, class... Column>
+/// The base of a view that has no source, and gives each of its elements by `at(site, i)`. The view replaces
+/// `reference` if that gives more than a Value, and `columns` if it reads no memory.
+template <class Derived, class Value>
 class leaf_view : public view_interface<Derived> {
  public:
   using value_type = Value;
-  using reference = Reference;
-  using columns = type_list<Column...>;
+  using reference = Value;
+  using columns = type_list<Value>;
   static constexpr view_traits traits{.leaf = true};
 
   WEFT_ANYWHERE explicit leaf_view(std::size_t size) : size_(size) {}
@@ -32,8 +32,9 @@ class leaf_view : public view_interface<Derived> {
 enum class space { unknown, host, device };
 
 template <class T, space Space>
-class span_view : public leaf_view<span_view<T, Space>, std::remove_const_t<T>, T&, std::remove_const_t<T>> {
+class span_view : public leaf_view<span_view<T, Space>, std::remove_const_t<T>> {
  public:
+  using reference = T&;
   static constexpr view_traits traits{.leaf = true,
                                       .in_memory = true,
                                       .on_device = Space == space::device,
