@@ -4,7 +4,6 @@
 #include <weft/engine/arguments.hpp>
 #include <weft/engine/cpu/move_buffer.hpp>
 #include <weft/engine/write.hpp>
-#include <weft/views/filter.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 

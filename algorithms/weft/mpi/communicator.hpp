@@ -13,8 +13,6 @@
 
 #include <weft/backend/mpi.hpp>
 #include <weft/mpi/terms.hpp>
-#include <weft/support/errors.hpp>
-#include <weft/support/tuple.hpp>
 #include <weft/views/detail/offsets.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

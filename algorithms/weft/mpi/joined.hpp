@@ -2,10 +2,8 @@
 // pipeline would yield over all ranks' parts, concatenated in rank order.
 #pragma once
 
-#include <weft/algorithm/store.hpp>
 #include <weft/mpi/noted.hpp>
 #include <weft/mpi/resumed.hpp>
-#include <weft/views/chunk.hpp>
 #include <weft/views/detail/located.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <weft/mpi/noted.hpp>
-#include <weft/sorting/run.hpp>
 #include <weft/views/gather.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

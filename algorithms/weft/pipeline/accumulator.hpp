@@ -3,7 +3,6 @@
 
 #include <weft/backend/opaque.hpp>
 #include <weft/pipeline/total_type.hpp>
-#include <weft/support/invoke.hpp>
 #include <weft/support/maybe.hpp>
 #include <weft/support/operators.hpp>
 

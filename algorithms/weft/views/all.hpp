@@ -5,7 +5,6 @@
 
 #include <weft/views/detail/foreign.hpp>
 #include <weft/views/detail/iterator.hpp>
-#include <weft/views/detail/span.hpp>
 
 namespace weft::inline WEFT_ABI {
 

@@ -3,7 +3,6 @@
 
 #include <weft/config/begin.hpp>
 
-#include <weft/pipeline/accumulator.hpp>
 #include <weft/pipeline/carry.hpp>
 #include <weft/views/detail/adaptor.hpp>
 

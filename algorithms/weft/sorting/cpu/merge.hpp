@@ -2,7 +2,6 @@
 #pragma once
 
 #include <weft/sorting/cpu/parts.hpp>
-#include <weft/sorting/merge/path.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 

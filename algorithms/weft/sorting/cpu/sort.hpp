@@ -9,7 +9,6 @@
 #include <weft/sorting/cpu/partition.hpp>
 #include <weft/sorting/cpu/radix.hpp>
 #include <weft/sorting/cpu/select.hpp>
-#include <weft/views/zip.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 

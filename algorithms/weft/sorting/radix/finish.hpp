@@ -4,7 +4,6 @@
 // their neighbours. If that is not enough, or the sort is stable, it falls back on a merge sort.
 #pragma once
 
-#include <weft/sorting/radix/level.hpp>
 #include <weft/sorting/radix/short_segments.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <weft/sorting/radix/counting_sort.hpp>
-#include <weft/sorting/radix/level.hpp>
 #include <weft/thread/atomic_ref.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

@@ -2,7 +2,6 @@
 // previous group ends before that element.
 #pragma once
 
-#include <weft/pipeline/accumulator.hpp>
 #include <weft/pipeline/carry.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
