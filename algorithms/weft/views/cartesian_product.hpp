@@ -19,8 +19,9 @@ struct product_at {
       i /= base;
     }
     digits[0] = i;
-    std::size_t next = 0;  // the braces keep the order
-    return tuple<member_reference_t<typename Table::reference>...>{table.at(site, digits[next++])...};
+    return with_indices<sizeof...(Table)>([&](auto... k) {
+      return tuple<member_reference_t<typename Table::reference>...>(table.at(site, digits[k.value])...);
+    });
   }
 };
 
