@@ -100,8 +100,9 @@ WEFT_ANYWHERE void add_to_code(Code& code, int& top, const Key& key) {
 template <class Key>
 inline constexpr int code_words = ceil_div(code_bits<Key>, 64);
 
-template <float_ties Ties, class Key>
-WEFT_ANYWHERE code_t<Key> code_of(const Key& key, int word = 0) {
+/// A proxy is read where it is, since GCC warns that range-v3's could convert to a Key in two ways.
+template <float_ties Ties, class Given, class Key = owned_t<Given>>
+WEFT_ANYWHERE code_t<Key> code_of(const Given& key, int word = 0) {
   code_t<Key> code = 0;
   int top = code_bits<Key> - (code_words<Key> > 1 ? 64 * word : 0);
   detail::add_to_code<Ties>(code, top, key);

@@ -116,7 +116,7 @@ struct radix_coder {
 
   template <class Site, class X>
   WEFT_ANYWHERE code operator()(Site site, X&& x) const {
-    const code all = detail::code_of<ties, key>(detail::invoke(site, order.projection(), x), word);
+    const code all = detail::code_of<ties>(detail::invoke(site, order.projection(), x), word);
     if constexpr (partial) {
       return directed(static_cast<code>(bits_of(detail::ascending_form(order.comparator()), all)));
     } else {
