@@ -2,10 +2,8 @@
 // pipeline would yield over all ranks' parts, concatenated in rank order.
 #pragma once
 
-#include <weft/algorithm/store.hpp>
 #include <weft/mpi/noted.hpp>
 #include <weft/mpi/resumed.hpp>
-#include <weft/views/chunk.hpp>
 #include <weft/views/detail/located.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -72,23 +70,16 @@ struct join_parts {
     }
   }
 
-  template <class V, class Pred>
-  auto operator()(const filter_view<V, Pred>& view) const {
+  template <class V, class Pred, bool Drops>
+  auto operator()(const predicate_view<V, Pred, Drops>& view) const {
     detail::note_callable(call.ranks.own, view.test());
     if constexpr (Again) {
       const located_view input((*this)(view.inner()));
-      return detail::second_members(views::filter(input, memoised(input, view.test())));
-    } else {
-      return view.rebuild(*this);
-    }
-  }
-
-  template <class V, class Pred>
-  auto operator()(const mark_view<V, Pred>& view) const {
-    detail::note_callable(call.ranks.own, view.test());
-    if constexpr (Again) {
-      const located_view input((*this)(view.inner()));
-      return views::transform(detail::marked_by(input, memoised(input, view.test())), without_slot{});
+      if constexpr (Drops) {
+        return detail::second_members(views::filter(input, memoised(input, view.test())));
+      } else {
+        return views::transform(detail::marked_by(input, memoised(input, view.test())), without_slot{});
+      }
     } else {
       return view.rebuild(*this);
     }
@@ -96,7 +87,7 @@ struct join_parts {
 
   template <class V>
   auto operator()(const limit_view<V, known_length>& view) const {
-    const auto input = (*this)(view.unlimited());
+    const auto input = (*this)(view.inner());
     call.ranks.own[term::values].add(view.limit());
     return views::take(input, view.limit() - min(static_cast<std::size_t>(before(input)), view.limit()));
   }
@@ -118,7 +109,11 @@ struct join_parts {
       static_assert(!V::traits.carries && !instance_of<V, take_plan>,
                     "weft: this view makes passes of its own, which cannot carry across ranks. Store what it "
                     "reads by a call of its own first");
-      return kept(view);
+      if constexpr (Again) {
+        return views::all(call.keep(weft::store(call.local, view)));
+      } else {
+        return view;
+      }
     } else if constexpr (instance_of<V, transform_view> || instance_of<V, zip_view> ||
                          instance_of<V, located_view>) {
       return view.rebuild(*this);
@@ -138,15 +133,6 @@ struct join_parts {
     return static_cast<std::ptrdiff_t>(call.before(view.extent()));
   }
 
-  template <class V>
-  auto kept(const V& view) const {
-    if constexpr (Again) {
-      return views::all(call.keep(weft::store(call.local, view)));
-    } else {
-      return view;
-    }
-  }
-
   template <class V, class Pred>
   auto memoised(const V& input, const Pred& pred) const {
     const auto answers =
@@ -156,11 +142,5 @@ struct join_parts {
         {}, pred, answers.data(), input.extent()};
   }
 };
-
-/// Returns this rank's share of `view` over all ranks' parts. Every rank must call it.
-template <class Call, class View>
-auto joined(Call& call, const View& view) {
-  return join_parts<Call>{call}(view);
-}
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -1,10 +1,11 @@
-// The common implementation of every sort, under any policy.
+// The common implementation of every sort, under any policy: it chooses how each processor sorts a view.
 #pragma once
 
 #include <weft/engine/arguments.hpp>
 #include <weft/engine/write.hpp>
 #include <weft/sorting/cpu/sort.hpp>
-#include <weft/sorting/gpu.hpp>
+#include <weft/sorting/merge/sort.hpp>
+#include <weft/sorting/radix/sort.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -27,6 +28,63 @@ template <class It, class Comp>
 concept sortable_from = iterator<It> && sortable<iterator_view_t<It>, Comp>;
 
 WEFT_ANYWHERE bounds all_positions() { return {0, unknown_extent}; }
+
+/// The projection of the record at a position.
+template <class Data, class Proj>
+struct key_at_position : composite {
+  Data data;
+  Proj proj;
+
+  template <class Site>
+  WEFT_ANYWHERE decltype(auto) operator()(Site site, std::uint32_t i) {
+    if constexpr (std::is_reference_v<typename Data::reference> || instance_of<Proj, key_of_pair>) {
+      return detail::invoke(site, proj, data.at(site, i));
+    } else {
+      auto&& record = data.at(site, i);
+      return owned_t<result_t<Proj, decltype(record)&>>(detail::invoke(site, proj, record));
+    }
+  }
+};
+
+/// Copies `from[positions[i]]` to `to[i]`, or `from[i]` if `positions` is null.
+template <class From, class To>
+struct record_mover : composite {
+  From from;
+  To to;
+  const std::uint32_t* positions;
+
+  WEFT_DEVICE_INLINE void operator()(on_device /*site*/, std::size_t i) const {
+    detail::put_record(to, i, detail::record_at(from, positions != nullptr ? positions[i] : i));
+  }
+};
+
+/// The spare buffer is at `spare_address`, or is allocated if that is 0.
+template <bool Stable, class Engine, class Data, class Comp, class Proj, class Parts>
+void sort_on_gpu(Engine& engine, const Data& data, const ordering<Comp, Proj>& order, const Parts& parts,
+                 bounds wanted, std::uintptr_t spare_address = 0) {
+  require_device_callable<ordering<Comp, Proj>>();
+  workspace& work = engine.work();
+  if constexpr (sizeof(typename Data::value_type) > tuning::sort_record_bytes) {
+    if (data.extent() >> 32U != 0) workspace::refuse("records of more than 88 bytes must be fewer than 2^32");
+    spare_address = detail::allocate_spare(work, data);
+    const device_span<std::uint32_t> positions(work.scratch<std::uint32_t>(data.extent()), data.extent());
+    const auto all = detail::as_long_as(iota_view<std::size_t>(0, data.extent()), data);
+    engine.write(all, positions);
+    using key = key_at_position<Data, Proj>;
+    detail::sort_on_gpu<Stable>(engine, detail::as_long_as(positions, data),
+                                ordering<Comp, key>(order.comparator(), {{}, data, order.projection()}),
+                                parts, wanted, spare_address);
+    auto spare = sort_buffers<Data>::of(work, data, spare_address).spare;
+    engine.visit(all, record_mover<Data, decltype(spare)>{{}, data, spare, positions.data()});
+    engine.visit(all, record_mover<decltype(spare), Data>{{}, spare, data, nullptr});
+  } else if constexpr (radix_coder<typename Data::value_type, Comp, Proj, Stable>::exists &&
+                       !std::same_as<Parts, adjacent_runs>) {
+    const auto [records, coder] = detail::canonical_sort<Stable>(data, order);
+    radix_sorter(work, records, coder, parts, wanted, spare_address).run();
+  } else {
+    detail::sort_by_merging(work, data, order, parts, spare_address);
+  }
+}
 
 /// Calls `sort(segment, whether all threads may share it)`. A thread takes the short segments that start in
 /// its share of the positions; all threads then sort each long one together.
@@ -60,11 +118,12 @@ void sort_on_cpu(const Engine& engine,
   const heap_array<buffer_slot<typename Data::value_type>> room(size > steps.short_run ? size : 0);
   const spare_records<typename Data::value_type> spare{room.data()};
   if constexpr (std::same_as<Parts, adjacent_runs>) {
-    detail::merge_on_cpu(executor, steps, spare, parts.middle, threaded ? cpu_workers(size) : 1);
+    const merge_steps<movable_records<Data>, ordering<Comp, Proj>> merger{executor, steps, spare};
+    merger.inplace_merge({0, size}, parts.middle, threaded ? cpu_workers(size) : 1);
   } else {
     const auto sort = [&](bounds range, bool shared) {
       detail::sort_records<Stable>(executor, steps,
-                                   sort_job{range, wanted, spare, shared ? cpu_workers(range.size()) : 1});
+                                   {range, wanted, spare, shared ? cpu_workers(range.size()) : 1});
     };
     if constexpr (segmenting<Parts>) {
       detail::sort_segments(executor, parts, size, threaded, sort);
@@ -97,14 +156,6 @@ WEFT_ANYWHERE void sort_resolved([[maybe_unused]] Engine& engine, const Data& da
   }
 }
 
-struct checked_segment : checks_input {
-  template <class Check, class Offsets, class Data>
-  WEFT_ANYWHERE std::size_t operator()(Check check, std::size_t s, const Offsets& offsets,
-                                       const Data& data) const {
-    return s + 1 < live_extent(offsets) ? detail::segment_at(check, offsets, s, live_extent(data)).size() : 0;
-  }
-};
-
 /// Sorts the view, or each of its segments. If `Counts`, it returns the view's size, as run_copy does.
 template <bool Stable, bool Counts, class Policy, class View, class Order, class Parts = unsegmented>
 WEFT_ANYWHERE auto run_sort(const char* call, const Policy& policy, const View& view, const Order& order,
@@ -119,7 +170,7 @@ WEFT_ANYWHERE auto run_sort(const char* call, const Policy& policy, const View& 
     const auto data = engine.resolve(view, intent::update);
     if constexpr (pipeline<Parts>) {
       const auto offsets = engine.indexable(parts);
-      engine.visit(detail::tabulated(segment_count(offsets), checked_segment{}, offsets, data), ignore{});
+      engine.visit(detail::tabulated(segment_count(offsets), segment_size{}, offsets, data), ignore{});
       if (segment_count(offsets) != 0) detail::sort_resolved<Stable>(engine, data, order, offsets);
     } else if (wanted.size() != 0) {
       detail::sort_resolved<Stable>(engine, data, order, parts, wanted);

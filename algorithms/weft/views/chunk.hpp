@@ -51,14 +51,23 @@ struct chunk_at {
 };
 
 /// Groups of a fixed size, whose spans are computed from the group's index and need no scan.
-template <class Groups, class V>
+template <class Groups>
 struct even_groups : Groups {
-  V base;
   std::size_t size;
 
   [[nodiscard]] WEFT_ANYWHERE auto spans() const {
-    require_contiguous<V>();
-    return detail::tabulated(ceil_div(base.extent(), size), chunk_at{size}, base);
+    require_contiguous<decltype(Groups::base)>();
+    return detail::tabulated(ceil_div(this->base.extent(), size), chunk_at{size}, this->base);
+  }
+};
+
+struct make_chunk_by : needs_argument {
+  template <class V, class Pred>
+  WEFT_ANYWHERE auto operator()(const V& view, Pred pred) const {
+    static_assert(compares<Pred, typename V::reference&>,
+                  "weft: the predicate of views::chunk_by must take two elements, and give a bool");
+    return detail::groups_of<false>(view,
+                                    detail::marked_at_changes(view, std::move(pred), itself{}, itself{}));
   }
 };
 
@@ -74,7 +83,7 @@ WEFT_ANYWHERE auto chunk(R&& range, detail::length n) {
   const auto marked = detail::marked_by(detail::make_enumerate{}(base),
                                         detail::starts_later_chunk{detail::numbered_multiple(size)});
   auto groups = detail::groups_of<false>(base, views::transform(marked, detail::keep_mark<detail::itself>{}));
-  return detail::even_groups<decltype(groups), decltype(base)>{groups, base, size};
+  return detail::even_groups<decltype(groups)>{groups, size};
 }
 
 template <std::integral N>
@@ -83,24 +92,8 @@ WEFT_ANYWHERE auto chunk(N n) {
       [size = detail::positive("views::chunk", n)](const auto& view) { return views::chunk(view, size); });
 }
 
-/// Groups that go on while `pred(previous, element)` holds. It runs once on each pair of neighbours.
-template <source R, detail::compares<detail::reference_t<R>&> Pred>
-WEFT_ANYWHERE auto chunk_by(R&& range, Pred pred) {
-  const auto base = views::all(std::forward<R>(range));
-  return detail::groups_of<false>(
-      base, detail::marked_at_changes(base, std::move(pred), detail::itself{}, detail::itself{}));
-}
-
-template <source R>
-auto chunk_by(R&& /*range*/, detail::any_argument /*f*/) {
-  static_assert(detail::never<R>,
-                "weft: the predicate of views::chunk_by must take two elements, and give a bool");
-}
-
-template <std::copy_constructible Pred>
-WEFT_ANYWHERE auto chunk_by(Pred pred) {
-  return detail::adaptor([pred](const auto& view) { return views::chunk_by(view, pred); });
-}
+/// `chunk_by(pred)`: groups that go on while `pred(previous, element)` holds. It runs once on each such pair.
+WEFT_CONSTANT detail::flexible_adaptor<detail::make_chunk_by> chunk_by{};
 
 /// The groups between the elements that equal `delimiter`. Some may be empty, and no elements make no group.
 template <source R, class T>

@@ -1,11 +1,63 @@
 // The source for any other host range: a list, a deque, a std::ranges or range-v3 view, an output iterator.
 #pragma once
 
-#include <weft/memory/device_iterator.hpp>
-#include <weft/pipeline/view.hpp>
-#include <weft/views/detail/walker.hpp>
+#include <vector>
+
+#include <weft/views/detail/span.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
+
+/// Indexes a range without random access, such as a list. Reading in order costs one step per element. Once
+/// it has had to jump backwards it saves every `gap`-th iterator, so that reading in any order still takes
+/// linear time. Device code has no vector to save them in.
+template <class It>
+class walker {
+ public:
+  WEFT_ANYWHERE explicit walker(const It& first) : first_(first), here_(first) {}
+
+  WEFT_ANYWHERE It& at(std::size_t i) {
+    if constexpr (keeps_checkpoints) {
+      if (i < position_ ? !steps_back || position_ - i > gap : i - position_ > gap && !checkpoints_.empty())
+        go_near(i);
+    }
+    if constexpr (steps_back) {
+      for (; position_ > i; --position_) --here_;
+    } else if (i < position_) {
+      here_ = first_;
+      position_ = 0;
+    }
+    for (; position_ < i; ++position_) ++here_;
+    return here_;
+  }
+
+ private:
+  static constexpr bool steps_back = std::bidirectional_iterator<It>;
+  static constexpr bool keeps_checkpoints = multi_pass<It> && !config::device_pass;
+  static constexpr std::size_t gap = 8;
+
+  void go_near(std::size_t i) {
+    if (checkpoints_.empty()) checkpoints_.push_back(first_);
+    while (checkpoints_.size() <= i / gap) checkpoints_.push_back(detail::advanced(checkpoints_.back(), gap));
+    here_ = checkpoints_[i / gap];
+    position_ = i / gap * gap;
+  }
+
+  It first_, here_;
+  std::size_t position_ = 0;
+  std::conditional_t<keeps_checkpoints, std::vector<It>, type_list<>> checkpoints_;
+};
+
+/// A random-access iterator needs no state.
+template <random_access It>
+class walker<It> {
+ public:
+  WEFT_ANYWHERE explicit walker(It first) : first_(std::move(first)) {}
+
+  [[nodiscard]] WEFT_ANYWHERE It at(std::size_t i) const { return detail::advanced(first_, i); }
+
+ private:
+  It first_;
+};
 
 template <class It>
 struct value_of {
@@ -24,18 +76,14 @@ concept over_array = std::contiguous_iterator<typename Adaptor::iterator_type>;
 
 /// Without random access the view remembers its last position, so only one thread may read it.
 template <class It, class Owner = borrowed>
-class foreign_view : public view_interface<foreign_view<It, Owner>> {
+class foreign_view : public leaf_view<foreign_view<It, Owner>, typename value_of<It>::type> {
  public:
-  using value_type = typename value_of<It>::type;
   using reference = std::iter_reference_t<It>;
-  using columns = type_list<value_type>;
   static constexpr view_traits traits{
       .leaf = true, .may_read_host = true, .concurrent = random_access<It> && !refers_to_bits<reference>};
 
   WEFT_ANYWHERE foreign_view(const It& first, std::size_t size, Owner owner = {})
-      : walker_(first), size_(size), owner_(std::move(owner)) {}
-
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return size_; }
+      : foreign_view::leaf_view(size), walker_(first), owner_(std::move(owner)) {}
 
   template <class Site>
   WEFT_ANYWHERE reference at(Site /*site*/, std::size_t i) const {
@@ -61,7 +109,6 @@ class foreign_view : public view_interface<foreign_view<It, Owner>> {
 
  private:
   mutable walker<It> walker_;
-  std::size_t size_;
   Owner owner_;
 };
 
