@@ -85,11 +85,21 @@ WEFT_ANYWHERE auto run_call(const char* call, const Policy& policy, const Job& j
   } else if constexpr (Policy::is_async && !engine_for<Policy>::on_gpu) {
     return detail::run_deferred_on_cpu(call, policy, job);
   } else {
-    const call_trace trace(call, engine_for<Policy>::on_gpu ? "the GPU" : "the CPU");
+    const call_trace trace(call, "the CPU");
     const engine_for<Policy> engine(call, policy);
     return detail::finish(engine, job(engine, target_of(policy)), target_of(policy));
   }
 }
+
+/// The same on a GPU. This is host code, or nvcc would warn of the engine's destructor.
+template <class Policy, class Job>
+  requires(engine_for<own_policy<Policy>>::on_gpu && !joining<Policy>)
+auto run_call(const char* call, const Policy& policy, const Job& job) {
+  const call_trace trace(call, "the GPU");
+  const engine_for<Policy> engine(call, policy);
+  return detail::finish(engine, job(engine, target_of(policy)), target_of(policy));
+}
+
 
 /// Runs a call that takes a view through a sink which writes no range.
 template <class Policy, class View, class Sink>
