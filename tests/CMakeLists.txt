@@ -93,7 +93,7 @@ endif()
 
 # The suites that the warp's width matters to.
 foreach(suite algorithm/keyed algorithm/segmented algorithm/bins algorithm/run engine/deterministic sorting/sorts sorting/merge
-              engine/early_end policies/queue)
+              engine/early_end engine/memo policies/queue)
   weft_add_test(${suite}_test.cpp "${hardware}")
 endforeach()
 if(NOT backend STREQUAL "cpu")

@@ -7,6 +7,7 @@
 
 #include <weft/sorting/merge_plan.hpp>
 #include <weft/views/detail/counts.hpp>
+#include <weft/views/stride.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -25,24 +26,57 @@ struct needle_search {
   template <class Site, class Needle, class Haystack, class SampledIndex>
   WEFT_ANYWHERE result operator()(Site site, Needle&& needle, const Haystack& haystack,
                                   const SampledIndex& sampled_index) const {
-    const auto passed = [&](const auto& table, std::size_t first, auto count) {
-      return first + detail::bisect(decltype(count){0}, count, [&](std::size_t i) {
-               auto&& x = table.at(site, first + i);
-               if constexpr (Kind == bisection::upper) {
-                 return !order.after(site, x, needle);
-               } else {
-                 return order(site, x, needle);
-               }
-             });
-    };
-    const std::size_t size = live_extent(haystack);
+    return answer(site, needle, haystack, position(site, needle, haystack, sampled_index));
+  }
+
+  /// The same for (i, needle), where `marks` has the positions of every needles_per_mark-th needle. If the
+  /// needles are in order, even roughly, a needle's position lies between two marks that are close together.
+  template <class Site, class Numbered, class Haystack, class SampledIndex, class Marks>
+  WEFT_ANYWHERE result operator()(Site site, Numbered&& x, const Haystack& haystack,
+                                  const SampledIndex& sampled_index, const Marks& marks) const {
+    auto&& needle = weft::get<1>(x);
+    if (const std::size_t mark = weft::get<0>(x) / tuning::needles_per_mark; mark + 1 < marks.extent()) {
+      const std::size_t size = live_extent(haystack);
+      const std::size_t first = max(marks.at(site, mark), 1) - 1;
+      const std::size_t last = min(marks.at(site, mark + 1) + 1, size);
+      if (last - first <= min(size / 64, UINT32_MAX)) {
+        const std::size_t found = passed(site, needle, haystack, first, static_cast<unsigned>(last - first));
+        if ((found > first || first == 0) && (found < last || last == size))
+          return answer(site, needle, haystack, found);
+      }
+    }
+    return (*this)(site, needle, haystack, sampled_index);
+  }
+
+ private:
+  template <class Site, class Needle, class Table, class Count>
+  WEFT_ANYWHERE std::size_t passed(Site site, Needle& needle, const Table& table, std::size_t first,
+                                   Count count) const {
+    return first + detail::bisect(Count{0}, count, [&](std::size_t i) {
+             auto&& x = table.at(site, first + i);
+             if constexpr (Kind == bisection::upper) {
+               return !order.after(site, x, needle);
+             } else {
+               return order(site, x, needle);
+             }
+           });
+  }
+
+  template <class Site, class Needle, class Haystack, class SampledIndex>
+  WEFT_ANYWHERE std::size_t position(Site site, Needle& needle, const Haystack& haystack,
+                                     const SampledIndex& sampled_index) const {
     const std::size_t first =
-        passed(sampled_index, 0, static_cast<unsigned>(sampled_index.extent())) * stride;
-    const std::size_t left = min(size - first, stride - 1);
-    const std::size_t found = left >> 32U == 0 ? passed(haystack, first, static_cast<unsigned>(left))
-                                               : passed(haystack, first, left);
+        passed(site, needle, sampled_index, 0, static_cast<unsigned>(sampled_index.extent())) * stride;
+    const std::size_t left = min(live_extent(haystack) - first, stride - 1);
+    return left >> 32U == 0 ? passed(site, needle, haystack, first, static_cast<unsigned>(left))
+                            : passed(site, needle, haystack, first, left);
+  }
+
+  template <class Site, class Needle, class Haystack>
+  WEFT_ANYWHERE result answer([[maybe_unused]] Site site, [[maybe_unused]] Needle& needle,
+                              [[maybe_unused]] const Haystack& haystack, std::size_t found) const {
     if constexpr (Kind == bisection::present) {
-      return found < size && !order.after(site, haystack.at(site, found), needle);
+      return found < live_extent(haystack) && !order.after(site, haystack.at(site, found), needle);
     } else {
       return found;
     }
@@ -83,12 +117,24 @@ class search_plan : public view_interface<search_plan<Kind, Haystack, Needles, O
       const std::size_t bytes = haystack.extent() * sizeof(typename Haystack::value_type);
       const std::size_t stride = std::bit_ceil(max(bytes / tuning::sampled_index_bytes, 16));
       const bool sampled =
-          !decltype(haystack)::traits.device_sized && haystack.extent() >= 16 * stride &&
+          !decltype(haystack)::traits.device_sized && bytes > map.engine().work().properties().l2_bytes / 8 &&
+          haystack.extent() >= 16 * stride &&
           extent() >= max(haystack.extent() / stride / 4, tuning::sampled_index_least_needles);
       const auto sampled_index = map.engine().stored(
           detail::tabulated(sampled ? haystack.extent() / stride : 0, last_of_stride{stride}, haystack));
-      return detail::look_up(map(needles_), search{order_, sampled ? stride : unknown_extent}, haystack,
-                             sampled_index);
+      const search whole{order_, sampled ? stride : unknown_extent};
+      const auto needles = map(needles_);
+      if constexpr (is_span<std::remove_const_t<decltype(needles)>>) {
+        const needle_search<Kind == bisection::upper ? Kind : bisection::lower, Order> for_marks{
+            order_, whole.stride};
+        const auto marked = needles.slice(0, extent() >= tuning::marked_needles_least ? extent() : 0);
+        const auto marks = map.engine().stored(detail::look_up(
+            views::stride(marked, tuning::needles_per_mark), for_marks, haystack, sampled_index));
+        return detail::look_up(views::zip(iota_view<std::size_t>(0, extent()), needles), whole, haystack,
+                               sampled_index, marks);
+      } else {
+        return detail::look_up(needles, whole, haystack, sampled_index);
+      }
     } else {
       return detail::look_up(map(needles_), search{order_, unknown_extent}, haystack, haystack.slice(0, 0));
     }

@@ -32,6 +32,8 @@ struct fold_request : request_base {
 };
 
 struct to_one {
+  static constexpr bool is_trivial = true;
+
   template <class X>
   WEFT_ANYWHERE std::ptrdiff_t operator()(const X& /*x*/) const {
     return 1;

@@ -13,6 +13,8 @@ namespace detail {
 
 template <class Count>
 struct with_one {
+  static constexpr bool is_trivial = true;
+
   template <class X>
   WEFT_ANYWHERE tuple<owned_t<X>, Count> operator()(const X& x) const {
     return {x, Count{1}};

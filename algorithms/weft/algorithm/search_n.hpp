@@ -13,6 +13,8 @@ namespace detail {
 /// Gives position + 1 for an element that does not match, and 0 for one that does. The running maximum of
 /// those is where the current run of matches starts.
 struct after_miss {
+  static constexpr bool is_trivial = true;
+
   template <class Marked>
   WEFT_ANYWHERE std::size_t operator()(std::size_t position, const Marked& x) const {
     return weft::get<0>(x) ? 0 : position + 1;

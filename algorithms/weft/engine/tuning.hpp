@@ -16,6 +16,11 @@ inline constexpr std::size_t sampled_index_bytes = std::size_t{8} << 20U;
 /// The fewest needles that pay for building that index (the same).
 inline constexpr std::size_t sampled_index_least_needles = std::size_t{1} << 18U;
 
+/// From this many needles on, a search first finds one of every so many, in case they are in order
+/// (lower_bounds of sorted needles).
+inline constexpr std::size_t marked_needles_least = std::size_t{1} << 21U;
+inline constexpr std::size_t needles_per_mark = 64;
+
 /// A search that has to store its range first takes this many elements, and then this many times as many.
 inline constexpr std::size_t search_prefix_least = std::size_t{1} << 20U;
 inline constexpr std::size_t search_prefix_growth = 4;

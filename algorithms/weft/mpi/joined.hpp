@@ -46,6 +46,9 @@ template <class F, class Table>
 inline constexpr bool makes_spans<with_tables<F, Table>> =
     std::same_as<F, span_at> || std::same_as<F, chunk_at>;
 
+template <bool Delimited, class V>
+inline constexpr bool makes_spans<marked_span<Delimited, V>> = true;
+
 template <class V>
 inline constexpr bool is_cut =
     V::traits.stores && !instance_of<V, transform_view> && !instance_of<V, located_view>;

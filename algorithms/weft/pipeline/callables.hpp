@@ -59,6 +59,8 @@ struct indicator : composite {
 
 template <class T>
 struct construct {
+  static constexpr bool is_trivial = true;
+
   template <class X>
   using performs = operation<construction<T>, X>;
 

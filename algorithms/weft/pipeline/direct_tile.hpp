@@ -15,6 +15,11 @@ class bit_mask {
   [[nodiscard]] WEFT_ANYWHERE bool test(std::size_t slot) const {
     return (words_[slot / 32] & 1U << slot % 32) != 0;
   }
+  [[nodiscard]] WEFT_ANYWHERE std::uint64_t bits() const
+    requires(Slots <= 64)
+  {
+    return words_[0] | (Slots > 32 ? std::uint64_t{words_[words_.size() - 1]} << 32U : 0);
+  }
   [[nodiscard]] WEFT_ANYWHERE unsigned count() const {
     int total = 0;
     WEFT_UNROLL

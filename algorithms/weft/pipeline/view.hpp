@@ -206,14 +206,17 @@ struct sweep {
 inline constexpr int only_level = -1;
 
 template <class V, class Tile>
-struct cursor_of {
+struct own_cursor {
   using type = typename V::template cursor<Tile>;
 };
 template <class V, class Tile>
   requires(V::traits.leaf)
-struct cursor_of<V, Tile> {
+struct own_cursor<V, Tile> {
   using type = typename Tile::template leaf<V>;
 };
+/// An engine specialises this where it has a better cursor than the view's own.
+template <class V, class Tile>
+struct cursor_of : own_cursor<V, Tile> {};
 template <class V, class Tile>
 using cursor_t = typename cursor_of<V, Tile>::type;
 

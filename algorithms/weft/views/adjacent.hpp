@@ -63,6 +63,8 @@ struct is_present {
 };
 
 struct present_value {
+  static constexpr bool is_trivial = true;
+
   template <class T>
   WEFT_ANYWHERE T operator()(const std::optional<T>& x) const {
     return *x;
@@ -76,9 +78,23 @@ WEFT_ANYWHERE auto present(const V& view) {
 }
 
 struct as_tuple {
+  static constexpr bool is_trivial = true;
+
   template <class T>
   WEFT_ANYWHERE tuple<owned_t<T>> operator()(const T& x) const {
     return {x};
+  }
+};
+
+template <std::size_t N>
+struct make_adjacent;
+
+template <std::size_t N>
+struct window_value : present_value {
+  /// See engine/gpu/early_cut.hpp: the windows come as well from their stored elements.
+  template <class Engine, class Windows>
+  static auto from_cut(const Engine& engine, const Windows& windows) {
+    return make_adjacent<N>{}(engine.stored(windows.inner().inner().inner()));
   }
 };
 
@@ -96,7 +112,7 @@ struct make_adjacent {
       return views::transform(view, as_tuple{});
     } else {
       using stage = window_stage<typename V::value_type, std::make_index_sequence<N - 1>>;
-      return detail::present(stage::over(view, {}));
+      return views::transform(views::filter(stage::over(view, {}), is_present{}), window_value<N>{});
     }
   }
 };

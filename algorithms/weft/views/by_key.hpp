@@ -21,6 +21,8 @@ struct on_values : composite {
 
 template <class A>
 struct as_keyed {
+  static constexpr bool is_trivial = true;
+
   template <class X>
   using performs = operation<construction<A>, decltype(get<1>(std::declval<const X&>()))>;
 

@@ -54,6 +54,8 @@ struct make_scan_each : after_grouping {
 };
 
 struct size_of_range {
+  static constexpr bool is_trivial = true;
+
   template <std::ranges::sized_range R>
   WEFT_ANYWHERE std::size_t operator()(const R& range) const {
     return detail::size_of(range);
@@ -61,6 +63,8 @@ struct size_of_range {
 };
 
 struct at_rank {
+  static constexpr bool is_trivial = true;
+
   template <class R, class Rank>
   WEFT_ANYWHERE std::ranges::range_value_t<R> operator()(const tuple<R, Rank>& x) const {
     return *detail::advanced(detail::begin_of(weft::get<0>(x)), weft::get<1>(x));

@@ -50,10 +50,11 @@ class transform_view : public step_view<transform_view<V, F>, V> {
 
   // Whether F is applied while the tile loads, when neighbouring threads take neighbouring elements. A
   // function that reads no column probably indexes memory itself, and those reads then coalesce. A member
-  // pointer applied later would force the element out of registers.
+  // pointer applied later would force the element out of registers. Many columns, as the windows of
+  // adjacent<N> have, would leave a thread few slots.
   static constexpr bool loaded =
       V::traits.indexable && (!V::traits.in_memory || instance_of<F, member_pointer> ||
-                              std::is_member_pointer_v<F> || reads_tables<F>);
+                              std::is_member_pointer_v<F> || reads_tables<F> || (V::columns::size > 4));
 
  public:
   using value_type = typename mapped_value<F, V>::type;
@@ -75,7 +76,7 @@ class transform_view : public step_view<transform_view<V, F>, V> {
 
   WEFT_ANYWHERE transform_view(V base, F f) : transform_view::step_view(std::move(base)), f_(std::move(f)) {}
 
-  [[nodiscard]] const F& function() const { return *f_; }
+  [[nodiscard]] WEFT_ANYWHERE F& function() const { return *f_; }
   template <class Site>
   WEFT_ANYWHERE reference at(Site site, std::size_t i) const {
     return detail::invoke(site, *f_, this->inner().at(site, i));
@@ -132,8 +133,9 @@ class transform_view : public step_view<transform_view<V, F>, V> {
 
 namespace views {
 
-/// `f(element)` for each element. `f` must be pure: it may run more than once, or not at all if nothing needs
-/// its result. The view is writable where `f` returns a reference, as a pointer to a data member does.
+/// `f(element)` for each element. `f` must be pure: it may not run if nothing needs its result, and
+/// docs/views.md says where it runs more than once. The view is writable where `f` returns a reference, as a
+/// pointer to a data member does.
 template <source R, callable<detail::reference_t<R>> F>
 WEFT_ANYWHERE auto transform(R&& range, F f) {
   detail::require_visible_result<F>();

@@ -109,6 +109,7 @@ struct device_properties {
   std::size_t max_block_threads = 0;
   std::size_t shared_bytes = 0;           // the most that one block can be given
   std::size_t shared_bytes_per_unit = 0;  // what the blocks on one multiprocessor share
+  std::size_t l2_bytes = 0;
   std::size_t memory_bytes = 0;
   bool has_pools = false;  // whether it can allocate in the order of a stream
 };

@@ -13,6 +13,9 @@ WEFT_DEVICE_INLINE std::size_t block_count() { return gridDim.x; }
 /// A zero that the compiler cannot fold: blockIdx.z, since all launches have one dimension.
 WEFT_DEVICE_INLINE std::uint32_t opaque_zero() { return blockIdx.z; }
 
+/// A count of the multiprocessor's cycles, which wraps around.
+WEFT_DEVICE_INLINE std::uint32_t cycles() { return static_cast<std::uint32_t>(clock64()); }
+
 WEFT_DEVICE_INLINE void sync_block() { __syncthreads(); }
 
 /// The block's one T for this Tag, uninitialised.

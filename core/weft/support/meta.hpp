@@ -35,6 +35,8 @@ concept one_of = (std::same_as<T, A> || ...);
 
 template <class... T>
 struct type_list {
+  static constexpr std::size_t size = sizeof...(T);
+
   template <class... U>
   WEFT_ANYWHERE type_list<T..., U...> operator+(type_list<U...> /*more*/) const {
     return {};

@@ -98,13 +98,30 @@ class even_wide_bins {
 class even_real_bins {
  public:
   even_real_bins(double lo, double hi, std::uint32_t bins)
-      : lo_(lo), hi_(hi), scale_(std::isfinite((hi - lo) * 0x1p64) ? 1 : 0x1p-66), bins_(bins) {}
+      : lo_(lo), hi_(hi), scale_(std::isfinite((hi - lo) * 0x1p64) ? 1 : 0x1p-66), bins_(bins) {
+    // This bounds the rounding of the factor, the shift and two operations, with room to spare.
+    const double factor = bins / (hi - lo);
+    const double error = (std::abs(lo) + std::abs(hi) + (hi - lo)) * factor * 0x1p-22;
+    if (!(error < 0.1 && factor > 0x1p-100 && factor < 0x1p100)) return;
+    factor_ = static_cast<float>(factor);
+    shift_ = static_cast<float>(-lo * factor - 0.5);
+    sure_within_ = static_cast<float>(0.5 - error - 0x1p-20);
+  }
 
   template <class T>
   using performs = operation<construction<double>, T>;
 
   template <class T>
   WEFT_ANYWHERE std::uint32_t operator()(T value) const {
+    if constexpr (config::has_gpu && (std::same_as<T, float> || short_float<T>)) {
+      // A GPU divides doubles slowly, so it uses floats for a value that is clearly inside a bin. Adding
+      // `rounder` leaves the nearest integer in the low bits.
+      constexpr float rounder = 0x1.8p23F;
+      const float from_middle = detail::convert<float>(value) * factor_ + shift_;
+      const auto bin =
+          std::bit_cast<std::uint32_t>(from_middle + rounder) - std::bit_cast<std::uint32_t>(rounder);
+      if (bin < bins_ && std::abs(from_middle - static_cast<float>(bin)) < sure_within_) return bin;
+    }
     const auto x = detail::convert<double>(value);
     const bool inside = x >= lo_ && x < hi_;
     if (!inside) return bins_;
@@ -117,6 +134,7 @@ class even_real_bins {
   double lo_, hi_;
   double scale_;  // a power of two that keeps the widest ranges finite
   std::uint32_t bins_;
+  float factor_ = 0, shift_ = 0, sure_within_ = 0;
 };
 
 /// The function for `count` bins of values of the type T. Throws std::invalid_argument unless lo < hi.

@@ -22,6 +22,8 @@ class cpu_loop<bins_sink<Out, A, Op, Place>, View, Tree> : public cpu_loop_base 
   static constexpr bool by_parts = View::traits.depth == 0 && !View::traits.tapped;
 
  public:
+  static constexpr bool has_trials = false;
+
   template <class Engine>
   static std::optional<written> shortcut(const Engine& engine, const View& view, const sink_type& sink) {
     if constexpr (by_parts) {

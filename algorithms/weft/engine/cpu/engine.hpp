@@ -213,12 +213,20 @@ class cpu_engine : public engine_base<cpu_engine<Parallel, Deterministic>, cpu_r
       if (const auto result = loop_type::shortcut(*this, view, sink)) return *result;
     }
     cpu_team team = loop_type::team(view, sink);
+    // A trial that finds the elements cheap must group a float sum as the calls without one do.
+    thread_local unsigned calls = 0;
+    if constexpr (loop_type::has_trials && !View::traits.ends && !View::traits.grouping_matters &&
+                  !(is_span<View> && Sink::builtin) && !(Sink::grouping_matters && View::traits.depth > 0)) {
+      if (calls++ % tuning::cpu_trial_period == 0 && (!Sink::grouping_matters || team.alone()))
+        team.start_trial(Sink::grouping_matters ? 8 : 1);
+    }
     if constexpr (loop_type::needs_threads) {
       if (team.alone()) return detail::run_in_order<by_tree<View>>(view, sink);
     }
     loop_type loop(team, view, sink);
     const auto& swept = loop_type::swept(view);
     cpu_pass<Sink::needs, by_tree<View>, std::remove_cvref_t<decltype(swept)>>::run(team, swept, loop);
+    if (team.proved_costly()) calls = 0;
     return loop.result(*this);
   }
 

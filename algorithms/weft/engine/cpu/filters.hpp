@@ -39,9 +39,9 @@ using listed_slot = std::uint16_t;
 static_assert(tuning::cpu_tile_most <= 1U << 16U);
 
 /// The cursor of that filter. After list() it is given only the slots that it keeps, so it tests nothing.
-template <class V, class Pred>
-class listing_cursor : public filter_view<V, Pred>::template cursor<listing_tile> {
-  using filter_cursor = typename filter_view<V, Pred>::template cursor<listing_tile>;
+template <class V, class Pred, class Tile>
+class listing_cursor : public filter_view<V, Pred>::template cursor<Tile> {
+  using filter_cursor = typename filter_view<V, Pred>::template cursor<Tile>;
 
   struct counted {
     unsigned kept = 0;
@@ -68,7 +68,7 @@ class listing_cursor : public filter_view<V, Pred>::template cursor<listing_tile
 
   template <class Sweep, class Next>
   void push(Sweep s, std::size_t slot, Next&& next) {
-    cursor_t<V, listing_tile>::push(s, slot, next);
+    cursor_t<V, Tile>::push(s, slot, next);
   }
   template <class Sweep>
   void probe(Sweep /*s*/, std::size_t /*slot*/) {}
@@ -78,10 +78,10 @@ class listing_cursor : public filter_view<V, Pred>::template cursor<listing_tile
   counted mask_;
 };
 
-template <class V, class Pred>
+template <class V, class Pred, std::derived_from<listing_tile> Tile>
   requires(V::traits.dense && V::traits.depth == 0 && !V::traits.masked)
-struct cursor_of<filter_view<V, Pred>, listing_tile> {
-  using type = listing_cursor<V, Pred>;
+struct cursor_of<filter_view<V, Pred>, Tile> {
+  using type = listing_cursor<V, Pred, Tile>;
 };
 
 /// The pipeline has a listing_cursor. Cursors derive from their sources', so they inherit list(). A zip's

@@ -25,6 +25,7 @@ class cpu_loop<several_sink<Sink...>, fork_view<V, Late, Branch...>, Tree> : pub
 
  public:
   static constexpr bool needs_threads = true;
+  static constexpr bool has_trials = false;
 
   static cpu_team team(const view_type& view, const several_sink<Sink...>& /*sink*/) {
     return {view.extent(), tiling_of<Tree, view_type>(true)};

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
 #include <mutex>
 #include <thread>
@@ -40,6 +41,20 @@ class cpu_team {
   cpu_team(std::size_t extent, std::size_t slots)
       : extent_(extent), slots_(slots), tiles_(ceil_div(extent, slots)), threads_(min(tiles_, available())) {}
 
+  /// If the input is too small for all the threads unless its elements are costly, makes small tiles of a
+  /// multiple of `granule` slots. The calling thread takes those by itself until they prove to be costly.
+  void start_trial(std::size_t granule) {
+    const std::size_t threads = available();
+    if (threads_ >= threads || extent_ <= granule) return;
+    slots_ = round_up(ceil_div(extent_, tuning::cpu_trial_tiles * threads), granule);
+    tiles_ = ceil_div(extent_, slots_);
+    threads_ = min(tiles_, threads);
+    trial_ = running;
+    trial_start_ = std::chrono::steady_clock::now();
+  }
+  [[nodiscard]] bool is_on_trial() const { return trial_ == running; }
+  [[nodiscard]] bool proved_costly() const { return trial_ == costly; }
+
   void limit_threads(std::size_t most) { threads_ = min(threads_, most); }
 
   [[nodiscard]] int threads() const { return static_cast<int>(threads_); }
@@ -56,6 +71,8 @@ class cpu_team {
     if (alone()) {
       tile = next_.load(std::memory_order_relaxed);
       next_.store(tile + 1, std::memory_order_relaxed);
+    } else if (is_on_trial() && has_taken_long()) {
+      return trial_ = costly, false;
     } else {
       tile = next_.fetch_add(1, std::memory_order_relaxed);
     }
@@ -106,6 +123,14 @@ class cpu_team {
 
   static std::size_t available() { return static_cast<std::size_t>(cpu_threads()); }
 
+  // The clock is read ever more rarely, since that may cost more than a tile.
+  [[nodiscard]] bool has_taken_long() const {
+    const std::size_t taken = next_.load(std::memory_order_relaxed);
+    return std::has_single_bit(taken) && taken + 1 < tiles_ &&
+           std::chrono::steady_clock::now() - trial_start_ >
+               std::chrono::microseconds(tuning::cpu_trial_microseconds);
+  }
+
   void share_out(tiling kind) {
     const std::size_t threads = available();
     may_end_ = kind == tiling::ending || kind == tiling::ending_tree;
@@ -122,6 +147,8 @@ class cpu_team {
   std::size_t extent_, slots_;
   std::size_t tiles_ = 1, threads_ = 1;
   bool may_end_ = false;
+  enum { none, running, costly } trial_ = none;
+  std::chrono::steady_clock::time_point trial_start_;
   std::size_t unneeded_ = 0;  // the tiles after an early end
   std::atomic<std::size_t> stopped_{SIZE_MAX};
   std::exception_ptr error_;
@@ -136,7 +163,9 @@ class thread_buffers {
  public:
   template <class Make>
   thread_buffers(const cpu_team& team, const Make& make) : first_(make()), alone_(team.alone()) {
-    for (int thread = 1; thread < team.threads(); ++thread) others_.push_back(make());
+    // The calling thread takes another once a trial ends.
+    for (int thread = team.is_on_trial() ? 0 : 1; thread < team.threads(); ++thread)
+      others_.push_back(make());
   }
 
   /// Each thread calls this once.

@@ -4,6 +4,7 @@
 
 #include <weft/engine/cpu/filters.hpp>
 #include <weft/engine/cpu/look_back.hpp>
+#include <weft/engine/cpu/memo.hpp>
 #include <weft/pipeline/prefix_tree.hpp>
 #include <weft/pipeline/sink.hpp>
 #include <weft/views/detail/span.hpp>
@@ -98,6 +99,7 @@ class cpu_loop;
 
 struct cpu_loop_base {
   static constexpr bool needs_threads = false;  // on one thread, run_in_order is as quick
+  static constexpr bool has_trials = true;      // see cpu_team::start_trial
 
   /// The view that the threads sweep.
   template <class View>
@@ -116,7 +118,9 @@ class cpu_pass {
     if (Loop::needs_threads || !team.alone() || (View::traits.ends && team.may_end())) {
       with_indices<depth>([&](auto... level) {
         [&](auto&&... states) {
-          on_cpu_threads(team.threads(), [&] { take_tiles(team, view, loop, states...); });
+          if (team.is_on_trial()) take_tiles(team, view, loop, states...);
+          if (!team.is_on_trial())
+            on_cpu_threads(team.threads(), [&] { take_tiles(team, view, loop, states...); });
         }(cpu_tile_states<carry_t<View, level.value>>(team)...);
       });
     } else if constexpr (depth == 0) {
@@ -131,8 +135,9 @@ class cpu_pass {
   static constexpr int depth = View::traits.depth;
   using tree_tile =
       direct_tile<tuning::cpu_tile_most, static_cast<int>(std::bit_width(tuning::cpu_tile_least))>;
-  using shared_tile =
-      std::conditional_t<depth == 0, direct_tile<>, std::conditional_t<Tree, tree_tile, listing_tile>>;
+  using shared_tile = memo_tile<
+      std::conditional_t<depth == 0, direct_tile<>, std::conditional_t<Tree, tree_tile, listing_tile>>,
+      steps_in<View, wants_cpu_memo<depth>>>;
   using last_sweep = sweep<on_host, depth, Purpose>;
   static constexpr bool lists = lists_slots<cursor_t<View, shared_tile>>;
 
@@ -158,10 +163,12 @@ class cpu_pass {
       [[maybe_unused]] tuple<cpu_look_back<Carry, std::conditional_t<Tree, prefix_tree<Carry, 63>, Carry>>...>
           look_backs{states...};
       listed_slot listed[lists ? tuning::cpu_tile_most : 1];
+      alignas(simd::line_bytes) std::byte memos[max(shared_tile::room_bytes, 1)];
       auto take = loop.worker();
       for (bool last = false, finished = false; take_next(team, id, last, finished);) {
         shared_tile tile;
         tile.start = team.first_slot(id);
+        tile.room = memos;
         cursor_t<View, shared_tile> cursor(view, tile);
         swept_tile<View, shared_tile, last_sweep> swept{cursor, id,    tile.first(), team.slots_of(id),
                                                         last,   listed};

@@ -12,6 +12,11 @@ inline constexpr std::size_t cpu_tile_most = 16384;
 inline constexpr std::size_t cpu_tile_least = 2048;
 /// The most elements that stay on one thread in a pass that runs nothing of the user's (copy, reduce, scan).
 inline constexpr std::size_t cpu_builtin_serial_limit = 32768;
+/// One call in so many of each kind tries whether its few elements are costly. It makes so many tiles for
+/// each thread, and calls the other threads once those have taken so long.
+inline constexpr unsigned cpu_trial_period = 128;
+inline constexpr std::size_t cpu_trial_tiles = 4;
+inline constexpr int cpu_trial_microseconds = 200;
 /// The largest element that is compacted without a branch (copy_if).
 inline constexpr std::size_t cpu_lightweight_bytes = 16;
 /// The bytes that a CPU thread buffers at a time, which stay in L1 (transform); and the slots in a search's

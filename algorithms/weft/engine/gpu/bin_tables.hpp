@@ -60,7 +60,7 @@ struct table_pass {
   WEFT_DEVICE_INLINE void each_row(const bounds& slots, const F& f) const {
     for (std::size_t first = slots.first; first < slots.last; first += shape::warp_slots) {
       tile_type::warp().sync();
-      tile_type tile(0, first, slots.last, chunk.last);
+      tile_type tile(0, first, slots.last);
       cursor_t<View, tile_type> cursor(view, tile);
       tile.await_columns();
       WEFT_UNROLL_BY(InLanes ? 4 : 1)
@@ -154,10 +154,20 @@ struct table_merge {
   }
 };
 
+/// The bytes that all the tables of a pass over so many slots may take: no more than sorting its bins would.
+inline std::size_t room_for_tables(std::size_t slots) {
+  return max(tuning::all_tables_bytes, min(slots, UINT32_MAX) * tuning::table_bytes_per_slot);
+}
+
 /// An atomic operator uses tables only if each lane can have one, since atomics are quicker than a warp's.
+/// Any other does if there is room for enough warps to keep the device busy.
 template <class A, class Op>
-bool fits_tables(std::size_t bins) {
-  const std::size_t room = atomic_operator<A, Op> ? tuning::lane_table_bytes : tuning::table_bytes;
+bool fits_tables(std::size_t bins, std::size_t slots, const device_properties& device) {
+  const std::size_t least_tables =
+      static_cast<std::size_t>(device.compute_units) * tuning::least_tables_per_unit;
+  const std::size_t room = atomic_operator<A, Op>
+                               ? tuning::lane_table_bytes
+                               : max(tuning::table_bytes, room_for_tables(slots) / least_tables);
   return bins <= room / sizeof(typename accumulator<A, Op>::carry);
 }
 
@@ -186,7 +196,9 @@ class gpu_loop<in_tables<Sink>, View, Into> : public gpu_loop_base {
     if (part.first == 0) {
       parts_ = std::min({ceil_div(max(min(view.extent(), part.last), 1), tuning::table_least_slots),
                          static_cast<std::size_t>(work.properties().compute_units) * tuning::tables_per_unit,
-                         tuning::all_tables_bytes / (bins_ * sizeof(carry))});
+                         (bins_ * sizeof(carry) > tuning::table_bytes ? room_for_tables(view.extent())
+                                                                      : tuning::all_tables_bytes) /
+                             (bins_ * sizeof(carry))});
       tables_ = work.scratch<carry>(parts_ * bins_);
       if (part.last < view.extent()) so_far_ = work.scratch<A>(bins_);
     }

@@ -31,8 +31,8 @@ class shared_leaf : public direct_leaf<V> {
       const auto bytes_at = [&](std::size_t i) {
         return reinterpret_cast<const std::byte*>(view.data() + i);
       };
-      const std::size_t ahead = tile.warp_first() + Shape::prefetch_slots;
-      if (Shape::prefetch_slots != 0 && ahead + Shape::warp_slots <= min(view.extent(), tile.resident_end()))
+      const std::size_t ahead = tile.warp_first() + tile.ahead().slots;
+      if (Shape::prefetches && ahead + Shape::warp_slots <= min(view.extent(), tile.ahead().end))
         warp_prefetch(tile.warp(), bytes_at(ahead), tile.warp_slots() * unsigned{sizeof(T)});
       auto* to = reinterpret_cast<std::byte*>(column);
       const std::byte* from = bytes_at(tile.warp_first());
@@ -107,6 +107,11 @@ class held_leaf : public direct_leaf<V> {
   uninitialized_slot<typename V::value_type> held_;
 };
 
+/// How many slots ahead a tile prefetches. From `end` on, the columns may not be on the device yet.
+struct lookahead {
+  std::size_t slots = 0, end = 0;
+};
+
 template <class Shape>
 class device_tile {
  public:
@@ -120,10 +125,10 @@ class device_tile {
   static constexpr int tree_levels = Shape::tree_levels;
 
   /// The block's tile starts at `first`, with `items` slots a thread, and nothing is taken from `end` on.
-  /// From `resident_end` on, the columns may not be on the device yet.
-  WEFT_DEVICE_INLINE device_tile(std::size_t id, std::size_t first, std::size_t end,
-                                 std::size_t resident_end = SIZE_MAX, unsigned items = Shape::items)
-      : id_(id), end_(end), resident_end_(resident_end), items_(Shape::resizes ? items : Shape::items) {
+
+  WEFT_DEVICE_INLINE device_tile(std::size_t id, std::size_t first, std::size_t end, lookahead ahead = {},
+                                 unsigned items = Shape::items)
+      : id_(id), end_(end), ahead_(ahead), items_(Shape::resizes ? items : Shape::items) {
     const auto warp_id = static_cast<unsigned>(warp().id());
     warp_first_ = min(first + (Shape::striped ? 0 : warp_id * warp_slots()), end);
     warp_valid_ = static_cast<unsigned>(min(end - warp_first_, warp_slots()));
@@ -147,7 +152,7 @@ class device_tile {
   WEFT_DEVICE_INLINE static unsigned lane() { return static_cast<unsigned>(warp().thread_id()); }
 
   WEFT_DEVICE_INLINE std::size_t id() const { return id_; }
-  WEFT_DEVICE_INLINE std::size_t resident_end() const { return resident_end_; }
+  WEFT_DEVICE_INLINE lookahead ahead() const { return ahead_; }
   WEFT_DEVICE_INLINE std::size_t warp_first() const { return warp_first_; }
   WEFT_DEVICE_INLINE unsigned warp_valid() const { return warp_valid_; }
   WEFT_DEVICE_INLINE std::size_t first() const { return warp_first_ + lane_offset(); }
@@ -163,6 +168,11 @@ class device_tile {
     std::byte* column = region_ + (Shape::one_column ? 0 : used_);
     used_ += Shape::template column_bytes<T>;
     return reinterpret_cast<T*>(column);
+  }
+  template <class T>
+  WEFT_DEVICE_INLINE T* next_own_column() {
+    own_ += Shape::template column_bytes<T>;
+    return reinterpret_cast<T*>(region_ + own_ - Shape::template column_bytes<T>);
   }
   WEFT_DEVICE_INLINE std::byte* output_column() const { return region_ + output_; }
   /// The same tile for a consumer whose outputs follow columns of these types.
@@ -192,7 +202,7 @@ class device_tile {
       WEFT_UNROLL_BY(12)
       for (unsigned i = 0; i < Shape::items; ++i) f(i * config::warp_size + lane());
     } else {
-      WEFT_UNROLL_BY(1)
+      WEFT_UNROLL_BY(4)
       for (unsigned k = lane(); k < count; k += config::warp_size) f(k);
     }
   }
@@ -228,11 +238,12 @@ class device_tile {
     }
   }
 
-  std::size_t id_, end_, resident_end_;
+  std::size_t id_, end_;
+  lookahead ahead_;
   std::size_t warp_first_;
   unsigned items_, warp_valid_;
   std::byte* region_ = nullptr;
-  std::size_t used_ = 0, output_ = Shape::output_offset;
+  std::size_t used_ = 0, own_ = Shape::own_columns_offset, output_ = Shape::output_offset;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

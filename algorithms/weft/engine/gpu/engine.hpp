@@ -3,6 +3,7 @@
 
 #include <weft/engine/gpu/chunked_pass.hpp>
 #include <weft/engine/gpu/copy.hpp>
+#include <weft/engine/gpu/early_cut.hpp>
 #include <weft/engine/gpu/fold.hpp>
 #include <weft/engine/gpu/for_each.hpp>
 #include <weft/engine/gpu/segment_pass.hpp>
@@ -75,16 +76,15 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
                  into);  // so that only as much of the output is copied as will be written
     } else if constexpr (Waits && !self_counting<resolved> && View::traits.stores && Sink::may_write_host) {
       return run(this->resolve(view, mode), sink, into);
+    } else if constexpr (Waits && !Deterministic && !Sink::ends && Sink::needs == purpose::read &&
+                         gains_by_cut<View>) {
+      if (!detail::can_afford_cut(view, work_.properties()))
+        return collect(run_loop(view, mode, sink, into), no_target);
+      return collect(
+          run(views::transform(detail::cut_early(*this, view.inner()), view.function()), sink, into),
+          no_target);
     } else {
-      gpu_loop<Sink, resolved, Into> loop(*this, sink, into);
-      if constexpr (Waits && !self_counting<resolved> && !View::traits.stores &&
-                    (View::traits.may_read_host || Sink::may_write_host)) {
-        run_in_chunks(view, mode, loop);
-      } else {
-        pass_part whole;
-        launch_part(this->resolve(view, mode), loop, whole);
-      }
-      return loop.result(*this);
+      return run_loop(view, mode, sink, into);
     }
   }
 
@@ -329,6 +329,20 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
   template <class View, class Out>
   void write_resolved(const View& source, const Out& out, const length_cell<>& length) const {
     launch(detail::with_offsets(source), copy_consumer<View, Out, length_cell<>>{{{}, out}, length});
+  }
+
+  template <class View, class Sink, class Into>
+  auto run_loop(const View& view, intent mode, const Sink& sink, Into* into) const {
+    using resolved = decltype(this->resolve(view));
+    gpu_loop<Sink, resolved, Into> loop(*this, sink, into);
+    if constexpr (Waits && !self_counting<resolved> && !View::traits.stores &&
+                  (View::traits.may_read_host || Sink::may_write_host)) {
+      run_in_chunks(view, mode, loop);
+    } else {
+      pass_part whole;
+      launch_part(this->resolve(view, mode), loop, whole);
+    }
+    return loop.result(*this);
   }
 
   template <class View, class Loop, class Part>

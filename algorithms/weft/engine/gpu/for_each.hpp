@@ -2,6 +2,7 @@
 #pragma once
 
 #include <weft/engine/gpu/consumer.hpp>
+#include <weft/engine/gpu/warp_queue.hpp>
 #include <weft/pipeline/direct_tile.hpp>
 #include <weft/sinks/for_each.hpp>
 
@@ -24,20 +25,43 @@ struct visit_consumer : consumer_base {
 /// The kernel for a view that needs no tiles. Adjacent threads take adjacent elements.
 template <class View, class F>
 struct visit_pass {
+  using element = tuple<typename View::reference>;
+  /// After a filter, a warp takes many rows and shares out their elements, so that all its lanes are busy.
+  static constexpr bool shares_out = !View::traits.dense && sizeof(element) <= 32;
+
   View view;
   for_each_sink<F> sink;
   std::size_t first, last, stride;
 
   WEFT_DEVICE_INLINE void operator()() const {
     const block<tuning::visit_threads> b;
-    direct_tile<> tile{first + b.id() * tuning::visit_threads + static_cast<std::size_t>(b.thread_id())};
+    const std::size_t row = first + b.id() * tuning::visit_threads;
+    direct_tile<> tile{row + static_cast<std::size_t>(b.thread_id())};
     cursor_t<View, direct_tile<>> cursor(view, tile);
     const std::size_t extent = View::traits.device_sized ? min(live_extent(view), last) : last;
-    WEFT_UNROLL
-    for (std::size_t i = 0; i < tuning::visit_items; ++i) {
-      if (tile.first() + i * stride >= extent) return;
-      cursor.push(sweep<on_device, only_level, purpose::visit>{}, i * stride,
-                  [&](auto&& x) { sink.absorb(on_device{}, {}, std::forward<decltype(x)>(x)); });
+    const auto push = [&](std::size_t slot, const auto& next) {
+      if (tile.first() + slot < extent)
+        cursor.push(sweep<on_device, only_level, purpose::visit>{}, slot, next);
+    };
+    const auto visit = [&](auto&& x) { sink.absorb(on_device{}, {}, std::forward<decltype(x)>(x)); };
+    if constexpr (shares_out) {
+      warp_queue<element, block<tuning::visit_threads>> queue;
+      const auto visit_kept = [&](element x) { visit(weft::get<0>(std::move(x))); };
+      for (std::size_t slot = 0; row + slot < extent; slot += tuning::visit_items * stride) {
+        std::array<maybe<element>, tuning::visit_items> kept;
+        WEFT_UNROLL
+        for (std::size_t i = 0; i < tuning::visit_items; ++i)
+          push(slot + i * stride, [&](auto&& x) { kept[i].emplace(element(std::forward<decltype(x)>(x))); });
+        WEFT_UNROLL
+        for (std::size_t i = 0; i < tuning::visit_items; ++i) {
+          queue.give(kept[i]);
+          if (queue.is_full()) queue.take(visit_kept);
+        }
+      }
+      queue.take(visit_kept);
+    } else {
+      WEFT_UNROLL
+      for (std::size_t i = 0; i < tuning::visit_items; ++i) push(i * stride, visit);
     }
   }
 };
@@ -62,8 +86,11 @@ class gpu_loop<for_each_sink<F>, View, Into> : public gpu_loop_base {
     constexpr int threads = tuning::visit_threads;
     const std::size_t last = min(part.last, view.extent());
     const std::size_t rows = ceil_div(last - part.first, threads);
+    const std::size_t filling =
+        static_cast<std::size_t>(engine.work().properties().compute_units) * tuning::visit_blocks;
     const std::size_t blocks =
-        min(rows, max(ceil_div(rows, tuning::visit_items), tuning::visit_filling_blocks));
+        min(rows, visit_pass<View, F>::shares_out ? filling
+                                                  : max(ceil_div(rows, tuning::visit_items), 2 * filling));
     if (blocks == 0) return;
     engine.work().stream().template launch<threads>(
         {blocks, threads}, visit_pass<View, F>{view, sink_, part.first, last, blocks * threads});

@@ -39,7 +39,9 @@ WEFT_DEVICE_INLINE void scan_level(Block b, const States& states, unsigned offse
       }
       offset += state_words<typename Stage::carry>;
     };
-    (look_back_for(static_cast<int>(i.value), weft::get<i.value>(scans), weft::get<i.value>(carriers)->stage()), ...);
+    (look_back_for(static_cast<int>(i.value), weft::get<i.value>(scans),
+                   weft::get<i.value>(carriers)->stage()),
+     ...);
     b.sync();
     const auto settle = [&]<class Own>(Own* carrier, const auto& scan) {
       const auto before = scan.before(b, joiner<typename Own::stage_type>{&carrier->stage()});

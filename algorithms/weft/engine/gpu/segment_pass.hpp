@@ -68,6 +68,7 @@ struct segment_pass {
   fault_reporter faults;
   const tile_start* starts;
   tile_states states;
+  std::size_t prefetch_slots;
 
   static void launch(workspace& work, const Values& values, const Offsets& offsets, const Out& out,
                      const A& init, const accumulator<A, Op>& sum) {
@@ -80,8 +81,15 @@ struct segment_pass {
     const tile_states states(work, tiles,
                              round_up(std::size_t{state_words<carry>}, tuning::look_back_state_words));
     work.stream().template launch<shape::threads, shape::min_blocks>(
-        {tiles, shape::threads},
-        segment_pass{values, offsets, {{}, out}, init, sum, work.faults(), starts, states});
+        {tiles, shape::threads}, segment_pass{values,
+                                              offsets,
+                                              {{}, out},
+                                              init,
+                                              sum,
+                                              work.faults(),
+                                              starts,
+                                              states,
+                                              shape::prefetch_slots(shape::tile_slots, work.properties())});
   }
 
   struct join_groups {
@@ -97,7 +105,7 @@ struct segment_pass {
     const tile_start first = starts[id];
     const tile_start last = starts[id + 1];
     const std::size_t count = min(bounds{first.element, last.element}.size(), shape::tile_slots);
-    tile_type tile(id, first.element, first.element + count);
+    tile_type tile(id, first.element, first.element + count, {prefetch_slots, SIZE_MAX});
     if (b.thread_id() == 0) states.prefetch(id);
     cursor_t<Values, tile_type> cursor(values, tile);
 

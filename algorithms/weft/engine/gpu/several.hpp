@@ -11,7 +11,7 @@ struct several_consumer : consumer_base {
   using columns = decltype((type_list<>{} + ... + typename Consumer::columns{}));
   static constexpr purpose needs = (Consumer::needs | ...);
   static constexpr auto workload =
-      (needs | purpose::compact) == needs ? tuning::workload::compacting : tuning::workload::visiting;
+      (needs | purpose::compact) == needs ? tuning::workload::forking : tuning::workload::visiting;
   static constexpr bool loops = (Consumer::loops || ...);
 
   static_assert(((Consumer::carry_words == 0) && ...), "a reduction joins a fork as a total_stage");

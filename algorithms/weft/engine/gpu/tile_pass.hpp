@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include <weft/engine/early_end.hpp>
-#include <weft/engine/gpu/device_tile.hpp>
 #include <weft/engine/gpu/level_scan.hpp>
+#include <weft/engine/gpu/memo.hpp>
 #include <weft/engine/gpu/tree_scan.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -47,6 +47,7 @@ struct tile_pass {
   Consumer consumer;
   states_type states;
   unsigned items;  // the slots of a thread
+  std::size_t prefetch_slots;
 
   static void launch(workspace& work, const View& view, const Consumer& consumer, pass_part& part) {
     const device_properties& device = work.properties();
@@ -68,7 +69,7 @@ struct tile_pass {
     if (grid.shared_bytes != 0 && shape::block_bytes + grid.shared_bytes > hardware::tile_shared_bytes)
       runtime::shared_room<shape::threads, shape::min_blocks, tile_pass>(device.shared_bytes);
     work.stream().template launch<shape::threads, shape::min_blocks>(
-        grid, tile_pass{view, consumer, *states, items});
+        grid, tile_pass{view, consumer, *states, items, shape::prefetch_slots(slots, device)});
     if constexpr (View::traits.ends) {
       if (part.last >= min(view.extent(), part.needed)) return;
       states->learn_end(work);
@@ -123,7 +124,7 @@ struct tile_pass {
   // Returns whether no later tile matters: to this thread's cursor, or without carries to its warp's
   // consumer.
   WEFT_DEVICE_INLINE bool run(const states_type& known, std::size_t id, std::size_t extent) const {
-    tile_type tile(id, id * tile_slots(), extent, known.end() * tile_slots(), items);
+    tile_type tile(id, id * tile_slots(), extent, {prefetch_slots, known.end() * tile_slots()}, items);
     if (tile.block().thread_id() == 0) known.prefetch(id);
     cursor_t<View, tile_type> cursor(view, tile);
     tile.await_columns();
@@ -184,14 +185,17 @@ struct column_comparison {
   }
 };
 
-template <class View>
-concept may_share_columns = View::traits.forks && first_column<typename View::columns>::all_alike;
+/// A memo overwrites its source's columns, so those cannot be shared.
+template <class View, class Consumer>
+concept may_share_columns = View::traits.forks && first_column<typename View::columns>::all_alike &&
+                            tile_shape<View, Consumer>::memos::size == 0;
 
 /// A pass may be divided into chunks at multiples of this, whether or not its columns are shared.
 template <bool Tree, class View, class Consumer>
 inline constexpr std::size_t tile_unit = [] {
   constexpr std::size_t apart = tile_shape<View, Consumer, false, Tree>::tile_slots;
-  constexpr std::size_t shared = tile_shape<View, Consumer, may_share_columns<View>, Tree>::tile_slots;
+  constexpr std::size_t shared =
+      tile_shape<View, Consumer, may_share_columns<View, Consumer>, Tree>::tile_slots;
   return apart / std::gcd(apart, shared) * shared;  // nvcc cannot evaluate std::lcm
 }();
 
@@ -199,7 +203,7 @@ inline constexpr std::size_t tile_unit = [] {
 template <bool Tree, class View, class Consumer>
 void launch_tiles(workspace& work, const View& view, const Consumer& consumer, pass_part& part) {
   if (view.extent() == 0 && !consumer.reports()) return;
-  if constexpr (may_share_columns<View>) {
+  if constexpr (may_share_columns<View, Consumer>) {
     column_comparison columns;
     columns(view);
     if (columns.same) return tile_pass<View, Consumer, true, Tree>::launch(work, view, consumer, part);

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include <weft/engine/gpu/consumer.hpp>
+#include <weft/engine/memo.hpp>
 #include <weft/pipeline/direct_tile.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -71,12 +72,45 @@ constexpr std::size_t gapped_bytes([[maybe_unused]] std::size_t items, type_list
   return ((items * sizeof(T) + gap_after<T>(items)) + ... + 0);
 }
 
+/// A memo holds a result, or first its argument if that has been filtered. It uses the source's columns, and
+/// has one of its own for any bytes that they lack.
+template <class Step, class V = source_of<Step>>
+inline constexpr std::size_t memo_bytes =
+    max(sizeof(typename Step::value_type), V::traits.dense ? 0 : sizeof(typename V::value_type));
+template <class Step, std::size_t Has = sizes_of(typename Step::columns{}).bytes>
+using own_column = std::conditional_t<(memo_bytes<Step> > Has),
+                                      type_list<chunk<max(memo_bytes<Step>, Has + 1) - Has>>, type_list<>>;
+
+template <class... Step>
+auto own_columns(type_list<Step...> /*memos*/) -> decltype((type_list<>{} + ... + own_column<Step>{}));
+
+/// Whether a step gets a memo, in a pass that takes a View through a Consumer.
+template <class View, class Consumer>
+struct wants_gpu_memo {
+  template <class Step>
+  static constexpr bool holds() {
+    if constexpr (memoisable<Step> && !Step::traits.leaf && !Consumer::striped) {
+      using V = source_of<Step>;
+      // A last sweep that only one thread makes is not worth a column.
+      constexpr int depth =
+          View::traits.depth - (Consumer::last_tile_only && own_column<Step>::size != 0 ? 1 : 0);
+      constexpr bool by_reference = (Consumer::needs | purpose::visit) == Consumer::needs && refers<V>;
+      return (V::traits.depth < depth || (!V::traits.dense && !by_reference)) &&
+             memo_bytes<Step> <= tuning::memo_bytes;
+    } else {
+      return false;
+    }
+  }
+};
+
 /// OneColumn: all the view's columns are the same memory, which is then loaded once.
 /// Tree: the pass is deterministic, so a thread's slots are a power of two, and gaps avoid bank conflicts.
 template <class View, class Consumer, bool OneColumn = false, bool Tree = false>
 class tile_shape {
   using first = typename first_column<typename View::columns>::type;
-  using inputs = std::conditional_t<OneColumn, first, typename View::columns>;
+  using loaded = std::conditional_t<OneColumn, first, typename View::columns>;
+  using wanted_memos = steps_in<View, wants_gpu_memo<View, Consumer>>;
+  using inputs = decltype(loaded{} + decltype(own_columns(wanted_memos{})){});
   static constexpr column_sizes in = sizes_of(inputs{});
   static constexpr column_sizes out = sizes_of(typename Consumer::columns{});
   static constexpr column_sizes all = sizes_of(inputs{} + typename Consumer::columns{});
@@ -92,18 +126,20 @@ class tile_shape {
   static constexpr bool flushes = View::traits.flushes;
   /// A block scan keeps a carry for each warp in shared memory, so a huge carry gets few warps.
   static constexpr int threads = carry_bytes > 2048 ? 64 : tile_tuning.threads;
-  static constexpr int min_blocks = carry_bytes > 32 ? 1 : tile_tuning.min_blocks;
+  static constexpr int min_blocks = carry_bytes > 64 ? 1 : min(tile_tuning.min_blocks, carry_bytes > 32 ? 4 : 8);
   static constexpr std::size_t alignment = all.alignment;
   /// The output reuses the inputs' shared memory: slot by slot, or after compaction.
   static constexpr bool overlays = !View::traits.dense || takes_place_of<first, typename Consumer::columns>;
 
  private:
+  static constexpr bool shares_out = wanted_memos::size != 0 && !View::traits.dense;  // see warp_queue
   static constexpr std::size_t slot_bytes =
       max(overlays ? max(in.bytes, out.bytes) : all.bytes, 1) + Consumer::own_slot_bytes;
   // Counted in warps of 32, since the host does not know the width of an AMD GPU's.
   static constexpr std::size_t other_bytes =
       (threads / 32 + 2) * ((Tree ? 2 : 1) * carry_bytes + 2 * alignment * all.count + 32) +
-      View::traits.expansions * threads / 32 * tuning::load_balancing_items * 8;
+      View::traits.expansions * threads / 32 * tuning::load_balancing_items * 8 +
+      (shares_out ? threads * 8 : 0);
   static_assert((Tree ? 2 : 1) * carry_bytes <= hardware::tile_shared_bytes / 4,
                 "weft: the totals that this pipeline carries are too large for a block's shared memory");
   static constexpr std::size_t room =
@@ -123,12 +159,14 @@ class tile_shape {
   }
   static constexpr std::size_t fitting =
       Tree ? tree_items(1)
-           : min(max(budget / slot_bytes, 1),
-                 View::traits.expansions > 0 ? tuning::load_balancing_items : SIZE_MAX);
+           : min(max(budget / slot_bytes, 1), View::traits.expansions > 0 ? tuning::load_balancing_items
+                                              : shares_out                ? 64
+                                                                          : SIZE_MAX);
 
  public:
   /// The tile is held in shared memory. If a slot is too large for that, each thread holds one element.
   static constexpr bool in_shared_memory = (Tree ? gapped_run(1) : slot_bytes) <= room;
+  using memos = std::conditional_t<in_shared_memory, wanted_memos, type_list<>>;
   static constexpr unsigned group =
       striped ? 1
               : std::bit_floor(static_cast<unsigned>(max(min(16 / std::bit_ceil(all.widest), fitting), 1)));
@@ -137,14 +175,35 @@ class tile_shape {
   static constexpr int tree_levels = Tree ? static_cast<int>(std::bit_width(items)) : 0;
   static constexpr std::size_t tile_slots = std::size_t{items} * threads;
   static constexpr unsigned warp_slots = items * config::warp_size;
-  static constexpr std::size_t prefetch_slots =
-      round_up(tile_tuning.prefetch_bytes / max(in.bytes, 1), tile_slots);
+  static constexpr bool prefetches = tile_tuning.prefetch_bytes != 0;
 
   /// `items` is the most that a thread takes. A pass that resizes may be launched with fewer: an odd number
   /// of groups, or a single slot, which then has a group's room to itself.
   static constexpr bool resizes = !Tree && !striped && items > 1;
 
-  static unsigned items_for(std::size_t /*extent*/, const device_properties& /*device*/) { return items; }
+  /// The slots of a thread that finish `extent` soonest. A multiprocessor takes as long as its share of the
+  /// tiles, or as long as the few that it needs at once to be busy; and a tile costs something whatever its
+  /// size.
+  static unsigned items_for(std::size_t extent, const device_properties& device) {
+    const auto units = static_cast<std::size_t>(device.compute_units);
+    const auto time = [&](unsigned each) {
+      return max(ceil_div(extent, units * threads * each),
+                 TUNE(View::traits.depth > 0 ? "BC" : "BN", tile_tuning.busy_tiles)) *
+             (4 * each + group * TUNE(View::traits.depth > 0 ? "OC" : "ON", tile_tuning.overhead));
+    };
+    unsigned best = items;
+    for (unsigned each = items; resizes && each > 1;) {
+      each = each > group ? each - 2 * group : 1;
+      if (time(each) < time(best)) best = each;
+    }
+    return best;
+  }
+
+  /// How far ahead of its own slots a tile asks L2 for more.
+  static std::size_t prefetch_slots(std::size_t slots, const device_properties& device) {
+    const std::size_t bytes = static_cast<std::size_t>(device.compute_units) * tile_tuning.prefetch_bytes;
+    return round_up(min(bytes, device.l2_bytes / 8) / max(sizes_of(loaded{}).bytes, 1), slots);
+  }
 
   /// A mask or a tree must be indexed by constants to stay in registers. Otherwise long or heavy sweeps stay
   /// loops.
@@ -173,6 +232,7 @@ class tile_shape {
   }
 
  public:
+  static constexpr std::size_t own_columns_offset = bytes_of(loaded{});
   static constexpr std::size_t output_offset = overlays ? 0 : bytes_of(inputs{});
   static constexpr std::size_t warp_bytes =
       in_shared_memory ? max(bytes_of(inputs{}), output_offset + bytes_of(typename Consumer::columns{})) : 0;

@@ -2,8 +2,18 @@
 // them on an H100.
 #pragma once
 
-#include <weft/engine/tuning.hpp>
+#include <cstdlib>
 
+#include <weft/engine/tuning.hpp>
+#ifdef WEFT_TUNE
+#define TUNE(name, value)                                                                    \
+  ([] {                                                                                      \
+    static const std::size_t v = std::getenv(name) ? std::atoi(std::getenv(name)) : (value); \
+    return v;                                                                                \
+  }())
+#else
+#define TUNE(name, value) (value)
+#endif
 namespace weft::inline WEFT_ABI::detail::tuning {
 
 /// The launch parameters of tile_pass, as in a CUB tuning policy.
@@ -11,26 +21,29 @@ struct tile_config {
   int threads;
   std::size_t thread_bytes;  // of shared memory; an odd number of 16-byte words, against bank conflicts
   int min_blocks;            // on a multiprocessor: caps the registers
-  // How far ahead of its own input a tile asks L2 for more, all columns together. Memory then keeps streaming
-  // while tiles wait on each other. Too far, and the lines are evicted before they are used.
+  // How far ahead of its own input a tile asks L2 for more, for each multiprocessor. Memory then keeps
+  // streaming while tiles wait on each other. Too far, and the lines are evicted before they are used.
   std::size_t prefetch_bytes;
+  std::size_t busy_tiles = 3;  // that keep a multiprocessor busy
+  std::size_t overhead = 4;    // what a tile costs beside its slots, in 4-byte slots of a thread
 };
 
 /// What a pass does with its elements, as far as that decides its launch parameters.
-enum class workload { reducing, searching, mapping, visiting, compacting, segmenting, binning, tabling };
+enum class workload { reducing, searching, mapping, visiting, compacting, forking, segmenting, binning, tabling };
 
 /// `carries`: its tiles wait for each other. `in_memory`: it reads a contiguous column.
 constexpr tile_config config_for(workload kind, bool carries, bool in_memory) {
   using enum workload;
-  if (kind == compacting) return {256, 176, 4, 3'600'000};  // copy_if, whose tile is in registers too
-  if (kind == segmenting) return {256, 144, 5, 2'700'000};  // segmented_reduce
-  if (kind == binning) return {256, 112, 5, 0};             // histogram
-  if (kind == tabling) return {64, 176, 8, 0};              // TPC-H Q1
-  if (carries || kind == visiting) return {256, 176, 5, 2'700'000};  // scan
-  if (kind == mapping) return {256, 48, 1, 1'800'000};               // transform
-  if (!in_memory) return {256, 176, 4, 0};        // TPC-H Q6, whose function loads its input
-  if (kind == searching) return {256, 80, 8, 0};  // find, whose tiles past a hit are wasted
-  return {256, 176, 5, 0};                        // reduce
+  if (kind == compacting) return {256, 176, 4, 27'000};           // copy_if, whose tile is in registers too
+  if (kind == forking) return {256, 144, 4, 27'000};  // run
+  if (kind == segmenting) return {256, 144, 5, 20'400};           // segmented_reduce
+  if (kind == binning) return {256, 112, 5, 0};                   // histogram
+  if (kind == tabling) return {64, 176, 8, 0};                    // TPC-H Q1
+  if (carries || kind == visiting) return {256, 176, 5, 20'400};  // scan
+  if (kind == mapping) return {256, 48, 1, 13'600};               // transform
+  if (!in_memory) return {256, 176, 4, 0};                        // TPC-H Q6, whose function loads its input
+  if (kind == searching) return {256, 80, 8, 0};                  // find, whose tiles past a hit are wasted
+  return {256, 176, 5, 0};                                        // reduce
 }
 
 /// For each multiprocessor: the blocks of a kernel whose blocks loop over tiles (histogram), and the tiles in
@@ -61,6 +74,9 @@ inline constexpr std::size_t lane_table_bytes = 512;
 inline constexpr std::size_t all_tables_bytes = std::size_t{32} << 20U;
 inline constexpr std::size_t table_least_slots = 1024;
 inline constexpr std::size_t tables_per_unit = 96;
+/// Larger tables may take so many bytes for each slot, if that is enough for so many on each multiprocessor.
+inline constexpr std::size_t table_bytes_per_slot = 8;
+inline constexpr std::size_t least_tables_per_unit = 8;
 
 /// The tiles that a look-back polls at once (copy_if, 1% kept). More only add traffic.
 inline constexpr int look_back_window = 16;
@@ -71,13 +87,18 @@ inline constexpr std::size_t look_back_eager_tiles = 64;
 /// The 64-bit words that a polled state is padded to (scan, zip, transform, reduce; reduce_by_key).
 inline constexpr unsigned look_back_state_words = 8;
 
+/// The largest argument or result of a transform that a memo holds. The cycles that a warp's calls of a
+/// function must take, for it to be worth sharing them out after a filter (filter | transform).
+inline constexpr std::size_t memo_bytes = 64;
+inline constexpr std::uint32_t costly_cycles = 500;
+
 /// A slot of more bytes than this skips shared memory, and a thread takes only one.
 inline constexpr std::size_t max_slot_bytes = 176;
 
-/// for_each: the elements that a thread takes once the launch is large enough to fill the device.
+/// for_each: the elements that a thread loads at once, and the blocks that fill a multiprocessor.
 inline constexpr int visit_threads = 256;
 inline constexpr std::size_t visit_items = 4;
-inline constexpr std::size_t visit_filling_blocks = 2048;
+inline constexpr std::size_t visit_blocks = 8;
 
 /// Host data goes through the device in chunks of this many bytes, all columns together; a thread copies a
 /// piece at a time to or from pinned memory (streamed).

@@ -5,6 +5,7 @@
 
 #include <weft/views/adjacent.hpp>
 #include <weft/views/detail/group_stage.hpp>
+#include <weft/views/detail/located.hpp>
 #include <weft/views/detail/lookup.hpp>
 #include <weft/views/detail/mark.hpp>
 #include <weft/views/detail/previous.hpp>
@@ -54,6 +55,8 @@ struct place {
 };
 
 struct marked_one {
+  static constexpr bool is_trivial = true;
+
   template <class X>
   WEFT_ANYWHERE tuple<bool, std::size_t> operator()(const X& x) const {
     return {weft::get<0>(x), 1U};
@@ -61,6 +64,8 @@ struct marked_one {
 };
 
 struct place_of {
+  static constexpr bool is_trivial = true;
+
   WEFT_ANYWHERE place operator()(std::size_t size) const { return {0, size}; }
 };
 
@@ -75,6 +80,47 @@ struct span_at {
   template <class Site, class Table>
   WEFT_ANYWHERE group_span<Table> operator()(Site /*site*/, const place& p, const Table& table) const {
     return {table.data() + p.first, p.size};
+  }
+};
+
+/// Group i as a span, given the positions of the head flags.
+template <bool Delimited>
+struct span_between {
+  template <class Site, class Table, class Heads>
+  WEFT_ANYWHERE group_span<Table> operator()(Site site, std::size_t i, const Table& table,
+                                             const Heads& heads) const {
+    const std::size_t first = i == 0 ? 0 : heads.at(site, i - 1) + std::size_t{Delimited ? 1 : 0};
+    return {table.data() + first, (i == heads.extent() ? table.extent() : heads.at(site, i)) - first};
+  }
+};
+
+struct head_position {
+  static constexpr bool is_trivial = true;
+
+  template <class Located>
+  WEFT_ANYWHERE std::uint32_t operator()(const Located& x) const {
+    return static_cast<std::uint32_t>(weft::get<0>(x));
+  }
+};
+
+struct is_head {
+  template <class Located>
+  WEFT_ANYWHERE bool operator()(const Located& x) const {
+    return weft::get<0>(weft::get<1>(x));
+  }
+};
+
+/// span_at, in a pipeline whose groups come of head flags.
+template <bool Delimited, class V>
+struct marked_span : with_tables<span_at, V> {
+  /// See engine/gpu/early_cut.hpp: the positions of the flags are enough.
+  template <class Engine, class Spans>
+  static auto from_cut(const Engine& engine, const Spans& spans) {
+    const auto& table = weft::get<0>(spans.function().tables);
+    const located_view marked(spans.inner().inner().inner().inner());
+    const auto heads = engine.stored(views::transform(views::filter(marked, is_head{}), head_position{}));
+    return detail::tabulated(table.extent() == 0 ? 0 : heads.extent() + 1, span_between<Delimited>{}, table,
+                             heads);
   }
 };
 
@@ -117,8 +163,9 @@ struct marked_groups : groups_tag {
 
   [[nodiscard]] WEFT_ANYWHERE auto spans() const {
     require_contiguous<V>();
-    return detail::look_up(views::scan(views::transform(sizes(), place_of{}), next_place<Delimited>{}),
-                           span_at{}, base);
+    const auto places = views::scan(views::transform(sizes(), place_of{}), next_place<Delimited>{});
+    return transform_view<std::remove_const_t<decltype(places)>, marked_span<Delimited, V>>(
+        places, {{{}, {}, {base}}});
   }
 };
 

@@ -13,6 +13,7 @@ int block_threads();
 std::byte* dynamic_shared();
 std::size_t block_index();
 std::size_t block_count();
+std::uint32_t cycles();
 void sync_block();
 void sync_lanes(lane_mask lanes);
 std::uint32_t shuffle(lane_mask lanes, std::uint32_t value, int source);

@@ -72,6 +72,12 @@ inline std::byte* dynamic_shared() {
 inline void pause() { emulator::this_grid().this_thread().stack.suspend(); }
 inline void sleep(unsigned /*nanoseconds*/) { pause(); }
 
+/// Time stands still in every other warp and races in the rest, so that code meets both.
+inline std::uint32_t cycles() {
+  thread_local std::uint32_t now = 0;
+  return thread_index() / config::warp_size % 2 == 0 ? now += 1'000'000 : 0;
+}
+
 inline std::uint64_t load_relaxed(const std::uint64_t* from) {
   pause();
   return *from;

@@ -23,6 +23,7 @@ inline device_properties properties(int /*device*/) {
           .max_block_threads = 1024,
           .shared_bytes = std::size_t{64} * 1024,
           .shared_bytes_per_unit = std::size_t{64} * 1024,
+          .l2_bytes = std::size_t{1} << 20U,
           .memory_bytes = emulator::settings::get().memory_bytes,
           .has_pools = emulator::settings::get().has_pools};
 }

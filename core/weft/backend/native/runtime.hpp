@@ -73,6 +73,7 @@ inline device_properties properties(int device) {
           .max_block_threads = static_cast<std::size_t>(p.maxThreadsPerBlock),
           .shared_bytes = shared_bytes_of_block(p),
           .shared_bytes_per_unit = shared_bytes_of_unit(p),
+          .l2_bytes = static_cast<std::size_t>(p.l2CacheSize),
           .memory_bytes = p.totalGlobalMem,
           .has_pools = pools != 0};
 }
