@@ -118,6 +118,51 @@ TYPED_TEST(bins, reduce_by_index_keeps_the_order_of_any_values) {
   check_by_index(TypeParam{}, affine(3, 4));
 }
 
+TYPED_TEST(bins, wide_totals_keep_their_order_in_large_tables_and_by_sorting) {
+  using wide_value = blob<24, 8>;
+  const auto values = random_values<wide_value>(30'000, 256);
+  for (const u32 count : {900U, 200'000U}) {
+    const auto indices = mapped(random_values<u32>(values.size(), 900), times{count / 900});
+    std::vector<wide_value> expected(count, wide_value(1));
+    for (std::size_t i = 0; i < values.size(); ++i)
+      std::construct_at(&expected[indices[i]], expected[indices[i]] + values[i]);
+    weft::device_vector<wide_value> out(count, wide_value(7));
+    EXPECT_TRUE(
+        same(fetch(weft::reduce_by_index(TypeParam{}, indices, values, out, wide_value(1))), expected));
+  }
+}
+
+TYPED_TEST(bins, a_float_has_the_bin_of_its_double_beside_every_edge) {
+  for (const auto [lo, hi] :
+       {std::pair(0.0, 1.0), {-3.7, 11.3}, {1000.0, 1000.5}, {-1e30, 1e29}, {1e-30, 3e-30}}) {
+    for (const std::size_t count : {7U, 256U, 5000U}) {
+      std::vector<float> values{NAN, INFINITY, -INFINITY, 3e38F};
+      for (std::size_t i = 0; i <= 2 * count; ++i) {
+        auto x = static_cast<float>(lo + (hi - lo) * static_cast<double>(i) / static_cast<double>(2 * count));
+        x = std::nextafter(std::nextafter(x, -INFINITY), -INFINITY);
+        for (int step = 0; step < 5; ++step, x = std::nextafter(x, INFINITY)) values.push_back(x);
+      }
+      std::vector<u32> counts(count);
+      std::vector<u32> expected(count);
+      for (const double x : values) {
+        if (x >= lo && x < hi)
+          ++expected[std::min(static_cast<std::size_t>((x - lo) * static_cast<double>(count) / (hi - lo)),
+                              count - 1)];
+      }
+      weft::histogram(TypeParam{}, values, counts, lo, hi);
+      EXPECT_TRUE(same(counts, expected)) << lo << ' ' << hi;
+    }
+  }
+}
+
+TYPED_TEST(bins, a_few_hot_bins_among_many) {
+  auto host = random_values<u32>(100'000, 1U << 20U);
+  for (std::size_t i = 0; i < host.size(); ++i) host[i] = host[i] % 4 != 0 ? host[i] % 7 << 17U : host[i];
+  std::vector<u32> counts(1U << 20U);
+  weft::histogram(TypeParam{}, host, counts, 0U, 1U << 20U);
+  EXPECT_TRUE(same(counts, counted<u32>(host, 1U << 20U, 0, 1U << 20U)));
+}
+
 struct by_remainder {
   WEFT_FN weft::tuple<u32, affine> operator()(u32 x) const { return {x % 3, affine(u64{x})}; }
 };

@@ -54,8 +54,43 @@ TEST(cpu_threads, only_a_large_input_leaves_the_calling_thread) {
                    [&](std::size_t /*i*/) { most = omp_get_num_threads(); });
     return most.load();
   };
+  // A call that is held up may take its few elements for costly ones, so each size has several tries.
+  EXPECT_EQ(std::min({threads_in(64), threads_in(64), threads_in(64)}), 1);
   EXPECT_EQ(threads_in(weft::detail::tuning::cpu_tile_least), 1);
   EXPECT_EQ(threads_in(1'000'000), omp_get_max_threads());
+}
+
+TEST(cpu_threads, a_few_costly_elements_are_shared_out) {
+  const auto x = positions(64);
+  std::atomic<int> most{0};
+  const auto slow = [&](u32 i) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    most = std::max(most.load(), omp_get_num_threads());
+    return i;
+  };
+  const auto was_shared = [&] { return most.exchange(0) == omp_get_max_threads(); };
+  const auto slowly = x | views::transform(slow);
+  for (int call = 0; call < 2; ++call) {
+    weft::for_each(par, x, slow);
+    EXPECT_TRUE(was_shared());
+    EXPECT_TRUE(same(evaluate(par, slowly), x) && was_shared());
+    EXPECT_TRUE(weft::reduce(par, slowly, 0.0) == 2016 && was_shared());
+    EXPECT_TRUE(
+        same(evaluate(par, slowly | views::filter(is_odd{}) | views::scan()), scanned(kept(x, is_odd{}))) &&
+        was_shared());
+    EXPECT_TRUE(weft::any_of(par, slowly, [](u32 i) { return i == 63; }) && was_shared());
+  }
+}
+
+TEST(cpu_threads, a_trial_of_cheap_elements_leaves_a_float_sum_as_it_is) {
+  const auto x = random_values<u32>(100);
+  const auto sum = [&] {
+    return weft::reduce(par, x, 0.F, std::plus<>{}, [](u32 v) { return 1 / static_cast<float>(v + 1); });
+  };
+  std::vector<float> sums(4 * weft::detail::tuning::cpu_trial_period);
+  std::ranges::generate(sums, sum);
+  // A call that is held up is shared out, which may round otherwise.
+  EXPECT_GE(std::ranges::count(sums, sums[sums.size() / 2 + 5]), std::ssize(sums) - 2);
 }
 
 /// Whether `work()` is true in a forked child. The alarm ends one that hangs.

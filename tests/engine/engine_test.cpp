@@ -1,4 +1,5 @@
 // What a GPU call costs, what it refuses, and that the next call still works.
+#include <map>
 #include <span>
 #include <thread>
 
@@ -150,6 +151,41 @@ void check_edges_are_tested() {
     EXPECT_EQ(std::count(thread_slots.begin(), thread_slots.end(), slots), 1)
         << slots << " is missing from thread_slots";
   }
+}
+
+/// For each number of slots that a launch may give a thread, the sizes around the end of a tile of them.
+template <class Shape>
+std::vector<std::size_t> sizes_for_every_shape() {
+  const auto& device = weft::detail::properties_of(0);
+  std::map<unsigned, std::size_t> size_for;
+  for (std::size_t n = 1000; !size_for.contains(Shape::items); n += n / 16) {
+    const std::size_t tile = std::size_t{Shape::items_for(n, device)} * Shape::threads;
+    const std::size_t whole = n / tile * tile;
+    size_for.emplace(Shape::items_for(whole + 1, device), whole);
+  }
+  EXPECT_GE(size_for.size(), 4U);
+  std::vector<std::size_t> sizes;
+  for (const auto [items, n] : size_for) sizes.insert(sizes.end(), {n - 1, n, n + 1});
+  return sizes;
+}
+
+template <class T>
+void check_every_shape() {
+  using namespace weft::detail;
+  using scan = decltype(std::declval<device_span<T>>() | views::scan(std::plus<T>{}));
+  for (const std::size_t n : sizes_for_every_shape<tile_shape<scan, dense_consumer<device_span<T>, T>>>()) {
+    const auto host = random_values<T>(n, 200);
+    const auto x = put(host);
+    EXPECT_TRUE(same(evaluate(weft::gpu, x | views::scan(std::plus<T>{})), scanned(host)));
+    EXPECT_TRUE(same(evaluate(weft::gpu, x | views::filter(is_odd{})), kept(host, is_odd{})));
+    EXPECT_EQ(weft::reduce(weft::gpu, x, u64{0}), std::accumulate(host.begin(), host.end(), u64{0}));
+  }
+}
+
+TEST(engine, every_shape_that_a_launch_may_choose) {
+  check_every_shape<u8>();
+  check_every_shape<u32>();
+  check_every_shape<u64>();
 }
 
 TEST(engine, the_suites_know_its_tile_edges) {

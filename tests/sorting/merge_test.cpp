@@ -136,6 +136,20 @@ TYPED_TEST(merges, without_waiting) {
   EXPECT_FALSE(weft::includes(async, odds, evens).get());
 }
 
+TYPED_TEST(merges, needles_that_are_nearly_in_order) {
+  auto haystack = random_values<u32>(50'000, 40'000);
+  std::ranges::sort(haystack);
+  auto needles =
+      mapped(positions(weft::detail::tuning::marked_needles_least + 77), [](u32 i) { return i / 52; });
+  for (std::size_t i = 0; i < needles.size(); i += 1001) needles[i] = needles[(i * 31) % needles.size()];
+  weft::device_vector<u32> out(needles.size());
+  const auto at = [&](auto it) { return static_cast<u32>(it - haystack.begin()); };
+  EXPECT_TRUE(same(fetch(weft::lower_bounds(TypeParam{}, haystack, needles, out)),
+                   mapped(needles, [&](u32 v) { return at(std::ranges::lower_bound(haystack, v)); })));
+  EXPECT_TRUE(same(fetch(weft::upper_bounds(TypeParam{}, haystack, needles, out)),
+                   mapped(needles, [&](u32 v) { return at(std::ranges::upper_bound(haystack, v)); })));
+}
+
 TYPED_TEST(merges, many_needles) {
   // The last is large enough for a sampled index.
   for (const std::size_t n : {0U, 1U, 2U, 1000U, 5003U}) {

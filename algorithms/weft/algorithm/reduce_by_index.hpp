@@ -61,24 +61,61 @@ struct after_init : composite {
   }
 };
 
-template <class Engine, class Pairs, class Out, class A, class Op>
-written total_by_sorting(const Engine& engine, const Pairs& pairs, const bins_sink<Out, A, Op>& sink) {
-  const auto sorted = detail::sortable_copy(engine, views::transform(pairs, as_keyed<A>{}));
+struct bin_and_position {
+  static constexpr bool is_trivial = true;
+
+  template <class Located>
+  WEFT_ANYWHERE auto operator()(const Located& x) const {
+    return tuple(weft::get<0>(weft::get<1>(x)), static_cast<std::uint32_t>(weft::get<0>(x)));
+  }
+};
+
+/// Maps (bin, position) to (bin, the value at that position).
+template <class A>
+struct value_at_position {
+  template <class Site, class Bin, class Source>
+  WEFT_ANYWHERE tuple<Bin, A> operator()(Site site, const tuple<Bin, std::uint32_t>& x,
+                                         const Source& source) const {
+    return {weft::get<0>(x), weft::get<1>(as_keyed<A>{}(source.at(site, weft::get<1>(x))))};
+  }
+};
+
+/// Sorts (bin, anything) by bin, and totals the (bin, value) pairs that `pairs_of(those)` gives.
+template <class Engine, class Records, class PairsOf, class Out, class A, class Op>
+written total_sorted(const Engine& engine, const Records& records, const PairsOf& pairs_of,
+                     const bins_sink<Out, A, Op>& sink) {
+  const auto sorted = detail::sortable_copy(engine, records);
   detail::sort_resolved<true>(engine, sorted, detail::order_by_key(std::less<>{}));
   engine.write(repeat_view<A>(sink.init, sink.out.extent()), sink.out);
   const auto totals =
-      detail::keyed_totals<A, group_yield::totals>(sorted, std::equal_to<>{}, sink.sum.function());
+      detail::keyed_totals<A, group_yield::totals>(pairs_of(sorted), std::equal_to<>{}, sink.sum.function());
   engine.visit(views::transform(totals, after_init<A, Op>{{}, sink.sum, sink.init}),
                put_total<bins_sink<Out, A, Op>>{{}, sink});
   return sink.outcome;
 }
 
-/// Chooses how to total pairs whose bins are valid.
-template <class Engine, class Pairs, class Out, class A, class Op>
-written total_bins(const Engine& engine, const Pairs& pairs, const bins_sink<Out, A, Op>& sink) {
+/// A GPU sorts the positions of wide values, and then reads the source again, if it can be indexed.
+template <class Engine, class Source, class Pairs, class Out, class A, class Op>
+written total_by_sorting(const Engine& engine, [[maybe_unused]] const Source& source, const Pairs& pairs,
+                         const bins_sink<Out, A, Op>& sink) {
+  if constexpr (Engine::on_gpu && sliceable<Source> && sizeof(A) > 8) {
+    const auto with_values = [&](const auto& sorted) {
+      return detail::look_up(sorted, value_at_position<A>{}, source);
+    };
+    if (source.extent() <= UINT32_MAX)
+      return detail::total_sorted(engine, views::transform(located_view(pairs), bin_and_position{}),
+                                  with_values, sink);
+  }
+  return detail::total_sorted(engine, views::transform(pairs, as_keyed<A>{}), std::identity{}, sink);
+}
+
+/// Chooses how to total `pairs`, which are those of `source` with valid bins.
+template <class Engine, class Source, class Pairs, class Out, class A, class Op>
+written total_bins(const Engine& engine, const Source& source, const Pairs& pairs,
+                   const bins_sink<Out, A, Op>& sink) {
   constexpr bool atomic = atomic_operator<A, Op>;
   if constexpr (Engine::deterministic && accumulator<A, Op>::grouping_matters) {
-    return detail::total_by_sorting(engine, pairs, sink);
+    return detail::total_by_sorting(engine, source, pairs, sink);
   } else if constexpr (!Engine::on_gpu || (atomic && std::integral<A> && sizeof(A) == 4)) {
     return engine.run(pairs, sink);
   } else {
@@ -98,7 +135,7 @@ written total_bins(const Engine& engine, const Pairs& pairs, const bins_sink<Out
     if constexpr (atomic) {
       return engine.run(pairs, sink);
     } else {
-      return detail::total_by_sorting(engine, pairs, sink);
+      return detail::total_by_sorting(engine, source, pairs, sink);
     }
   }
 }
@@ -114,7 +151,7 @@ auto run_by_index(const Policy& policy, const V& pairs, const Out& out, const In
   detail::require_disjoint(call, pairs, out, bins);
   detail::require_distinct_branches(call, out, bins);
   return detail::run_change(call, policy, bins == 0, bins, [&](const auto& engine) {
-    detail::total_bins(engine, detail::checked_pairs(pairs, bins),
+    detail::total_bins(engine, pairs, detail::checked_pairs(pairs, bins),
                        detail::totals_sink<A>(engine, call, out, init, op));
   });
 }

@@ -146,15 +146,16 @@ struct by_index_request : output_request<Range> {
       const auto keyed = views::transform(pairs, as_keyed<A>{});
       using pair = typename decltype(keyed)::value_type;
       auto room = engine.room_for(most_elements(view), pair(std::tuple_element_t<0, pair>{}, sink.init));
-      return attached(
-          keyed, copy_sink<pair, decltype(room)>(call, room), [&engine, room, sink](const auto& stored) {
-            if (sink.out.extent() == 0) return sink.outcome;
-            if constexpr (Engine::on_gpu) {
-              return detail::total_bins(engine, detail::limited(room, engine.length_in(stored.own)), sink);
-            } else {
-              return detail::total_bins(engine, room.slice(0, stored.count), sink);
-            }
-          });
+      return attached(keyed, copy_sink<pair, decltype(room)>(call, room),
+                      [&engine, room, sink](const auto& stored) {
+                        if (sink.out.extent() == 0) return sink.outcome;
+                        if constexpr (Engine::on_gpu) {
+                          const auto written_part = detail::limited(room, engine.length_in(stored.own));
+                          return detail::total_bins(engine, written_part, written_part, sink);
+                        } else {
+                          return detail::total_bins(engine, room, room.slice(0, stored.count), sink);
+                        }
+                      });
     }
   }
 };

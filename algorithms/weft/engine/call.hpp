@@ -100,7 +100,6 @@ auto run_call(const char* call, const Policy& policy, const Job& job) {
   return detail::finish(engine, job(engine, target_of(policy)), target_of(policy));
 }
 
-
 /// Runs a call that takes a view through a sink which writes no range.
 template <class Policy, class View, class Sink>
 WEFT_ANYWHERE auto run_sink(const char* call, const Policy& policy, const View& view, const Sink& sink) {

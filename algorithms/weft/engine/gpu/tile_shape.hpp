@@ -126,7 +126,8 @@ class tile_shape {
   static constexpr bool flushes = View::traits.flushes;
   /// A block scan keeps a carry for each warp in shared memory, so a huge carry gets few warps.
   static constexpr int threads = carry_bytes > 2048 ? 64 : tile_tuning.threads;
-  static constexpr int min_blocks = carry_bytes > 64 ? 1 : min(tile_tuning.min_blocks, carry_bytes > 32 ? 4 : 8);
+  static constexpr int min_blocks = carry_bytes > 64 ? 1
+                                                     : min(tile_tuning.min_blocks, carry_bytes > 32 ? 4 : 8);
   static constexpr std::size_t alignment = all.alignment;
   /// The output reuses the inputs' shared memory: slot by slot, or after compaction.
   static constexpr bool overlays = !View::traits.dense || takes_place_of<first, typename Consumer::columns>;

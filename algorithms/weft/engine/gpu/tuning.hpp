@@ -29,13 +29,23 @@ struct tile_config {
 };
 
 /// What a pass does with its elements, as far as that decides its launch parameters.
-enum class workload { reducing, searching, mapping, visiting, compacting, forking, segmenting, binning, tabling };
+enum class workload {
+  reducing,
+  searching,
+  mapping,
+  visiting,
+  compacting,
+  forking,
+  segmenting,
+  binning,
+  tabling
+};
 
 /// `carries`: its tiles wait for each other. `in_memory`: it reads a contiguous column.
 constexpr tile_config config_for(workload kind, bool carries, bool in_memory) {
   using enum workload;
   if (kind == compacting) return {256, 176, 4, 27'000};           // copy_if, whose tile is in registers too
-  if (kind == forking) return {256, 144, 4, 27'000};  // run
+  if (kind == forking) return {256, 144, 4, 27'000};              // run
   if (kind == segmenting) return {256, 144, 5, 20'400};           // segmented_reduce
   if (kind == binning) return {256, 112, 5, 0};                   // histogram
   if (kind == tabling) return {64, 176, 8, 0};                    // TPC-H Q1

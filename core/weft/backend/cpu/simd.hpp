@@ -12,6 +12,12 @@
 #if defined(__x86_64__)
 #define WEFT_X86_VECTORS 1
 #endif
+// Among AVX instructions, one in SSE's encoding waits for the upper halves of the registers.
+#if defined(__AVX__)
+#define WEFT_STREAMING_STORE "vmovntdq"
+#else
+#define WEFT_STREAMING_STORE "movntdq"
+#endif
 #endif
 
 namespace weft::inline WEFT_ABI::detail::simd {
@@ -137,7 +143,9 @@ inline void stream(void* to, const void* from, std::size_t bytes) {
     for (std::size_t i = done; i < done + line_bytes; i += 16) {
       vector<char> part;
       std::memcpy(&part, source + i, 16);
-      asm("movntdq {%1, %0|%0, %1}" : "=m"(*reinterpret_cast<vector<char>*>(target + i)) : "x"(part));
+      asm(WEFT_STREAMING_STORE " {%1, %0|%0, %1}"
+          : "=m"(*reinterpret_cast<vector<char>*>(target + i))
+          : "x"(part));
     }
   }
 #endif
