@@ -165,7 +165,7 @@ std::vector<std::size_t> sizes_for_every_shape() {
   }
   EXPECT_GE(size_for.size(), 4U);
   std::vector<std::size_t> sizes;
-  for (const auto [items, n] : size_for) sizes.insert(sizes.end(), {n - 1, n, n + 1});
+  for (const auto& [items, n] : size_for) sizes.insert(sizes.end(), {n - 1, n, n + 1});
   return sizes;
 }
 
