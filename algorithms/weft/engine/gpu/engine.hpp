@@ -102,13 +102,14 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
     return value_in(count);
   }
 
-  /// Takes a resolved view, or a part of it, through a consumer.
+  /// Takes a resolved view through a consumer.
   template <class View, class Consumer>
-  void launch(const View& view, const Consumer& consumer, pass_part&& part = {}) const {
+  void launch(const View& view, const Consumer& consumer) const {
     if constexpr (self_counting<View>) {
       view.launch(work_, consumer.out, consumer.length);
     } else {
-      launch_tiles<by_tree<View>>(work_, view, consumer, part);
+      pass_part whole;
+      detail::launch_tiles<by_tree<View>>(work_, view, consumer, whole);
     }
   }
 
@@ -349,9 +350,12 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
   void launch_part(const View& source, Loop& loop, Part& part) const {
     if constexpr (Loop::own_kernel) {
       loop.launch(*this, source, part);
+    } else if constexpr (self_counting<View>) {
+      launch(source, loop.consumer(*this, most_elements(source), part));
     } else {
-      launch(Loop::steps(source), loop.consumer(*this, most_elements(source), part),
-             static_cast<pass_part&&>(part));
+      const auto steps = Loop::steps(source);
+      detail::launch_tiles<by_tree<decltype(steps)>>(work_, steps,
+                                                     loop.consumer(*this, most_elements(source), part), part);
     }
   }
 

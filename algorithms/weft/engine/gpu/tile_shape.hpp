@@ -188,9 +188,9 @@ class tile_shape {
   static unsigned items_for(std::size_t extent, const device_properties& device) {
     const auto units = static_cast<std::size_t>(device.compute_units);
     const auto time = [&](unsigned each) {
-      return max(ceil_div(extent, units * threads * each),
-                 TUNE(View::traits.depth > 0 ? "BC" : "BN", tile_tuning.busy_tiles)) *
-             (4 * each + group * TUNE(View::traits.depth > 0 ? "OC" : "ON", tile_tuning.overhead));
+      const std::size_t tiles = ceil_div(extent, std::size_t{threads} * each);
+      const std::size_t overhead = tiles > 1 ? tile_tuning.overhead : 0;
+      return max(ceil_div(tiles, units), tile_tuning.busy_tiles) * (4 * each + group * overhead);
     };
     unsigned best = items;
     for (unsigned each = items; resizes && each > 1;) {

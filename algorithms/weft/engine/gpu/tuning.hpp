@@ -2,18 +2,8 @@
 // them on an H100.
 #pragma once
 
-#include <cstdlib>
-
 #include <weft/engine/tuning.hpp>
-#ifdef WEFT_TUNE
-#define TUNE(name, value)                                                                    \
-  ([] {                                                                                      \
-    static const std::size_t v = std::getenv(name) ? std::atoi(std::getenv(name)) : (value); \
-    return v;                                                                                \
-  }())
-#else
-#define TUNE(name, value) (value)
-#endif
+
 namespace weft::inline WEFT_ABI::detail::tuning {
 
 /// The launch parameters of tile_pass, as in a CUB tuning policy.
