@@ -183,8 +183,8 @@ class tile_shape {
   static constexpr bool resizes = !Tree && !striped && items > 1;
 
   /// The slots of a thread that finish `extent` soonest. A multiprocessor takes as long as its share of the
-  /// tiles, or as long as the few that it needs at once to be busy; and a tile costs something whatever its
-  /// size.
+  /// tiles, or as long as the few that it needs at once to be busy; and a tile that is not alone costs
+  /// something whatever its size.
   static unsigned items_for(std::size_t extent, const device_properties& device) {
     const auto units = static_cast<std::size_t>(device.compute_units);
     const auto time = [&](unsigned each) {
