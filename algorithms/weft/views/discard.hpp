@@ -25,7 +25,7 @@ struct discard_view : leaf_view<discard_view, discarded> {
     return {};
   }
   [[nodiscard]] static WEFT_ANYWHERE discard_view slice(std::size_t /*first*/, std::size_t count) {
-    return discard_view(count);
+    return discard_view{count};
   }
 };
 

@@ -208,8 +208,10 @@ class scratch_pool {
   }
 
   void free(const scratch_block& block, const stream_scope& side) {
-    if (block.source != scratch_source::plain)
-      return pool_of(block.source).deallocate(block.data, block.bytes, side.state.stream);
+    if (block.source != scratch_source::plain) {
+      pool_of(block.source).deallocate(block.data, block.bytes, side.state.stream);
+      return;
+    }
     runtime::deallocate(block.data, kind_of(block.use));
     if (!is_pinned(block.use)) plain_bytes_ -= block.bytes;
   }

@@ -102,7 +102,8 @@ class even_real_bins {
     // This bounds the rounding of the factor, the shift and two operations, with room to spare.
     const double factor = bins / (hi - lo);
     const double error = (std::abs(lo) + std::abs(hi) + (hi - lo)) * factor * 0x1p-22;
-    if (!(error < 0.1 && factor > 0x1p-100 && factor < 0x1p100)) return;
+    const bool fits_floats = error < 0.1 && factor > 0x1p-100 && factor < 0x1p100;
+    if (!fits_floats) return;
     factor_ = static_cast<float>(factor);
     shift_ = static_cast<float>(-lo * factor - 0.5);
     sure_within_ = static_cast<float>(0.5 - error - 0x1p-20);

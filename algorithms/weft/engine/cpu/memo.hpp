@@ -7,19 +7,23 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
+template <class Step>
+inline constexpr std::size_t result_bytes =
+    sizeof(typename Step::value_type);  // NOLINT(bugprone-sizeof-expression)
+
 /// Whether a step gets a memo, in a pass that has Depth levels of carries.
 template <int Depth>
 struct wants_cpu_memo {
   template <class Step>
   static constexpr bool holds() {
     return memoisable<Step> && Step::traits.depth < Depth &&
-           sizeof(typename Step::value_type) <= tuning::cpu_lightweight_bytes;
+           result_bytes<Step> <= tuning::cpu_lightweight_bytes;
   }
 };
 
 template <class... Step>
 constexpr std::size_t bytes_of_results(type_list<Step...> /*memos*/) {
-  return (sizeof(typename Step::value_type) + ... + 0);
+  return (result_bytes<Step> + ... + 0);
 }
 
 /// A Tile that has room for the memos of these steps.
@@ -40,7 +44,7 @@ class cpu_memo_cursor : public own_cursor<Step, Tile>::type {
  public:
   cpu_memo_cursor(const Step& view, Tile& tile)
       : plain(view, tile), results_(reinterpret_cast<R*>(tile.room)) {
-    tile.room += sizeof(R) * tuning::cpu_tile_most;
+    tile.room += result_bytes<Step> * tuning::cpu_tile_most;
   }
 
   /// Level 0 is swept twice if a later filter lists its slots.

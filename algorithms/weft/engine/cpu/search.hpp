@@ -75,7 +75,10 @@ class cpu_loop<first_hit_sink<Confirm>, View, Tree> : public cpu_loop_base {
       }
       if (slot == no_slot) return;
       slot += tile.first;
-      if (team_.tiles() == 1) return earliest_.store(slot, std::memory_order_relaxed);
+      if (team_.tiles() == 1) {
+        earliest_.store(slot, std::memory_order_relaxed);
+        return;
+      }
       for (std::size_t known = earliest_; slot < known && !earliest_.compare_exchange_weak(known, slot);) {
       }
       team_.stop_after(tile.id);

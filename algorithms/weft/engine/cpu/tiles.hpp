@@ -143,7 +143,7 @@ class cpu_pass {
 
   template <class Loop>
   WEFT_VECTORISED static void take_all(const View& shared, Loop& loop) {
-    View view = shared;
+    View view = shared;  // NOLINT(performance-unnecessary-copy-initialization)
     using tile_type = direct_tile<0, Tree ? 64 : 0>;
     tile_type tile;
     cursor_t<View, tile_type> cursor(view, tile);
@@ -159,7 +159,7 @@ class cpu_pass {
     std::size_t id = 0;
     try {
       // No store can alias a local copy, so it stays in registers. GCC would leave a const one in memory.
-      View view = shared;
+      View view = shared;  // NOLINT(performance-unnecessary-copy-initialization)
       [[maybe_unused]] tuple<cpu_look_back<Carry, std::conditional_t<Tree, prefix_tree<Carry, 63>, Carry>>...>
           look_backs{states...};
       listed_slot listed[lists ? tuning::cpu_tile_most : 1];

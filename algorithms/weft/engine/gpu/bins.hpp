@@ -40,11 +40,11 @@ struct global_totals {
 
   template <class Local>
   WEFT_DEVICE_INLINE void add(std::size_t bin, Local value) const {
-    if constexpr (!std::same_as<Local, A>) {
-      if (narrow)
-        return void(atomics::fetch(static_cast<Local*>(data) + bin, Op{}, value, memory_scope::device));
+    if (std::same_as<Local, A> || narrow) {
+      atomics::fetch(static_cast<Local*>(data) + bin, Op{}, value, memory_scope::device);
+    } else {
+      atomics::fetch(static_cast<A*>(data) + bin, Op{}, static_cast<A>(value), memory_scope::device);
     }
-    atomics::fetch(static_cast<A*>(data) + bin, Op{}, static_cast<A>(value), memory_scope::device);
   }
 };
 

@@ -6,6 +6,14 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
+/// Joins the states that the lanes have read, from the last of the `prefixes` among them on.
+template <class Warp, class T, class Join>
+WEFT_DEVICE_INLINE T total_of_window(Warp w, const words<T>& bits, lane_mask prefixes, const Join& join) {
+  if (prefixes >> (Warp::size - 1) != 0) return weft::warp_broadcast(w, bits, Warp::size - 1).value();
+  const bool needed = prefixes >> w.thread_id() <= 1;
+  return weft::warp_broadcast(w, reduce_lanes(w, needed ? bits.value() : T{}, join, Warp::size));
+}
+
 /// Returns the exclusive prefix of `tile` from `seed`, given its aggregate `own`. One whole warp of each tile
 /// calls it. T{} is the identity. `ignores_prefix`: earlier tiles cannot change `own`, so it is the inclusive
 /// prefix.
@@ -29,12 +37,7 @@ WEFT_DEVICE_INLINE T look_back(Warp w, const TileStates& states, unsigned offset
       const lane_mask missing = weft::warp_ballot(w, state == tile_status::invalid);
       if (missing == 0 || prefixes > missing) break;  // what lies behind the nearest prefix is not needed
     }
-    const bool needed = prefixes >> w.thread_id() <= 1;
-    const bool nearest = prefixes >> (Warp::size - 1) != 0;  // it alone is needed, so nothing is reduced
-    const words<T> found =
-        nearest ? bits : words<T>::of(reduce_lanes(w, needed ? bits.value() : T{}, join, Warp::size));
-    detail::overwrite(before,
-                      join(weft::warp_broadcast(w, found, nearest ? Warp::size - 1 : 0).value(), before));
+    detail::overwrite(before, join(detail::total_of_window(w, bits, prefixes, join), before));
     if (prefixes != 0) break;
   }
 

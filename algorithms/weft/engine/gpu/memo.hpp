@@ -183,7 +183,8 @@ class memo_cursor : public cursor_t<source_of<Step>, device_tile<Shape>> {
   template <unsigned N>
   WEFT_DEVICE_INLINE void replace(unsigned place, unsigned bits) const {
     using passed = std::conditional_t<std::is_lvalue_reference_v<typename V::reference>, const X&, X&&>;
-    typename cells::template held<N> before, after{};
+    typename cells::template held<N> before;
+    decltype(before) after{};
     cells_.load(before, place);
     WEFT_UNROLL
     for (unsigned k = 0; k < N; ++k) {

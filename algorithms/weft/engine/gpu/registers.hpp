@@ -37,7 +37,7 @@ class registers<T, N> {
   using bits = chunk<N * sizeof(T)>;
   using word = word_for<N * sizeof(T)>;
   using element_bits = word_for<sizeof(T)>;
-  static constexpr unsigned per_word = sizeof(word) / sizeof(T);
+  static constexpr unsigned per_word = sizeof(word) / sizeof(T);  // NOLINT(bugprone-sizeof-expression)
 
  public:
   WEFT_DEVICE_INLINE T get(unsigned i) const {

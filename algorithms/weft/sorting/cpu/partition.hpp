@@ -137,27 +137,30 @@ class block_partition {
     });
 
     executor.share({0, buckets_}, workers_, [&](std::size_t /*p*/, bounds some) {
-      for (std::size_t b = some.first; b < some.last; ++b) {
-        const bounds placed = routes_[b].placed;
-        std::size_t to = starts[b];
-        const auto fill_from = [&](std::size_t first, std::size_t count) {
-          const std::size_t before = to <= placed.first ? min(count, placed.first - to) : 0;
-          detail::move_records(spare_, {first, first + before}, data_, range_.first + to);
-          to += before;
-          if (to == placed.first) to = placed.last;
-          detail::move_records(spare_, {first + before, first + count}, data_, range_.first + to);
-          to += count - before;
-        };
-        for (std::size_t w = 0; w < workers_; ++w) fill_from(buffer(w, b), counts_[w][b] % block_);
-        if (routes_[b].left_over != block_routes::none) fill_from(buffer(workers_, b), block_);
-        if (has_splitter(b)) fill_from(b / 2, 1);
-      }
+      for (std::size_t b = some.first; b < some.last; ++b) fill_gaps(b, starts[b], has_splitter(b));
     });
     for (std::size_t& start : starts) start += range_.first;
     return starts;
   }
 
  private:
+  // Moves the records of bucket b that are still in the spare to the places around its whole blocks, from
+  // `to` on.
+  void fill_gaps(std::size_t b, std::size_t to, bool has_splitter) {
+    const bounds placed = routes_[b].placed;
+    const auto fill_from = [&](std::size_t first, std::size_t count) {
+      const std::size_t before = to <= placed.first ? min(count, placed.first - to) : 0;
+      detail::move_records(spare_, {first, first + before}, data_, range_.first + to);
+      to += before;
+      if (to == placed.first) to = placed.last;
+      detail::move_records(spare_, {first + before, first + count}, data_, range_.first + to);
+      to += count - before;
+    };
+    for (std::size_t w = 0; w < workers_; ++w) fill_from(buffer(w, b), counts_[w][b] % block_);
+    if (routes_[b].left_over != block_routes::none) fill_from(buffer(workers_, b), block_);
+    if (has_splitter) fill_from(b / 2, 1);
+  }
+
   [[nodiscard]] std::size_t buffer(std::size_t worker, std::size_t bucket) const {
     return ((worker + 1) * buckets_ + bucket) * block_;
   }
