@@ -65,7 +65,7 @@ class cpu_loop<Sink, View, Tree> : public cpu_loop_base {
   WEFT_INLINE_HOST auto worker() {
     return [this, sink = sink_](const auto& tile) WEFT_INLINE_HOST {
       carry& own = tile.id == 0 || team_.is_on_trial() ? total_ : later_[tile.id - 1];
-      if constexpr (is_span<View> && requires { sink.absorb_array(own, view_.data(), tile.size); }) {
+      if constexpr (absorbs_arrays<Sink, View>) {
         sink.absorb_array(own, view_.data() + tile.first, tile.size);
       } else if constexpr (instance_of<Sink, fold_sink> && !View::traits.tapped) {
         detail::absorb_all<View::traits.dense>(

@@ -58,12 +58,19 @@ struct swept_tile {
   }
 };
 
+/// The sink has a quicker way for elements that lie in an array, as the view's do.
+template <class Sink, class View>
+concept absorbs_arrays =
+    is_span<View> && requires(const Sink& sink, typename Sink::carry& carry, const View& view) {
+      sink.absorb_array(carry, view.data(), view.extent());
+    };
+
 /// Takes a view through a sink on this thread, an element at a time. It can run inside a kernel.
 template <bool Tree, class View, class Sink>
 WEFT_ANYWHERE auto run_in_order(const View& view, const Sink& sink) {
   typename Sink::carry carry = sink.seed();
   std::size_t extent = view.extent();
-  if constexpr (is_span<View> && requires { sink.absorb_array(carry, view.data(), extent); }) {
+  if constexpr (absorbs_arrays<Sink, View>) {
     sink.absorb_array(carry, view.data(), extent);
   } else if (extent != 0) {
     using tile_type = direct_tile<0, Tree ? 64 : 0>;
