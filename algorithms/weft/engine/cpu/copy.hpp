@@ -35,6 +35,19 @@ WEFT_INLINE_HOST inline void put_slots([[maybe_unused]] const View& view, const 
   }
 }
 
+/// It is not inlined, since GCC would expand a memset whose size it can bound, which is slower.
+template <class T>
+[[gnu::noinline]] WEFT_VECTORISED void fill_array(T* to, std::size_t count, T x) {
+  constexpr std::uint64_t zeros = 0;
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): memset would lose the sign of -0.0
+  if (std::memcmp(&x, &zeros, sizeof(x)) == 0) {
+    std::memset(to, 0, count * sizeof(x));
+  } else {
+    WEFT_UNROLL_HOST(2)
+    for (std::size_t i = 0; i < count; ++i) to[i] = x;
+  }
+}
+
 /// Writes a dense view, each of whose elements has its place.
 template <class Value, class Out, class View, bool Tree>
   requires(View::traits.dense && !scans_runs<View, Tree>)
@@ -45,7 +58,7 @@ class cpu_loop<copy_sink<Value, Out, true>, View, Tree> : public cpu_loop_base {
       std::same_as<View, repeat_view<element>> && is_span<Out> && std::is_arithmetic_v<element>;
 
  public:
-  /// A few elements go by one memset, or by one memmove, and so may overlap their output.
+  /// A few elements go by one plain fill, or by one memmove, and so may overlap their output.
   template <class Engine>
   static std::optional<written> shortcut(const Engine& /*engine*/, const View& view, const sink_type& sink) {
     const std::size_t count = view.extent();
@@ -54,18 +67,15 @@ class cpu_loop<copy_sink<Value, Out, true>, View, Tree> : public cpu_loop_base {
       if (few) std::memmove(sink.out.data(), view.data(), count * sizeof(element));
       if (few || view.data() == sink.out.data()) return sink.result(on_host{}, {count});
     } else if constexpr (repeats && bytewise<element> && sizeof(element) <= 8) {
-      const element x = view.at(on_host{}, 0);
-      constexpr std::uint64_t zeros = 0;
-      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): memset would lose the sign of -0.0
-      if (few && std::memcmp(&x, &zeros, sizeof(x)) == 0)
-        return std::memset(sink.out.data(), 0, count * sizeof(x)), sink.result(on_host{}, {count});
+      if (few)
+        return detail::fill_array(sink.out.data(), count, view.at(on_host{}, 0)),
+               sink.result(on_host{}, {count});
     }
     return std::nullopt;
   }
 
   static cpu_team team(const View& view, const sink_type& /*sink*/) {
-    return {view.extent(), tiling_of<Tree, View>(),
-            repeats ? tuning::cpu_builtin_serial_limit : tuning::cpu_tile_least};
+    return {view.extent(), tiling_of<Tree, View>()};
   }
 
   cpu_loop(const cpu_team& /*team*/, const View& view, const sink_type& sink) : view_(view), sink_(sink) {}
