@@ -160,7 +160,7 @@ std::vector<std::size_t> sizes_for_every_shape() {
   std::map<unsigned, std::size_t> size_for;
   for (std::size_t n = 1000; !size_for.contains(Shape::items); n += n / 16) {
     const std::size_t tile = std::size_t{Shape::items_for(n, device)} * Shape::threads;
-    const std::size_t whole = n / tile * tile;
+    const std::size_t whole = std::max(n, tile) / tile * tile;
     size_for.emplace(Shape::items_for(whole + 1, device), whole);
   }
   EXPECT_GE(size_for.size(), 4U);
