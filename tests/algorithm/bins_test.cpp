@@ -118,7 +118,7 @@ TYPED_TEST(bins, reduce_by_index_keeps_the_order_of_any_values) {
   check_by_index(TypeParam{}, affine(3, 4));
 }
 
-TYPED_TEST(bins, wide_totals_keep_their_order_in_large_tables_and_by_sorting) {
+TYPED_TEST(bins, wide_totals_keep_their_order_when_their_positions_are_sorted) {
   using wide_value = blob<24, 8>;
   const auto values = random_values<wide_value>(30'000, 256);
   for (const u32 count : {900U, 200'000U}) {

@@ -154,20 +154,10 @@ struct table_merge {
   }
 };
 
-/// The bytes that all the tables of a pass over so many slots may take: no more than sorting its bins would.
-inline std::size_t room_for_tables(std::size_t slots) {
-  return max(tuning::all_tables_bytes, min(slots, UINT32_MAX) * tuning::table_bytes_per_slot);
-}
-
 /// An atomic operator uses tables only if each lane can have one, since atomics are quicker than a warp's.
-/// Any other does if there is room for enough warps to keep the device busy.
 template <class A, class Op>
-bool fits_tables(std::size_t bins, std::size_t slots, const device_properties& device) {
-  const std::size_t least_tables =
-      static_cast<std::size_t>(device.compute_units) * tuning::least_tables_per_unit;
-  const std::size_t room = atomic_operator<A, Op>
-                               ? tuning::lane_table_bytes
-                               : max(tuning::table_bytes, room_for_tables(slots) / least_tables);
+bool fits_tables(std::size_t bins) {
+  const std::size_t room = atomic_operator<A, Op> ? tuning::lane_table_bytes : tuning::table_bytes;
   return bins <= room / sizeof(typename accumulator<A, Op>::carry);
 }
 
@@ -196,8 +186,7 @@ class gpu_loop<in_tables<Sink>, View, Into> : public gpu_loop_base {
     if (part.first == 0) {
       parts_ = std::min({ceil_div(max(min(view.extent(), part.last), 1), tuning::table_least_slots),
                          static_cast<std::size_t>(work.properties().compute_units) * tuning::tables_per_unit,
-                         (bins_ * sizeof(carry) > tuning::table_bytes ? room_for_tables(view.extent())
-                                                                      : tuning::all_tables_bytes) /
+                         tuning::all_tables_bytes /
                              (bins_ * sizeof(carry))});
       tables_ = work.scratch<carry>(parts_ * bins_);
       if (part.last < view.extent()) so_far_ = work.scratch<A>(bins_);

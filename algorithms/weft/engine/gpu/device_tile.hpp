@@ -208,9 +208,12 @@ class device_tile {
   }
 
   /// Calls `each(slot)` for this thread's valid slots in order, and `after(group)` at the end of each group.
-  template <class Each, class After = ignore>
+  /// Rolled: `each` may be so long that a copy of it for every slot would not fit the instruction cache.
+  template <bool Rolled = false, class Each, class After = ignore>
   WEFT_DEVICE_INLINE void walk(Each each, After after = {}) const {
-    if (valid() == Shape::items) {
+    if constexpr (Rolled && tree_levels == 0) {
+      walk_groups<1>(static_cast<int>(valid()), each, after);
+    } else if (valid() == Shape::items) {
       walk_groups<Shape::unroll>(all_valid{}, each, after);
     } else {
       walk_groups<Shape::partial_unroll>(static_cast<int>(valid()), each, after);

@@ -5,6 +5,8 @@
 #include <weft/engine/gpu/warp_queue.hpp>
 #include <weft/pipeline/direct_tile.hpp>
 #include <weft/sinks/for_each.hpp>
+#include <weft/views/filter.hpp>
+#include <weft/views/zip.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -22,12 +24,20 @@ struct visit_consumer : consumer_base {
   }
 };
 
+/// The view is a filter of arrays, so an element that it keeps can be found again by its position.
+template <class View>
+inline constexpr bool filters_arrays = false;
+template <class V, class Pred>
+inline constexpr bool filters_arrays<filter_view<V, Pred>> = is_span<V>;
+template <class... V, class Pred>
+inline constexpr bool filters_arrays<filter_view<zip_view<V...>, Pred>> = (is_span<V> && ...);
+
 /// The kernel for a view that needs no tiles. Adjacent threads take adjacent elements.
 template <class View, class F>
 struct visit_pass {
-  using element = tuple<typename View::reference>;
+  
   /// After a filter, a warp takes many rows and shares out their elements, so that all its lanes are busy.
-  static constexpr bool shares_out = !View::traits.dense && sizeof(element) <= 32;
+  static constexpr bool shares_out = filters_arrays<View>;
 
   View view;
   for_each_sink<F> sink;
@@ -39,29 +49,35 @@ struct visit_pass {
     direct_tile<> tile{row + static_cast<std::size_t>(b.thread_id())};
     cursor_t<View, direct_tile<>> cursor(view, tile);
     const std::size_t extent = View::traits.device_sized ? min(live_extent(view), last) : last;
-    const auto push = [&](std::size_t slot, const auto& next) {
-      if (tile.first() + slot < extent)
-        cursor.push(sweep<on_device, only_level, purpose::visit>{}, slot, next);
-    };
+    constexpr sweep<on_device, only_level, purpose::visit> only;
     const auto visit = [&](auto&& x) { sink.absorb(on_device{}, {}, std::forward<decltype(x)>(x)); };
     if constexpr (shares_out) {
-      warp_queue<element, block<tuning::visit_threads>> queue;
-      const auto visit_kept = [&](element x) { visit(weft::get<0>(std::move(x))); };
-      for (std::size_t slot = 0; row + slot < extent; slot += tuning::visit_items * stride) {
-        std::array<maybe<element>, tuning::visit_items> kept;
-        WEFT_UNROLL
-        for (std::size_t i = 0; i < tuning::visit_items; ++i)
-          push(slot + i * stride, [&](auto&& x) { kept[i].emplace(element(std::forward<decltype(x)>(x))); });
-        WEFT_UNROLL
-        for (std::size_t i = 0; i < tuning::visit_items; ++i) {
-          queue.give(kept[i]);
-          if (queue.is_full()) queue.take(visit_kept);
+      warp_queue<std::size_t, block<tuning::visit_threads>> positions;
+      const auto visit_at = [&](std::size_t position) { visit(view.inner().at(on_device{}, position)); };
+      constexpr std::size_t rows = 2 * tuning::visit_items;
+      for (std::size_t slot = 0; row + slot < extent; slot += rows * stride) {
+        unsigned kept = 0;
+        const auto test = [&](std::size_t i) { cursor.push(only, slot + i * stride, [&](const auto& /*x*/) { kept |= 1U << i; }); };
+        if (tile.first() + slot + (rows - 1) * stride < extent) {  // without guards, the loads overlap
+          WEFT_UNROLL
+          for (std::size_t i = 0; i < rows; ++i) test(i);
+        } else {
+          WEFT_UNROLL_BY(1)
+          for (std::size_t i = 0; tile.first() + slot + i * stride < extent; ++i) test(i);
+        }
+        for (; weft::warp_ballot(b.warp(), kept != 0) != 0; kept &= kept - 1) {
+          const auto i = static_cast<std::size_t>(highest_bit(kept ^ (kept - 1)));
+          positions.give(kept != 0, tile.first() + slot + i * stride);
+          if (positions.is_full()) positions.take(visit_at);
         }
       }
-      queue.take(visit_kept);
+      positions.take(visit_at);
     } else {
       WEFT_UNROLL
-      for (std::size_t i = 0; i < tuning::visit_items; ++i) push(i * stride, visit);
+      for (std::size_t i = 0; i < tuning::visit_items; ++i) {
+        if (tile.first() + i * stride >= extent) return;
+        cursor.push(only, i * stride, visit);
+      }
     }
   }
 };

@@ -139,7 +139,7 @@ class memo_cursor : public cursor_t<source_of<Step>, device_tile<Shape>> {
     constexpr sweep<on_device, level, purpose::carry> own;
     base::begin(own);
     group some{};
-    tile_->walk(
+    tile_->template walk<V::traits.dense && !V::traits.masked>(
         [&](unsigned slot) {
           base::push(own, slot, [&](auto&& x) {
             if constexpr (V::traits.dense) {
@@ -164,9 +164,7 @@ class memo_cursor : public cursor_t<source_of<Step>, device_tile<Shape>> {
     warp_queue<unsigned, decltype(tile_type::block())> places;
     for (bool shares = true;;) {
       while (shares && !places.is_full() && any_lane(left != 0)) {
-        maybe<unsigned> place;
-        if (left != 0) place.emplace(mine(static_cast<unsigned>(highest_bit(left & (0 - left)))));
-        places.give(place);
+        places.give(left != 0, mine(static_cast<unsigned>(highest_bit(left ^ (left - 1)))));
         left &= left - 1;
       }
       if (places.is_empty()) break;

@@ -19,7 +19,7 @@ struct last_sweep {
   /// `after(group)` is called at the end of each group of slots.
   template <class Add, class After = ignore>
   WEFT_DEVICE_INLINE void operator()(const Add& add, const After& after = {}) const {
-    tile.walk([&](unsigned slot) { push(slot, add); }, after);
+    tile.template walk<Tile::shape::ends_in_function>([&](unsigned slot) { push(slot, add); }, after);
     if constexpr (Tile::shape::flushes) {
       if (tile.holds_last_slot()) push(past_end{}, add);
     }
