@@ -136,7 +136,7 @@ struct tile_pass {
       return consumer.consume(tile, cursor, known, 0, each);
     } else {
       if (!Consumer::last_tile_only || tile.holds_last_slot())
-        consumer.consume(tile, cursor, known, offset<View::traits.depth>, each);
+        consumer.consume(tile, cursor, known, unsigned{offset<View::traits.depth>}, each);
       return detail::is_finished<View>(cursor);
     }
   }

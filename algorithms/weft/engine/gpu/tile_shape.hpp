@@ -196,8 +196,8 @@ class tile_shape {
     for (unsigned each = items; resizes && each > 1;) {
       each = each > group ? each - 2 * group : 1;
       // Tiles of single slots would spend their time looking back, unless each has a multiprocessor to itself.
-      const bool too_many = each == 1 && View::traits.depth > 0 && extent > units * threads;
-      if (!too_many && time(each) < time(best)) best = each;
+      const bool crowded = each == 1 && View::traits.depth > 0 && extent > units * threads;
+      if (!crowded && time(each) < time(best)) best = each;
     }
     return best;
   }
