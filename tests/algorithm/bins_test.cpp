@@ -161,6 +161,9 @@ TYPED_TEST(bins, a_few_hot_bins_among_many) {
   std::vector<u32> counts(1U << 20U);
   weft::histogram(TypeParam{}, host, counts, 0U, 1U << 20U);
   EXPECT_TRUE(same(counts, counted<u32>(host, 1U << 20U, 0, 1U << 20U)));
+  std::ranges::sort(host);
+  weft::histogram(TypeParam{}, host, counts, 0U, 1U << 20U);
+  EXPECT_TRUE(same(counts, counted<u32>(host, 1U << 20U, 0, 1U << 20U)));
 }
 
 struct by_remainder {

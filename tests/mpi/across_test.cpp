@@ -24,6 +24,10 @@ TEST(across, reductions) {
   }
 }
 
+struct set_to_one {
+  WEFT_FN void operator()(u32& x) const { x = 1; }
+};
+
 TEST(across, several_sinks) {
   namespace sinks = weft::sinks;
   for (const share s : shares()) {
@@ -32,7 +36,7 @@ TEST(across, several_sinks) {
     weft::device_vector<u32> counts(2);
     weft::device_vector<u32> out(own.size());
     const auto [none, total, halves, sums] = weft::run(
-        everywhere(), own, sinks::for_each([] WEFT_FN(u32 & v) { v = 1; }), sinks::reduce(7U),
+        everywhere(), own, sinks::for_each(set_to_one{}), sinks::reduce(7U),
         sinks::histogram(counts, 0U, 1000U), views::filter(is_odd{}) | views::scan() | sinks::copy(out));
     const auto low = static_cast<u32>(std::count_if(whole.begin(), whole.end(), less_than{500}));
     EXPECT_EQ(total, std::accumulate(whole.begin(), whole.end(), 7U));

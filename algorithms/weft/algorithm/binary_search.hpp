@@ -117,7 +117,9 @@ class search_plan : public view_interface<search_plan<Kind, Haystack, Needles, O
       const std::size_t bytes = haystack.extent() * sizeof(typename Haystack::value_type);
       const std::size_t stride = std::bit_ceil(max(bytes / tuning::sampled_index_bytes, 16));
       const bool sampled =
-          !decltype(haystack)::traits.device_sized && bytes > map.engine().work().properties().l2_bytes / 8 &&
+          !decltype(haystack)::traits.device_sized &&
+          (bytes > map.engine().work().properties().l2_bytes / 8 ||
+           extent() >= tuning::marked_needles_least) &&
           haystack.extent() >= 16 * stride &&
           extent() >= max(haystack.extent() / stride / 4, tuning::sampled_index_least_needles);
       const auto sampled_index = map.engine().stored(

@@ -125,12 +125,10 @@ written total_bins(const Engine& engine, const Source& source, const Pairs& pair
     const in_tables<bins_sink<Out, A, Op>> by_tables{sink};
     if constexpr (sizeof(A) <= 128 && resolved::traits.depth == 0 &&
                   tile_shape<resolved, table_tiling>::in_shared_memory) {
-      if (fits_tables<A, Op>(sink.out.extent()))
-        return engine.run(pairs, by_tables);
+      if (fits_tables<A, Op>(sink.out.extent())) return engine.run(pairs, by_tables);
     } else if constexpr (resolved::traits.depth > 0 && !atomic && sizeof(typename Pairs::value_type) <= 64 &&
                          sizeof(A) <= 128) {
-      if (fits_tables<A, Op>(sink.out.extent()))
-        return engine.run(engine.stored(pairs), by_tables);
+      if (fits_tables<A, Op>(sink.out.extent())) return engine.run(engine.stored(pairs), by_tables);
     }
     if constexpr (atomic) {
       return engine.run(pairs, sink);

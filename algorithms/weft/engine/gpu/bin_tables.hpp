@@ -186,8 +186,7 @@ class gpu_loop<in_tables<Sink>, View, Into> : public gpu_loop_base {
     if (part.first == 0) {
       parts_ = std::min({ceil_div(max(min(view.extent(), part.last), 1), tuning::table_least_slots),
                          static_cast<std::size_t>(work.properties().compute_units) * tuning::tables_per_unit,
-                         tuning::all_tables_bytes /
-                             (bins_ * sizeof(carry))});
+                         tuning::all_tables_bytes / (bins_ * sizeof(carry))});
       tables_ = work.scratch<carry>(parts_ * bins_);
       if (part.last < view.extent()) so_far_ = work.scratch<A>(bins_);
     }

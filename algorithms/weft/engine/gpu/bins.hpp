@@ -22,14 +22,14 @@ struct bin_table_layout {
                    std::size_t copy_room)
       : start(0), copy_bits(0), cached(bins > max(min(room / total_bytes, max(share / 2, 1024)), 256)) {
     rows = static_cast<unsigned>(
-        cached ? std::bit_floor(min(tuning::bin_cache_rows, room / (total_bytes + 5))) : bins);
+        cached ? std::bit_floor(min(tuning::bin_cache_rows, (room - 32) / (total_bytes + 5))) : bins);
     if (cached) copy_room = min(8 * rows * total_bytes, room - tag_bytes());
     const std::size_t copies = min(min(copy_room, room) / total_bytes, share / 8) / rows;
     copy_bits = static_cast<unsigned>(highest_bit(std::clamp<std::size_t>(copies, 1, 32)));
   }
 
-  /// A cache has a tag for each row, and a candidate for each set of rows.
-  [[nodiscard]] WEFT_ANYWHERE unsigned tag_bytes() const { return cached ? round_up(rows * 5, 16) : 0; }
+  /// A cache has a tag for each row, a candidate for each set of rows, and a flag for input that is unsorted.
+  [[nodiscard]] WEFT_ANYWHERE unsigned tag_bytes() const { return cached ? round_up(rows * 5 + 4, 16) : 0; }
 };
 
 /// The totals in global memory. Counts have 4 or 8 bytes, which is not worth a second kernel.
@@ -84,24 +84,30 @@ struct atomic_consumer : consumer_base {
     } else if (!table.cached) {
       sweep([&](auto /*slot*/, const auto& x) { place(on_device{}, x, add_to_row); });
     } else {
-      // Consecutive values of one bin, which sorted input has, are combined first and added once.
+      // Consecutive values of one bin, which sorted input has, are combined first and added once. No bin
+      // comes back in such input, so until the block sees bins fall, only a thread's last run may be of a
+      // frequent one.
+      std::uint32_t* const flag = tags() + table.rows + table.rows / bin_table_layout::ways;
+      bool unsorted = atomics::load(flag) != 0;
       std::size_t open_bin = SIZE_MAX;
       local open_total{};
-      const auto close_run = [&] {
+      const auto close_run = [&](bool may_be_frequent) {
         if (open_bin == SIZE_MAX) return;
-        const unsigned row = row_for(open_bin);
+        const unsigned row = may_be_frequent ? row_for(open_bin) : table.rows;
         row != table.rows ? add_to_row(row, open_total) : totals.add(open_bin, open_total);
       };
       sweep([&](auto /*slot*/, const auto& x) {
         place(on_device{}, x, [&](auto bin, const auto& value) {
           const bool same = static_cast<std::size_t>(bin) == open_bin;
-          if (!same) close_run();
+          unsorted = unsorted || (open_bin != SIZE_MAX && static_cast<std::size_t>(bin) < open_bin);
+          if (!same) close_run(unsorted);
           open_total = same ? static_cast<local>(Op{}(open_total, detail::convert<local>(value)))
                             : detail::convert<local>(value);
           open_bin = static_cast<std::size_t>(bin);
         });
       });
-      close_run();
+      close_run(true);
+      if (unsorted) atomics::store(flag, 1U);
     }
   }
 

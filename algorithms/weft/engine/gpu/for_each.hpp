@@ -35,7 +35,6 @@ inline constexpr bool filters_arrays<filter_view<zip_view<V...>, Pred>> = (is_sp
 /// The kernel for a view that needs no tiles. Adjacent threads take adjacent elements.
 template <class View, class F>
 struct visit_pass {
-  
   /// After a filter, a warp takes many rows and shares out their elements, so that all its lanes are busy.
   static constexpr bool shares_out = filters_arrays<View>;
 
@@ -57,7 +56,9 @@ struct visit_pass {
       constexpr std::size_t rows = 2 * tuning::visit_items;
       for (std::size_t slot = 0; row + slot < extent; slot += rows * stride) {
         unsigned kept = 0;
-        const auto test = [&](std::size_t i) { cursor.push(only, slot + i * stride, [&](const auto& /*x*/) { kept |= 1U << i; }); };
+        const auto test = [&](std::size_t i) {
+          cursor.push(only, slot + i * stride, [&](const auto& /*x*/) { kept |= 1U << i; });
+        };
         if (tile.first() + slot + (rows - 1) * stride < extent) {  // without guards, the loads overlap
           WEFT_UNROLL
           for (std::size_t i = 0; i < rows; ++i) test(i);

@@ -65,7 +65,8 @@ struct tile_pass {
     launch_shape grid{min(ceil_div(part.last, slots), tiles) - first, shape::threads,
                       consumer.dynamic_bytes()};
     states->continue_with(work, first, first + grid.blocks);
-    if constexpr (loops) grid.blocks = min(grid.blocks, looping_blocks(device, grid.shared_bytes));
+    if constexpr (loops)
+      grid.blocks = min(grid.blocks, looping_blocks(device, grid.shared_bytes, grid.blocks));
     if (grid.shared_bytes != 0 && shape::block_bytes + grid.shared_bytes > hardware::tile_shared_bytes)
       runtime::shared_room<shape::threads, shape::min_blocks, tile_pass>(device.shared_bytes);
     work.stream().template launch<shape::threads, shape::min_blocks>(
@@ -95,9 +96,15 @@ struct tile_pass {
   }
 
  private:
-  // Blocks that stride over the tiles must all run at once. With tickets, more of them do no harm.
-  static std::size_t looping_blocks(const device_properties& device, std::size_t dynamic_bytes) {
+  // Blocks that stride over the tiles must all run at once, or a search would find an early hit late. With
+  // tickets, more of them do no harm; nor with a table that is quick to clear and flush.
+  static std::size_t looping_blocks(const device_properties& device, std::size_t dynamic_bytes,
+                                    std::size_t tiles) {
     const std::size_t by_memory = device.shared_bytes_per_unit / (shape::block_bytes + dynamic_bytes + 1024);
+    const std::size_t many = static_cast<std::size_t>(device.compute_units) * tuning::looping_blocks;
+    if (Consumer::workload == tuning::workload::binning && dynamic_bytes <= tuning::bin_copies_bytes &&
+        tiles >= 4 * many)
+      return many;
     const auto by_threads =
         static_cast<std::size_t>(min(device.threads_per_unit / shape::threads, shape::min_blocks));
     return static_cast<std::size_t>(device.compute_units) *

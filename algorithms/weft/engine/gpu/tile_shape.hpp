@@ -195,7 +195,8 @@ class tile_shape {
     unsigned best = items;
     for (unsigned each = items; resizes && each > 1;) {
       each = each > group ? each - 2 * group : 1;
-      // Tiles of single slots would spend their time looking back, unless each has a multiprocessor to itself.
+      // Tiles of single slots would spend their time looking back, unless each has a multiprocessor to
+      // itself.
       const bool crowded = each == 1 && View::traits.depth > 0 && extent > units * threads;
       if (!crowded && time(each) < time(best)) best = each;
     }
@@ -214,8 +215,8 @@ class tile_shape {
   static constexpr unsigned unroll = carry_bytes <= 64 && (indexed || items <= 48) ? groups : 1;
   static constexpr unsigned partial_unroll = indexed ? unroll : 1;
   /// The last sweep of a large tile writes what a user's function gives.
-  static constexpr bool ends_in_function =
-      memoisable<View> && View::traits.depth > 0 && !indexed && Consumer::workload == tuning::workload::mapping;
+  static constexpr bool ends_in_function = memoisable<View> && View::traits.depth > 0 && !indexed &&
+                                           Consumer::workload == tuning::workload::mapping;
 
   template <class T>
   static constexpr unsigned gap = Tree ? gap_after<T>(items) : 0;

@@ -40,7 +40,7 @@ constexpr tile_config config_for(workload kind, bool carries, bool in_memory) {
   if (kind == binning) return {256, 112, 5, 0};                   // histogram
   if (kind == tabling) return {64, 176, 8, 0};                    // TPC-H Q1
   if (carries || kind == visiting) return {256, 176, 5, 20'400};  // scan
-  if (kind == mapping) return {256, 48, 1, 13'600, 6};               // transform
+  if (kind == mapping) return {256, 48, 1, 13'600, 6};            // transform
   if (!in_memory) return {256, 176, 4, 0};                        // TPC-H Q6, whose function loads its input
   if (kind == searching) return {256, 80, 8, 0};                  // find, whose tiles past a hit are wasted
   return {256, 176, 5, 0};                                        // reduce
@@ -74,7 +74,6 @@ inline constexpr std::size_t lane_table_bytes = 512;
 inline constexpr std::size_t all_tables_bytes = std::size_t{32} << 20U;
 inline constexpr std::size_t table_least_slots = 1024;
 inline constexpr std::size_t tables_per_unit = 96;
-
 
 /// The tiles that a look-back polls at once (copy_if, 1% kept). More only add traffic.
 inline constexpr int look_back_window = 16;

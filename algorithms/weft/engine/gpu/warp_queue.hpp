@@ -2,7 +2,6 @@
 #pragma once
 
 #include <weft/block/block.hpp>
-
 #include <weft/warp/peers.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
