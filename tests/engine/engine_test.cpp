@@ -158,10 +158,11 @@ template <class Shape>
 std::vector<std::size_t> sizes_for_every_shape() {
   const auto& device = weft::detail::properties_of(0);
   std::map<unsigned, std::size_t> size_for;
-  for (std::size_t n = 1000; !size_for.contains(Shape::items); n += n / 16) {
+  const std::size_t most = 8 * static_cast<std::size_t>(device.compute_units) * Shape::tile_slots;
+  for (std::size_t n = 100; n < most; n += n / 16) {
     const std::size_t tile = std::size_t{Shape::items_for(n, device)} * Shape::threads;
     const std::size_t whole = std::max(n, tile) / tile * tile;
-    size_for.emplace(Shape::items_for(whole + 1, device), whole);
+    size_for.emplace(Shape::items_for(whole, device), whole);
   }
   EXPECT_GE(size_for.size(), 4U);
   std::vector<std::size_t> sizes;

@@ -67,6 +67,7 @@ class cpu_loop<first_hit_sink<Confirm>, View, Tree> : public cpu_loop_base {
 
   WEFT_INLINE_HOST auto worker() {
     return [this, confirm = sink_.confirm](const auto& tile) WEFT_INLINE_MUTABLE {
+      static_cast<void>(confirm);  // only one of the ways below uses it
       std::size_t slot = no_slot;
       if constexpr (searched_in_runs<View> || !std::same_as<Confirm, confirm_any>) {
         slot = detail::first_in_runs(tile, confirm);
