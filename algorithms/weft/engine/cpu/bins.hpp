@@ -102,8 +102,8 @@ class cpu_loop<bins_sink<Out, A, Op, Place>, View, Tree> : public cpu_loop_base 
     cpu_loop loop(shared, 1);
     cpu_team team(loop.bins_, ceil_div(loop.bins_, static_cast<std::size_t>(cpu_threads())));
     engine.in_tiles(team, [&](std::size_t /*tile*/, std::size_t first, std::size_t last) {
-      const sink_type sink =
-          shared;  // NOLINT(performance-unnecessary-copy-initialization): no store aliases it
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): no store can alias a local copy
+      const sink_type sink = shared;
       const table to = loop.open(0, first, last);
       std::size_t own[tuning::cpu_run_bytes / 4];
       for (std::size_t i = 0; i < elements.extent();) {
