@@ -3,6 +3,7 @@
 // results.
 #pragma once
 
+#include <weft/views/detail/windows.hpp>
 #include <weft/views/transform.hpp>
 #include <weft/views/zip.hpp>
 
@@ -40,6 +41,11 @@ struct steps_beneath<V, Wants> {
 template <class... V, class Wants>
 struct steps_beneath<zip_view<V...>, Wants> {
   using type = decltype((type_list<>{} + ... + steps_in<V, Wants>{}));
+};
+
+template <class Zip, class Wants>
+struct steps_beneath<windows_view<Zip>, Wants> {
+  using type = steps_in<typename windows_view<Zip>::slice_type, Wants>;
 };
 
 template <class T, class List>

@@ -15,6 +15,8 @@ struct tile_part {
 struct unsegmented {
   WEFT_DEVICE_INLINE static bool starts_at(unsigned /*position*/) { return false; }
   WEFT_DEVICE_INLINE static tile_part around(unsigned /*position*/) { return {0, ~0U}; }
+  WEFT_DEVICE_INLINE static int number(unsigned /*size*/) { return 0; }
+  WEFT_DEVICE_INLINE static unsigned number_of(unsigned /*position*/) { return 0; }
 };
 
 template <class Offsets>
@@ -65,6 +67,18 @@ class segment_heads {
             (heads & later) != 0 ? first_in(word, heads & later) : outside.after};
   }
 
+ /// Numbers the segments of a tile of `size` from 0, and returns the bits that the numbers take. The whole
+  /// block calls it, and synchronises before it calls number_of().
+  WEFT_DEVICE_INLINE int number(unsigned size) {
+    const unsigned t = own_thread();
+    const auto [before, total] = sum_of_threads<Shape::threads>(t <= size / 32 ? count_bits(bits_[t]) : 0);
+    if (t < words) earlier_[t] = static_cast<std::uint16_t>(before);
+    return total <= 2 ? 0 : highest_bit(static_cast<unsigned>(total - 2)) + 1;  // the end has a flag too
+  }
+  WEFT_DEVICE_INLINE unsigned number_of(unsigned position) const {
+    return static_cast<unsigned>(earlier_[position / 32] + count_bits(bits_[position / 32] << (31 - position % 32)) - 1);
+  }
+
  private:
   static constexpr unsigned words = Shape::size / 32 + 1;
   static_assert(words <= Shape::threads);
@@ -87,6 +101,7 @@ class segment_heads {
 
   std::uint32_t bits_[words];
   neighbours outside_[words];
+  std::uint16_t earlier_[words];  // the flags in earlier words
 };
 
 template <class Shape, class Offsets>

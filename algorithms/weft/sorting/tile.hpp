@@ -12,15 +12,14 @@ namespace weft::inline WEFT_ABI::detail {
 /// The shared memory that a block can have on every GPU, less what its scans declare.
 inline constexpr std::size_t sorter_bytes = 63 * 1024;
 
-/// The largest tile that fits shared memory both when each record needs `Extra` more bytes, and when the
-/// block needs `Tables` more bytes in all.
-template <class Record, std::size_t Extra, std::size_t Tables = 0>
+/// The largest tile that fits shared memory when each record needs `Extra` more bytes, up to `Most` a thread.
+template <class Record, std::size_t Extra, std::size_t Most = tuning::sort_items>
 struct sort_shape {
   using record = Record;
   static constexpr unsigned threads = tuning::sort_threads;
   static constexpr auto fitting = static_cast<unsigned>(
       std::min({tuning::sort_thread_bytes / (sizeof(Record) + Extra),
-                (sorter_bytes - Tables) / threads / sizeof(Record), tuning::sort_items}));
+                Most, tuning::sort_items}));
   // An odd count avoids bank conflicts when each thread takes consecutive items.
   static constexpr unsigned items = sizeof(Record) <= 16 ? (fitting - 1) | 1U : fitting;
   static constexpr unsigned size = threads * items;
@@ -49,7 +48,7 @@ void launch_sorter(workspace& work, std::size_t blocks, const Kernel& kernel) {
   constexpr std::size_t bytes = sizeof(typename Kernel::storage);
   static_assert(bytes <= sorter_bytes, "weft: a sort's tile must fit every GPU");
   work.stream().template launch<Shape::threads, Shape::min_blocks>(
-      {.blocks = blocks, .threads = Shape::threads, .shared_bytes = bytes, .opts_in = bytes > 40 * 1024},
+      {.blocks = blocks, .threads = Shape::threads, .shared_bytes = bytes, .opts_in = bytes > 32 * 1024 ? bytes : 0},
       kernel);
 }
 

@@ -5,6 +5,11 @@
 
 #include <weft/config/compiler.hpp>
 
+#if !defined(XDEV)
+#define XDEV(k, v) (v)
+#define XHOST(k, v) (v)
+#endif
+
 namespace weft::inline WEFT_ABI::detail::tuning {
 
 /// A sort's tile: its threads, each thread's shared memory and most records, and the blocks that a
@@ -17,11 +22,20 @@ inline constexpr int sort_blocks = 2;
 /// kernel that finishes small buckets (sort u32).
 inline constexpr int count_blocks = 3;
 inline constexpr std::size_t finish_waves = 8;
-/// A radix sort of more tiles than this launches two radix levels before it first waits (Zipf at 2^20).
+/// A sort from the top digit has two levels at least, if it has more tiles than this (double keys at 2^20).
 inline constexpr std::size_t one_level_tiles = 32;
-/// The fewest records for each multiprocessor at which a counting sort is worth its launches (16 bits in
-/// use).
-inline constexpr std::size_t counting_sort_unit_records = 120'000;
+/// The fewest records for each multiprocessor at which a counting sort is worth its launches, and so is a sort
+/// of 32-bit keys from the top digit (sort by size).
+inline constexpr std::size_t large_sort_unit_records = 120'000;
+/// A sort goes from the lowest digit if a key has more copies than this, as far as the top digits can tell;
+/// but not for copies of long codes in at least so many records (ids, heavy tail).
+inline constexpr std::size_t top_digit_copies = 64;
+inline constexpr std::size_t repeated_long_codes_least = std::size_t{1} << 25U;
+/// The sort from the lowest digit: a thread's most records and their shared memory, and the shortest tile
+/// (stable pairs).
+inline constexpr std::size_t onesweep_items = 24;
+inline constexpr std::size_t onesweep_thread_bytes = 196;
+inline constexpr std::size_t onesweep_least_tile = 2048;
 /// Larger records are sorted through their indices, which then take under 5% of the records' memory.
 inline constexpr std::size_t sort_record_bytes = 88;
 /// A block that finishes a bucket counts its bins as crowded if a record shares one with more than this many

@@ -6,9 +6,9 @@
 #include <array>
 
 #include <weft/pipeline/carry.hpp>
+#include <weft/views/detail/windows.hpp>
 #include <weft/views/filter.hpp>
 #include <weft/views/transform.hpp>
-#include <weft/views/zip.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
@@ -104,10 +104,12 @@ struct make_adjacent {
 
   template <class V>
   WEFT_ANYWHERE auto operator()(const V& view) const {
-    if constexpr (V::traits.indexable) {
+    if constexpr (V::traits.indexable && N == 1) {
+      return views::zip(view);
+    } else if constexpr (V::traits.indexable) {
       const std::size_t size = view.extent() < N ? 0 : view.extent() - N + 1;
-      return with_indices<N>(
-          [&](auto... i) { return views::zip(view.slice(size == 0 ? 0 : i.value, size)...); });
+      return windows_view(with_indices<N>(
+          [&](auto... i) { return views::zip(view.slice(size == 0 ? 0 : i.value, size)...); }));
     } else if constexpr (N == 1) {
       return views::transform(view, as_tuple{});
     } else {

@@ -166,7 +166,7 @@ class zip_view : public view_interface<zip_view<V...>> {
 
   template <std::size_t I>
     requires(traits.dense)
-  [[nodiscard]] const auto& branch() const {
+  [[nodiscard]] WEFT_ANYWHERE const auto& branch() const {
     return weft::get<I>(bases_);
   }
 

@@ -93,6 +93,13 @@ struct table_pass {
   template <class Warp>
   WEFT_DEVICE_INLINE void total_in_order(Warp w, carry* table, const bounds& slots) const {
     const int bits = bins == 1 ? 0 : highest_bit(bins - 1) + 1;
+    // Each row waits for the table, so a small one stays in shared memory, where the input cannot evict it.
+    const bool is_small = bins * sizeof(carry) <= tuning::lane_table_bytes;
+    carry* own = is_small ? reinterpret_cast<carry*>(hardware::dynamic_shared()) + static_cast<unsigned>(w.id()) * bins : table;
+    const auto each_bin = [&](const auto& f) {
+      for (unsigned bin = tile_type::lane(); is_small && bin < bins; bin += Warp::size) f(bin);
+    };
+    each_bin([&](unsigned bin) { std::construct_at(own + bin); });
     each_row(slots, [&](const auto& push) {
       unsigned bin = bins;
       words<A> value{};
@@ -100,8 +107,9 @@ struct table_pass {
         bin = static_cast<unsigned>(weft::get<0>(x));
         value = words<A>::of(detail::convert<A>(weft::get<1>(x)));
       });
-      add_row(w, table, bin, bits, value);
+      add_row(w, own, bin, bits, value);
     });
+    each_bin([&](unsigned bin) { std::construct_at(table + bin, own[bin]); });
   }
 
   // Adds one pair from each lane to the table. The lanes that have the same bin form a linked list, which is
@@ -201,7 +209,7 @@ class gpu_loop<in_tables<Sink>, View, Into> : public gpu_loop_base {
       if (in_lanes) fill(std::true_type{}, bins_ * sizeof(carry) * shape::threads);
     }
     if constexpr (!atomic_operator<A, Op>) {
-      if (!in_lanes) fill(std::false_type{}, 0);
+      if (!in_lanes) fill(std::false_type{}, tuning::lane_table_bytes * shape::threads / 32);
     }
     work.stream().template launch<merge::threads>(
         {bins_, merge::threads}, merge{sink_, tables_, parts_, bins_, so_far_, part.first != 0});

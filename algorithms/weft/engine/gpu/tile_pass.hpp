@@ -7,6 +7,7 @@
 #include <weft/engine/gpu/level_scan.hpp>
 #include <weft/engine/gpu/memo.hpp>
 #include <weft/engine/gpu/tree_scan.hpp>
+#include <weft/engine/gpu/windows.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 

@@ -105,6 +105,8 @@ struct radix_coder {
   /// The key lies at a place in the record that is known at compile time.
   static constexpr bool whole =
       std::same_as<Proj, std::identity> || std::same_as<Proj, key_of_pair<std::identity>>;
+  /// A record is a (key, value) pair.
+  static constexpr bool keyed = instance_of<Proj, key_of_pair>;
   /// A record can be rebuilt from its code, so a sort may move or count codes instead.
   static constexpr bool decodes = std::same_as<Proj, std::identity> && coded_number<key> && words == 1 &&
                                   !partial && (!binary_float<key> || ties == float_ties::by_bits);

@@ -1,10 +1,9 @@
-// The radix sort's work lists. A bucket is a range that holds the right records, not yet in order. A level of
-// the sort splits each bucket into one piece per digit. Pieces that fit a tile become tasks, each of which
-// one block sorts; the rest are the next level's buckets. The lists stay on the device, so the host need not
-// know what the data is like.
+// The bookkeeping of the radix sort from the top digit. A level splits each bucket into one piece per digit.
+// Pieces that fit a tile become tasks, each of which one block sorts; the rest are the next level's buckets.
 #pragma once
 
 #include <weft/sorting/keys/codes.hpp>
+#include <weft/sorting/radix/lists.hpp>
 #include <weft/sorting/segment_heads.hpp>
 #include <weft/support/bisect.hpp>
 
@@ -51,27 +50,14 @@ WEFT_ANYWHERE std::size_t sampled_position(std::size_t k, std::size_t stride) {
          static_cast<std::size_t>((scrambled(k) >> 32U) * min<std::uint64_t>(stride, 1ULL << 32U) >> 32U);
 }
 
-/// Flags for how neighbouring codes have compared, by which sorted and reversed input is recognised.
-struct trend {
-  static constexpr std::uint32_t rises = 1, falls = 2, ties = 4, any = 7;
-
-  template <class Code>
-  WEFT_DEVICE_INLINE static std::uint32_t between(Code x, Code next) {
-    return x < next ? +rises : x == next ? +ties : +falls;
-  }
-  WEFT_DEVICE_INLINE static bool mixed(std::uint32_t seen) { return (~seen & (rises | falls)) == 0; }
-};
-
 struct radix_bucket {
   std::size_t first, size;
   std::uint64_t low, high;  // the digits divide this range; codes outside it get the nearest digit
   bool in_spare = false;
   bool uses_cdf = false;            // the digits are quantiles of the sample
-  bool copy_only = false;           // it needs no sorting, and only has to leave the spare buffer
   std::uint8_t idle_digits = 0;     // left unused, since fewer digits make longer runs to write
-  std::uint32_t seen = trend::any;  // until mixed, the count kernel compares all neighbours
+  bool pieces_idle = false;         // its pieces leave as many unused
   std::uint32_t first_row = 0;
-  std::uint8_t inheriting_levels = 0;                 // how many more radix levels inherit idle_digits
   std::uint64_t least = ~std::uint64_t{0}, most = 0;  // the extreme codes, found by the count kernel
 };
 
@@ -91,39 +77,7 @@ struct alignas(16) radix_task {
 };
 
 struct segments_task : radix_task {
-  bounds inner;  // the indices of the offsets inside the task; {0, 0} for a piece of a split segment
-};
-
-struct list_lengths {
-  std::uint64_t buckets_and_rows;  // upper and lower half: one atomic add keeps both in the same order
-  std::uint64_t tasks;
-
-  [[nodiscard]] WEFT_ANYWHERE std::uint32_t buckets() const {
-    return static_cast<std::uint32_t>(buckets_and_rows >> 32U);
-  }
-  [[nodiscard]] WEFT_ANYWHERE std::uint32_t rows() const {
-    return static_cast<std::uint32_t>(buckets_and_rows);
-  }
-};
-
-/// The lists to which a kernel appends work for later kernels.
-template <unsigned Tile, class Task>
-struct radix_lists {
-  list_lengths* lengths;
-  radix_bucket* buckets;
-  Task* tasks;
-
-  WEFT_DEVICE_INLINE static std::uint32_t rows_of(std::size_t size) {
-    return static_cast<std::uint32_t>(size / Tile);
-  }
-
-  WEFT_DEVICE_INLINE void add_bucket(radix_bucket bucket) const {
-    const std::uint64_t more = std::uint64_t{1} << 32U | rows_of(bucket.size);
-    const list_lengths before{detail::global_fetch_add(lengths->buckets_and_rows, more), 0};
-    bucket.first_row = before.rows();
-    buckets[before.buckets()] = bucket;
-  }
-  WEFT_DEVICE_INLINE Task* reserve(unsigned n) const { return tasks + global_fetch_add(lengths->tasks, n); }
+  bounds inner;  // the indices of the offsets inside the task
 };
 
 /// For each row and digit, how many records of that digit there are up to and including that row. A block

@@ -7,7 +7,7 @@
 namespace weft::inline WEFT_ABI::detail {
 
 /// A block counts a group of rows. It also lists the rows for the split kernel, and finds each bucket's least
-/// and greatest code and whether the bucket is already sorted or reversed.
+/// and greatest code.
 template <class Level>
 struct radix_count {
   using shape = typename Level::shape;
@@ -36,34 +36,33 @@ struct radix_count {
       radix_bucket& bucket = level.own.buckets[index];
       const typename Level::digit_map digits(bucket, cdf);
       const bool in_spare = bucket.in_spare;
-      const bool copy_only = bucket.copy_only;
-      const unsigned bucket_end = bucket.first_row + Level::lists::rows_of(bucket.size);
+      
+      const unsigned bucket_end = bucket.first_row + Level::rows_of(bucket.size);
       const std::size_t last = bucket.first + bucket.size;
       std::size_t first = bucket.first + std::size_t{row - bucket.first_row} * shape::size;
       if (std::uint32_t* reservations = level.counts.reservations_of(bucket, shape::size);
           reservations != nullptr && row == bucket.first_row && t < Level::digits)
         reservations[t] = 0;
       code_range<code> range;
-      std::uint32_t seen = atomics::load(&bucket.seen);
+      
       for (; row < min(end, bucket_end); ++row, first += shape::size) {
         const unsigned size = row + 1 == bucket_end ? static_cast<unsigned>(last - first) : +shape::size;
         if (t == 0) level.rows[row] = {first, index, static_cast<std::uint16_t>(size), in_spare};
         level.buffers.from(in_spare, [&](const auto& from, const auto& /*to*/) {
-          for (unsigned done = 0; done < size && !copy_only; done += shape::size)
-            count_tile(from, first + done, min(size - done, shape::size), last, digits, counts, range, seen);
+          for (unsigned done = 0; done < size; done += shape::size)
+            count_tile(from, first + done, min(size - done, shape::size), digits, counts, range);
         });
         b.sync();
         if (t < Level::digits) level.counts.at(row, t) = counts[t];
       }
-      report(b.warp(), bucket, range, seen);
+      report(b.warp(), bucket, range);
     }
   }
 
  private:
   template <class View>
-  WEFT_DEVICE_INLINE void count_tile(const View& from, std::size_t first, unsigned size, std::size_t last,
-                                     const typename Level::digit_map& digits, histogram& counts,
-                                     code_range<code>& range, std::uint32_t& seen) const {
+  WEFT_DEVICE_INLINE void count_tile(const View& from, std::size_t first, unsigned size, const typename Level::digit_map& digits, histogram& counts,
+                                     code_range<code>& range) const {
     const auto each = [&](const auto& f) { detail::each_slot<shape::items, threads>(own_thread(), size, f); };
     const std::size_t own = first + own_thread();
     code codes[shape::items]{};
@@ -75,19 +74,13 @@ struct radix_count {
         shared_fetch_add(counts[digit(codes[i])]);
       });
     });
-    if (trend::mixed(seen)) return;
-    const unsigned paired = first + size == last ? size - 1 : size;
-    detail::each_slot<shape::items, threads>(own_thread(), paired, [&](unsigned i, unsigned /*k*/) {
-      seen |= trend::between(codes[i], level.code_at(from, own + std::size_t{i} * threads + 1));
-    });
+    
   }
 
   template <class Warp>
-  WEFT_DEVICE_INLINE static void report(Warp w, radix_bucket& bucket, code_range<code> range,
-                                        std::uint32_t seen) {
+  WEFT_DEVICE_INLINE static void report(Warp w, radix_bucket& bucket, code_range<code> range) {
     constexpr auto all = memory_scope::device;
-    if ((seen & ~atomics::load(&bucket.seen)) != 0)
-      atomics::fetch(&bucket.seen, std::bit_or<std::uint32_t>{}, seen, all);
+    
     range = range.over(w);
     if (w.thread_id() != 0) return;
     if (range.least < atomics::load(&bucket.least))

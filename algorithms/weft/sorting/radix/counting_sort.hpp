@@ -86,11 +86,11 @@ struct counting_sort_count {
   }
 };
 
-/// One block turns the counts into starts, and empties the bucket list so that the radix levels do nothing.
+/// One block turns the counts into starts, and empties the bucket list so that the radix sort does nothing.
 template <unsigned Threads = 1024>
 struct counting_sort_scan {
   code_histogram* histogram;
-  list_lengths* first_level;
+  list_lengths* listed;
 
   WEFT_DEVICE_INLINE void operator()() const {
     if (histogram->active == 0) return;
@@ -101,21 +101,9 @@ struct counting_sort_scan {
       each_item(counts,
                 [&](int i, std::uint64_t sum) { histogram->starts[first + static_cast<unsigned>(i)] = sum; });
     }
-    *first_level = {};
+    *listed = {};
   }
 };
-
-/// Fills the positions `part` of the data with keys, given that the code `low + k` starts at `starts[k]`.
-/// Only k from `c` up to `count` is considered.
-template <class Level, class Start>
-WEFT_DEVICE_INLINE void write_codes(const Level& level, bounds part, std::uint64_t low, const Start* starts,
-                                    unsigned c, unsigned count) {
-  for (std::size_t i = part.first + own_thread(); i < part.last;) {
-    c += detail::gallop(count - c, [&](unsigned k) { return starts[c + k + 1] <= i; });
-    for (const auto end = min<std::size_t>(starts[c + 1], part.last); i < end; i += Level::shape::threads)
-      level.put_item(level.buffers.data, i, static_cast<typename Level::item>(low + c));
-  }
-}
 
 template <class Level>
 struct counting_sort_write {
@@ -131,8 +119,9 @@ struct counting_sort_write {
          first += hardware::block_count() * tile) {
       const unsigned c = warp_search(block<Level::shape::threads>{}.warp(), code_histogram::codes,
                                      [&](unsigned k) { return histogram->starts[k] <= first; });
-      detail::write_codes(level, {first, min(first + tile, size)}, histogram->low, histogram->starts, c,
-                          code_histogram::codes);
+      const auto low = static_cast<typename Level::code>(histogram->low);
+      level.fill({first, min(first + tile, size)}, histogram->starts, c, code_histogram::codes,
+                 [&](unsigned k) { return low + k; });
     }
   }
 };
@@ -144,13 +133,11 @@ void launch_counting_sort(workspace& work, const Level& level, code_histogram* h
   const auto units = static_cast<std::size_t>(work.properties().compute_units);
   const auto slices = static_cast<unsigned>(
       ceil_div(std::size_t{2} * code_histogram::codes, work.properties().shared_bytes - 1024));
+  const std::size_t bytes = std::size_t{4} * counter::slice_words(slices);
   stream_state& stream = work.stream();
-  stream.launch<counter::threads>({.blocks = max(units / slices, 1) * slices,
-                                   .threads = counter::threads,
-                                   .shared_bytes = std::size_t{4} * counter::slice_words(slices),
-                                   .opts_in = true},
+  stream.launch<counter::threads>({max(units / slices, 1) * slices, counter::threads, bytes, bytes},
                                   counter{level, histogram, slices});
-  stream.launch<1024>({1, 1024}, counting_sort_scan<>{histogram, level.own.lengths});
+  stream.launch<1024>({1, 1024}, counting_sort_scan<>{histogram, level.rest.lengths});
   stream.launch<threads, 4>({units * tuning::looping_blocks, threads},
                             counting_sort_write<Level>{level, histogram});
 }

@@ -1,37 +1,37 @@
 // The last kernel of a radix level: a block sorts a task and writes it to the data buffer. It spreads the
 // records by code over about as many bins, and each record then finds its rank among the few in its bin. If
-// the bins are crowded, it subdivides each into about one bin per record, which separates repeated keys from
-// their neighbours. If that is not enough, or the sort is stable, it falls back on a merge sort.
+// the bins are crowded, a stable sort goes by digits instead. Any other subdivides each bin into about one per
+// record, which separates repeated keys from their neighbours, and falls back on a merge sort.
 #pragma once
 
+
+
 #include <weft/sorting/radix/short_segments.hpp>
+#include <weft/sorting/radix/tile_sort.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// A bucket that is long only because one key is repeated in it would take a radix level for each digit of
-/// its range to separate that key from the rest. Centring the digits on the key does so in one level.
-/// A warp samples the bucket, which has been split off but not yet counted.
-template <class Level, class Warp>
-WEFT_DEVICE_INLINE void centre_on_frequent_key(const Level& level, Warp w, radix_bucket& bucket) {
-  using code = typename Level::code;
-  if (bucket.copy_only || bucket.high - bucket.low < Level::digits) return;
-  const std::size_t position =
-      bucket.first + sampled_position(static_cast<std::size_t>(w.thread_id()), bucket.size / Warp::size);
-  code own = 0;
-  level.buffers.from(bucket.in_spare,
-                     [&](const auto& from, const auto& /*to*/) { own = level.code_at(from, position); });
-  unsigned equals = 0;
-  for (int lane = 0; lane < Warp::size; ++lane) equals += weft::warp_shuffle(w, own, lane) == own ? 1U : 0U;
-  const unsigned most = weft::warp_reduce(w, equals, maximum<unsigned>{});
-  const lane_mask frequent = weft::warp_ballot(w, equals == most);
+/// As code_scale, but for floats evenly by value. Most of their codes are for tiny numbers, so a segment with
+/// both signs would crowd into a few bins.
+template <class Key, class Code>
+struct value_scale : code_scale<Code> {
+  using code_scale<Code>::code_scale;
+};
+template <std::floating_point Key, class Code>
+struct value_scale<Key, Code> : code_scale<Code> {
+  Key least, per_unit;
 
-  // The other keys then make only two pieces, so they must be few.
-  const unsigned others = Warp::size - most;
-  const bool few = others <= Warp::size / 16 || bucket.size / Warp::size * others <= Level::shape::size;
-  if (!few || most < Warp::size / 4 || w.thread_id() != highest_bit(frequent)) return;
-  bucket.low = max(own, 1) - 1;
-  bucket.high = min(own, low_bits<code>(Level::bits) - 1) + 1;
-}
+  WEFT_DEVICE_INLINE value_scale(Code low_code, Code high_code)
+      : code_scale<Code>(low_code, high_code),
+        least(number_code<Key>::key(low_code)),
+        per_unit(Key{0x1.FFFp31} / (number_code<Key>::key(high_code) - least)) {
+    if (!(per_unit > 0 && per_unit <= std::numeric_limits<Key>::max())) per_unit = 0;
+  }
+  WEFT_DEVICE_INLINE std::uint32_t operator()(Code code) const {
+    return per_unit != 0 ? static_cast<std::uint32_t>((number_code<Key>::key(code) - least) * per_unit)
+                         : code_scale<Code>::operator()(code);
+  }
+};
 
 template <class Level>
 struct radix_finish {
@@ -52,23 +52,22 @@ struct radix_finish {
     union {
       std::uint32_t pairs[threads * most_pairs + 1];  // 16-bit counters, two to the word that atomics need
       std::uint16_t starts[2 * threads * most_pairs + 2];
-      merge_check<threads> check;
+      std::conditional_t<stable, warp_counters, merge_check<threads>> fallback;
     };
     std::uint16_t origins[stable ? shape::size : 1];
     typename Level::heads heads;
   };
 
   Level level;
-  std::uint64_t* host_lengths;  // tells the host whether buckets remain; may be null
-  bool centres;                 // whether the next level's buckets may centre their digits
+  bool* host_has_rest;  // tells the host whether the sort from the lowest digit has work; may be null
 
   WEFT_DEVICE_INLINE void operator()() const {
     // An input that fits one tile has no lists, and is the only task.
     const bool listed = level.next.lengths != nullptr;
     const list_lengths lengths = listed ? *level.next.lengths : list_lengths{0, 1};
-    if (host_lengths != nullptr && hardware::block_index() == 0 && own_thread() == 0)
-      *host_lengths = lengths.buckets_and_rows;
-    if (centres) centre_buckets(lengths.buckets());
+    if (host_has_rest != nullptr && hardware::block_index() == 0 && own_thread() == 0)
+      *host_has_rest = (level.rest.lengths->buckets_and_rows | level.rest.lengths->tasks) != 0;
+    if constexpr (stable) has_misordered() = false;
     const auto count = static_cast<unsigned>(lengths.tasks);
     const auto step = static_cast<unsigned>(hardware::block_count());
     for (auto i = static_cast<unsigned>(hardware::block_index()); i < count; i += step) {
@@ -87,17 +86,6 @@ struct radix_finish {
   }
 
  private:
-  // Warps take the buckets from the last block backwards, since the last blocks have the fewest tasks.
-  WEFT_DEVICE_INLINE void centre_buckets(unsigned count) const {
-    constexpr unsigned warps = threads / config::warp_size;
-    const auto w = block<threads>{}.warp();
-    const auto blocks = static_cast<unsigned>(hardware::block_count());
-    const unsigned first =
-        (blocks - 1 - static_cast<unsigned>(hardware::block_index())) * warps + static_cast<unsigned>(w.id());
-    for (unsigned i = first; i < count; i += blocks * warps)
-      detail::centre_on_frequent_key(level, w, level.next.buckets[i]);
-  }
-
   WEFT_DEVICE_INLINE bool sorted_as_short([[maybe_unused]] const typename Level::task& task) const {
     using short_storage = typename short_segments<Level>::storage;
     if constexpr (segmented && sizeof(short_storage) <= sizeof(storage)) {
@@ -134,7 +122,7 @@ struct radix_finish {
 
     // spot_of() has a code's bin in its upper half, and the fraction of the way through that bin in its
     // lower. In a segmented sort, a segment's bins are those numbered as its positions in the tile.
-    const code_scale<code> scale(min(range.least, range.most), range.most);
+    const value_scale<std::conditional_t<segmented && stable, typename Level::key, code>, code> scale(min(range.least, range.most), range.most);
     const unsigned bins = 2 * pairs * threads;
     const auto spot_of = [&](code c, unsigned position) {
       const tile_part part = segmented ? r.heads.around(position) : tile_part{0, bins};
@@ -156,9 +144,11 @@ struct radix_finish {
     b.sync();
     const bool exact = !stable && !segmented && scale.shift == 0 &&
                        (scale.factor == 0 || std::uint64_t{scale.factor} * bins >> 32U != 0);
-    const bool crowded = scan_bins(pairs, crowding) >
-                             (swaps_locally ? tuning::swap_crowding : tuning::rank_crowding) / 2 * size &&
-                         !exact;
+    const int bits = range.least < range.most ? highest_bit(range.most - range.least) + 1 : 0;
+    const unsigned most_mates = swaps_locally ? tuning::swap_crowding
+                                : stable      ? XDEV(6, 4) + static_cast<unsigned>(bits) / 2
+                                              : tuning::rank_crowding;
+    const bool crowded = scan_bins(pairs, crowding) > most_mates / 2 * size && !exact;
     if (crowded && !stable) {
       const unsigned halved = size > bins ? 1 : 0;
       each([&](unsigned i, unsigned k) {
@@ -193,9 +183,14 @@ struct radix_finish {
     if constexpr (!swaps_locally) {
       if (!exact && !crowded) return write_ranked(task, bin_of);
     }
-    if (!exact) sort_by_comparing(padded);
+    if constexpr (stable) {
+      detail::sort_positions<shape::items>(r.origins, size, r.heads, bits,
+                                           [&](unsigned k) { return code_of_slot(k) - range.least; }, r.fallback);
+    } else if (!exact) {
+      sort_by_comparing(padded);
+    }
     each([&](unsigned i, unsigned k) {
-      level.put_item(level.buffers.data, task.first + t + std::size_t{i} * threads, r.tile[k].value);
+      level.put_item(level.buffers.data, task.first + t + std::size_t{i} * threads, r.tile[stable ? r.origins[k] : k].value);
     });
   }
 
@@ -264,11 +259,9 @@ struct radix_finish {
     auto& r = sorter_storage<storage>();
     const auto less = [&](item& x, item& y) { return level.code_of(x) < level.code_of(y); };
     using sorter = tile_merge_sort<shape, decltype(r.heads), decltype(less)>;
-    if constexpr (!stable) {
-      if (sorter::sort_by_local_swaps(r.tile, size, r.heads, less, r.check)) return;
-      hardware::sync_block();
-    }
-    sorter::run(r.tile, size, r.heads, less, r.check);
+    if (sorter::sort_by_local_swaps(r.tile, size, r.heads, less, r.fallback)) return;
+    hardware::sync_block();
+    sorter::run(r.tile, size, r.heads, less, r.fallback);
   }
 };
 

@@ -1,54 +1,59 @@
-// The arguments of the kernels of one level of the radix sort, and how those kernels hold records.
+// The arguments of the kernels of one level of the radix sort from the top digit, and how those kernels hold records.
 #pragma once
 
 #include <weft/sorting/radix/buckets.hpp>
-#include <weft/sorting/radix/canonical.hpp>
+#include <weft/sorting/radix/coded.hpp>
+#include <weft/sorting/radix/stable_split.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
 /// A radix level partitions every bucket by one digit, in four kernels: count, scan, split and finish. It has
 /// nothing to do with the level of a carry in the engine.
 template <class Data, class Coder, class Offsets>
-struct radix_level {
-  using record = typename Data::value_type;
-  using code = typename Coder::code;
-  static constexpr bool stable = Coder::stable, decodes = Coder::decodes, whole = Coder::whole;
+struct radix_level : coded_records<Data, Coder> {
+  using records = coded_records<Data, Coder>;
+  using records::code_at, records::coder, records::decodes, records::stable;
+  using typename records::code, typename records::record;
   static constexpr bool segmented = segmenting<Offsets>;
-  static constexpr int bits = Coder::bits;
+  /// Whether levels may split the data. If not, only the finish kernel runs, on what fits a tile.
+  static constexpr bool splits = !segmented && Coder::bits > (stable ? 32 : 16);
   // A block holds a record as its code if the record can be rebuilt from that.
   using item = std::conditional_t<decodes, number_bits<record>, record>;
   // The finish kernel needs two bytes of shared memory per record for a bin, and two for its position if the
   // sort is stable. Eight-byte records get fewer bins, since their splits gain most from a longer tile.
   static constexpr std::size_t bin_bytes = stable || segmented || sizeof(item) != 8 ? 2 : 1;
-  static constexpr std::size_t split_tables = stable ? 16'400 : 9'300;
-  using shape = sort_shape<item, bin_bytes + (stable ? 2 : 0) + (segmented ? 1 : 0), split_tables>;
+  // The records of a thread that fit beside the kernels' tables.
+  static constexpr std::size_t beside(std::size_t tables, std::size_t bytes) {
+    return (sorter_bytes - tables) / tuning::sort_threads / bytes;
+  }
+  static constexpr std::size_t most_items =
+      !stable ? beside(9'300, sizeof(item))
+              : min(beside(sizeof(warp_counters) + 3'000, sizeof(item) + 2),
+                    splits ? beside(sizeof(split_tables) + sizeof(sample_cdf), split_record_bytes<Data>) : SIZE_MAX);
+  using shape = sort_shape<item, bin_bytes + (stable ? 2 : 0) + (segmented ? 1 : 0), most_items>;
   using task = std::conditional_t<segmented, segments_task, radix_task>;
   using heads = heads_for<shape, Offsets>;
-  using lists = radix_lists<shape::size, task>;
+  using lists = work_lists<radix_bucket, task>;
 
   // The radix is the largest that keeps a row's bookkeeping under 4.9% of the bytes of its records. Each
   // digit costs a row a 4-byte count and, in an unstable sort, an eighth of a 4-byte reservation counter.
-  static constexpr std::size_t listed_bytes = 2 * sizeof(radix_bucket) + sizeof(radix_row) + 5 * sizeof(task);
+  static constexpr std::size_t listed_bytes = 2 * sizeof(radix_bucket) + sizeof(onesweep_bucket) + sizeof(radix_row) + 5 * sizeof(task);
   static constexpr auto digits = static_cast<unsigned>(std::bit_floor(
       min((shape::size * stored_bytes<Data> * 49 / 1000 - listed_bytes) * 2 / (stable ? 8 : 9), 256)));
   static constexpr int digit_bits = static_cast<int>(std::bit_width(digits)) - 1;
-  // The number of radix levels after the first that may resolve less than a whole digit, because they centre
-  // their digits on a frequent key or leave some idle.
-  static constexpr std::uint8_t partial_levels = bits > 16 ? 2 : 0;
-
-  sort_buffers<Data> buffers;
-  Coder coder;
+  
   Offsets offsets;
   bounds wanted;        // the positions that must end up with their sorted records
   lists own{}, next{};  // own: this level's buckets; next: its tasks, and the next level's buckets
+  bool is_last = false;
+  onesweep_lists rest{};  // the buckets that no level will split
   radix_row* rows = nullptr;
   digit_counts counts{};
   sample_cdf* cdf = nullptr;  // null after the first level
   unsigned task_size = 0;     // neighbouring pieces are joined into one task up to this size
 
-  template <class View>
-  WEFT_DEVICE_INLINE code code_at(const View& view, std::size_t i) const {
-    return coder.masked_code(coder(on_device{}, coder.masked(view.at(on_device{}, i))));
+  WEFT_DEVICE_INLINE static std::uint32_t rows_of(std::size_t size) {
+    return static_cast<std::uint32_t>(size / shape::size);
   }
 
   template <class View>
@@ -69,7 +74,7 @@ struct radix_level {
   template <class View>
   WEFT_DEVICE_INLINE void put_item(const View& view, std::size_t i, item x) const {
     if constexpr (decodes) {
-      detail::put_record(view, i, coder.masked(Coder::record(coder.masked_code(x))));
+      this->put_code(view, i, x);
     } else {
       detail::put_record(view, i, coder.masked(x));
     }
@@ -88,14 +93,7 @@ struct radix_level {
           high(static_cast<code>(bucket.high)),
           cdf(&shared_cdf),
           uses_cdf(bucket.uses_cdf),
-          used(exact() ? digits : digits - bucket.idle_digits) {
-      if (exact()) scale.factor = 1U << (32 - digit_bits);
-    }
-
-    /// Each code has a digit to itself.
-    WEFT_DEVICE_INLINE bool exact() const { return high - scale.low < digits; }
-
-    WEFT_DEVICE_INLINE bool centred() const { return high - scale.low == 2; }
+          used(digits - bucket.idle_digits) {}
 
     template <bool UsesCdf>
     WEFT_DEVICE_INLINE unsigned digit(code c) const {

@@ -1,31 +1,9 @@
-// Decides what to do with a bucket once it has been counted, and lists its pieces as tasks and new buckets.
+// Lists the pieces of a bucket that has been counted, as tasks and new buckets.
 #pragma once
 
 #include <weft/sorting/radix/level.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
-
-enum class bucket_action {
-  done,       // in order already; copied if it is in the spare buffer
-  reversed,   // in the opposite order
-  rewritten,  // each digit is one key, so the records are written from the counts
-  narrowed,   // all records have one digit, so the next radix level retries on a narrower range
-  split,
-};
-
-template <class Level>
-WEFT_DEVICE_INLINE bucket_action action_for(const radix_bucket& bucket,
-                                            const typename Level::digit_map& digit) {
-  using code = typename Level::code;
-  if (bucket.copy_only || bucket.least == bucket.most || (bucket.seen & trend::falls) == 0)
-    return bucket_action::done;
-  if (Level::decodes && digit.exact() && bucket.least >= bucket.low && bucket.most <= bucket.high)
-    return bucket_action::rewritten;
-  if ((bucket.seen & (trend::rises | (Level::stable ? trend::ties : 0))) == 0) return bucket_action::reversed;
-  return digit(static_cast<code>(bucket.least)) == digit(static_cast<code>(bucket.most))
-             ? bucket_action::narrowed
-             : bucket_action::split;
-}
 
 /// Where each digit's piece of a bucket starts. It lives in shared memory.
 template <class Level>
@@ -43,7 +21,7 @@ struct bucket_pieces {
   /// Fills `starts`. Every thread of the block must call it.
   WEFT_DEVICE_INLINE void measure(const Level& level, const radix_bucket& bucket, unsigned rows) {
     const unsigned d = own_thread();
-    const unsigned end = bucket.first_row + Level::lists::rows_of(bucket.size);
+    const unsigned end = bucket.first_row + Level::rows_of(bucket.size);
     std::array<std::size_t, 2> before{};
     if (d < digits) before = level.counts.before(std::array<unsigned, 2>{bucket.first_row, end}, rows, d);
     const std::size_t size = before[1] - before[0];
@@ -90,12 +68,14 @@ struct bucket_pieces {
         detail::bisect(static_cast<code>(parent.least), most, [&](code c) { return digit(c) < d; });
     const code high = detail::bisect(low, most, [&](code c) { return digit(c + 1) <= d; });
     radix_bucket piece{starts[d], starts[d + 1] - starts[d], low, high, !parent.in_spare};
-    if (parent.inheriting_levels != 0) {
-      piece.idle_digits = parent.idle_digits;
-      piece.inheriting_levels = static_cast<std::uint8_t>(parent.inheriting_levels - 1);
+    piece.pieces_idle = parent.pieces_idle;
+    if (parent.pieces_idle) piece.idle_digits = parent.idle_digits;
+    const bool copy_only = low == high || starts[d] >= level.wanted.last || starts[d + 1] <= level.wanted.first;
+    if (copy_only || level.is_last) {
+      level.rest.add({piece.first, piece.size, piece.in_spare, copy_only});
+    } else {
+      level.next.add_bucket(piece, Level::rows_of(piece.size));
     }
-    piece.copy_only = low == high || starts[d] >= level.wanted.last || starts[d + 1] <= level.wanted.first;
-    if (piece.in_spare || !piece.copy_only) level.next.add_bucket(piece);
   }
 };
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <weft/sorting/radix/pieces.hpp>
-#include <weft/warp/peers.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -11,46 +10,69 @@ template <class Level>
 struct row_split {
   using shape = typename Level::shape;
   using digit_map = typename Level::digit_map;
-  static constexpr bool stable = Level::stable;
   static constexpr unsigned threads = shape::threads;
   static constexpr unsigned digits = Level::digits;
 
-  struct digit_places {
+  struct unordered_tile {
+    uninitialized_slot<typename Level::item> items[shape::size];
     std::size_t places[digits];  // a digit's output position minus its start in the tile
     std::size_t ends[digits];    // a digit's output position for the row's next tile
-    std::uint32_t next[stable ? 1 : digits];
-    std::uint16_t of_warps[stable ? threads / 32 : 1][stable ? digits : 1];
+    std::uint32_t next[digits];
+  };
+  struct stable_tile {
+    alignas(128) std::byte room[shape::size * split_record_bytes<typename Level::data_view>];
   };
 
   struct storage {
-    uninitialized_slot<typename Level::item> tile[shape::size];
-    sample_cdf cdf;
     union {
-      digit_places of_row;
+      std::conditional_t<Level::stable, stable_tile, unordered_tile> tile;
       bucket_pieces<Level> pieces;
     };
+    sample_cdf cdf;
   };
 
   const Level& level;
   const radix_bucket& bucket;
   const digit_map& map;
-  unsigned index, rows;         // this row's index, and the radix level's number of rows
-  std::uint32_t* reservations;  // null if the scanned counts give the row its output positions
+  unsigned index, rows;  // this row's index, and the radix level's number of rows
+  // Null if the scanned counts give the row its output positions.
+  std::uint32_t* reservations = Level::stable ? nullptr : level.counts.reservations_of(bucket, shape::size);
 
-  template <class From, class To>
-  WEFT_DEVICE_INLINE void move(const From& from, const To& to, const radix_row& row) const {
-    if (row.size == shape::size) return move_tile<true>(from, to, row.first, shape::size, true);
-    for (unsigned done = 0; done < row.size; done += shape::size)
-      move_tile<false>(from, to, row.first + done, min(row.size - done, shape::size), done == 0);
+  WEFT_DEVICE_INLINE void move(const radix_row& row) const {
+    if constexpr (Level::stable) {
+      move_in_order(row);
+    } else {
+      level.buffers.from(row.in_spare, [&](const auto& from, const auto& to) {
+        if (row.size == shape::size) return move_tile<true>(from, to, row.first, shape::size, true);
+        for (unsigned done = 0; done < row.size; done += shape::size)
+          move_tile<false>(from, to, row.first + done, min(row.size - done, shape::size), done == 0);
+      });
+    }
   }
 
  private:
-  // Calls `f(item, its distance from the first)` for a thread's items, which start at `own`.
-  template <bool Whole, unsigned Step = threads, class F>
-  WEFT_DEVICE_INLINE static void each(unsigned own, unsigned size, const F& f) {
+  WEFT_DEVICE_INLINE static auto& tile() { return sorter_storage<storage>().tile; }
+
+  WEFT_DEVICE_INLINE void move_in_order(const radix_row& row) const {
+    const digit_share share = own_thread() < digits ? own_share() : digit_share{};
+    std::size_t next = share.place;
+    for (unsigned done = 0; done < row.size; done += shape::size) {
+      stable_split<typename Level::data_view, shape::items>{level.buffers, tile().room, shape::size}.move(
+          row.in_spare, row.first + done, min(row.size - done, shape::size),
+          [&](const auto& view, unsigned k) { return map(level.code_at(view, k)); }, ignore{},
+          [&](unsigned count) {
+            if (done == 0) next += sum_of_threads<digits>(share.piece).before;
+            return (next += count) - count;
+          });
+    }
+  }
+
+  // Calls `f(item, its distance from the thread's first)` for a thread's items.
+  template <bool Whole, class F>
+  WEFT_DEVICE_INLINE static void each(unsigned size, const F& f) {
     WEFT_UNROLL
     for (unsigned i = 0; i < shape::items; ++i) {
-      if (Whole || own + i * Step < size) f(i, std::size_t{i} * Step);
+      if (Whole || own_thread() + i * threads < size) f(i, std::size_t{i} * threads);
     }
   }
 
@@ -58,42 +80,21 @@ struct row_split {
   template <bool Whole, class From, class To>
   WEFT_DEVICE_INLINE void move_tile(const From& from, const To& to, std::size_t first, unsigned size,
                                     bool first_tile) const {
-    auto& r = sorter_storage<storage>();
     const unsigned t = own_thread();
-    // In a stable sort the items are warp-striped, so that each warp ranks consecutive records.
-    constexpr unsigned step = stable ? unsigned{config::warp_size} : threads;
-    const unsigned own = stable ? t / config::warp_size * config::warp_size * (shape::items - 1) + t : t;
-
-    [[maybe_unused]] unsigned recounted = 0;
-    if constexpr (!stable && !Whole) recounted = recount(from, first, size);
+    const unsigned recounted = Whole ? 0 : recount(from, first, size);
     coded_items<Level> items;
-    each<Whole, step>(own, size,
-                      [&](unsigned i, std::size_t k) { items.load(level, i, from, first + own + k); });
+    each<Whole>(size, [&](unsigned i, std::size_t k) { items.load(level, i, from, first + t + k); });
     digit_share share = t < digits && first_tile ? own_share() : digit_share{};
-    if constexpr (stable) {
-      std::uint32_t ranks[shape::items]{};
-      map.unswitched([&](const auto& digit) {
-        each<Whole, step>(own, size,
-                          [&](unsigned i, std::size_t /*k*/) { ranks[i] = digit(items.code_of(level, i)); });
-      });
-      share.count = rank_in_warps<Whole>(ranks, own, size);
-      scan_digits<Whole>(share, first_tile);
-      const std::uint16_t* firsts = r.of_row.of_warps[t / config::warp_size];
-      each<Whole, step>(own, size, [&](unsigned i, std::size_t /*k*/) {
-        detail::overwrite(r.tile[firsts[ranks[i] & 0xFFFFU] + (ranks[i] >> 16U)], items.records[i]);
-      });
-    } else {
-      if constexpr (!Whole) share.count = recounted;
-      const std::uint32_t reserved_offset = scan_digits<Whole>(share, first_tile);
-      map.centred() ? place_around_centre<Whole>(items, size) : place_in_any_order<Whole>(items, size);
-      if (t < digits) r.of_row.places[t] += reserved_offset;
-    }
+    if constexpr (!Whole) share.count = recounted;
+    const std::uint32_t reserved_offset = scan_digits<Whole>(share, first_tile);
+    place_in_any_order<Whole>(items, size);
+    if (t < digits) tile().places[t] += reserved_offset;
     hardware::sync_block();
 
     map.unswitched([&](const auto& digit) {
-      each<Whole>(t, size, [&](unsigned /*i*/, std::size_t k) {
-        auto& x = r.tile[t + static_cast<unsigned>(k)].value;
-        level.put_item(to, r.of_row.places[digit(level.code_of(x))] + t + k, x);
+      each<Whole>(size, [&](unsigned /*i*/, std::size_t k) {
+        auto& x = tile().items[t + static_cast<unsigned>(k)].value;
+        level.put_item(to, tile().places[digit(level.code_of(x))] + t + k, x);
       });
     });
   }
@@ -101,7 +102,6 @@ struct row_split {
   // Each store comes a few items after the atomic that gives its slot, to hide the atomic's latency.
   template <bool Whole>
   WEFT_DEVICE_INLINE void place_in_any_order(coded_items<Level>& items, unsigned size) const {
-    auto& r = sorter_storage<storage>();
     constexpr unsigned lag = min(shape::items, 4);
     const auto live = [&](unsigned i) {
       return i < shape::items && (Whole || own_thread() + i * threads < size);
@@ -110,23 +110,9 @@ struct row_split {
     map.unswitched([&](const auto& digit) {
       WEFT_UNROLL
       for (unsigned i = 0; i < shape::items + lag; ++i) {
-        if (live(i)) slots[i] = shared_fetch_add(r.of_row.next[digit(items.code_of(level, i))]);
-        if (live(i - lag)) detail::overwrite(r.tile[slots[i - lag]], items.records[i - lag]);
+        if (live(i)) slots[i] = shared_fetch_add(tile().next[digit(items.code_of(level, i))]);
+        if (live(i - lag)) detail::overwrite(tile().items[slots[i - lag]], items.records[i - lag]);
       }
-    });
-  }
-
-  // Nearly all records have the frequent key's digit, 1, so a thread takes its slots for those in one atomic.
-  template <bool Whole>
-  WEFT_DEVICE_INLINE void place_around_centre(coded_items<Level>& items, unsigned size) const {
-    auto& r = sorter_storage<storage>();
-    const auto digit = [&](unsigned i) { return map.template digit<false>(items.code_of(level, i)); };
-    unsigned next = 0;
-    each<Whole>(own_thread(), size, [&](unsigned i, std::size_t /*k*/) { next += digit(i) == 1 ? 1U : 0U; });
-    next = shared_fetch_add(r.of_row.next[1], next);
-    each<Whole>(own_thread(), size, [&](unsigned i, std::size_t /*k*/) {
-      detail::overwrite(r.tile[digit(i) == 1 ? next++ : shared_fetch_add(r.of_row.next[digit(i)])],
-                        items.records[i]);
     });
   }
 
@@ -139,7 +125,7 @@ struct row_split {
 
   WEFT_DEVICE_INLINE digit_share own_share() const {
     const unsigned start = bucket.first_row;
-    const unsigned end = start + Level::lists::rows_of(bucket.size);
+    const unsigned end = start + Level::rows_of(bucket.size);
     const auto before =
         level.counts.before(std::array<unsigned, 4>{start, index, index + 1, end}, rows, own_thread());
     return {before[3] - before[0], bucket.first + (reservations != nullptr ? 0 : before[1] - before[0]),
@@ -150,7 +136,6 @@ struct row_split {
   // Returns the offset that this thread reserved, which the caller adds later to hide the atomic's latency.
   template <bool Whole>
   WEFT_DEVICE_INLINE std::uint32_t scan_digits(const digit_share& share, bool first_tile) const {
-    digit_places& p = sorter_storage<storage>().of_row;
     const unsigned t = own_thread();
     const std::uint64_t starts =
         sum_of_threads<digits>(std::uint64_t{share.piece << 16U | share.count}).before;
@@ -158,10 +143,10 @@ struct row_split {
     if (t < digits) {
       if (reservations != nullptr) reserved_offset = global_fetch_add(reservations[t], share.count);
       const auto start = static_cast<std::uint16_t>(starts);
-      const std::size_t place = first_tile ? share.place + (starts >> 16U) : p.ends[t];
-      p.places[t] = place - start;
-      if constexpr (!Whole) p.ends[t] = place + (reservations != nullptr ? 0 : share.count);
-      set_digit_start(start);
+      const std::size_t place = first_tile ? share.place + (starts >> 16U) : tile().ends[t];
+      tile().places[t] = place - start;
+      if constexpr (!Whole) tile().ends[t] = place + (reservations != nullptr ? 0 : share.count);
+      tile().next[t] = start;
     }
     hardware::sync_block();
     return reserved_offset;
@@ -170,56 +155,13 @@ struct row_split {
   // Counts this thread's digit in one tile, since the counts of a bucket's last row may cover two.
   template <class From>
   WEFT_DEVICE_INLINE unsigned recount(const From& from, std::size_t first, unsigned size) const {
-    auto& r = sorter_storage<storage>();
     const unsigned t = own_thread();
-    if (t < digits) r.of_row.next[t] = 0;
+    if (t < digits) tile().next[t] = 0;
     hardware::sync_block();
     WEFT_UNROLL_BY(4)
-    for (unsigned k = t; k < size; k += threads)
-      shared_fetch_add(r.of_row.next[map(level.code_at(from, first + k))]);
+    for (unsigned k = t; k < size; k += threads) shared_fetch_add(tile().next[map(level.code_at(from, first + k))]);
     hardware::sync_block();
-    return t < digits ? r.of_row.next[t] : 0;
-  }
-
-  // `ranks` holds digits. Puts in the upper half of each how many of the warp's earlier records have that
-  // digit. Returns the tile's count of this thread's digit.
-  template <bool Whole>
-  WEFT_DEVICE_INLINE static unsigned rank_in_warps(std::uint32_t (&ranks)[shape::items], unsigned own,
-                                                   unsigned size) {
-    auto& r = sorter_storage<storage>();
-    const auto w = block<threads>{}.warp();
-    std::uint16_t* counts = r.of_row.of_warps[w.id()];
-    for (auto d = static_cast<unsigned>(w.thread_id()); d < digits; d += config::warp_size) counts[d] = 0;
-    WEFT_UNROLL
-    for (unsigned i = 0; i < shape::items; ++i) {
-      const bool live = Whole || own + i * config::warp_size < size;
-      const unsigned digit = live ? ranks[i] : 0;
-      const lane_mask peers = peers_of(w, live, digit, Level::digit_bits);
-      w.sync();
-      const unsigned rank = counts[digit] + count_lanes(peers & lanes_below(w));
-      w.sync();
-      if (live && peers >> w.thread_id() == 1) counts[digit] = static_cast<std::uint16_t>(rank + 1);
-      ranks[i] = digit | rank << 16U;
-    }
-    hardware::sync_block();
-    unsigned count = 0;
-    for (unsigned k = 0; k < threads / config::warp_size && own_thread() < digits; ++k)
-      count += r.of_row.of_warps[k][own_thread()];
-    return count;
-  }
-
-  // This thread's digit starts at `start` in the tile.
-  WEFT_DEVICE_INLINE static void set_digit_start(std::uint16_t start) {
-    auto& r = sorter_storage<storage>();
-    if constexpr (stable) {
-      for (unsigned k = 0; k < threads / config::warp_size; ++k) {
-        const std::uint16_t count = r.of_row.of_warps[k][own_thread()];
-        r.of_row.of_warps[k][own_thread()] = start;
-        start = static_cast<std::uint16_t>(start + count);
-      }
-    } else {
-      r.of_row.next[own_thread()] = start;
-    }
+    return t < digits ? tile().next[t] : 0;
   }
 };
 

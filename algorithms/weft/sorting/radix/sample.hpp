@@ -1,4 +1,4 @@
-// The kernels that list a radix sort's first buckets: from a sample of the keys, or from the segments.
+// The kernel that chooses how to sort a whole range by radix, from a sample of its keys.
 #pragma once
 
 #include <weft/sorting/radix/counting_sort.hpp>
@@ -33,10 +33,7 @@ struct idle_digits {
     return weft::warp_ballot(w, own > samples / coarse * 23 / 20) != 0 ? 0 : idle(85);
   }
 
-  /// A narrower range is excluded: three levels with all their digits give each code its own piece.
-  WEFT_DEVICE_INLINE static bool needs_three_splits(const radix_bucket& all) {
-    return all.size / digits / digits > tile && all.high - all.low >= digits * digits * digits;
-  }
+  WEFT_DEVICE_INLINE static bool needs_three_splits(const radix_bucket& all) { return all.size / digits / digits > tile; }
 
   /// The idle digits of each of three levels, aiming at two pieces to a task. If the first two used all
   /// digits, the third's buckets would be so short that much of each fell in its last row, which is slow.
@@ -47,7 +44,8 @@ struct idle_digits {
   }
 };
 
-/// One block makes the whole range the first bucket, and chooses digits that divide a sample of it evenly.
+/// One block lists the whole range as a bucket. If the top digits tell the sampled keys apart, it is the first
+/// level's, with digits that divide the sample evenly. Otherwise it is sorted from the lowest digit.
 template <class Level>
 struct radix_sample {
   using code = typename Level::code;
@@ -56,7 +54,7 @@ struct radix_sample {
   static constexpr unsigned lines_each = sample_cdf::lines / 256;
 
   Level level;
-  unsigned levels;
+  unsigned levels;  // that will be launched
   code_histogram* histogram;  // null if the counting sort is not worth trying
 
   WEFT_DEVICE_INLINE void operator()() const {
@@ -65,13 +63,13 @@ struct radix_sample {
     auto& counts = b.template shared<std::array<std::uint32_t, sample_cdf::lines>>();
     auto& seen = b.template shared<std::uint32_t, trend>();
     for (unsigned k = t; k < sample_cdf::lines; k += threads) counts[k] = 0;
-    if (t <= levels) level.own.lengths[t] = {};
+    if (t <= levels + 1) level.rest.lengths[t] = {};  // the levels' lengths follow these
     if (t == 0) seen = 0;
     if (t == 0 && histogram != nullptr) histogram->active = 0;
     b.sync();
     const std::size_t size = live_extent(level.buffers.data);
     if (size <= Level::shape::size) {
-      if (t == 0 && size != 0) *level.next.reserve(1) = {0, static_cast<unsigned>(size), false};
+      if (t == 0 && size != 0) level.rest.add_shared({0, size});
       return;
     }
 
@@ -93,26 +91,17 @@ struct radix_sample {
     // Round the range outwards, since a sample of keys that fill some bits falls just short of both ends.
     const code slack = low_bits<code>(max(highest_bit((range.most - range.least) | 1U) - 7, 0));
     radix_bucket all{0, size, range.least & ~slack, range.most | slack};
-    const code_scale<code> scale(range.least & ~slack, range.most | slack);
-    detail::each_slot<most_items, 1>(0, items, [&](unsigned i, unsigned /*i*/) {
-      shared_fetch_add(counts[sample_cdf::line_of(scale(codes[i]))]);
-    });
-    b.sync();
-    all.uses_cdf = build_cdf(b, counts.data(), items * threads) && all.high - all.low >= Level::digits;
-    using idle = idle_digits<Level>;
-    if (!idle::needs_three_splits(all)) {
-      if (!all.uses_cdf)
-        all.idle_digits = idle::in_two_levels(b.warp(), counts.data(), items * threads, size);
-    } else if (copies_of_a_key(b, codes, items, counts.data(), size) < Level::shape::size / 2) {
-      // Keys with more copies need no sorting once they are separated, which using all digits does soonest.
-      all.idle_digits = idle::in_three_levels(size);
-      all.inheriting_levels = Level::partial_levels;
+    if constexpr (Level::splits) {
+      // A sample that only rises or only falls suggests sorted input, which the other sort recognises.
+      if (levels != 0 && trend::mixed(seen) && all.high - all.low >= 1U << 24U && suits_levels(b, all, codes, items, counts.data())) {
+        if (t == 0) level.own.add_bucket(all, Level::rows_of(size));
+        return;
+      }
     }
-    all.seen = trend::mixed(seen) ? +trend::any : 0;
-    if (t == 0) level.own.add_bucket(all);
+    if (t == 0) level.rest.add_shared({0, size});
 
-    // With fewer codes than digits, the first radix level already writes the keys from its counts.
-    if (histogram == nullptr || all.seen == 0 || all.high - all.low < Level::digits ||
+    // Keys that differ in one digit are written from its counts anyway.
+    if (histogram == nullptr || !trend::mixed(seen) || (all.high ^ all.low) < radix ||
         all.high - all.low >= code_histogram::codes)
       return;
     for (unsigned k = t; k <= code_histogram::codes; k += threads) histogram->starts[k] = 0;
@@ -124,21 +113,60 @@ struct radix_sample {
   }
 
  private:
-  // Estimates how many records share the code of a random record. Each sampled code swaps its fingerprint
-  // into a hash table, and counts a match if it displaces an equal one.
-  WEFT_DEVICE_INLINE static std::size_t copies_of_a_key(block<threads> b, const code (&codes)[most_items],
-                                                        unsigned items, std::uint32_t* table,
-                                                        std::size_t size) {
-    b.sync();  // the table held the counts
-    unsigned equals = 0;
+  // Chooses the bucket's digits, and returns whether the levels are likely to finish it quickly.
+  WEFT_DEVICE_INLINE bool suits_levels(block<threads> b, radix_bucket& all, const code (&codes)[most_items],
+                                       unsigned items, std::uint32_t* counts) const {
+    const unsigned samples = items * threads;
+    const code_scale<code> scale(static_cast<code>(all.low), static_cast<code>(all.high));
     detail::each_slot<most_items, 1>(0, items, [&](unsigned i, unsigned /*i*/) {
-      const std::uint64_t mixed = scrambled(codes[i]);
-      const auto fingerprint = static_cast<std::uint32_t>(mixed);
-      const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::work_group> slot(
-          table[sample_cdf::line_of(static_cast<std::uint32_t>(mixed >> 32U))]);
-      equals += slot.exchange(fingerprint) == fingerprint ? 1U : 0U;
+      shared_fetch_add(counts[sample_cdf::line_of(scale(codes[i]))]);
     });
-    return sum_of_threads<threads>(equals).total * size / (std::size_t{items} * threads * sample_cdf::lines);
+    b.sync();
+    all.uses_cdf = build_cdf(b, counts, samples);
+    using idle = idle_digits<Level>;
+    all.pieces_idle = idle::needs_three_splits(all);
+    if (all.pieces_idle) all.idle_digits = idle::in_three_levels(all.size);
+    if (!all.pieces_idle && !all.uses_cdf) all.idle_digits = idle::in_two_levels(b.warp(), counts, samples, all.size);
+
+    const repeats found = repeats_in(b, all, codes, items, counts);
+    const auto copies = [&](unsigned matches) { return matches * all.size / (std::size_t{samples} * sample_cdf::lines); };
+    if (copies(found.alike - found.equal) > tuning::top_digit_copies) return false;
+    // A level separates a few evenly frequent keys at once. Long codes are worth levels even if some repeat.
+    if (found.distinct <= Level::digits / 4 && !found.has_majority) {
+ all.idle_digits = 0;
+ all.pieces_idle = false;
+ return true;
+ }
+    if ((all.high - all.low) >> 32U == 0) return copies(found.equal) <= XDEV(4, tuning::top_digit_copies);
+    return copies(found.equal) <= Level::shape::size / 8 || (levels > 1 && all.size >= XDEV(5, tuning::repeated_long_codes_least));
+  }
+
+  struct repeats {
+    unsigned alike, equal, distinct;  // alike: equal in the top 32 bits of the range
+    bool has_majority;
+  };
+
+  // Each sampled code swaps a fingerprint into a hash table, and is compared with the one that it displaces.
+  // `table` holds the sample's counts at first.
+  WEFT_DEVICE_INLINE static repeats repeats_in(block<threads> b, const radix_bucket& all,
+                                               const code (&codes)[most_items], unsigned items, std::uint32_t* table) {
+    std::uint64_t tallies = 0;  // the members of the result, in 16 bits each
+    b.sync();
+    for (unsigned k = own_thread(); k < sample_cdf::lines; k += threads)
+      tallies += std::exchange(table[k], 0) > items * threads * 2 / 5 ? std::uint64_t{1} << 48U : 0;
+    b.sync();
+    const int shift = max(highest_bit(all.high - all.low) - 31, 0);
+    detail::each_slot<most_items, 1>(0, items, [&](unsigned i, unsigned /*i*/) {
+      const std::uint64_t top = scrambled(codes[i] >> shift);
+      const auto fingerprint = static_cast<std::uint32_t>(top << 12U | scrambled(codes[i]) >> 52U | 1U);
+      const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::work_group> slot(
+          table[sample_cdf::line_of(static_cast<std::uint32_t>(top >> 32U))]);
+      const std::uint32_t displaced = slot.exchange(fingerprint);
+      tallies += displaced == 0 ? std::uint64_t{1} << 32U : displaced == fingerprint ? 0x10001U : (displaced ^ fingerprint) >> 12U == 0 ? 1 : 0;
+    });
+    const std::uint64_t total = sum_of_threads<threads>(tallies).total;
+    const auto part = [&](unsigned k) { return static_cast<unsigned>(total >> 16 * k & 0xFFFFU); };
+    return {part(0), part(1), part(2), part(3) != 0};
   }
 
   // Returns whether the sample is too skewed for digits of equal width.
@@ -155,45 +183,6 @@ struct radix_sample {
       level.cdf->line[k] = start << 16U | ((before + counts[k]) * 0xFFFFU / samples - start);
     }
     return total >> 16U != 0;
-  }
-};
-
-/// Runs a thread per segment. The segments that start in one window of positions make one task, listed by the
-/// first one's thread. Only the last can overflow the tile, and is then its own task or bucket.
-template <class Level>
-struct segment_listing {
-  static constexpr unsigned threads = 256;
-  static constexpr unsigned tile = Level::shape::size;
-
-  Level level;
-  const std::uint64_t* fault;
-
-  WEFT_DEVICE_INLINE void operator()() const {
-    const std::size_t s = hardware::block_index() * threads + own_thread();
-    const std::size_t ends = live_extent(level.offsets);
-    if (s + 1 >= ends || *fault != fault_word::none) return;
-    const std::size_t first = offset_at(level.offsets, s);
-    const unsigned width = level.task_size / 6 * 5;  // of a window
-    const std::size_t start =
-        first - (first >> 32U == 0 ? static_cast<unsigned>(first) % width : first % width);
-    if (s != 0 && offset_at(level.offsets, s - 1) >= start) return;
-    const std::size_t last = s + detail::gallop(ends - 2 - s, [&](std::size_t k) {
-                               return offset_at(level.offsets, s + 1 + k) < start + width;
-                             });
-    const bool fits = offset_at(level.offsets, last + 1) - first <= tile;
-    list_segments(s, fits ? last + 1 : last);
-    if (!fits) list_segments(last, last + 1);
-  }
-
- private:
-  WEFT_DEVICE_INLINE void list_segments(std::size_t segment, std::size_t end) const {
-    const std::size_t first = offset_at(level.offsets, segment);
-    const std::size_t size = offset_at(level.offsets, end) - first;
-    if (size > tile) {
-      level.own.add_bucket({first, size, 0, low_bits<std::uint64_t>(Level::bits)});
-    } else if (size > 1) {
-      *level.next.reserve(1) = {{first, static_cast<unsigned>(size), false}, {segment + 1, end}};
-    }
   }
 };
 

@@ -20,8 +20,7 @@ struct short_segments {
   /// The whole block must call it. Returns false, with the data unchanged, if a segment is too long.
   WEFT_DEVICE_INLINE bool sort(storage& tile) const {
     const std::size_t count = task.inner.size() + 1;
-    const bool piece_of_one = task.inner.first == 0;
-    if (piece_of_one || task.size > count * longest) return false;
+    if (task.size > count * longest) return false;
     bool& refused = hardware::shared<bool, short_segments>();
     refused = false;
     hardware::sync_block();

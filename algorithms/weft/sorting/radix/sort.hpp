@@ -1,9 +1,12 @@
-// The GPU's radix sort, most significant digit first. docs/architecture.md tells how it adapts to the data.
+// The GPU's radix sort: which kernels it launches. They are the same for any keys, so that it can be captured
+// in a graph. docs/architecture.md tells when each has work.
 #pragma once
 
 #include <weft/sorting/radix/count.hpp>
 #include <weft/sorting/radix/finish.hpp>
+#include <weft/sorting/radix/onesweep_launch.hpp>
 #include <weft/sorting/radix/sample.hpp>
+#include <weft/sorting/radix/segment_listing.hpp>
 #include <weft/sorting/radix/split.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -14,12 +17,9 @@ class radix_sorter {
   using level_type = radix_level<Data, Coder, Offsets>;
   using shape = typename level_type::shape;
   static constexpr bool segmented = segmenting<Offsets>;
+  static constexpr bool may_count = !segmented && Coder::decodes && Coder::bits >= 16;
   static constexpr int count_blocks =
       shape::items * sizeof(typename Coder::code) <= 80 ? tuning::count_blocks : 2;
-  // Each radix level resolves a digit of the code, except the first, whose sample may mislead, and the
-  // partial ones. One more level copies back from the spare buffer.
-  static constexpr unsigned most_levels =
-      ceil_div(Coder::bits, level_type::digit_bits) + level_type::partial_levels + 2U;
 
  public:
   radix_sorter(workspace& work, const Data& data, const Coder& coder, const Offsets& offsets, bounds wanted,
@@ -27,16 +27,19 @@ class radix_sorter {
       : work_(work),
         size_(data.extent()),
         units_(static_cast<std::size_t>(work.properties().compute_units)),
-        most_rows_(size_ / shape::size),
-        level_{sort_buffers<Data>::of(work, data, spare_address, size_ > shape::size), coder, offsets,
-               wanted} {
+        is_large_(size_ >= units_ * XHOST(7, tuning::large_sort_unit_records)),
+        levels_(planned_levels()),
+        counts_(may_count && is_large_ && size_ * sizeof(typename Data::value_type) >= sizeof(code_histogram)),
+        most_rows_(levels_ != 0 ? size_ / shape::size : 0),
+        level_{{sort_buffers<Data>::of(work, data, spare_address, size_ > shape::size), coder}, offsets, wanted},
+        rest_(work.properties(), size_, segmented || levels_ != 0, shape::size) {
     // Small inputs make small tasks, so that all multiprocessors get one.
     level_.task_size = static_cast<unsigned>(min<std::size_t>(max(size_ / units_, 1024), shape::size));
     if (!segmented && size_ <= shape::size) return;
     // Two neighbouring tasks exceed the task size, unless the end of a bucket lies between them.
-    most_tasks_ = 3 * (size_ / level_.task_size + 1) + 2 * most_rows_;
+    if (segmented || levels_ != 0) most_tasks_ = 3 * (size_ / level_.task_size + 1) + 2 * (size_ / shape::size);
     lay_out(reinterpret_cast<std::uintptr_t>(work.scratch<std::byte>(lay_out(1))));
-    if (work.waits()) host_lengths_ = work.result<std::uint64_t>();
+    if (work.waits() && most_tasks_ != 0) host_has_rest_ = work.result<bool>();
   }
 
   void run() {
@@ -49,96 +52,106 @@ class radix_sorter {
   }
 
  private:
+  // The levels from the top digit that even keys need, with room to spare. They are worth their launches if
+  // they save many passes from the lowest digit, or if the input is large.
+  [[nodiscard]] unsigned planned_levels() const {
+    if (!level_type::splits || size_ <= shape::size || (Coder::bits <= 32 && !is_large_) || XHOST(8, 0)) return 0;
+    unsigned levels = 1;
+    for (std::size_t piece = size_ / level_type::digits; 3 * piece > 2 * shape::size; piece /= level_type::digits) ++levels;
+    return max(levels, size_ > tuning::one_level_tiles * shape::size ? 2 : 1);
+  }
+
   // Places the lists from the address `next` on, and returns their end.
   std::uintptr_t lay_out(std::uintptr_t next) {
     const auto take = [&]<class T>(T*& list, std::size_t count) { list = next_array<T>(next, count); };
-    take(level_.own.lengths, most_levels + 1);
+    if (most_tasks_ != 0 || counts_) {
+      auto* lengths = next_array<list_lengths>(next, levels_ + 3);
+      level_.rest = rest_.place_lists(next, lengths);
+      level_.own.lengths = lengths + 1;
+      level_.next.lengths = lengths + 2;
+      take(level_.next.tasks, most_tasks_);
+    }
+    // The sort from the lowest digit runs last, so its states can lie over the levels' tables.
+    std::uintptr_t states_end = next;
+    rest_.place_states(states_end);
+    if (levels_ == 0) return states_end;
     take(level_.own.buckets, most_rows_);
     take(level_.next.buckets, most_rows_);
-    take(level_.next.tasks, most_tasks_);
     take(level_.rows, most_rows_);
     take(level_.counts.low, most_rows_ * level_type::digits);
     if (size_ >> 32U != 0)
       take(level_.counts.high, std::size_t{digit_counts::most_groups} * level_type::digits);
     if constexpr (!Coder::stable)
       take(level_.counts.reserved, most_rows_ / digit_counts::reserving_rows * level_type::digits);
-    if constexpr (!segmented) take(level_.cdf, 1);
+    take(level_.cdf, 1);
     level_.counts.digits = level_type::digits;
     level_.counts.groups = min(static_cast<unsigned>(units_) * count_blocks, digit_counts::most_groups);
-    level_.next.lengths = level_.own.lengths + 1;
-    return next;
+    return max(next, states_end);
   }
 
   void sort(level_type& level) {
-    const auto finish = [&](std::size_t blocks, bool reports, bool centres) {
-      detail::launch_sorter<shape>(
-          work_, blocks, radix_finish<level_type>{level, reports ? host_lengths_ : nullptr, centres});
-    };
-    if (level.own.lengths == nullptr) return finish(1, false, false);
-    sample_or_list_segments(level);
+    if (!segmented && size_ <= shape::size) return finish(level, false);
+    if constexpr (segmented) {
+      using kernel = segment_listing<level_type>;
+      runtime::set_bytes(level.rest.lengths, 0, 3 * sizeof(list_lengths), work_.stream().stream);
+      work_.stream().template launch<kernel::threads>({ceil_div(level.offsets.extent(), kernel::threads), kernel::threads},
+                                     kernel{level, work_.faults().word});
+      finish(level, true);
+      if (size_ <= shape::size) return;
+    } else if constexpr (level_type::splits || may_count) {
+      if (levels_ != 0 || counts_) sample(level);
+      if constexpr (level_type::splits) run_levels(level);
+    }
+    // A call that has to wait anyway finds out first whether anything is left.
+    if (host_has_rest_ != nullptr && (work_.wait(), !*host_has_rest_)) return;
+    rest_.launch(work_, level);
+  }
+
+  void sample(const level_type& level) {
+    using kernel = radix_sample<level_type>;
+    code_histogram* histogram = nullptr;
+    if constexpr (may_count) histogram = counts_ ? reinterpret_cast<code_histogram*>(level.buffers.spare.data()) : nullptr;
+    work_.stream().template launch<kernel::threads>({1, kernel::threads}, kernel{level, levels_, histogram});
+    if constexpr (may_count) {
+      if (counts_) detail::launch_counting_sort(work_, level, histogram);
+    }
+  }
+
+  void run_levels(level_type& level) {
     // Each row gets a block, since blocks start in order and so keep neighbouring rows' writes together. But
     // a radix level that is probably empty gets few blocks, so that it costs little.
-    const std::size_t few = units_ * tuning::looping_blocks;
-    std::size_t blocks = segmented ? min(most_rows_, few) : most_rows_ + 1;
-    std::size_t piece = segmented ? 0 : size_;  // its expected size, if the digits divide evenly
-    for (unsigned depth = 0; depth < most_levels; ++depth) {
-      piece /= level_type::digits;
-      const bool expected_last = piece <= shape::size;
-      // Waiting to learn whether buckets remain costs more than an empty radix level, so the second level,
-      // which skewed keys would need, is launched without waiting unless the input is small.
-      const bool reads_back = host_lengths_ != nullptr && expected_last &&
-                              (depth != 0 || size_ <= tuning::one_level_tiles * shape::size);
-      if (most_rows_ != 0) {
-        stream_state& stream = work_.stream();
-        stream.launch<shape::threads, count_blocks>(
-            {min<std::size_t>(level.counts.groups, most_rows_), shape::threads},
-            radix_count<level_type>{level});
-        stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.lengths, level.counts});
-        detail::launch_sorter<shape>(work_, blocks, radix_split<level_type>{level});
-      }
-      const bool centres = std::cmp_less(depth, level_type::partial_levels);
-      finish(min(most_tasks_, units_ * shape::min_blocks * tuning::finish_waves), reads_back, centres);
-      if (most_rows_ == 0) return;
-      blocks = expected_last ? min(most_rows_ + 1, few) : blocks + level_type::digits;
-      if (reads_back) {
-        work_.wait();
-        const list_lengths lengths{*host_lengths_, 0};
-        if (lengths.buckets() == 0) return;
-        blocks = std::size_t{lengths.rows()} + lengths.buckets();
-      }
+    std::size_t piece = size_;  // of a bucket, if the digits divide evenly
+    for (unsigned depth = 0; depth < levels_; ++depth, piece /= level_type::digits) {
+      const std::size_t blocks = piece > shape::size ? most_rows_ + 1 + depth * level_type::digits
+                                                     : min(most_rows_ + 1, units_ * tuning::looping_blocks);
+      level.is_last = depth + 1 == levels_;
+      stream_state& stream = work_.stream();
+      stream.launch<shape::threads, count_blocks>(
+          {min<std::size_t>(level.counts.groups, most_rows_), shape::threads}, radix_count<level_type>{level});
+      stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.lengths, level.counts});
+      detail::launch_sorter<shape>(work_, blocks, radix_split<level_type>{level});
+      finish(level, level.is_last);
       std::swap(level.own.buckets, level.next.buckets);
       level.own.lengths = level.next.lengths++;
       level.cdf = nullptr;
     }
   }
 
-  void sample_or_list_segments(const level_type& level) {
-    stream_state& stream = work_.stream();
-    if constexpr (segmented) {
-      using kernel = segment_listing<level_type>;
-      runtime::set_bytes(level.own.lengths, 0, (most_levels + 1) * sizeof(list_lengths), stream.stream);
-      stream.launch<kernel::threads>({ceil_div(level.offsets.extent(), kernel::threads), kernel::threads},
-                                     kernel{level, work_.faults().word});
-    } else {
-      using kernel = radix_sample<level_type>;
-      code_histogram* histogram = nullptr;
-      if constexpr (Coder::decodes) {
-        if (size_ >= units_ * tuning::counting_sort_unit_records &&
-            size_ * sizeof(typename Data::value_type) >= sizeof(code_histogram))
-          histogram = reinterpret_cast<code_histogram*>(level.buffers.spare.data());
-      }
-      stream.launch<kernel::threads>({1, kernel::threads}, kernel{level, most_levels, histogram});
-      if constexpr (Coder::decodes) {
-        if (histogram != nullptr) detail::launch_counting_sort(work_, level, histogram);
-      }
-    }
+  void finish(const level_type& level, bool reports) {
+    const std::size_t blocks = std::clamp<std::size_t>(most_tasks_, 1, units_ * shape::min_blocks * tuning::finish_waves);
+    detail::launch_sorter<shape>(work_, blocks, radix_finish<level_type>{level, reports ? host_has_rest_ : nullptr});
   }
 
   workspace& work_;
-  std::size_t size_, units_, most_rows_;
+  std::size_t size_, units_;
+  bool is_large_;
+  unsigned levels_;
+  bool counts_;  // whether the counting sort is tried
+  std::size_t most_rows_;
   std::size_t most_tasks_ = 0;
   level_type level_;
-  std::uint64_t* host_lengths_ = nullptr;
+  onesweep_launcher<typename level_type::records, segmented || level_type::splits || may_count> rest_;
+  bool* host_has_rest_ = nullptr;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -202,7 +202,7 @@ std::size_t shared_room(std::size_t limit) {
 template <int MaxThreads, int MinBlocks, class Body>
 void launch(const launch_shape& shape, stream s, const Body& body) {
   const auto* entry = reinterpret_cast<const void*>(&kernel<MaxThreads, MinBlocks, Body>);
-  if (shape.opts_in) check(allow_shared(entry, shape.shared_bytes), "allowing a kernel more shared memory");
+  if (shape.opts_in != 0) check(allow_shared(entry, shape.opts_in), "allowing a kernel more shared memory");
   void* arguments[] = {const_cast<Body*>(&body)};
   check(
       WEFT_NATIVE(LaunchKernel)(entry, dim3(static_cast<unsigned>(shape.blocks)),

@@ -1,0 +1,81 @@
+// Fits the sort from the lowest digit to a device and to its share of the scratch, and launches it.
+#pragma once
+
+#include <weft/sorting/radix/onesweep.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+template <class Records, bool Listed>
+class onesweep_launcher {
+  using kernel = onesweep_pass<Records, Listed>;
+  using steps = typename kernel::steps_type;
+  using states = digit_look_back;
+  static constexpr std::size_t record_bytes = steps::splits ? split_record_bytes<typename Records::data_view> : 0;
+  static constexpr std::size_t static_bytes = sizeof(split_tables) + sizeof(typename steps::block_census) + 512;
+  static constexpr std::size_t row_bytes =
+      steps::splits ? sizeof(states::tile_state) + sizeof(states::group_state) / states::group_tiles : 1;
+  static constexpr std::size_t bucket_bytes = sizeof(typename kernel::census) + row_bytes;
+
+ public:
+  /// For `size` records. If they are `listed`, the buckets are longer than `shortest`.
+  onesweep_launcher(const device_properties& device, std::size_t size, bool listed, std::size_t shortest) {
+    // Two blocks share a multiprocessor if each can still have a long tile.
+    const std::size_t half = device.shared_bytes_per_unit / 2 - 1024;
+    const bool doubles = half >= 3 * sorter_bytes / 4 && half >= static_bytes + tuning::sort_threads * record_bytes;
+    const std::size_t room = (doubles ? min(half, device.shared_bytes) : device.shared_bytes) - static_bytes;
+    capacity_ = min(room / max(record_bytes, 1) / 128 * 128, std::size_t{steps::items} * tuning::sort_threads);
+    blocks_ = 2 * static_cast<std::size_t>(device.compute_units);
+
+    // The tiles fill whole waves, unless their states would then take too much memory.
+    const std::size_t budget = max(size * stored_bytes<typename Records::data_view> / 23, std::size_t{40} << 10U);
+    const std::size_t rows = min(round_up(ceil_div(size, capacity_), blocks_ / XHOST(1, 1)),
+                                 (budget - bucket_bytes) / row_bytes / (listed ? 2 : 1));
+    const std::size_t tile = min(round_up(max(ceil_div(size, rows), XHOST(2, tuning::onesweep_least_tile)), 128), capacity_);
+    lists_.tile = static_cast<unsigned>(tile);
+
+    // A bucket is shared if it would delay the other blocks, as far as there is room for the censuses.
+    const std::size_t affordable = max((budget - min(size / tile * row_bytes, budget)) / bucket_bytes, 1);
+    lists_.shared_least = min(max(size / min(affordable, 4 * blocks_), max(tile, shortest)) + 1, std::size_t{1} << 31U);
+    buckets_ = listed ? max(size / lists_.shared_least, 1) : 1;
+    tasks_ = listed ? size / (shortest + 1) : 0;
+    rows_ = size / tile + buckets_;
+    prefetch_records_ = min(blocks_ * XHOST(3, 2) / 4, device.l2_bytes / 8 / (tile * stored_bytes<typename Records::data_view>)) * tile;
+  }
+
+  /// Places the lists from the address `next` on. Their lengths are the caller's to place and to clear.
+  const onesweep_lists& place_lists(std::uintptr_t& next, list_lengths* lengths) {
+    lists_.lengths = lengths;
+    lists_.buckets = next_array<onesweep_bucket>(next, buckets_);
+    lists_.tasks = next_array<onesweep_bucket>(next, tasks_);
+    return lists_;
+  }
+
+  /// Places the states from `next` on. They are cleared at each launch, and unused until then.
+  void place_states(std::uintptr_t& next) {
+    progress_ = next_array<typename kernel::counters>(next, 1);
+    censuses_ = next_array<typename kernel::census>(next, buckets_);
+    tile_states_ = next_array<states::tile_state>(next, steps::splits ? rows_ : 0);
+    group_states_ = next_array<states::group_state>(next, steps::splits ? rows_ / states::group_tiles : 0);
+    state_bytes_ = next - reinterpret_cast<std::uintptr_t>(progress_);
+  }
+
+  void launch(workspace& work, const Records& records) const {
+    runtime::set_bytes(progress_, 0, state_bytes_, work.stream().stream);
+    const std::size_t bytes = lists_.tile * record_bytes;
+    work.stream().template launch<tuning::sort_threads, tuning::sort_blocks>(
+        {min(blocks_, max(rows_, tasks_)), tuning::sort_threads, bytes,
+         static_bytes + bytes > 48 * 1024 ? capacity_ * record_bytes : 0},
+        kernel{records, lists_, prefetch_records_, progress_, censuses_, tile_states_, group_states_});
+  }
+
+ private:
+  onesweep_lists lists_{};
+  std::size_t capacity_, blocks_, buckets_, tasks_, rows_, prefetch_records_;
+  std::size_t state_bytes_ = 0;
+  typename kernel::counters* progress_ = nullptr;
+  typename kernel::census* censuses_ = nullptr;
+  states::tile_state* tile_states_ = nullptr;
+  states::group_state* group_states_ = nullptr;
+};
+
+}  // namespace weft::inline WEFT_ABI::detail
