@@ -109,7 +109,7 @@ if(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64 AND NOT WEFT_EVERY_SUIT
 endif()
 
 foreach(suite algorithm/copy algorithm/transform algorithm/text_stats algorithm/search algorithm/rearrange algorithm/shuffle algorithm/totals
-              engine/element engine/host_data engine/async engine/overlap sorting/sort_keys
+              engine/element engine/host_data engine/async engine/overlap sorting/sort_keys sorting/quantiles
               views/views views/groups views/group_element views/chains)
   weft_add_test(${suite}_test.cpp "${hardware}")
 endforeach()

@@ -40,4 +40,4 @@ foreach(jobs fused_scans fused_filters fused_runs fused_text)
 endforeach()
 weft_target_sources(weft_field windows.cu)
 
-weft_target_sources(weft_field hot_bins.cu group_by.cu few_elements.cu sycl_reduction.cu several_results.cu)
+weft_target_sources(weft_field hot_bins.cu group_by.cu few_elements.cu sycl_reduction.cu several_results.cu quantiles.cu)

@@ -88,21 +88,38 @@ __device__ inline u64 zipf_rank(double fraction, int n) {
   return static_cast<u64>(exp(fraction * log(static_cast<double>(n))));
 }
 
-enum class spread { uniform, sparse_bits, twenty_copies, heavy_tail };
-inline constexpr std::array every_spread{spread::uniform, spread::sparse_bits, spread::twenty_copies,
-                                         spread::heavy_tail};
+enum class spread {
+  uniform,
+  sparse_bits,
+  twenty_copies,
+  heavy_tail,
+  clustered,
+  nearly_sorted,
+  half_zeros,
+  packed_fields,
+  few_values,
+  many_copies,
+  unit_interval
+};
+inline constexpr std::array spread_names{"uniform", "sparse bits", "20 copies of each", "heavy tail", "clustered",
+  "nearly sorted", "half zeros", "packed fields", "12 values", "100,000 values", "in [0, 1)"};
 
-inline std::string name_of(spread s) {
-  constexpr std::array names{"uniform", "sparse bits", "20 copies of each", "heavy tail"};
-  return names[static_cast<std::size_t>(s)];
+inline std::string name_of(spread s) { return spread_names[static_cast<std::size_t>(s)]; }
+
+/// The spreads that apply to a type of key.
+template <class K>
+std::vector<spread> spreads_of() {
+  std::vector<spread> all(spread_names.size() - (std::is_integral_v<K> ? 1 : 0));
+  for (std::size_t s = 0; s < all.size(); ++s) all[s] = static_cast<spread>(s);
+  return all;
 }
 
-/// An integer takes the low bits. A float is the normal distribution's quantile at the high ones, and is
+/// An integer takes the high bits. A float is the normal distribution's quantile at them, and is
 /// never zero, whose two signs sorts may order differently.
 template <class K>
 __device__ K key_from(u64 bits) {
   if constexpr (std::is_integral_v<K>) {
-    return static_cast<K>(bits);
+    return static_cast<K>(bits >> (64 - 8 * sizeof(K)));
   } else {
     return static_cast<K>(normcdfinv((static_cast<double>(bits >> 12U) + 0.5) * 0x1p-52));
   }
@@ -118,7 +135,13 @@ array<K> random_keys(int n, spread s = spread::uniform, const std::string& name 
     if (s == spread::sparse_bits) bits &= random(4 * i + 1) & random(4 * i + 2) & random(4 * i + 3);
     if (s == spread::twenty_copies) bits = key_of_id(bits % (n / 20));
     if (s == spread::heavy_tail) bits = key_of_id(zipf_rank(random.fraction(i), n));
-    return key_from<K>(bits);
+    if (s == spread::clustered) bits = key_of_id(bits % 1000) + (random(4 * i + 1) >> (sizeof(K) > 4 ? 44U : 20U));
+    if (s == spread::nearly_sorted && bits % 100 != 0) bits = i * (UINT64_MAX / n);
+    if (s == spread::packed_fields) bits = bits % 5 << 60U | random(4 * i + 1) % 300 << 48U | random(4 * i + 2) % 1000 << 32U;
+    if (s == spread::few_values) bits = key_of_id(bits % 12);
+    if (s == spread::many_copies) bits = key_of_id(bits % 100'000);
+    if (s == spread::half_zeros && bits % 2 == 0) return K{};
+    return s == spread::unit_interval ? static_cast<K>(random.fraction(i)) : key_from<K>(bits);
   });
 }
 

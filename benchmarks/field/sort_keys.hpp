@@ -13,7 +13,7 @@ template <class K>
 void sort_keys(const std::string& type) {
   for (const int n : sizes(std::max(sizeof(K), sizeof(u32)))) {
     const array<K> out(n);
-    for (const spread s : every_spread) {
+    for (const spread s : spreads_of<K>()) {
       const auto in = random_keys<K>(n, s);
       run({.job = "sort, " + type + ", " + name_of(s),
            .elements = n,

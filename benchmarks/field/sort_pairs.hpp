@@ -16,7 +16,7 @@ void sort_pairs(const std::string& types) {
     const auto values = random_keys<V>(n, spread::uniform, "values");
     const array<K> keys_out(n);
     const array<V> values_out(n);
-    for (const spread s : every_spread) {
+    for (const spread s : spreads_of<K>()) {
       const auto keys = random_keys<K>(n, s);
       run({.job = "stable_sort_by_key, " + types + ", " + name_of(s),
            .elements = n,

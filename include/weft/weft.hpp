@@ -25,6 +25,7 @@
 #include <weft/algorithm/partition.hpp>
 #include <weft/algorithm/partition_copy.hpp>
 #include <weft/algorithm/partitioned.hpp>
+#include <weft/algorithm/quantiles.hpp>
 #include <weft/algorithm/reduce.hpp>
 #include <weft/algorithm/reduce_by_index.hpp>
 #include <weft/algorithm/remove.hpp>

@@ -1,6 +1,6 @@
 // top_k and partial_sort_copy write the start of a stable sort: as many elements as the output holds, or all
-// if there are fewer. The k-th best of a sample is no better than the k-th best of all, so it is a threshold.
-// One pass keeps the few candidates that are at least as good, and only those are sorted.
+// if there are fewer. A sample gives a threshold, one pass keeps the few candidates that are at
+// least as good, and only those are sorted.
 #pragma once
 
 #include <weft/config/begin.hpp>
@@ -15,14 +15,49 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-struct sampled_element {
-  std::size_t stride;
+/// How to sample n elements for the first k. The threshold is the `rank`-th best of the winners of `heats`, in
+/// each of which `entrants` sampled elements compete; so at least `rank` elements are as good.
+struct sample_design {
+  std::size_t rank, heats, entrants, stride;
 
-  template <class Site, class Table>
-  WEFT_ANYWHERE tuple<typename Table::value_type, std::size_t> operator()(Site site, std::size_t k,
-                                                                          const Table& table) const {
-    const std::size_t position = sampled_position(k, stride);
-    return {table.at(site, position), position};
+  /// If the call may `retry`, the rank is four standard deviations above the number of samples that the first
+  /// k are expected to have. Otherwise it is k, which always leaves enough candidates.
+  sample_design(std::size_t n, std::size_t k, bool retry) : rank(k) {
+    const double share = static_cast<double>(k) / static_cast<double>(n);
+    double samples = min(4 * std::sqrt(static_cast<double>(n) * static_cast<double>(max(k, 16))), static_cast<double>(n) / 16);
+    if (retry) {
+      samples = std::min({samples, static_cast<double>(tuning::top_k_samples), 256 / share});
+      rank = min(static_cast<std::size_t>(samples * share + 4 * std::sqrt(samples * share) + 3), k);
+    }
+    const auto wanted = static_cast<std::size_t>(samples);
+    heats = max(min(4 * rank, wanted), max(wanted / tuning::top_k_entrants, rank));
+    entrants = max(wanted / heats, 1);
+    stride = n / (heats * entrants);
+  }
+
+  [[nodiscard]] bool is_worthwhile() const { return 3 * rank <= heats; }
+  [[nodiscard]] std::size_t likely_most_candidates() const { return (3 * rank + 32) * stride; }
+};
+
+/// Gives the (element, position) that wins a heat. Neighbouring samples are in different heats.
+template <class Comp, class Proj>
+struct heat_winner {
+  sample_design design;
+  ordering<Comp, Proj> order;
+
+  template <class Site, class Table, class T = typename Table::value_type>
+  WEFT_ANYWHERE tuple<T, std::size_t> operator()(Site site, std::size_t heat, const Table& table) const {
+    std::size_t position = sampled_position(heat, design.stride);
+    T best(table.at(site, position));
+    WEFT_UNROLL_BY(sizeof(T) <= 8 ? 8 : 1)
+    for (std::size_t k = 1; k < design.entrants; ++k) {
+      const std::size_t other = sampled_position(heat + k * design.heats, design.stride);
+      T x(table.at(site, other));
+      if (!detail::sorts_before(site, order, x, best)) continue;
+      detail::overwrite(best, std::move(x));
+      position = other;
+    }
+    return {std::move(best), position};
   }
 };
 
@@ -67,12 +102,10 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
     auto& engine = map.engine();
     const auto in = map.indexable(in_);
     if constexpr (!decltype(in)::traits.device_sized) {
-      // A sample of sqrt(n * k) elements leaves about as many candidates, which balances the two sorts.
-      const auto stride = static_cast<std::size_t>(
-          std::sqrt(static_cast<double>(in.extent()) / static_cast<double>(max(count_, 16))));
       if (count_ == 0) return detail::sortable_copy(engine, in.slice(0, 0));
-      if (stride >= 4 && in.extent() >= tuning::top_k_sampled_size) {
-        if (const auto few = from_candidates(engine, in, stride)) return *few;
+      if (in.extent() >= tuning::top_k_sampled_size && count_ < in.extent()) {
+        const sample_design design(in.extent(), count_, std::remove_cvref_t<decltype(engine)>::waits);
+        if (const auto few = from_candidates(engine, in, design)) return *few;
       }
     }
     if constexpr (!std::remove_cvref_t<decltype(engine)>::on_gpu && light_record<value_type>) {
@@ -105,16 +138,15 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
     return best;
   }
 
-  // Returns std::nullopt if the candidates overflow their buffer, or a bad comparator leaves too few.
+  // Returns std::nullopt if the sample is no help, or leaves too many candidates or too few.
   template <class Engine, class Resolved>
-  auto from_candidates(Engine& engine, const Resolved& in, std::size_t stride) const {
+  auto from_candidates(Engine& engine, const Resolved& in, const sample_design& design) const {
     using result = std::optional<decltype(detail::sortable_copy(engine, in))>;
-    const auto sample =
-        detail::sortable_copy(engine, detail::tabulated(in.extent() / stride, sampled_element{stride}, in));
-    detail::sort_resolved<true>(engine, sample,
-                                detail::order_by_key(order_.comparator(), order_.projection()), unsegmented{},
-                                wanted());
-    auto threshold = sample.slice(count_ - 1, 1);
+    if (!design.is_worthwhile()) return result();
+    const auto winners = detail::sortable_copy(engine, detail::tabulated(design.heats, heat_winner<Comp, Proj>{design, order_}, in));
+    detail::sort_resolved<true>(engine, winners, detail::order_by_key(order_.comparator(), order_.projection()),
+                                unsegmented{}, {0, design.rank});
+    auto threshold = winners.slice(design.rank - 1, 1);
     const auto candidates = detail::second_members(views::filter(
         make_enumerate{}(in), meets_threshold<decltype(threshold), Comp, Proj>{{}, threshold, order_}));
     const auto first_sorted = [&](const auto& kept) {
@@ -122,7 +154,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
       return kept.extent() < count_ ? result() : result(detail::all_room_of(kept).slice(0, count_));
     };
     if constexpr (Engine::on_gpu && Engine::waits) {
-      const std::size_t most = min((4 * count_ + 32) * stride, in.extent());
+      const std::size_t most = min(design.likely_most_candidates(), in.extent());
       const device_span<value_type> room(engine.work().template scratch<value_type>(most), most);
       const std::size_t found = engine.write_and_count(candidates, room);
       return first_sorted(room.slice(0, found <= most ? found : 0));

@@ -9,7 +9,14 @@
 namespace weft::inline WEFT_ABI::detail::tuning {
 
 /// top_k sorts all of a smaller input, since its sample would cost more launches than it saves.
-inline constexpr std::size_t top_k_sampled_size = std::size_t{1} << 16U;
+inline constexpr std::size_t top_k_sampled_size = std::size_t{1} << 14U;
+/// The most elements that it samples, and the most of them that one thread compares (top_k).
+inline constexpr std::size_t top_k_samples = std::size_t{1} << 16U;
+inline constexpr std::size_t top_k_entrants = 32;
+
+/// quantiles sorts its candidates once they are this few, and stores them once they are one in this many.
+inline constexpr std::size_t quantile_sorted_size = std::size_t{1} << 17U;
+inline constexpr std::size_t quantile_stored_share = 12;
 
 /// A search's sampled index gets a stride that keeps it near this many bytes, or fewer (lower_bounds).
 inline constexpr std::size_t sampled_index_bytes = std::size_t{8} << 20U;

@@ -58,6 +58,8 @@ inline constexpr int cpu_digit_bits = 12;
 /// merge and the set operations: the blocks on a multiprocessor, and how many tiles ahead each asks L2 for.
 inline constexpr int merge_blocks = 5;
 inline constexpr std::size_t merge_prefetch_tiles = 128;
+/// A merge sort with at most this many tiles for each multiprocessor gives each cut a warp (comparator sort).
+inline constexpr std::size_t warp_cut_tiles = 8;
 /// The steps of a CPU merge that go without a branch (merge).
 inline constexpr std::size_t cpu_merge_run = 32;
 /// A search for a cut among more positions than this starts from a guess.

@@ -27,6 +27,8 @@ enum class fault {
   index_negative,
   edge_falls,
   length_negative,
+  fraction_outside,
+  no_elements,
   output_too_small,
 };
 
@@ -58,6 +60,10 @@ WEFT_ANYWHERE const char* text_of(fault kind) {
       return "an edge falls below the one before it, or is NaN; its position";
     case fault::length_negative:
       return "the length is negative; its magnitude";
+    case fault::fraction_outside:
+      return "a fraction is outside [0, 1], or is NaN; its position";
+    case fault::no_elements:
+      return "the input is empty; its size";
     default:
       return "the output is too small; the elements that it needs";
   }

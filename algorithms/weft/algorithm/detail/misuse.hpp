@@ -162,6 +162,7 @@ WEFT_SEEKS(replace_copy, detail::wrong::copies<0, 1>, detail::wrong::fills<3, 1>
   WEFT_EXPLAIN_CALLABLE(         \
       name, "a comparison takes two elements and gives a bool, and a projection takes one", __VA_ARGS__)
 WEFT_COMPARES(argsort, detail::wrong::counts<1>)
+WEFT_COMPARES(quantiles, detail::wrong::copies<0, 2>)
 WEFT_COMPARES(top_k, detail::wrong::copies<0, 1>)
 WEFT_COMPARES(partial_sort_copy, detail::wrong::copies<0, 1>)
 WEFT_COMPARES(merge, detail::wrong::copies<0, 2>, detail::wrong::copies<1, 2>)

@@ -129,7 +129,8 @@ struct tile_sorts {
   }
 };
 
-/// Each thread finds where one tile of a pass starts on its merge path.
+/// Each thread finds where one tile of a pass starts on its merge path. If there are few tiles, each warp does,
+/// which takes more probes but fewer steps.
 template <class State, class Runs>
 struct run_cuts {
   static constexpr unsigned threads = 128;
@@ -137,9 +138,11 @@ struct run_cuts {
 
   State state;
   Runs runs;
+  unsigned lanes;  // for each tile: 1, or those of a warp
 
   WEFT_DEVICE_INLINE void operator()() const {
-    const std::size_t k = hardware::block_index() * threads + own_thread();
+    const std::size_t thread = hardware::block_index() * threads + own_thread();
+    const std::size_t k = lanes == 1 ? thread : thread / config::warp_size;
     if (k == 0 && state.pass == 1) *state.failed = 0;
     if (k * tile >= state.size()) return;
     run_pair p = runs.around(k * tile, state.size());
@@ -149,8 +152,11 @@ struct run_cuts {
         return state.order(site, from.at(site, p.middle + j), from.at(site, p.first + i));
       };
       const std::size_t count = min(max(k * tile, p.first), p.last) - p.first;
-      p.a = p.first +
-            detail::merge_path<std::size_t>({p.middle - p.first, p.last - p.middle}, count, b_first).a;
+      const merge_cut<std::size_t> sizes{p.middle - p.first, p.last - p.middle};
+      const std::size_t low = count - min(count, sizes.b);
+      const auto takes = [&](std::size_t more) { return more == 0 || !b_first(low + more - 1, count - low - more); };
+      p.a = p.first + (lanes == 1 ? detail::merge_path(sizes, count, b_first).a
+                                  : low + warp_search(block<threads>{}.warp(), min(count, sizes.a) - low + 1, takes));
     });
     state.pairs[k] = p;
   }
@@ -219,15 +225,16 @@ void sort_by_merging(workspace& work, const Data& data, const Order& order, cons
                    work.scratch<run_pair>(merges ? tiles : 0), work.scratch<unsigned>(merges ? 1 : 0),
                    nullptr};
   stream_state& stream = work.stream();
+  const auto units = static_cast<std::size_t>(work.properties().compute_units);
+  const unsigned lanes = tiles <= units * tuning::warp_cut_tiles ? static_cast<unsigned>(work.properties().warp_size) : 1;
   const auto merge = [&]<class Runs>(const Runs& runs) {
     using cutter = run_cuts<state_type, Runs>;
     ++state.pass;
-    stream.launch<cutter::threads>({ceil_div(tiles, cutter::threads), cutter::threads}, cutter{state, runs});
+    stream.launch<cutter::threads>({ceil_div(tiles * lanes, cutter::threads), cutter::threads}, cutter{state, runs, lanes});
     stream.launch<shape::threads, shape::min_blocks>({tiles, shape::threads}, run_merges<state_type>{state});
   };
   const auto copy_back = [&](bool of_pass) {
-    const auto most = static_cast<std::size_t>(work.properties().compute_units) * tuning::looping_blocks;
-    stream.launch<shape::threads>({min(tiles, most), shape::threads},
+    stream.launch<shape::threads>({min(tiles, units * tuning::looping_blocks), shape::threads},
                                   merge_copy_back<state_type>{state, of_pass});
   };
 

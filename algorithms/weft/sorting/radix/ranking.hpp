@@ -32,6 +32,7 @@ class stable_ranks {
     const unsigned each = ceil_div(size, tuning::sort_threads) * lanes;
     run_.first = min(own_thread() / lanes * each, size);
     run_.last = min(run_.first + each, size);
+    live_rows_ = (run_.last - run_.first + lanes - 1 - own_thread() % lanes) / lanes;
   }
 
   /// The positions that this thread's warp ranks.
@@ -47,17 +48,17 @@ class stable_ranks {
     for (unsigned pair = 0; pair < warps / 2; pair += 2) counters_.of_pair[pair + t / radix][t % radix] = 0;
     hardware::await_copies();
     hardware::sync_block();
-    each_row([&](unsigned i, unsigned k) { ranks_[i] = digit_at(i, min(k, run_.last - 1)); });
+    each_row([&](unsigned i, unsigned k) { ranks_[i] = i < live_rows_ ? digit_at(i, k) : 0; });
 
     // Atomics on one counter take turns, so ballots are quicker where many lanes have the same digit.
     const lane_mask alike = weft::warp_ballot(w, weft::warp_shuffle_xor(w, ranks_[0], 1) == ranks_[0]);
     if (may_use_atomics && count_lanes(alike) <= XDEV(0, lanes / 4)) {
-      each_row([&](unsigned i, unsigned k) {
-        if (k < run_.last) ranks_[i] |= add(ranks_[i], 1) << 16U;
+      each_row([&](unsigned i, unsigned /*k*/) {
+ if (i < live_rows_) ranks_[i] |= add(ranks_[i], 1) << 16U;
       });
     } else {
-      each_row([&](unsigned i, unsigned k) {
-        const bool live = k < run_.last;
+      each_row([&](unsigned i, unsigned /*k*/) {
+ const bool live = i < live_rows_;
         const lane_mask peers = peers_of(w, live, ranks_[i], bits);
         const unsigned earlier = count_lanes(peers & lanes_below(w));
         const int leader = highest_bit(peers | 1U);
@@ -97,7 +98,7 @@ class stable_ranks {
       ranks_[i] += own_half(own_counters()[digit]) << 16U;
     });
     each_row([&](unsigned i, unsigned k) {
-      if (k < run_.last) f(i, k, ranks_[i] & 0xFFFFU, ranks_[i] >> 16U);
+      if (i < live_rows_) f(i, k, ranks_[i] & 0xFFFFU, ranks_[i] >> 16U);
     });
   }
 
@@ -125,6 +126,7 @@ class stable_ranks {
 
   warp_counters& counters_;
   tile_part run_{};
+  unsigned live_rows_;  // in which this lane has a record
   std::uint32_t ranks_[Items]{};  // a digit in the lower half, and in the upper its rank in the warp
 };
 
