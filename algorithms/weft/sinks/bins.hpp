@@ -21,6 +21,8 @@ struct one {
 /// Says where an element goes: `place(site, x, add)` calls `add(bin, value)`. This one takes pairs of a valid
 /// bin and a value.
 struct by_pair {
+  using bin_type = std::size_t;
+
   template <class Site, class Pair, class Add>
   WEFT_ANYWHERE void operator()(Site /*site*/, const Pair& x, Add&& add) const {
     add(weft::get<0>(x), weft::get<1>(x));
@@ -30,6 +32,8 @@ struct by_pair {
 /// This one counts x in `bin_of(x)`, unless that is past the last bin.
 template <class BinOf, class Bin>
 struct by_count {
+  using bin_type = Bin;
+
   BinOf bin_of;
   Bin bins;
 

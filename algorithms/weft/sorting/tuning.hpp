@@ -24,18 +24,19 @@ inline constexpr int count_blocks = 3;
 inline constexpr std::size_t finish_waves = 8;
 /// A sort from the top digit has two levels at least, if it has more tiles than this (double keys at 2^20).
 inline constexpr std::size_t one_level_tiles = 32;
-/// The fewest records for each multiprocessor at which a counting sort is worth its launches, and so is a sort
-/// of 32-bit keys from the top digit (sort by size).
+/// The most levels beyond those that even keys need (Zipf, hashed).
+inline constexpr unsigned spare_levels = 3;
+/// The fewest records for each multiprocessor at which 32-bit keys go from the top digit (sort by size); and at
+/// which a counting sort, and the levels for frequent keys, are worth their launches (16 bits in use).
+inline constexpr std::size_t top_digit_unit_records = 30'000;
 inline constexpr std::size_t large_sort_unit_records = 120'000;
-/// A sort goes from the lowest digit if a key has more copies than this, as far as the top digits can tell;
-/// but not for copies of long codes in at least so many records (ids, heavy tail).
-inline constexpr std::size_t top_digit_copies = 64;
-inline constexpr std::size_t repeated_long_codes_least = std::size_t{1} << 25U;
 /// The sort from the lowest digit: a thread's most records and their shared memory, and the shortest tile
 /// (stable pairs).
 inline constexpr std::size_t onesweep_items = 24;
 inline constexpr std::size_t onesweep_thread_bytes = 196;
 inline constexpr std::size_t onesweep_least_tile = 2048;
+/// The tiles in a row of a long input, for which a block looks back once (the same).
+inline constexpr std::size_t onesweep_row_tiles = 8;
 /// Larger records are sorted through their indices, which then take under 5% of the records' memory.
 inline constexpr std::size_t sort_record_bytes = 88;
 /// A block that finishes a bucket counts its bins as crowded if a record shares one with more than this many

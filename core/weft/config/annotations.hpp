@@ -61,6 +61,13 @@
 // template that meets a non-literal type, and then silently drops calls to it from kernels.
 #define WEFT_ANYWHERE WEFT_FN WEFT_INLINE constexpr
 
+// A function that a kernel calls instead of repeating it. The host's compiler is left to choose.
+#if WEFT_DEVICE_PASS
+#define WEFT_OUT_OF_LINE WEFT_FN __attribute__((noinline))
+#else
+#define WEFT_OUT_OF_LINE WEFT_FN
+#endif
+
 // Before version 22, Clang needs __host__ __device__ on a deduction guide. From 22 on it warns of that.
 #if defined(WEFT_COMPILER_NVCC) || (defined(__clang__) && __clang_major__ >= 22)
 #define WEFT_GUIDE

@@ -123,15 +123,18 @@ class even_real_bins {
           std::bit_cast<std::uint32_t>(from_middle + rounder) - std::bit_cast<std::uint32_t>(rounder);
       if (bin < bins_ && std::abs(from_middle - static_cast<float>(bin)) < sure_within_) return bin;
     }
-    const auto x = detail::convert<double>(value);
-    const bool inside = x >= lo_ && x < hi_;
-    if (!inside) return bins_;
-    const double bin =
-        (x * scale_ - lo_ * scale_) * static_cast<double>(bins_) / (hi_ * scale_ - lo_ * scale_);
-    return min(static_cast<std::uint32_t>(bin), bins_ - 1);
+    return exact_bin(detail::convert<double>(value), lo_, hi_, scale_, bins_);
   }
 
  private:
+  // A tile has dozens of calls, and with a division in each it would overflow the instruction cache.
+  WEFT_OUT_OF_LINE static std::uint32_t exact_bin(double x, double lo, double hi, double scale, std::uint32_t bins) {
+    const bool inside = x >= lo && x < hi;
+    if (!inside) return bins;
+    const double bin = (x * scale - lo * scale) * static_cast<double>(bins) / (hi * scale - lo * scale);
+    return min(static_cast<std::uint32_t>(bin), bins - 1);
+  }
+
   double lo_, hi_;
   double scale_;  // a power of two that keeps the widest ranges finite
   std::uint32_t bins_;

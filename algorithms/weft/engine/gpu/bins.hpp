@@ -9,7 +9,8 @@
 namespace weft::inline WEFT_ABI::detail {
 
 /// A block's table in dynamic shared memory. A row has 2^copy_bits copies, which the lanes share out, so that
-/// they meet less often in a bank or at a frequent bin.
+/// they meet less often in a bank or at a frequent bin. One more row, which nothing reads, counts the values that
+/// are in no bin, since a branch around each atomic would cost more.
 struct bin_table_layout {
   static constexpr unsigned ways = 4;  // the rows of a cache that a bin may take
 
@@ -24,7 +25,7 @@ struct bin_table_layout {
     rows = static_cast<unsigned>(
         cached ? std::bit_floor(min(tuning::bin_cache_rows, (room - 32) / (total_bytes + 5))) : bins);
     if (cached) copy_room = min(8 * rows * total_bytes, room - tag_bytes());
-    const std::size_t copies = min(min(copy_room, room) / total_bytes, share / 8) / rows;
+    const std::size_t copies = min(min(copy_room, room) / total_bytes, share / 8) / max(rows, 1);
     copy_bits = static_cast<unsigned>(highest_bit(std::clamp<std::size_t>(copies, 1, 32)));
   }
 
@@ -56,13 +57,14 @@ struct atomic_consumer : consumer_base {
   /// Bytes are counted by their own values, which are put in their bins only at the end.
   static constexpr bool by_value = counts && std::is_scalar_v<Element> && sizeof(Element) == 1;
   using local = std::conditional_t<counts, std::uint32_t, A>;
+  using bin_type = typename Place::bin_type;
 
   Place place;
   global_totals<A, Op> totals;
   bin_table_layout table;
 
   [[nodiscard]] std::size_t dynamic_bytes() const {
-    return table.start + round_up(table.tag_bytes() + (table.rows << table.copy_bits) * sizeof(local), 16);
+    return table.start + round_up(table.tag_bytes() + ((table.rows + 1) << table.copy_bits) * sizeof(local), 16);
   }
 
   WEFT_DEVICE_INLINE void open() const {
@@ -82,28 +84,35 @@ struct atomic_consumer : consumer_base {
     if constexpr (by_value) {
       sweep([&](auto /*slot*/, Element x) { add_to_row(std::bit_cast<std::uint8_t>(x), 1U); });
     } else if (!table.cached) {
-      sweep([&](auto /*slot*/, const auto& x) { place(on_device{}, x, add_to_row); });
+      sweep([&](auto /*slot*/, const auto& x) {
+        if constexpr (counts) {
+          add_to_row(min<bin_type>(detail::invoke(on_device{}, place.bin_of, x), table.rows), 1U);
+        } else {
+          place(on_device{}, x, add_to_row);
+        }
+      });
     } else {
       // Consecutive values of one bin, which sorted input has, are combined first and added once. No bin
       // comes back in such input, so until the block sees bins fall, only a thread's last run may be of a
       // frequent one.
       std::uint32_t* const flag = tags() + table.rows + table.rows / bin_table_layout::ways;
       bool unsorted = atomics::load(flag) != 0;
-      std::size_t open_bin = SIZE_MAX;
+      constexpr bin_type none = ~bin_type{0};
+ bin_type open_bin = none;
       local open_total{};
       const auto close_run = [&](bool may_be_frequent) {
-        if (open_bin == SIZE_MAX) return;
+        if (open_bin == none) return;
         const unsigned row = may_be_frequent ? row_for(open_bin) : table.rows;
         row != table.rows ? add_to_row(row, open_total) : totals.add(open_bin, open_total);
       };
       sweep([&](auto /*slot*/, const auto& x) {
         place(on_device{}, x, [&](auto bin, const auto& value) {
-          const bool same = static_cast<std::size_t>(bin) == open_bin;
-          unsorted = unsorted || (open_bin != SIZE_MAX && static_cast<std::size_t>(bin) < open_bin);
+          const bool same = static_cast<bin_type>(bin) == open_bin;
+          unsorted = unsorted || (open_bin != none && static_cast<bin_type>(bin) < open_bin);
           if (!same) close_run(unsorted);
           open_total = same ? static_cast<local>(Op{}(open_total, detail::convert<local>(value)))
                             : detail::convert<local>(value);
-          open_bin = static_cast<std::size_t>(bin);
+          open_bin = static_cast<bin_type>(bin);
         });
       });
       close_run(true);
@@ -146,7 +155,7 @@ struct atomic_consumer : consumer_base {
   // The row of the cache that holds the bin, or `rows`. A row's tag is its bin plus one, or 0 while it is
   // free, and it is never evicted. So a bin gets one only when its set meets it twice in a row, which rare
   // bins seldom do.
-  WEFT_DEVICE_INLINE unsigned row_for(std::size_t bin) const {
+  WEFT_DEVICE_INLINE unsigned row_for(bin_type bin) const {
     constexpr unsigned ways = bin_table_layout::ways;
     if (bin >= UINT32_MAX) return table.rows;
     const auto tag = static_cast<std::uint32_t>(bin + 1);
@@ -204,9 +213,9 @@ class gpu_loop<bins_sink<Out, A, Op, Place>, View, Into> : public gpu_loop_base 
         {},
         sink_.place,
         totals_,
-        {consumer_type::by_value ? 256 : max(sink_.out.extent(), 1), sizeof(typename consumer_type::local),
+        {consumer_type::by_value ? 256 : sink_.out.extent(), sizeof(typename consumer_type::local),
          min(most, part.last - part.first) / static_cast<std::size_t>(device.compute_units),
-         (device.shared_bytes - hardware::tile_shared_bytes) / sharers,
+         (device.shared_bytes - hardware::tile_shared_bytes) / sharers - 32 * sizeof(typename consumer_type::local),
          tuning::bin_copies_bytes * 4 / min(element_bytes, 4) / sharers}};
   }
 

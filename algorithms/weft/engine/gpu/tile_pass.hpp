@@ -103,7 +103,7 @@ struct tile_pass {
                                     std::size_t tiles) {
     const std::size_t by_memory = device.shared_bytes_per_unit / (shape::block_bytes + dynamic_bytes + 1024);
     const std::size_t many = static_cast<std::size_t>(device.compute_units) * tuning::looping_blocks;
-    if (Consumer::workload == tuning::workload::binning && dynamic_bytes <= tuning::bin_copies_bytes &&
+    if (Consumer::workload == tuning::workload::binning && dynamic_bytes < 2 * tuning::bin_copies_bytes &&
         tiles >= 4 * many)
       return many;
     const auto by_threads =

@@ -8,7 +8,7 @@ namespace weft::inline WEFT_ABI::detail {
 
 /// Flags for how neighbouring codes have compared, by which sorted and reversed input is recognised.
 struct trend {
-  static constexpr std::uint32_t rises = 1, falls = 2, ties = 4;
+  static constexpr std::uint32_t rises = 1, falls = 2, ties = 4, bits = 3;
 
   template <class Code>
   WEFT_DEVICE_INLINE static std::uint32_t between(Code x, Code next) {

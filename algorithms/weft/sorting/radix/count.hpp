@@ -36,6 +36,7 @@ struct radix_count {
       radix_bucket& bucket = level.own.buckets[index];
       const typename Level::digit_map digits(bucket, cdf);
       const bool in_spare = bucket.in_spare;
+      const bool copy_only = bucket.copy_only;
       
       const unsigned bucket_end = bucket.first_row + Level::rows_of(bucket.size);
       const std::size_t last = bucket.first + bucket.size;
@@ -49,7 +50,7 @@ struct radix_count {
         const unsigned size = row + 1 == bucket_end ? static_cast<unsigned>(last - first) : +shape::size;
         if (t == 0) level.rows[row] = {first, index, static_cast<std::uint16_t>(size), in_spare};
         level.buffers.from(in_spare, [&](const auto& from, const auto& /*to*/) {
-          for (unsigned done = 0; done < size; done += shape::size)
+          for (unsigned done = 0; done < size && !copy_only; done += shape::size)
             count_tile(from, first + done, min(size - done, shape::size), digits, counts, range);
         });
         b.sync();

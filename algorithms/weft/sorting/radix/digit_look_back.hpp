@@ -1,6 +1,6 @@
-// Decoupled look-back for the counts of all the digits at once. Tiles start so fast that a walk from tile to
-// tile would fall far behind, so it has two levels: a tile adds up the earlier tiles of its own group, and looks
-// back over whole groups, which their last tiles publish.
+// Decoupled look-back for the counts of all the digits at once. Hundreds of rows start together, so a walk from
+// row to row would take long. Instead a row adds up the earlier rows of its own group, and looks back over whole
+// groups, which their last rows publish.
 #pragma once
 
 #include <weft/sorting/radix/ranking.hpp>
@@ -9,28 +9,27 @@ namespace weft::inline WEFT_ABI::detail {
 
 /// The states start as zeros, and are tagged with the pass, so they need no clearing between passes.
 struct digit_look_back {
-  static constexpr unsigned group_tiles = 16;
-  using tile_state = std::array<std::uint16_t, radix>;   // a tag of 2 bits above each count
-  using group_state = std::array<std::uint64_t, radix>;  // a tag of 8 bits below each total
+  static constexpr unsigned group_rows = 16;
+  using row_state = std::array<std::uint32_t, radix>;    // a tag of 4 bits above each count
+  using group_state = std::array<std::uint64_t, radix>;  // below each total, a tag and a bit that marks a prefix
 
-  tile_state* tiles;  // from the bucket's first on
+  row_state* rows;  // from the bucket's first on
   group_state* groups;
-  unsigned tile;
+  unsigned row;
   unsigned pass;  // counted from 1
 
-  /// Thread d has the tile's count of digit d.
+  /// Thread d has the row's count of digit d.
   WEFT_DEVICE_INLINE void publish(unsigned count) const {
-    if (own_thread() < radix)
-      atomics::store(&tiles[tile][own_thread()], static_cast<std::uint16_t>(tile_tag() << 14U | count));
+    if (own_thread() < radix) atomics::store(&rows[row][own_thread()], pass << 28U | count);
   }
 
-  /// Returns to thread d the count of digit d in all earlier tiles. Each half of the block takes one level,
+  /// Returns to thread d the count of digit d in all earlier rows. Each half of the block takes one level,
   /// and they meet in `exchange`, at a barrier.
   WEFT_DEVICE_INLINE std::size_t before(unsigned count, std::size_t* exchange) const {
     const unsigned t = own_thread();
-    const bool ends_group = t < radix && tile % group_tiles == group_tiles - 1;
+    const bool ends_group = t < radix && row % group_rows == group_rows - 1;
     const auto publish_group = [&](std::uint64_t total, unsigned is_prefix) {
-      if (ends_group) hardware::store_relaxed(&groups[tile / group_tiles][t], total << 8U | pass << 1U | is_prefix);
+      if (ends_group) hardware::store_relaxed(&groups[row / group_rows][t], total << 5U | pass << 1U | is_prefix);
     };
     std::size_t earlier = 0;
     if (t < radix) {
@@ -48,38 +47,38 @@ struct digit_look_back {
  private:
   static_assert(tuning::sort_threads == 2 * radix);
 
-  // Every tile publishes in every pass, so a state is never older than the pass before.
-  WEFT_DEVICE_INLINE unsigned tile_tag() const { return pass % 2 + 1; }
-
   WEFT_DEVICE_INLINE unsigned in_group(unsigned digit) const {
-    const unsigned earlier = tile % group_tiles;
-    for (;; hardware::pause()) {
+    const unsigned earlier = row % group_rows;
+    row_state* const first = rows + (row - earlier);
+    for (;; hardware::sleep(XDEV(9, 50))) {
       unsigned total = 0;
       unsigned stale = 0;
       WEFT_UNROLL
-      for (unsigned k = 0; k + 1 < group_tiles; ++k) {
-        const unsigned count = k < earlier ? atomics::load(&tiles[tile - earlier + k][digit]) ^ tile_tag() << 14U : 0;
+      for (unsigned k = 0; k + 1 < group_rows; ++k) {
+        const unsigned count = (k < earlier ? atomics::load(&first[k][digit]) : pass << 28U) ^ pass << 28U;
         total += count;
         stale |= count;
       }
-      if (stale >> 14U == 0) return total;
+      if (stale >> 28U == 0) return total;
     }
   }
 
   WEFT_DEVICE_INLINE std::size_t in_earlier_groups(unsigned digit) const {
-    constexpr unsigned window = 8;
+    constexpr int window = 8;
     std::size_t total = 0;
-    for (unsigned end = tile / group_tiles; end != 0; hardware::pause()) {
+    for (auto left = static_cast<int>(row / group_rows); left != 0;) {
+      const group_state* const end = groups + left;
       std::uint64_t states[window];
       WEFT_UNROLL
-      for (unsigned k = 0; k < window; ++k) states[k] = k < end ? hardware::load_relaxed(&groups[end - 1 - k][digit]) : 0;
-      bool goes_on = true;
+      for (int k = 0; k < window; ++k) states[k] = k < left ? hardware::load_relaxed(&end[-1 - k][digit]) : 0;
       WEFT_UNROLL
       for (const std::uint64_t state : states) {
-        goes_on = goes_on && end != 0 && (state & 0xFEU) == pass << 1U;
-        if (goes_on) total += state >> 8U;
-        if (goes_on) end = (state & 1U) != 0 ? 0 : end - 1;
+        if ((state & 0x1EU) != pass << 1U) break;
+        total += state >> 5U;
+        --left;
+        if ((state & 1U) != 0) return total;
       }
+      if (end == groups + left) hardware::sleep(XDEV(9, 50));
     }
     return total;
   }

@@ -6,6 +6,7 @@
 
 
 
+#include <weft/sorting/radix/centring.hpp>
 #include <weft/sorting/radix/short_segments.hpp>
 #include <weft/sorting/radix/tile_sort.hpp>
 
@@ -31,6 +32,11 @@ struct value_scale<Key, Code> : code_scale<Code> {
     return per_unit != 0 ? static_cast<std::uint32_t>((number_code<Key>::key(code) - least) * per_unit)
                          : code_scale<Code>::operator()(code);
   }
+};
+
+struct work_left {
+  unsigned next_level_jobs;
+  bool for_onesweep;
 };
 
 template <class Level>
@@ -59,14 +65,15 @@ struct radix_finish {
   };
 
   Level level;
-  bool* host_has_rest;  // tells the host whether the sort from the lowest digit has work; may be null
+  work_left* report;  // to the host; may be null
 
   WEFT_DEVICE_INLINE void operator()() const {
     // An input that fits one tile has no lists, and is the only task.
     const bool listed = level.next.lengths != nullptr;
     const list_lengths lengths = listed ? *level.next.lengths : list_lengths{0, 1};
-    if (host_has_rest != nullptr && hardware::block_index() == 0 && own_thread() == 0)
-      *host_has_rest = (level.rest.lengths->buckets_and_rows | level.rest.lengths->tasks) != 0;
+    if (report != nullptr && hardware::block_index() == 0 && own_thread() == 0)
+      *report = {lengths.buckets() + lengths.rows(), (level.rest.lengths->buckets_and_rows | level.rest.lengths->tasks) != 0};
+    if constexpr (Level::splits) detail::centre_buckets(level, lengths.buckets());
     if constexpr (stable) has_misordered() = false;
     const auto count = static_cast<unsigned>(lengths.tasks);
     const auto step = static_cast<unsigned>(hardware::block_count());

@@ -56,6 +56,13 @@ struct radix_level : coded_records<Data, Coder> {
     return static_cast<std::uint32_t>(size / shape::size);
   }
 
+  /// Lists a bucket for the next level, or if there is none, for the sort from the lowest digit.
+  WEFT_DEVICE_INLINE void pass_on(const radix_bucket& bucket) const {
+    if (bucket.copy_only && !bucket.in_spare) return;
+    is_last ? rest.add({bucket.first, bucket.size, bucket.in_spare, bucket.copy_only})
+            : next.add_bucket(bucket, rows_of(bucket.size));
+  }
+
   template <class View>
   WEFT_DEVICE_INLINE item item_at(const View& view, std::size_t i) const {
     if constexpr (decodes) {
@@ -93,7 +100,14 @@ struct radix_level : coded_records<Data, Coder> {
           high(static_cast<code>(bucket.high)),
           cdf(&shared_cdf),
           uses_cdf(bucket.uses_cdf),
-          used(digits - bucket.idle_digits) {}
+          used(exact() ? digits : digits - bucket.idle_digits) {
+      if (exact()) scale.factor = 1U << (32 - digit_bits);
+    }
+
+    /// Each code has a digit to itself.
+    WEFT_DEVICE_INLINE bool exact() const { return high - scale.low < digits; }
+
+    WEFT_DEVICE_INLINE bool centred() const { return high - scale.low == 2; }
 
     template <bool UsesCdf>
     WEFT_DEVICE_INLINE unsigned digit(code c) const {

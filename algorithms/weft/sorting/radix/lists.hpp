@@ -40,16 +40,16 @@ struct onesweep_bucket {
   std::uint32_t first_row = 0;
 };
 
-/// What is left to the sort from the lowest digit. A row is one tile of a bucket.
+/// What is left to the sort from the lowest digit. A row is the part of a bucket that one block takes at a time.
 struct onesweep_lists : work_lists<onesweep_bucket, onesweep_bucket> {
-  unsigned tile;
+  unsigned row_size;
   std::size_t shared_least;  // a shorter bucket is a task
 
   WEFT_DEVICE_INLINE void add_shared(const onesweep_bucket& bucket) const {
-    add_bucket(bucket, ceil_div(bucket.size, tile));
+    add_bucket(bucket, ceil_div(bucket.size, row_size));
   }
   WEFT_DEVICE_INLINE void add(const onesweep_bucket& bucket) const {
-    if (bucket.copy_only && !bucket.in_spare) return;
+    
     bucket.size >= shared_least ? add_shared(bucket) : void(*reserve(1) = bucket);
   }
 };

@@ -6,200 +6,186 @@
 #pragma once
 
 #include <weft/sorting/radix/digit_look_back.hpp>
-#include <weft/sorting/radix/onesweep_steps.hpp>
-#include <weft/warp/search.hpp>
+#include <weft/sorting/radix/onesweep_job.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// Without Listed, all the data is the one bucket.
-template <class Records, bool Listed>
+template <class Records>
 struct onesweep_pass {
-  using steps_type = onesweep_steps<Records>;
-  using plan = typename steps_type::plan;
-  using census = bucket_census<std::uint64_t, steps_type::digits>;
-  static constexpr unsigned threads = tuning::sort_threads;
+  using worker = onesweep_worker<Records>;
+  using plan = onesweep_plan<Records>;
+  using census = bucket_census<std::uint64_t, worker::digits>;
 
   struct counters {
-    alignas(128) unsigned drawn;
+    alignas(128) std::uint32_t drawn;
     alignas(128) std::uint64_t rows_done;
+    std::uint32_t findings;  // of all the long buckets
   };
 
   Records records;
   onesweep_lists lists;  // `lengths` is null if all the data is the one bucket
-  std::size_t prefetch_records;
+  unsigned tile;
   // These start as zeros.
   counters* progress;
   census* censuses;  // for each long bucket
-  digit_look_back::tile_state* tile_states;
+  digit_look_back::row_state* row_states;
   digit_look_back::group_state* group_states;
 
   WEFT_DEVICE_INLINE void operator()() const {
-    has_misordered() = false;
-    steps_type::clear_census();
-    unsigned ticket = draw();
-    const list_lengths lengths =
-        is_listed() ? *lists.lengths
-                    : list_lengths{std::uint64_t{1} << 32U | ceil_div(live_extent(records.buffers.data), lists.tile), 0};
-    ticket = shared_with_block(ticket);
-    if constexpr (Listed) {
-      for (; ticket < lengths.tasks; ticket = shared_with_block(draw())) sort_alone(lists.tasks[ticket]);
+    schedule& now = hardware::shared<schedule, counters>();
+    const worker work{records, now.job, tile};
+    if (own_thread() == 0) start(now);
+    for (;;) {
+      hardware::sync_block();
+      const onesweep_action action = now.job.action;
+      if (action == onesweep_action::exit) return;
+      if (action == onesweep_action::census) take_census(work, now);
+      if (action == onesweep_action::copy) work.copy();
+      if (action == onesweep_action::reverse) work.reverse();
+      if constexpr (Records::decodes) {
+        if (action == onesweep_action::fill) work.fill(total_of_digit(now));
+      }
+      if constexpr (worker::splits) {
+        if (action == onesweep_action::split) split_row(work, now);
+      }
+      hardware::sync_block();
+      if (own_thread() == 0) advance(now);
     }
-    if (lengths.rows() != 0) sort_together(lengths, ticket);
   }
 
  private:
-  WEFT_DEVICE_INLINE bool is_listed() const { return Listed && lists.lengths != nullptr; }
-  WEFT_DEVICE_INLINE onesweep_bucket bucket_at(unsigned index) const {
-    return is_listed() ? lists.buckets[index] : onesweep_bucket{0, live_extent(records.buffers.data)};
-  }
-
-  // Only the first thread gets the ticket. It may draw early, to hide the latency.
-  WEFT_DEVICE_INLINE unsigned draw() const {
-    return own_thread() == 0 ? detail::global_fetch_add(progress->drawn, 1) : 0;
-  }
-  WEFT_DEVICE_INLINE static unsigned shared_with_block(unsigned ticket) {
-    auto& shared = hardware::shared<unsigned, counters>();
-    hardware::sync_block();
-    if (own_thread() == 0) shared = ticket;
-    hardware::sync_block();
-    return shared;
-  }
-
-  WEFT_DEVICE_INLINE void sort_alone(const onesweep_bucket bucket) const {
-    const steps_type steps{records, lists.tile, lists.tile};
-    const auto rows = static_cast<unsigned>(ceil_div(bucket.size, lists.tile));
-    typename steps_type::findings own;
-    for (unsigned row = 0; row < rows; ++row) steps.count(bucket, row, own);
-    steps.close_census(own);
-    const plan planned(steps.census().findings, bucket.in_spare);
-    for (unsigned step = 1; step <= planned.last_step(); ++step) {
-      const unsigned total = steps.census().counts[planned.digit_at(step) * radix + own_thread() % radix];
-      unsigned next = sum_of_threads<radix>(total).before;
-      hardware::sync_block();
-      for (unsigned row = 0; row < rows; ++row)
-        steps.run(bucket, planned, step, row, total, ignore{}, [&](unsigned count) { return (next += count) - count; });
-    }
-    hardware::sync_block();
-    steps.clear_census();
-  }
-
-  // What the block is working on. It is kept in shared memory, since a split needs all the registers.
-  struct assignment {
-    onesweep_bucket bucket;
+  // What the block is doing. It lies in shared memory, and the first thread keeps it.
+  struct schedule {
+    onesweep_job job;
     plan planned;
-    unsigned first_ticket, end_ticket;  // of the bucket's rows in this step
-    unsigned step_start, rows, buckets, step, last_step;
+    bool alone;
+    unsigned index, row;  // of a long bucket, and within it
+    unsigned tasks, buckets, rows;
+    unsigned open_step, last_step;  // of the long buckets: the earlier steps are known to be done
   };
 
-  WEFT_DEVICE_INLINE void sort_together(const list_lengths& lengths, unsigned ticket) const {
-    const steps_type steps{records, lists.tile, prefetch_records};
-    assignment& now = hardware::shared<assignment, counters>();
-    if (own_thread() == 0) now = {{}, {}, 0, 0, static_cast<unsigned>(lengths.tasks), lengths.rows(), lengths.buckets(), 0, 0};
-    hardware::sync_block();
-    do {
-      unsigned done = 0;
-      const auto each_row = [&](const auto& f) {
-        for (; ticket < now.end_ticket; ++done) ticket = shared_with_block(f(ticket - now.first_ticket));
-      };
-      while (ticket < now.step_start + now.rows) {
-        const unsigned index = take_bucket(now, ticket);
-        now.step == 0 ? count_rows(steps, now, censuses[index], each_row) : run_rows(steps, now, censuses[index], each_row);
-      }
-      end_step(now, ticket, done);
-    } while (now.step <= now.last_step);
+  WEFT_DEVICE_INLINE void start(schedule& now) const {
+    const std::uint32_t ticket = detail::global_fetch_add(progress->drawn, 1);
+    const std::size_t size = live_extent(records.buffers.data);
+    const list_lengths lengths =
+        lists.lengths != nullptr ? *lists.lengths : list_lengths{std::uint64_t{1} << 32U | ceil_div(size, lists.row_size), 0};
+    has_misordered() = false;
+    now.tasks = static_cast<unsigned>(lengths.tasks);
+    now.buckets = lengths.buckets();
+    now.rows = lengths.rows();
+    now.open_step = now.last_step = 0;
+    now.index = ~0U;
+    take(now, ticket);
   }
 
-  // Assigns the block to the ticket's bucket, and returns its index. A single bucket is already assigned, once
-  // step 0 is over, which saves each step a trip to memory.
-  WEFT_DEVICE_INLINE unsigned take_bucket(assignment& now, unsigned ticket) const {
-    if (ticket < now.end_ticket) return 0;
-    const unsigned index = warp_search(block<threads>{}.warp(), Listed ? now.buckets : 1,
-                                       [&](unsigned k) { return lists.buckets[k].first_row <= ticket - now.step_start; });
-    hardware::sync_block();
-    if (own_thread() == 0) assign(now, index, true);
-    hardware::sync_block();
-    return index;
-  }
-  WEFT_DEVICE_INLINE void assign(assignment& now, unsigned index, bool is_new) const {
-    if (is_new) now.bucket = bucket_at(index);
-    if (is_new && now.step != 0) now.planned = plan(censuses[index].findings, now.bucket.in_spare);
-    now.first_ticket = now.step_start + now.bucket.first_row;
-    now.end_ticket = now.first_ticket + static_cast<unsigned>(ceil_div(now.bucket.size, lists.tile));
-  }
-
-  // Reports the block's rows and, if its ticket may be for a later step, waits until all of this one's are done.
-  WEFT_DEVICE_INLINE void end_step(assignment& now, unsigned ticket, unsigned done) const {
-    const auto w = block<threads>{}.warp();
-    const unsigned step = now.step;
-    const bool goes_on = step == 0 || ticket - now.step_start < (now.last_step - step + 1) * now.rows;
-    hardware::sync_block();
-    if (own_thread() == 0 && (goes_on || step != now.last_step)) {
+  WEFT_DEVICE_INLINE void advance(schedule& now) const {
+    if (now.alone) {
+      if (now.job.step++ == 0) now.planned = plan(worker::census().findings, now.job.bucket.in_spare);
+      now.planned.describe(now.job);
+      if (now.job.action != onesweep_action::none) return;
+    }
+    const std::uint32_t ticket = detail::global_fetch_add(progress->drawn, 1);
+    if (!now.alone && (now.job.step == 0 || now.job.step != now.last_step)) {
       atomics::fence(memory_scope::device);
-      if (done != 0) detail::global_fetch_add(progress->rows_done, done);
-      while (goes_on && hardware::load_relaxed(&progress->rows_done) < (step + 1) * now.rows) hardware::pause();
-      atomics::fence(memory_scope::device);
+      detail::global_fetch_add(progress->rows_done, 1);
     }
-    if (w.id() == 0 && step == 0) {
-      w.sync();
-      unsigned last = 0;
-      for (unsigned k = own_thread(); k < now.buckets; k += config::warp_size)
-        last = max(last, plan(censuses[k].findings, bucket_at(k).in_spare).last_step());
-      last = weft::warp_reduce(w, last, maximum<unsigned>{});
- if (own_thread() == 0) now.last_step = last;
-    }
-    if (own_thread() == 0) {
-      now.step = (goes_on ? step : now.last_step) + 1;
-      now.step_start += now.rows;
-      if (now.buckets == 1) assign(now, 0, step == 0);
-    }
-    hardware::sync_block();
+    take(now, ticket);
   }
 
-  template <class EachRow>
-  WEFT_DEVICE_INLINE void count_rows(const steps_type& steps, const assignment& now, census& all,
-                                     const EachRow& each_row) const {
-    typename steps_type::findings own;
-    const auto flush = [&] {
-      steps.close_census(own);
-      for (unsigned k = own_thread(); k < steps_type::digits * radix; k += threads) {
-        if (const std::uint32_t count = steps.census().counts[k]; count != 0)
-          detail::global_fetch_add(all.counts[k], count);
-      }
-      if (own_thread() == 0)
-        atomics::fetch(&all.findings, std::bit_or<std::uint32_t>{}, steps.census().findings, memory_scope::device);
-      steps.clear_census();
-      hardware::sync_block();
+  WEFT_DEVICE_INLINE void take(schedule& now, unsigned ticket) const {
+    onesweep_job& job = now.job;
+    now.alone = ticket < now.tasks;
+    job.action = onesweep_action::exit;
+    if (now.alone) {
+      job.bucket = lists.tasks[ticket];
+      job.part = {job.bucket.first, job.bucket.first + job.bucket.size};
+      job.step = 0;
+    } else if (now.rows == 0 || !take_row(now, (ticket - now.tasks) / now.rows, (ticket - now.tasks) % now.rows)) {
+      return;
+    }
+    job.in_spare = job.bucket.in_spare;
+    job.step == 0 ? void(job.action = onesweep_action::census) : now.planned.describe(job);
+    if (job.step == 0 && !now.alone && XDEV(11, 1) > 1) {  // XXX
+      if (now.row % XDEV(11, 1) != 0) job.action = onesweep_action::none;
+      job.part.last = min(job.part.first + XDEV(11, 1) * lists.row_size, job.bucket.first + job.bucket.size);
+    }
+  }
+
+  // Waits until the row's step may start. Returns false if there is no such step.
+  WEFT_DEVICE_INLINE bool take_row(schedule& now, unsigned step, unsigned row) const {
+    const unsigned index =
+        detail::bisect(0U, now.buckets - 1, [&](unsigned k) { return lists.buckets[k + 1].first_row <= row; });
+    onesweep_bucket& bucket = now.job.bucket;
+    const bool is_new = std::exchange(now.index, index) != index;
+    if (is_new) bucket = lists.lengths != nullptr ? lists.buckets[index] : onesweep_bucket{0, live_extent(records.buffers.data)};
+    now.job.step = step;
+    now.row = row - bucket.first_row;
+    const std::size_t first = bucket.first + std::size_t{now.row} * lists.row_size;
+    now.job.part = {first, min(first + lists.row_size, bucket.first + bucket.size)};
+    if (step == 0) return true;
+
+    if (is_new || now.open_step == 0) {
+      const bool is_first = now.open_step == 0;
+      await_step(now, 1);
+      now.planned = plan(censuses[index].findings, bucket.in_spare);
+      if (is_first)
+        now.last_step = now.buckets == 1 ? now.planned.last_step()
+                                         : static_cast<unsigned>(count_bits(progress->findings >> trend::bits)) + 1;
+    }
+    if (step > now.last_step) return false;
+    await_step(now, step);
+    return true;
+  }
+
+  WEFT_DEVICE_INLINE void await_step(schedule& now, unsigned step) const {
+    if (step <= now.open_step) return;
+    now.open_step = step;
+    while (hardware::load_relaxed(&progress->rows_done) < step * now.rows) hardware::pause();
+    atomics::fence(memory_scope::device);
+  }
+
+  WEFT_DEVICE_INLINE void take_census(const worker& work, const schedule& now) const {
+    if (now.job.bucket.copy_only) {
+      if (own_thread() == 0) worker::census().findings = 0;
+      return;
+    }
+    work.take_census();
+    if (now.alone) return;
+    census& all = censuses[now.index];
+    for (unsigned k = own_thread(); k < worker::digits * radix; k += tuning::sort_threads) {
+      if (const std::uint32_t count = worker::census().counts[k]; count != 0) detail::global_fetch_add(all.counts[k], count);
+    }
+    if (own_thread() < 2) {
+      atomics::fetch(own_thread() == 0 ? &all.findings : &progress->findings, std::bit_or<std::uint32_t>{},
+                     worker::census().findings, memory_scope::device);
+    }
+  }
+
+  // For thread d, the bucket's count of d in the job's digit.
+  WEFT_DEVICE_INLINE std::size_t total_of_digit(const schedule& now) const {
+    const unsigned k = now.job.digit * radix + own_thread() % radix;
+    return now.alone ? worker::census().counts[k] : censuses[now.index].counts[k];
+  }
+
+  // A row of one tile has its counts from ranking that. A longer one reads its keys twice, but then waits for
+  // the other blocks only once.
+  WEFT_DEVICE_INLINE void split_row(const worker& work, const schedule& now) const {
+    const auto earlier = [&] {
+      const unsigned first = now.job.bucket.first_row;
+      return digit_look_back{row_states + first, group_states + first / digit_look_back::group_rows, now.row, now.job.step};
     };
-    std::uint16_t rows = 0;
-    each_row([&](unsigned row) {
- steps.count(now.bucket, row, own);
-      if (++rows == 0) flush();  // before a counter of 32 bits can overflow
-      return draw();
-    });
-    flush();
-  }
-
-  template <class EachRow>
-  WEFT_DEVICE_INLINE void run_rows(const steps_type& steps, const assignment& now, const census& all, const EachRow& each_row) const {
-    // Until the first split needs it, `start` holds the count of this thread's digit.
-    std::size_t start = all.counts[now.planned.digit_at(now.step) * radix + own_thread() % radix];
-    bool scanned = false;
-    each_row([&](unsigned row) {
-      const auto earlier = [&] {
-        return digit_look_back{tile_states + now.bucket.first_row,
-                               group_states + now.bucket.first_row / digit_look_back::group_tiles, row, now.step};
-      };
-      unsigned next = 0;
-      const auto before = [&](unsigned count) {
-        if (!std::exchange(scanned, true)) start = sum_of_threads<radix>(start).before;
-        const std::size_t found = earlier().before(count, own_split_tables().places);
-        next = draw();
-        return start + found;
-      };
-      if (now.step <= now.planned.last_step())
-        steps.run(now.bucket, now.planned, now.step, row, start, [&](unsigned count) { earlier().publish(count); }, before);
-      return scanned ? next : draw();
-    });
+    const std::size_t total = total_of_digit(now);
+    const auto is_one_tile = [&] { return lists.row_size == tile; };
+    unsigned of_row = 0;
+    if (!now.alone && !is_one_tile()) earlier().publish(of_row = work.count());
+    work.split(
+        [&](unsigned count) {
+          if (!now.alone && is_one_tile()) earlier().publish(of_row = count);
+        },
+        [&](unsigned /*count*/) {
+          const std::size_t start = sum_of_threads<radix>(total).before;
+          return now.alone ? start : start + earlier().before(of_row, own_split_tables().places);
+        });
   }
 };
 

@@ -1,9 +1,29 @@
-// Lists the pieces of a bucket that has been counted, as tasks and new buckets.
+// Decides what to do with a bucket once it has been counted, and lists its pieces as tasks and new buckets.
 #pragma once
 
 #include <weft/sorting/radix/level.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
+
+enum class bucket_action {
+  done,       // has one code or is not wanted; copied if it is in the spare buffer
+  rewritten,  // each digit is one key, so the records are written from the counts
+  narrowed,   // all records have one digit, so the next radix level retries on a narrower range
+  split,
+};
+
+template <class Level>
+WEFT_DEVICE_INLINE bucket_action action_for(const radix_bucket& bucket,
+                                            const typename Level::digit_map& digit) {
+  using code = typename Level::code;
+  if (bucket.copy_only || bucket.least == bucket.most)
+    return bucket_action::done;
+  if (Level::decodes && digit.exact() && bucket.least >= bucket.low && bucket.most <= bucket.high)
+    return bucket_action::rewritten;
+  return digit(static_cast<code>(bucket.least)) == digit(static_cast<code>(bucket.most))
+             ? bucket_action::narrowed
+             : bucket_action::split;
+}
 
 /// Where each digit's piece of a bucket starts. It lives in shared memory.
 template <class Level>
@@ -68,14 +88,12 @@ struct bucket_pieces {
         detail::bisect(static_cast<code>(parent.least), most, [&](code c) { return digit(c) < d; });
     const code high = detail::bisect(low, most, [&](code c) { return digit(c + 1) <= d; });
     radix_bucket piece{starts[d], starts[d + 1] - starts[d], low, high, !parent.in_spare};
-    piece.pieces_idle = parent.pieces_idle;
-    if (parent.pieces_idle) piece.idle_digits = parent.idle_digits;
-    const bool copy_only = low == high || starts[d] >= level.wanted.last || starts[d + 1] <= level.wanted.first;
-    if (copy_only || level.is_last) {
-      level.rest.add({piece.first, piece.size, piece.in_spare, copy_only});
-    } else {
-      level.next.add_bucket(piece, Level::rows_of(piece.size));
+    if (parent.inheriting_levels != 0) {
+      piece.idle_digits = parent.idle_digits;
+      piece.inheriting_levels = static_cast<std::uint8_t>(parent.inheriting_levels - 1);
     }
+    piece.copy_only = low == high || starts[d] >= level.wanted.last || starts[d + 1] <= level.wanted.first;
+    level.pass_on(piece);
   }
 };
 

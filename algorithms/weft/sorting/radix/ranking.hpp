@@ -28,8 +28,9 @@ class stable_ranks {
   static constexpr unsigned lanes = config::warp_size, warps = tuning::sort_threads / lanes;
 
  public:
-  WEFT_DEVICE_INLINE stable_ranks(warp_counters& counters, unsigned size) : counters_(counters) {
-    const unsigned each = ceil_div(size, tuning::sort_threads) * lanes;
+  WEFT_DEVICE_INLINE stable_ranks(warp_counters& counters, unsigned size)
+      : counters_(counters), rows_((size + tuning::sort_threads - 1) / tuning::sort_threads) {
+    const unsigned each = rows_ * lanes;
     run_.first = min(own_thread() / lanes * each, size);
     run_.last = min(run_.first + each, size);
     live_rows_ = (run_.last - run_.first + lanes - 1 - own_thread() % lanes) / lanes;
@@ -50,11 +51,9 @@ class stable_ranks {
     hardware::sync_block();
     each_row([&](unsigned i, unsigned k) { ranks_[i] = i < live_rows_ ? digit_at(i, k) : 0; });
 
-    // Atomics on one counter take turns, so ballots are quicker where many lanes have the same digit.
-    const lane_mask alike = weft::warp_ballot(w, weft::warp_shuffle_xor(w, ranks_[0], 1) == ranks_[0]);
-    if (may_use_atomics && count_lanes(alike) <= XDEV(0, lanes / 4)) {
+    if (may_use_atomics) {
       each_row([&](unsigned i, unsigned /*k*/) {
- if (i < live_rows_) ranks_[i] |= add(ranks_[i], 1) << 16U;
+ ranks_[i] |= add(ranks_[i], i < live_rows_ ? 1 : 0);  // a branch would make each wait for the last
       });
     } else {
       each_row([&](unsigned i, unsigned /*k*/) {
@@ -63,13 +62,14 @@ class stable_ranks {
         const unsigned earlier = count_lanes(peers & lanes_below(w));
         const int leader = highest_bit(peers | 1U);
         const unsigned before = live && w.thread_id() == leader ? add(ranks_[i], earlier + 1) : 0;
-        ranks_[i] |= (weft::warp_shuffle(w, before, leader) + earlier) << 16U;
+        ranks_[i] |= weft::warp_shuffle(w, before, leader) + (earlier << 16U);
       });
     }
     hardware::sync_block();
+    if (t >= radix) return 0;
     std::uint32_t both = 0;
     WEFT_UNROLL
-    for (unsigned pair = 0; pair < warps / 2; ++pair) both += t < radix ? counters_.of_pair[pair][t] : 0;
+    for (unsigned pair = 0; pair < warps / 2; ++pair) both += counters_.of_pair[pair][t];
     return (both + (both >> 16U)) & 0xFFFFU;
   }
 
@@ -94,8 +94,7 @@ class stable_ranks {
   template <class F>
   WEFT_DEVICE_INLINE void each_slot(const F& f) {
     each_row([&](unsigned i, unsigned /*k*/) {
-      const unsigned digit = ranks_[i] & 0xFFFFU;
-      ranks_[i] += own_half(own_counters()[digit]) << 16U;
+      ranks_[i] += own_half(own_counters()[ranks_[i] & 0xFFFFU]);
     });
     each_row([&](unsigned i, unsigned k) {
       if (i < live_rows_) f(i, k, ranks_[i] & 0xFFFFU, ranks_[i] >> 16U);
@@ -110,7 +109,7 @@ class stable_ranks {
     constexpr unsigned batch = 4;
     WEFT_UNROLL
     for (unsigned start = 0; start < Items; start += batch) {
-      if (start * lanes >= run_.last - run_.first) continue;
+      if (start >= rows_) continue;
       WEFT_UNROLL
       for (unsigned i = start; i < min(start + batch, Items); ++i)
         f(i, run_.first + own_thread() % lanes + i * lanes);
@@ -118,13 +117,16 @@ class stable_ranks {
   }
 
   WEFT_DEVICE_INLINE std::uint32_t* own_counters() const { return counters_.of_pair[own_thread() / lanes / 2]; }
-  WEFT_DEVICE_INLINE static unsigned own_shift() { return own_thread() / lanes % 2 * 16; }
-  WEFT_DEVICE_INLINE static unsigned own_half(std::uint32_t both) { return both >> own_shift() & 0xFFFFU; }
+  
+  // These return the warp's counter in the upper half of a word.
+  WEFT_DEVICE_INLINE unsigned own_half(std::uint32_t both) const { return both * raise_ & 0xFFFF'0000U; }
   WEFT_DEVICE_INLINE unsigned add(unsigned digit, unsigned more) const {
-    return own_half(shared_fetch_add(own_counters()[digit], more << own_shift()));
+    return own_half(shared_fetch_add(own_counters()[digit], more * (0x10001U - raise_)));
   }
 
   warp_counters& counters_;
+  unsigned rows_;
+  unsigned raise_ = own_thread() / lanes % 2 != 0 ? 1 : 0x10000U;
   tile_part run_{};
   unsigned live_rows_;  // in which this lane has a record
   std::uint32_t ranks_[Items]{};  // a digit in the lower half, and in the upper its rank in the warp

@@ -87,7 +87,7 @@ struct row_split {
     digit_share share = t < digits && first_tile ? own_share() : digit_share{};
     if constexpr (!Whole) share.count = recounted;
     const std::uint32_t reserved_offset = scan_digits<Whole>(share, first_tile);
-    place_in_any_order<Whole>(items, size);
+    map.centred() ? place_around_centre<Whole>(items, size) : place_in_any_order<Whole>(items, size);
     if (t < digits) tile().places[t] += reserved_offset;
     hardware::sync_block();
 
@@ -113,6 +113,19 @@ struct row_split {
         if (live(i)) slots[i] = shared_fetch_add(tile().next[digit(items.code_of(level, i))]);
         if (live(i - lag)) detail::overwrite(tile().items[slots[i - lag]], items.records[i - lag]);
       }
+    });
+  }
+
+  // Nearly all records have the frequent key's digit, 1, so a thread takes its slots for those in one atomic.
+  template <bool Whole>
+  WEFT_DEVICE_INLINE void place_around_centre(coded_items<Level>& items, unsigned size) const {
+    const auto digit = [&](unsigned i) { return map.template digit<false>(items.code_of(level, i)); };
+    unsigned next = 0;
+    each<Whole>(size, [&](unsigned i, std::size_t /*k*/) { next += digit(i) == 1 ? 1U : 0U; });
+    next = shared_fetch_add(tile().next[1], next);
+    each<Whole>(size, [&](unsigned i, std::size_t /*k*/) {
+      detail::overwrite(tile().items[digit(i) == 1 ? next++ : shared_fetch_add(tile().next[digit(i)])],
+                        items.records[i]);
     });
   }
 

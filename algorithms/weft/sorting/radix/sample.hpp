@@ -33,7 +33,8 @@ struct idle_digits {
     return weft::warp_ballot(w, own > samples / coarse * 23 / 20) != 0 ? 0 : idle(85);
   }
 
-  WEFT_DEVICE_INLINE static bool needs_three_splits(const radix_bucket& all) { return all.size / digits / digits > tile; }
+  /// A narrower range is excluded: three levels with all their digits give each code its own piece.
+  WEFT_DEVICE_INLINE static bool needs_three_splits(const radix_bucket& all) { return all.size / digits / digits > tile && all.high - all.low >= digits * digits * digits; }
 
   /// The idle digits of each of three levels, aiming at two pieces to a task. If the first two used all
   /// digits, the third's buckets would be so short that much of each fell in its last row, which is slow.
@@ -54,7 +55,8 @@ struct radix_sample {
   static constexpr unsigned lines_each = sample_cdf::lines / 256;
 
   Level level;
-  unsigned levels;  // that will be launched
+  unsigned levels;  // the most that may be launched
+  bool is_large;
   code_histogram* histogram;  // null if the counting sort is not worth trying
 
   WEFT_DEVICE_INLINE void operator()() const {
@@ -93,7 +95,7 @@ struct radix_sample {
     radix_bucket all{0, size, range.least & ~slack, range.most | slack};
     if constexpr (Level::splits) {
       // A sample that only rises or only falls suggests sorted input, which the other sort recognises.
-      if (levels != 0 && trend::mixed(seen) && all.high - all.low >= 1U << 24U && suits_levels(b, all, codes, items, counts.data())) {
+      if (levels != 0 && trend::mixed(seen) && all.high - all.low >= code_histogram::codes && suits_levels(b, all, codes, items, counts.data())) {
         if (t == 0) level.own.add_bucket(all, Level::rows_of(size));
         return;
       }
@@ -124,49 +126,45 @@ struct radix_sample {
     b.sync();
     all.uses_cdf = build_cdf(b, counts, samples);
     using idle = idle_digits<Level>;
-    all.pieces_idle = idle::needs_three_splits(all);
-    if (all.pieces_idle) all.idle_digits = idle::in_three_levels(all.size);
-    if (!all.pieces_idle && !all.uses_cdf) all.idle_digits = idle::in_two_levels(b.warp(), counts, samples, all.size);
+    const bool has_three_splits = idle::needs_three_splits(all);
+    if (!has_three_splits && !all.uses_cdf) all.idle_digits = idle::in_two_levels(b.warp(), counts, samples, all.size);
 
     const repeats found = repeats_in(b, all, codes, items, counts);
-    const auto copies = [&](unsigned matches) { return matches * all.size / (std::size_t{samples} * sample_cdf::lines); };
-    if (copies(found.alike - found.equal) > tuning::top_digit_copies) return false;
-    // A level separates a few evenly frequent keys at once. Long codes are worth levels even if some repeat.
-    if (found.distinct <= Level::digits / 4 && !found.has_majority) {
- all.idle_digits = 0;
- all.pieces_idle = false;
- return true;
- }
-    if ((all.high - all.low) >> 32U == 0) return copies(found.equal) <= XDEV(4, tuning::top_digit_copies);
-    return copies(found.equal) <= Level::shape::size / 8 || (levels > 1 && all.size >= XDEV(5, tuning::repeated_long_codes_least));
+    const auto exceed = [&](unsigned matches, std::size_t copies) { return matches * all.size > copies * samples * sample_cdf::lines; };
+    // Keys with many copies need no sorting once they are separated, which using all digits does soonest.
+    if (has_three_splits && !exceed(found.equal, Level::shape::size / 2)) {
+      all.idle_digits = idle::in_three_levels(all.size);
+      all.inheriting_levels = 2;
+    }
+    if (XDEV(4, 0)) return true;
+    // Keys that differ only far down would take level after level. So would frequent keys, but in a large input
+    // that costs less than the passes from the lowest digit.
+    if (found.alike - found.equal > samples / 16) return false;
+    return is_large || !exceed(found.equal, Level::shape::size / 8) || found.distinct <= Level::digits / 4;
   }
 
   struct repeats {
     unsigned alike, equal, distinct;  // alike: equal in the top 32 bits of the range
-    bool has_majority;
   };
 
   // Each sampled code swaps a fingerprint into a hash table, and is compared with the one that it displaces.
-  // `table` holds the sample's counts at first.
   WEFT_DEVICE_INLINE static repeats repeats_in(block<threads> b, const radix_bucket& all,
                                                const code (&codes)[most_items], unsigned items, std::uint32_t* table) {
+    b.sync();  // the table held the counts
+    for (unsigned k = own_thread(); k < sample_cdf::lines; k += threads) table[k] = 0;
+    b.sync();
     std::uint64_t tallies = 0;  // the members of the result, in 16 bits each
-    b.sync();
-    for (unsigned k = own_thread(); k < sample_cdf::lines; k += threads)
-      tallies += std::exchange(table[k], 0) > items * threads * 2 / 5 ? std::uint64_t{1} << 48U : 0;
-    b.sync();
     const int shift = max(highest_bit(all.high - all.low) - 31, 0);
     detail::each_slot<most_items, 1>(0, items, [&](unsigned i, unsigned /*i*/) {
-      const std::uint64_t top = scrambled(codes[i] >> shift);
-      const auto fingerprint = static_cast<std::uint32_t>(top << 12U | scrambled(codes[i]) >> 52U | 1U);
-      const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::work_group> slot(
-          table[sample_cdf::line_of(static_cast<std::uint32_t>(top >> 32U))]);
+      const auto top = static_cast<std::uint32_t>(codes[i] >> shift) * 0x9E37'79B1U;
+      const std::uint32_t fingerprint = (top ^ top >> 15U) << 12U | static_cast<std::uint32_t>(codes[i]) * 0x85EB'CA6BU >> 20U | 1U;
+      const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::work_group> slot(table[sample_cdf::line_of(top)]);
       const std::uint32_t displaced = slot.exchange(fingerprint);
       tallies += displaced == 0 ? std::uint64_t{1} << 32U : displaced == fingerprint ? 0x10001U : (displaced ^ fingerprint) >> 12U == 0 ? 1 : 0;
     });
     const std::uint64_t total = sum_of_threads<threads>(tallies).total;
     const auto part = [&](unsigned k) { return static_cast<unsigned>(total >> 16 * k & 0xFFFFU); };
-    return {part(0), part(1), part(2), part(3) != 0};
+    return {part(0), part(1), part(2)};
   }
 
   // Returns whether the sample is too skewed for digits of equal width.

@@ -27,7 +27,7 @@ class radix_sorter {
       : work_(work),
         size_(data.extent()),
         units_(static_cast<std::size_t>(work.properties().compute_units)),
-        is_large_(size_ >= units_ * XHOST(7, tuning::large_sort_unit_records)),
+        is_large_(size_ >= units_ * tuning::large_sort_unit_records),
         levels_(planned_levels()),
         counts_(may_count && is_large_ && size_ * sizeof(typename Data::value_type) >= sizeof(code_histogram)),
         most_rows_(levels_ != 0 ? size_ / shape::size : 0),
@@ -39,7 +39,7 @@ class radix_sorter {
     // Two neighbouring tasks exceed the task size, unless the end of a bucket lies between them.
     if (segmented || levels_ != 0) most_tasks_ = 3 * (size_ / level_.task_size + 1) + 2 * (size_ / shape::size);
     lay_out(reinterpret_cast<std::uintptr_t>(work.scratch<std::byte>(lay_out(1))));
-    if (work.waits() && most_tasks_ != 0) host_has_rest_ = work.result<bool>();
+    if (work.waits() && most_tasks_ != 0) left_ = work.result<work_left>();
   }
 
   void run() {
@@ -55,17 +55,22 @@ class radix_sorter {
   // The levels from the top digit that even keys need, with room to spare. They are worth their launches if
   // they save many passes from the lowest digit, or if the input is large.
   [[nodiscard]] unsigned planned_levels() const {
-    if (!level_type::splits || size_ <= shape::size || (Coder::bits <= 32 && !is_large_) || XHOST(8, 0)) return 0;
+    if (!level_type::splits || size_ <= shape::size || (Coder::bits <= 32 && size_ < units_ * XHOST(7, tuning::top_digit_unit_records)) || XHOST(8, 0)) return 0;
     unsigned levels = 1;
     for (std::size_t piece = size_ / level_type::digits; 3 * piece > 2 * shape::size; piece /= level_type::digits) ++levels;
     return max(levels, size_ > tuning::one_level_tiles * shape::size ? 2 : 1);
+  }
+
+  // Frequent keys take a few more. A call that does not wait launches those only if they cost little beside it.
+  [[nodiscard]] unsigned most_levels() const {
+    return levels_ == 0 ? 0 : levels_ + (work_.waits() || is_large_ ? tuning::spare_levels : 0);
   }
 
   // Places the lists from the address `next` on, and returns their end.
   std::uintptr_t lay_out(std::uintptr_t next) {
     const auto take = [&]<class T>(T*& list, std::size_t count) { list = next_array<T>(next, count); };
     if (most_tasks_ != 0 || counts_) {
-      auto* lengths = next_array<list_lengths>(next, levels_ + 3);
+      auto* lengths = next_array<list_lengths>(next, most_levels() + 3);
       level_.rest = rest_.place_lists(next, lengths);
       level_.own.lengths = lengths + 1;
       level_.next.lengths = lengths + 2;
@@ -103,7 +108,7 @@ class radix_sorter {
       if constexpr (level_type::splits) run_levels(level);
     }
     // A call that has to wait anyway finds out first whether anything is left.
-    if (host_has_rest_ != nullptr && (work_.wait(), !*host_has_rest_)) return;
+    if (left_ != nullptr && (work_.wait(), !left_->for_onesweep)) return;
     rest_.launch(work_, level);
   }
 
@@ -111,26 +116,28 @@ class radix_sorter {
     using kernel = radix_sample<level_type>;
     code_histogram* histogram = nullptr;
     if constexpr (may_count) histogram = counts_ ? reinterpret_cast<code_histogram*>(level.buffers.spare.data()) : nullptr;
-    work_.stream().template launch<kernel::threads>({1, kernel::threads}, kernel{level, levels_, histogram});
+    work_.stream().template launch<kernel::threads>({1, kernel::threads}, kernel{level, most_levels(), is_large_, histogram});
     if constexpr (may_count) {
       if (counts_) detail::launch_counting_sort(work_, level, histogram);
     }
   }
 
   void run_levels(level_type& level) {
-    // Each row gets a block, since blocks start in order and so keep neighbouring rows' writes together. But
-    // a radix level that is probably empty gets few blocks, so that it costs little.
     std::size_t piece = size_;  // of a bucket, if the digits divide evenly
-    for (unsigned depth = 0; depth < levels_; ++depth, piece /= level_type::digits) {
-      const std::size_t blocks = piece > shape::size ? most_rows_ + 1 + depth * level_type::digits
-                                                     : min(most_rows_ + 1, units_ * tuning::looping_blocks);
-      level.is_last = depth + 1 == levels_;
+    for (unsigned depth = 0; depth < most_levels(); ++depth, piece /= level_type::digits) {
+      // Each row gets a block, since blocks start in order and so keep neighbouring rows' writes together. But
+      // a radix level that is probably empty gets few blocks, so that it costs little.
+      std::size_t blocks = piece > shape::size ? most_rows_ + 1 + depth * level_type::digits
+                                               : min(most_rows_ + 1, units_ * tuning::looping_blocks);
+      if (depth >= levels_ && left_ != nullptr) blocks = (work_.wait(), left_->next_level_jobs);
+      if (blocks == 0) return;
+      level.is_last = depth + 1 == most_levels();
       stream_state& stream = work_.stream();
       stream.launch<shape::threads, count_blocks>(
           {min<std::size_t>(level.counts.groups, most_rows_), shape::threads}, radix_count<level_type>{level});
       stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.lengths, level.counts});
       detail::launch_sorter<shape>(work_, blocks, radix_split<level_type>{level});
-      finish(level, level.is_last);
+      finish(level, depth + 1 >= levels_);
       std::swap(level.own.buckets, level.next.buckets);
       level.own.lengths = level.next.lengths++;
       level.cdf = nullptr;
@@ -139,7 +146,7 @@ class radix_sorter {
 
   void finish(const level_type& level, bool reports) {
     const std::size_t blocks = std::clamp<std::size_t>(most_tasks_, 1, units_ * shape::min_blocks * tuning::finish_waves);
-    detail::launch_sorter<shape>(work_, blocks, radix_finish<level_type>{level, reports ? host_has_rest_ : nullptr});
+    detail::launch_sorter<shape>(work_, blocks, radix_finish<level_type>{level, reports ? left_ : nullptr});
   }
 
   workspace& work_;
@@ -150,8 +157,8 @@ class radix_sorter {
   std::size_t most_rows_;
   std::size_t most_tasks_ = 0;
   level_type level_;
-  onesweep_launcher<typename level_type::records, segmented || level_type::splits || may_count> rest_;
-  bool* host_has_rest_ = nullptr;
+  onesweep_launcher<typename level_type::records> rest_;
+  work_left* left_ = nullptr;  // null unless the call waits
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -25,9 +25,10 @@ WEFT_DEVICE_INLINE void fetch_run(const From& from, std::size_t first, tile_part
   const unsigned lane = own_thread() % config::warp_size;
   const unsigned count = run.last - run.first;
   const auto fetch_words = [&]<class Word>(const Word* source, Word* target) {
-    const unsigned words = count * unsigned{sizeof(T)} / unsigned{sizeof(Word)};
-    WEFT_UNROLL_BY(4)
-    for (unsigned k = lane; k < words; k += config::warp_size) hardware::copy_to_shared(target + k, source + k);
+    const Word* const end = target + count * unsigned{sizeof(T)} / unsigned{sizeof(Word)};
+    WEFT_UNROLL_BY(1)
+    for (source += lane, target += lane; target < end; source += config::warp_size, target += config::warp_size)
+      hardware::copy_to_shared(target, source);
   };
   if constexpr (instance_of<From, zip_view>) {
     with_indices<std::tuple_size_v<T>>([&](auto... i) {
@@ -70,6 +71,8 @@ WEFT_DEVICE_INLINE auto shared_columns(const View& view, unsigned capacity, std:
 /// `room` has split_record_bytes for each of `capacity` records, a multiple of 128 and at most Items a thread.
 template <class Data, unsigned Items>
 struct stable_split {
+  static constexpr unsigned threads = tuning::sort_threads;
+
   const sort_buffers<Data>& buffers;
   std::byte* room;
   unsigned capacity;
@@ -105,12 +108,26 @@ struct stable_split {
       hardware::sync_block();
       bool misordered = false;
       buffers.from(in_spare, [&](const auto& /*from*/, const auto& to) {
-        WEFT_UNROLL_BY(sizeof(typename Data::value_type) <= 16 ? 4 : 1)
-        for (unsigned k = t; k < size; k += tuning::sort_threads) {
-          const std::uint32_t mark = marks[k];
-          misordered |= marks[max(k, 1) - 1] > mark;
-          detail::put_record(to, tables.places[mark >> 16U] + k, detail::record_at(tile, mark & 0xFFFFU));
-        }
+        const auto write = [&](unsigned k, auto taken) {
+          std::uint32_t own[taken.value];
+          zeroed_items<uninitialized_slot<typename Data::value_type>, taken.value> held;
+          WEFT_UNROLL
+          for (unsigned i = 0; i < taken.value; ++i) {
+            const std::uint32_t* mark = marks + k + i * threads;
+            own[i] = *mark;
+            misordered |= (i != 0 || k != 0) && mark[-1] > own[i];
+            std::construct_at(&held[i].value, detail::record_at(tile, own[i] & 0xFFFFU));
+          }
+          WEFT_UNROLL
+          for (unsigned i = 0; i < taken.value; ++i)
+            detail::put_record(to, tables.places[own[i] >> 16U] + k + std::size_t{i} * threads, held[i].value);
+        };
+        constexpr unsigned batch = sizeof(typename Data::value_type) <= 16 ? 4 : 1;
+        unsigned k = t;
+        WEFT_UNROLL_BY(1)
+        for (; k + (batch - 1) * threads < size; k += batch * threads) write(k, constant<batch>{});
+        WEFT_UNROLL_BY(1)
+        for (; batch > 1 && k < size; k += threads) write(k, constant<1>{});
       });
       if (misordered) has_misordered() = true;
       hardware::sync_block();
