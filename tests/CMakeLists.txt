@@ -109,7 +109,7 @@ if(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64 AND NOT WEFT_EVERY_SUIT
 endif()
 
 foreach(suite algorithm/copy algorithm/transform algorithm/text_stats algorithm/search algorithm/rearrange algorithm/shuffle algorithm/totals
-              engine/element engine/host_data engine/async engine/overlap sorting/sort_keys sorting/quantiles
+              engine/element engine/host_data engine/async engine/overlap sorting/sort_keys sorting/quantiles views/windows
               views/views views/groups views/group_element views/chains)
   weft_add_test(${suite}_test.cpp "${hardware}")
 endforeach()
@@ -151,6 +151,7 @@ if(backend STREQUAL "cpu")
 else()
   weft_add_test(engine/graph_test.cpp "${hardware}")
   weft_add_test(sorting/gpu_sort_test.cpp "${hardware}")
+  weft_add_test(sorting/radix_test.cpp "${hardware}")
   weft_add_test(docs/manual_test.cpp "${hardware}")
 endif()
 

@@ -101,8 +101,9 @@ enum class spread {
   many_copies,
   unit_interval
 };
-inline constexpr std::array spread_names{"uniform", "sparse bits", "20 copies of each", "heavy tail", "clustered",
-  "nearly sorted", "half zeros", "packed fields", "12 values", "100,000 values", "in [0, 1)"};
+inline constexpr std::array spread_names{"uniform",   "sparse bits",    "20 copies of each", "heavy tail",
+                                         "clustered", "nearly sorted",  "half zeros",        "packed fields",
+                                         "12 values", "100,000 values", "in [0, 1)"};
 
 inline std::string name_of(spread s) { return spread_names[static_cast<std::size_t>(s)]; }
 
@@ -135,9 +136,11 @@ array<K> random_keys(int n, spread s = spread::uniform, const std::string& name 
     if (s == spread::sparse_bits) bits &= random(4 * i + 1) & random(4 * i + 2) & random(4 * i + 3);
     if (s == spread::twenty_copies) bits = key_of_id(bits % (n / 20));
     if (s == spread::heavy_tail) bits = key_of_id(zipf_rank(random.fraction(i), n));
-    if (s == spread::clustered) bits = key_of_id(bits % 1000) + (random(4 * i + 1) >> (sizeof(K) > 4 ? 44U : 20U));
+    if (s == spread::clustered)
+      bits = key_of_id(bits % 1000) + (random(4 * i + 1) >> (sizeof(K) > 4 ? 44U : 20U));
     if (s == spread::nearly_sorted && bits % 100 != 0) bits = i * (UINT64_MAX / n);
-    if (s == spread::packed_fields) bits = bits % 5 << 60U | random(4 * i + 1) % 300 << 48U | random(4 * i + 2) % 1000 << 32U;
+    if (s == spread::packed_fields)
+      bits = bits % 5 << 60U | random(4 * i + 1) % 300 << 48U | random(4 * i + 2) % 1000 << 32U;
     if (s == spread::few_values) bits = key_of_id(bits % 12);
     if (s == spread::many_copies) bits = key_of_id(bits % 100'000);
     if (s == spread::half_zeros && bits % 2 == 0) return K{};

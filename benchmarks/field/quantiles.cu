@@ -13,7 +13,8 @@ void quantiles() {
   const array<float> sorted(n);
   for (const spread s : {spread::uniform, spread::unit_interval, spread::heavy_tail}) {
     const auto in = random_keys<float>(n, s);
-    for (const std::vector<double>& fractions : {std::vector{0.5}, {0.01, 0.05, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99}}) {
+    for (const std::vector<double>& fractions :
+         {std::vector{0.5}, {0.01, 0.05, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99}}) {
       const array<float> out(fractions.size());
       run({.job = "quantiles, " + std::to_string(fractions.size()) + ", " + name_of(s),
            .elements = n,

@@ -1,7 +1,6 @@
 // Sorts each row of a matrix. weft sorts in place, and CUB from the input to the output.
-#include <cuda_bf16.h>
-
 #include <cub/device/device_segmented_sort.cuh>
+#include <cuda_bf16.h>
 
 #include <weft/weft.hpp>
 
@@ -35,9 +34,12 @@ void rank_logits(const std::string& type) {
   const int width = drawn_near(128'000);
   const int n = rows * width;
   const auto floats = random_keys<float>(n);
-  const auto in = generated<K>(n, [x = floats.data()] __device__(std::size_t i) { return static_cast<K>(x[i]); });
-  const auto positions = generated<int>(n, [=] __device__(std::size_t i) { return static_cast<int>(i % width); });
-  const auto offsets = generated<int>(rows + 1, [=] __device__(std::size_t i) { return static_cast<int>(i) * width; });
+  const auto in =
+      generated<K>(n, [x = floats.data()] __device__(std::size_t i) { return static_cast<K>(x[i]); });
+  const auto positions =
+      generated<int>(n, [=] __device__(std::size_t i) { return static_cast<int>(i % width); });
+  const auto offsets =
+      generated<int>(rows + 1, [=] __device__(std::size_t i) { return static_cast<int>(i) * width; });
   const array<K> keys(n);
   const array<int> values(n);
   run({.job = "segmented_sort_by_key, 256 rows of " + type,

@@ -192,6 +192,23 @@ TYPED_TEST(bins, reduce_by_index_takes_a_stream_of_pairs) {
   EXPECT_TRUE(same(out, expected(scanned(host))));
 }
 
+struct by_low_bits {
+  WEFT_FN weft::tuple<u32, affine> operator()(u32 x) const { return {x % 4096, affine(u64{x})}; }
+};
+
+TYPED_TEST(bins, wide_totals_keep_their_order_when_their_arguments_are_sorted) {
+  const auto host = random_values<u32>(30'000, 1U << 20U);
+  const auto x = put(host);
+  const affine init(1, 0);
+  std::vector<affine> expected(4096, init);
+  for (const u32 v : host) expected[v % 4096] = expected[v % 4096] + affine(u64{v});
+  weft::device_vector<affine> out(4096, init);
+  const auto pairs = x | views::transform(by_low_bits{});
+  EXPECT_TRUE(same(fetch(weft::reduce_by_index(TypeParam{}, pairs, out, init)), expected));
+  EXPECT_SAYS(std::invalid_argument, "an index is outside the output",
+              weft::reduce_by_index(TypeParam{}, pairs, out | views::take(4000), init));
+}
+
 template <class T, class Policy>
 void check_bad_index(const Policy& policy, const T& init) {
   for (const int count : {0, 5, 70'000}) {

@@ -85,7 +85,9 @@ TEST(gpu_sorts, keys_of_few_codes_take_the_counting_sort) {
 
 struct widened_byte {
   template <std::size_t Bytes>
-  WEFT_FN u64 operator()(const blob<Bytes>& x) const { return first_byte{}(x); }
+  WEFT_FN u64 operator()(const blob<Bytes>& x) const {
+    return first_byte{}(x);
+  }
 };
 
 template <std::size_t Bytes, bool Stable, class Offsets>
@@ -93,9 +95,12 @@ constexpr bool tiles_fit() {
   namespace detail = weft::detail;
   using data = detail::device_span<blob<Bytes>>;
   using level =
-      detail::radix_level<data, detail::masked_coder<blob<Bytes>, std::less<>, widened_byte, Stable>, Offsets>;
-  const std::size_t split = sizeof(typename detail::radix_split<level>::storage) + (Stable ? sizeof(detail::split_tables) : 0);
-  return std::max(level::splits ? split : 0, sizeof(typename detail::radix_finish<level>::storage)) <= detail::sorter_bytes;
+      detail::radix_level<data, detail::masked_coder<blob<Bytes>, std::less<>, widened_byte, Stable>,
+                          Offsets>;
+  const std::size_t split =
+      sizeof(typename detail::radix_split<level>::storage) + (Stable ? sizeof(detail::split_tables) : 0);
+  return std::max(level::splits ? split : 0, sizeof(typename detail::radix_finish<level>::storage)) <=
+         detail::sorter_bytes;
 }
 
 template <std::size_t... I>

@@ -16,7 +16,8 @@ std::vector<T> at_fractions(const std::vector<T>& sorted, const std::vector<doub
 }
 
 template <class Policy, class T, class Comp = std::less<>>
-testing::AssertionResult finds(const Policy& policy, const std::vector<T>& host, const std::vector<double>& fractions, Comp comp = {}) {
+testing::AssertionResult finds(const Policy& policy, const std::vector<T>& host,
+                               const std::vector<double>& fractions, Comp comp = {}) {
   const auto x = put(host);
   weft::device_vector<T> out(fractions.size() + 1);
   const auto found = fetch(weft::quantiles(policy, x, fractions, out, comp));
@@ -36,12 +37,14 @@ struct nothing_passes {
 TYPED_TEST(quantiles, of_every_shape) {
   for (const keys shape : every_shape) {
     EXPECT_TRUE(finds(TypeParam{}, shaped<u32>(shape, long_size), eight)) << static_cast<int>(shape);
-    EXPECT_TRUE(finds(TypeParam{}, shaped<std::int64_t>(shape, long_size), {0.9, 0.1}, std::greater<>{})) << static_cast<int>(shape);
+    EXPECT_TRUE(finds(TypeParam{}, shaped<std::int64_t>(shape, long_size), {0.9, 0.1}, std::greater<>{}))
+        << static_cast<int>(shape);
   }
 }
 
 TYPED_TEST(quantiles, of_few_elements_many_fractions_or_any_order) {
-  for (const std::size_t n : {1U, 2U, 3U, 1000U}) EXPECT_TRUE(finds(TypeParam{}, shaped<u32>(keys::uniform, n), eight)) << n;
+  for (const std::size_t n : {1U, 2U, 3U, 1000U})
+    EXPECT_TRUE(finds(TypeParam{}, shaped<u32>(keys::uniform, n), eight)) << n;
   const auto host = shaped<u32>(keys::zipf, long_size);
   EXPECT_TRUE(finds(TypeParam{}, host, mapped(positions(101), [](u32 i) { return i / 100.0; })));
   EXPECT_TRUE(finds(TypeParam{}, host, {}));
@@ -60,11 +63,13 @@ TYPED_TEST(quantiles, of_clusters) {
 TYPED_TEST(quantiles, deterministic_ones_are_those_of_a_stable_sort) {
   for (const u32 levels : {5U, 50'000U}) {
     const auto drawn = random_values<u32>(long_size, levels);
-    const auto host = mapped(positions(long_size), [&](u32 i) { return reading{static_cast<float>(drawn[i]) - 2, i}; });
+    const auto host =
+        mapped(positions(long_size), [&](u32 i) { return reading{static_cast<float>(drawn[i]) - 2, i}; });
     const auto x = put(host);
     weft::device_vector<reading> out(eight.size());
     weft::quantiles(TypeParam{}.deterministic(), x, put(eight), out, {}, &reading::level);
-    EXPECT_EQ(fetch(out), at_fractions(in_order(host, [](auto a, auto b) { return a.level < b.level; }), eight));
+    EXPECT_EQ(fetch(out),
+              at_fractions(in_order(host, [](auto a, auto b) { return a.level < b.level; }), eight));
   }
 }
 
@@ -89,15 +94,19 @@ TYPED_TEST(quantiles, bad_input_is_named_and_writes_nothing) {
     EXPECT_SAYS(std::invalid_argument, "quantiles: a fraction is outside [0, 1], or is NaN; its position (1)",
                 weft::quantiles(TypeParam{}, x, fractions, out));
     weft::device_vector<u32> other(2);
-    EXPECT_SAYS(std::invalid_argument, "a fraction is outside", weft::quantiles(TypeParam{}.async(), x, fractions, other).get());
+    EXPECT_SAYS(std::invalid_argument, "a fraction is outside",
+                weft::quantiles(TypeParam{}.async(), x, fractions, other).get());
   }
   const auto median = put<double>({0.5});
   const auto none = x | views::filter(nothing_passes{});
-  EXPECT_SAYS(std::invalid_argument, "quantiles: the input is empty", weft::quantiles(TypeParam{}, x | views::take(0), median, out));
-  EXPECT_SAYS(std::invalid_argument, "quantiles: the input is empty", weft::quantiles(TypeParam{}, none, median, out));
+  EXPECT_SAYS(std::invalid_argument, "quantiles: the input is empty",
+              weft::quantiles(TypeParam{}, x | views::take(0), median, out));
+  EXPECT_SAYS(std::invalid_argument, "quantiles: the input is empty",
+              weft::quantiles(TypeParam{}, none, median, out));
   EXPECT_THROW(weft::quantiles(TypeParam{}, x, eight, out), weft::capacity_error);
   EXPECT_TRUE(same(fetch(out), std::vector<u32>{7, 7}));
-  EXPECT_SAYS(std::invalid_argument, "the input is empty", weft::quantiles(TypeParam{}.async(), none, median, out).get());
+  EXPECT_SAYS(std::invalid_argument, "the input is empty",
+              weft::quantiles(TypeParam{}.async(), none, median, out).get());
 }
 
 }  // namespace

@@ -21,6 +21,10 @@ enum class keys {
   falling_with_ties,
   frequent,  // among uniform ones: the least, the greatest and one between
   nested,    // a cluster inside a cluster, at every scale
+  sparse_bits,
+  clustered,
+  half_zeros,
+  packed_fields,
 };
 
 inline constexpr std::array every_shape{keys::uniform,
@@ -35,7 +39,11 @@ inline constexpr std::array every_shape{keys::uniform,
                                         keys::falling,
                                         keys::falling_with_ties,
                                         keys::frequent,
-                                        keys::nested};
+                                        keys::nested,
+                                        keys::sparse_bits,
+                                        keys::clustered,
+                                        keys::half_zeros,
+                                        keys::packed_fields};
 
 template <class T>
 std::vector<T> shaped(keys shape, std::size_t n, u64 seed = 0) {
@@ -70,6 +78,16 @@ std::vector<T> shaped(keys shape, std::size_t n, u64 seed = 0) {
         return std::array{u64{0}, ~u64{0}, hashed(1), random()}[random() % 4];
       case keys::nested:
         return random() % 50 != 0 ? random() % 3 : random() >> random() % 64;
+      case keys::sparse_bits:
+        return random() & random() & random() & random();  // NOLINT(misc-redundant-expression)
+      case keys::clustered: {
+        const u64 centre = hashed(random() % 40) << 7U;
+        return centre + random() % 5000;
+      }
+      case keys::half_zeros:
+        return i % 2 == 0 ? 0 : random();
+      case keys::packed_fields:
+        return random() & 0x0300'00F0'0100'3F00U;
       default:
         return random();
     }

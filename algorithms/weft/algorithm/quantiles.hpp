@@ -14,7 +14,9 @@ WEFT_ANYWHERE std::size_t rank_of(Check check, double fraction, std::size_t i, s
   const bool is_valid = fraction >= 0 && fraction <= 1;
   if (!is_valid) check.report(fault::fraction_outside, i);
   if (size == 0) check.report(fault::no_elements, 0);
-  return is_valid && size != 0 ? min(static_cast<std::size_t>(fraction * static_cast<double>(size - 1)), size - 1) : 0;
+  return is_valid && size != 0
+             ? min(static_cast<std::size_t>(fraction * static_cast<double>(size - 1)), size - 1)
+             : 0;
 }
 
 struct at_fraction : checks_input {
@@ -69,7 +71,8 @@ class quantile_plan : public view_interface<quantile_plan<In, Fractions, Comp, P
     const fault_reporter faults{"quantiles"};
     std::vector<std::size_t> ranks;
     const auto add = [&](const auto& fraction) {
-      ranks.push_back(detail::rank_of(checker<on_host>{{}, faults}, detail::convert<double>(fraction), ranks.size(), size));
+      ranks.push_back(detail::rank_of(checker<on_host>{{}, faults}, detail::convert<double>(fraction),
+                                      ranks.size(), size));
     };
     if constexpr (Fractions::traits.on_host) {
       for (std::size_t i = 0; i < extent(); ++i) add(fractions_.at(on_host{}, i));
@@ -84,7 +87,8 @@ class quantile_plan : public view_interface<quantile_plan<In, Fractions, Comp, P
     const auto sorted = detail::sortable_copy(map.engine(), in);
     if (sorted.extent() == 0) refuse_empty();
     detail::sort_resolved<true>(map.engine(), sorted, order_, unsegmented{}, wanted);
-    return detail::sortable_copy(map.engine(), detail::tabulated(extent(), at_fraction{}, map.indexable(fractions_), sorted));
+    return detail::sortable_copy(
+        map.engine(), detail::tabulated(extent(), at_fraction{}, map.indexable(fractions_), sorted));
   }
 
   In in_;
@@ -94,15 +98,18 @@ class quantile_plan : public view_interface<quantile_plan<In, Fractions, Comp, P
 
 }  // namespace detail
 
-/// For each fraction f, writes the element that a sort of the n elements of `in` would put at floor(f (n - 1)),
-/// and returns the part of `out` written. `in` is only read. A fraction outside [0, 1] and an empty input are
-/// std::invalid_argument.
+/// For each fraction f, writes the element that a sort of the n elements of `in` would put at floor(f (n -
+/// 1)), and returns the part of `out` written. `in` is only read. A fraction outside [0, 1] and an empty
+/// input are std::invalid_argument.
 template <execution_policy Policy, source In, source Fractions, output_for<In> Out, class Comp = std::less<>,
           class Proj = std::identity>
   requires detail::orders<Comp, detail::result_t<Proj, detail::value_t<In>&>> &&
-           detail::converts_to<detail::value_t<Fractions>, double> && (detail::view_t<Fractions>::traits.dense)
-auto quantiles(const Policy& policy, In&& in, Fractions&& fractions, Out&& out, Comp comp = {}, Proj proj = {}) {
-  static_assert(!detail::joining<Policy>, "weft: quantiles does not run across ranks. Sort across them instead");
+           detail::converts_to<detail::value_t<Fractions>, double> &&
+           (detail::view_t<Fractions>::traits.dense)
+auto quantiles(const Policy& policy, In&& in, Fractions&& fractions, Out&& out, Comp comp = {},
+               Proj proj = {}) {
+  static_assert(!detail::joining<Policy>,
+                "weft: quantiles does not run across ranks. Sort across them instead");
   const detail::quantile_plan plan(views::all(in), views::all(fractions), detail::order_by(comp, proj));
   return detail::write_range<Out>("quantiles", policy, plan, out);
 }

@@ -80,6 +80,25 @@ struct value_at_position {
   }
 };
 
+/// Maps (bin, x) to (bin, the value of the pair `f(x)`).
+template <class A, class F>
+struct value_of_argument : composite {
+  F f;
+
+  template <class Site, class Bin, class X>
+  WEFT_ANYWHERE tuple<Bin, A> operator()(Site site, const tuple<Bin, X>& x) {
+    X argument = weft::get<1>(x);
+    return {weft::get<0>(x), weft::get<1>(as_keyed<A>{}(detail::invoke(site, f, argument)))};
+  }
+};
+
+/// The pairs are a user's function of elements that are narrower than a total, and can be indexed.
+template <class Source, class A>
+concept widens =
+    memoisable<Source> && sliceable<Source> && device_element<typename source_of<Source>::value_type> &&
+    sizeof(typename source_of<Source>::value_type) <= min(sizeof(A) / 2, 16) &&
+    callable<typename Source::function_type, typename source_of<Source>::value_type&>;
+
 /// Sorts (bin, anything) by bin, and totals the (bin, value) pairs that `pairs_of(those)` gives.
 template <class Engine, class Records, class PairsOf, class Out, class A, class Op>
 written total_sorted(const Engine& engine, const Records& records, const PairsOf& pairs_of,
@@ -94,19 +113,27 @@ written total_sorted(const Engine& engine, const Records& records, const PairsOf
   return sink.outcome;
 }
 
-/// A GPU sorts the positions of wide values, and then reads the source again, if it can be indexed.
+/// A GPU does not sort wide values if their source can be indexed. It sorts what they are computed from, or
+/// else their positions, at which it then reads the source again.
 template <class Engine, class Source, class Pairs, class Out, class A, class Op>
 written total_by_sorting(const Engine& engine, [[maybe_unused]] const Source& source, const Pairs& pairs,
                          const bins_sink<Out, A, Op>& sink) {
-  if constexpr (Engine::on_gpu && sliceable<Source> && sizeof(A) > 8) {
-    const auto with_values = [&](const auto& sorted) {
-      return detail::look_up(sorted, value_at_position<A>{}, source);
-    };
-    if (source.extent() <= UINT32_MAX)
-      return detail::total_sorted(engine, views::transform(located_view(pairs), bin_and_position{}),
-                                  with_values, sink);
+  if constexpr (Engine::on_gpu && widens<Source, A>) {
+    const value_of_argument<A, typename Source::function_type> value_of{{}, source.function()};
+    const auto with_values = [&](const auto& sorted) { return views::transform(sorted, value_of); };
+    return detail::total_sorted(engine, views::zip(make_elements<0>{}(pairs), source.inner()), with_values,
+                                sink);
+  } else {
+    if constexpr (Engine::on_gpu && sliceable<Source> && sizeof(A) > 8) {
+      const auto with_values = [&](const auto& sorted) {
+        return detail::look_up(sorted, value_at_position<A>{}, source);
+      };
+      if (source.extent() <= UINT32_MAX)
+        return detail::total_sorted(engine, views::transform(located_view(pairs), bin_and_position{}),
+                                    with_values, sink);
+    }
+    return detail::total_sorted(engine, views::transform(pairs, as_keyed<A>{}), std::identity{}, sink);
   }
-  return detail::total_sorted(engine, views::transform(pairs, as_keyed<A>{}), std::identity{}, sink);
 }
 
 /// Chooses how to total `pairs`, which are those of `source` with valid bins.

@@ -15,8 +15,8 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
-/// How to sample n elements for the first k. The threshold is the `rank`-th best of the winners of `heats`, in
-/// each of which `entrants` sampled elements compete; so at least `rank` elements are as good.
+/// How to sample n elements for the first k. The threshold is the `rank`-th best of the winners of `heats`,
+/// in each of which `entrants` sampled elements compete; so at least `rank` elements are as good.
 struct sample_design {
   std::size_t rank, heats, entrants, stride;
 
@@ -24,7 +24,8 @@ struct sample_design {
   /// k are expected to have. Otherwise it is k, which always leaves enough candidates.
   sample_design(std::size_t n, std::size_t k, bool retry) : rank(k) {
     const double share = static_cast<double>(k) / static_cast<double>(n);
-    double samples = min(4 * std::sqrt(static_cast<double>(n) * static_cast<double>(max(k, 16))), static_cast<double>(n) / 16);
+    double samples = min(4 * std::sqrt(static_cast<double>(n) * static_cast<double>(max(k, 16))),
+                         static_cast<double>(n) / 16);
     if (retry) {
       samples = std::min({samples, static_cast<double>(tuning::top_k_samples), 256 / share});
       rank = min(static_cast<std::size_t>(samples * share + 4 * std::sqrt(samples * share) + 3), k);
@@ -143,9 +144,11 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
   auto from_candidates(Engine& engine, const Resolved& in, const sample_design& design) const {
     using result = std::optional<decltype(detail::sortable_copy(engine, in))>;
     if (!design.is_worthwhile()) return result();
-    const auto winners = detail::sortable_copy(engine, detail::tabulated(design.heats, heat_winner<Comp, Proj>{design, order_}, in));
-    detail::sort_resolved<true>(engine, winners, detail::order_by_key(order_.comparator(), order_.projection()),
-                                unsegmented{}, {0, design.rank});
+    const auto winners = detail::sortable_copy(
+        engine, detail::tabulated(design.heats, heat_winner<Comp, Proj>{design, order_}, in));
+    detail::sort_resolved<true>(engine, winners,
+                                detail::order_by_key(order_.comparator(), order_.projection()), unsegmented{},
+                                {0, design.rank});
     auto threshold = winners.slice(design.rank - 1, 1);
     const auto candidates = detail::second_members(views::filter(
         make_enumerate{}(in), meets_threshold<decltype(threshold), Comp, Proj>{{}, threshold, order_}));

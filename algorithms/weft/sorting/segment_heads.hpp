@@ -67,7 +67,7 @@ class segment_heads {
             (heads & later) != 0 ? first_in(word, heads & later) : outside.after};
   }
 
- /// Numbers the segments of a tile of `size` from 0, and returns the bits that the numbers take. The whole
+  /// Numbers the segments of a tile of `size` from 0, and returns the bits that the numbers take. The whole
   /// block calls it, and synchronises before it calls number_of().
   WEFT_DEVICE_INLINE int number(unsigned size) {
     const unsigned t = own_thread();
@@ -76,7 +76,8 @@ class segment_heads {
     return total <= 2 ? 0 : highest_bit(static_cast<unsigned>(total - 2)) + 1;  // the end has a flag too
   }
   WEFT_DEVICE_INLINE unsigned number_of(unsigned position) const {
-    return static_cast<unsigned>(earlier_[position / 32] + count_bits(bits_[position / 32] << (31 - position % 32)) - 1);
+    return static_cast<unsigned>(earlier_[position / 32] +
+                                 count_bits(bits_[position / 32] << (31 - position % 32)) - 1);
   }
 
  private:

@@ -18,8 +18,7 @@ struct sort_shape {
   using record = Record;
   static constexpr unsigned threads = tuning::sort_threads;
   static constexpr auto fitting = static_cast<unsigned>(
-      std::min({tuning::sort_thread_bytes / (sizeof(Record) + Extra),
-                Most, tuning::sort_items}));
+      std::min({tuning::sort_thread_bytes / (sizeof(Record) + Extra), Most, tuning::sort_items}));
   // An odd count avoids bank conflicts when each thread takes consecutive items.
   static constexpr unsigned items = sizeof(Record) <= 16 ? (fitting - 1) | 1U : fitting;
   static constexpr unsigned size = threads * items;
@@ -47,9 +46,11 @@ template <class Shape, class Kernel>
 void launch_sorter(workspace& work, std::size_t blocks, const Kernel& kernel) {
   constexpr std::size_t bytes = sizeof(typename Kernel::storage);
   static_assert(bytes <= sorter_bytes, "weft: a sort's tile must fit every GPU");
-  work.stream().template launch<Shape::threads, Shape::min_blocks>(
-      {.blocks = blocks, .threads = Shape::threads, .shared_bytes = bytes, .opts_in = bytes > 32 * 1024 ? bytes : 0},
-      kernel);
+  work.stream().template launch<Shape::threads, Shape::min_blocks>({.blocks = blocks,
+                                                                    .threads = Shape::threads,
+                                                                    .shared_bytes = bytes,
+                                                                    .opts_in = bytes > 32 * 1024 ? bytes : 0},
+                                                                   kernel);
 }
 
 /// Calls `f(item, position)` for each of this thread's items whose position, `first + item * Step`, is below

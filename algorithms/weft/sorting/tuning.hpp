@@ -5,11 +5,6 @@
 
 #include <weft/config/compiler.hpp>
 
-#if !defined(XDEV)
-#define XDEV(k, v) (v)
-#define XHOST(k, v) (v)
-#endif
-
 namespace weft::inline WEFT_ABI::detail::tuning {
 
 /// A sort's tile: its threads, each thread's shared memory and most records, and the blocks that a
@@ -26,17 +21,20 @@ inline constexpr std::size_t finish_waves = 8;
 inline constexpr std::size_t one_level_tiles = 32;
 /// The most levels beyond those that even keys need (Zipf, hashed).
 inline constexpr unsigned spare_levels = 3;
-/// The fewest records for each multiprocessor at which 32-bit keys go from the top digit (sort by size); and at
-/// which a counting sort, and the levels for frequent keys, are worth their launches (16 bits in use).
-inline constexpr std::size_t top_digit_unit_records = 30'000;
+/// The records for each multiprocessor below which a level costs mostly its launches (clustered); and from
+/// which on a counting sort, and levels for 32-bit keys, are worth theirs (16 bits in use; sort by size).
+inline constexpr std::size_t small_sort_unit_records = 30'000;
 inline constexpr std::size_t large_sort_unit_records = 120'000;
+/// The most copies that a key has in a sort from the top digit, and in a stable one (heavy tail; packed
+/// fields).
+inline constexpr std::size_t key_copies = 512;
+inline constexpr std::size_t stable_key_copies = 40;
 /// The sort from the lowest digit: a thread's most records and their shared memory, and the shortest tile
 /// (stable pairs).
 inline constexpr std::size_t onesweep_items = 24;
 inline constexpr std::size_t onesweep_thread_bytes = 196;
 inline constexpr std::size_t onesweep_least_tile = 2048;
-/// The tiles in a row of a long input, for which a block looks back once (the same).
-inline constexpr std::size_t onesweep_row_tiles = 8;
+
 /// Larger records are sorted through their indices, which then take under 5% of the records' memory.
 inline constexpr std::size_t sort_record_bytes = 88;
 /// A block that finishes a bucket counts its bins as crowded if a record shares one with more than this many

@@ -50,7 +50,8 @@ class transform_view : public step_view<transform_view<V, F>, V> {
 
   // Whether F is applied while the tile loads, when neighbouring threads take neighbouring elements. A
   // function that reads no column probably indexes memory itself, and those reads then coalesce. A member
-  // pointer applied later would force the element out of registers. Many columns would leave a thread few slots.
+  // pointer applied later would force the element out of registers. Many columns would leave a thread few
+  // slots.
   static constexpr bool loaded =
       V::traits.indexable && (!V::traits.in_memory || instance_of<F, member_pointer> ||
                               std::is_member_pointer_v<F> || reads_tables<F> || (V::columns::size > 4));

@@ -118,7 +118,7 @@ struct launch_shape {
   std::size_t blocks;
   int threads;
   std::size_t shared_bytes = 0;  // dynamic shared memory
-  std::size_t opts_in = 0;  // to this much of it, which must be the same at every launch that has any
+  std::size_t opts_in = 0;       // to this much of it, which must be the same at every launch that has any
 };
 
 }  // namespace detail

@@ -1,4 +1,5 @@
-// Maps a value to one of several equal-width bins over [lo, hi). A value outside, or NaN, maps to `bins`.
+// Maps a value to one of several equal-width bins over [lo, hi). A value outside, or NaN, maps to `bins` or
+// more.
 #pragma once
 
 #include <cmath>
@@ -22,8 +23,7 @@ WEFT_ANYWHERE wide_unsigned distance_up(From from, To to) {
 template <std::integral T, bool Narrow>
 class even_integer_bins {
  public:
-  even_integer_bins(wide_signed lo, wide_signed hi, std::uint32_t bins)
-      : bins_(bins), lo_(static_cast<offset>(lo)) {
+  even_integer_bins(wide_signed lo, wide_signed hi, std::uint32_t bins) : lo_(static_cast<offset>(lo)) {
     const auto first = max<wide_signed>(lo, std::numeric_limits<T>::lowest());
     const auto last = min<wide_signed>(hi - 1, std::numeric_limits<T>::max());
     if (first <= last) {
@@ -46,15 +46,14 @@ class even_integer_bins {
     const offset from_lo = static_cast<offset>(x) - lo_;
     const product low = product{static_cast<offset>(fraction_)} * from_lo;
     const product high = product{static_cast<offset>(fraction_ >> bits)} * from_lo + (low >> bits);
-    return x >= first_ && x <= last_
-               ? static_cast<std::uint32_t>(whole_ * from_lo + static_cast<offset>(high >> bits))
-               : bins_;
+    // With a choice between the two results, compilers put a branch around the multiplications.
+    const std::uint32_t outside = x >= first_ && x <= last_ ? 0 : UINT32_MAX;
+    return static_cast<std::uint32_t>(whole_ * from_lo + static_cast<offset>(high >> bits)) | outside;
   }
 
  private:
   using offset = std::conditional_t<Narrow, std::uint32_t, std::uint64_t>;
 
-  std::uint32_t bins_;
   offset lo_;
   T first_ = 1, last_ = 0;  // the values of T that are inside: none, at first
   std::uint32_t whole_ = 0;
@@ -128,7 +127,8 @@ class even_real_bins {
 
  private:
   // A tile has dozens of calls, and with a division in each it would overflow the instruction cache.
-  WEFT_OUT_OF_LINE static std::uint32_t exact_bin(double x, double lo, double hi, double scale, std::uint32_t bins) {
+  WEFT_OUT_OF_LINE static std::uint32_t exact_bin(double x, double lo, double hi, double scale,
+                                                  std::uint32_t bins) {
     const bool inside = x >= lo && x < hi;
     if (!inside) return bins;
     const double bin = (x * scale - lo * scale) * static_cast<double>(bins) / (hi * scale - lo * scale);

@@ -1,6 +1,6 @@
-// Finds the elements at a few ranks of a sort by radix, without sorting. Each rank has a bracket of codes that
-// holds its element. A histogram narrows all the brackets at once, and the host reads it. When few elements lie
-// in any bracket they are stored, and in the end sorted.
+// Finds the elements at a few ranks of a sort by radix, without sorting. Each rank has a bracket of codes
+// that holds its element. A histogram narrows all the brackets at once, and the host reads it. When few
+// elements lie in any bracket they are stored, and in the end sorted.
 #pragma once
 
 #include <array>
@@ -36,7 +36,9 @@ struct code_bracket {
   int shift = 0;
 
   WEFT_ANYWHERE bool holds(Code code) const { return code - low <= width; }
-  WEFT_ANYWHERE std::uint32_t bin_of(Code code) const { return static_cast<std::uint32_t>((code - low) >> shift); }
+  WEFT_ANYWHERE std::uint32_t bin_of(Code code) const {
+    return static_cast<std::uint32_t>((code - low) >> shift);
+  }
 
   [[nodiscard]] code_bracket in_bins(std::uint32_t bins) const {
     return {low, width, static_cast<int>(std::bit_width(width / bins))};
@@ -47,23 +49,38 @@ struct code_bracket {
   }
 };
 
-/// Maps an element to its bin. The first round has one bracket, with a bin for all below it and one for all
-/// above. In a later round each bracket has its share of the bins, and of equal brackets the last is used.
-template <class Coder>
-struct bracket_bin : composite {
-  static constexpr std::uint32_t bins = 8192, share = bins / most_selected;
+inline constexpr std::uint32_t selection_bins = 8192, bins_of_bracket = selection_bins / most_selected;
 
+/// An element's bin in the first round, which has one bracket, a bin for all below it and one for all above.
+template <class Coder>
+struct first_bin : composite {
   Coder coder;
-  std::array<code_bracket<typename Coder::code>, most_selected> brackets;
-  bool is_first;
+  code_bracket<typename Coder::code> bracket;
 
   template <class Site, class X>
   WEFT_ANYWHERE std::uint32_t operator()(Site site, X x) const {
     const auto code = coder(site, x);
-    if (is_first) return brackets[0].holds(code) ? 1 + brackets[0].bin_of(code) : code < brackets[0].low ? 0 : bins - 1;
-    std::uint32_t bin = bins;
+    const std::uint32_t outside = code < bracket.low ? 0 : selection_bins - 1;
+    return bracket.holds(code) ? 1 + bracket.bin_of(code) : outside;
+  }
+};
+
+/// The same in a later round, where each bracket has its share of the bins. Of equal brackets the last is
+/// used.
+template <class Coder>
+struct later_bin : composite {
+  Coder coder;
+  std::array<code_bracket<typename Coder::code>, most_selected> brackets;
+
+  template <class Site, class X>
+  WEFT_ANYWHERE std::uint32_t operator()(Site site, X x) const {
+    const auto code = coder(site, x);
+    std::uint32_t bin = selection_bins;
     WEFT_UNROLL
-    for (std::uint32_t k = 0; k < most_selected; ++k) bin = brackets[k].holds(code) ? k * share + brackets[k].bin_of(code) : bin;
+    for (std::uint32_t k = 0; k < most_selected; ++k) {
+      const std::uint32_t own = k * bins_of_bracket + brackets[k].bin_of(code);
+      bin = brackets[k].holds(code) ? own : bin;
+    }
     return bin;
   }
 };
@@ -107,7 +124,6 @@ struct at_listed {
 template <class Engine, class Coder>
 class radix_selection {
   using code = typename Coder::code;
-  using binning = bracket_bin<Coder>;
 
  public:
   /// There are at least one and at most most_selected `ranks`.
@@ -120,10 +136,10 @@ class radix_selection {
   template <class In>
   auto from(const In& in) {
     constexpr std::size_t samples = 1024;
-    const auto sample = detail::read_back(engine_, detail::tabulated(samples, sampled_code<Coder>{coder_, in.extent() / samples}, in));
+    const auto sample = detail::read_back(
+        engine_, detail::tabulated(samples, sampled_code<Coder>{coder_, in.extent() / samples}, in));
     const auto [least, most] = std::minmax_element(sample.begin(), sample.end());
-    brackets_.fill({*least, *most - *least});
-    narrow(in, true);
+    bracket_ranks(in, code_bracket<code>{*least, *most - *least}.in_bins(selection_bins - 2));
     if (!narrow_to(in, in.extent() / tuning::quantile_stored_share)) return among_equals(in);
     const auto few = candidates_in(in);
     if (few.extent() <= tuning::quantile_sorted_size) return by_sorting(few);
@@ -142,7 +158,8 @@ class radix_selection {
   template <class Test>
   [[nodiscard]] std::size_t elements_in(const Test& test) const {
     std::size_t total = 0;
-    for (std::size_t k = 0; k < most_selected; ++k) total += twin_of(k) == k && test(brackets_[k]) ? sizes_[k] : 0;
+    for (std::size_t k = 0; k < most_selected; ++k)
+      total += twin_of(k) == k && test(brackets_[k]) ? sizes_[k] : 0;
     return total;
   }
 
@@ -151,33 +168,47 @@ class radix_selection {
   bool narrow_to(const View& view, std::size_t most) {
     while (elements_in(keep_all{}) > most) {
       if (elements_in([](const auto& bracket) { return bracket.width != 0; }) == 0) return false;
-      narrow(view, false);
+      narrow(view);
     }
     return true;
   }
 
-  template <class View>
-  void narrow(const View& view, bool is_first) {
-    for (auto& bracket : brackets_) bracket = bracket.in_bins(is_first ? binning::bins - 2 : binning::share);
-    const auto room = engine_.room_for(binning::bins, std::uint64_t{0});
-    const even_binning<binning> bins{binning::bins, {{}, coder_, brackets_, is_first}};
+  template <class View, class BinOf>
+  [[nodiscard]] std::vector<std::uint64_t> histogram_of(const View& view, const BinOf& bin_of) const {
+    const auto room = engine_.room_for(selection_bins, std::uint64_t{0});
+    const even_binning<BinOf> bins{selection_bins, bin_of};
     engine_.run(view, detail::counts_sink(engine_, engine_.name(), room, bins, view.extent()));
-    const auto counts = detail::read_back(engine_, room);
+    return detail::read_back(engine_, room);
+  }
 
-    auto narrowed = brackets_;
+  // Returns the bin that has rank k, and makes the rank one within that bin.
+  std::uint32_t enter_bin(std::size_t k, const std::uint64_t* counts, std::uint32_t bins) {
+    std::uint32_t bin = 0;
+    for (; bin + 1 < bins && ranks_[k] >= counts[bin]; ++bin) ranks_[k] -= counts[bin];
+    sizes_[k] = counts[bin];
+    return bin;
+  }
+
+  template <class View>
+  void bracket_ranks(const View& view, const code_bracket<code>& sampled) {
+    const auto counts = histogram_of(view, first_bin<Coder>{{}, coder_, sampled});
+    const code above = sampled.low + sampled.width + 1;
     for (std::size_t k = 0; k < most_selected; ++k) {
-      const std::uint64_t* own = counts.data() + (is_first ? 0 : twin_of(k) * binning::share);
-      std::uint32_t bin = 0;
-      for (; bin + 1 < (is_first ? binning::bins : binning::share) && ranks_[k] >= own[bin]; ++bin) ranks_[k] -= own[bin];
-      sizes_[k] = own[bin];
-      const auto& whole = brackets_[k];
-      const code above = whole.low + whole.width + 1;
-      narrowed[k] = !is_first                  ? whole.bin(bin)
-                    : bin == 0                 ? code_bracket<code>{0, whole.low - 1}
-                    : bin == binning::bins - 1 ? code_bracket<code>{above, ~code{0} - above}
-                                               : whole.bin(bin - 1);
+      const std::uint32_t bin = enter_bin(k, counts.data(), selection_bins);
+      brackets_[k] = bin == 0                    ? code_bracket<code>{0, sampled.low - 1}
+                     : bin == selection_bins - 1 ? code_bracket<code>{above, ~code{0} - above}
+                                                 : sampled.bin(bin - 1);
     }
-    brackets_ = narrowed;
+  }
+
+  template <class View>
+  void narrow(const View& view) {
+    for (auto& bracket : brackets_) bracket = bracket.in_bins(bins_of_bracket);
+    const auto counts = histogram_of(view, later_bin<Coder>{{}, coder_, brackets_});
+    for (std::size_t k = 0; k < most_selected; ++k) {  // in this order, a bracket's twin is still unchanged
+      const std::uint64_t* own = counts.data() + twin_of(k) * bins_of_bracket;
+      brackets_[k] = brackets_[k].bin(enter_bin(k, own, bins_of_bracket));
+    }
   }
 
   template <class View>
@@ -185,7 +216,8 @@ class radix_selection {
     const auto kept = views::filter(view, in_brackets<Coder, most_selected>{{}, coder_, brackets_});
     if constexpr (Engine::on_gpu) {  // with the size known, there is no wait and no room to spare
       const std::size_t size = elements_in(keep_all{});
-      const device_span<typename View::value_type> room(engine_.work().template scratch<typename View::value_type>(size), size);
+      const device_span<typename View::value_type> room(
+          engine_.work().template scratch<typename View::value_type>(size), size);
       engine_.write(kept, room);
       return room;
     } else {
@@ -202,13 +234,15 @@ class radix_selection {
     return detail::sortable_copy(engine_, detail::tabulated(count_, wanted, candidates));
   }
 
-  // Any element with a bracket's code will do, unless the call is deterministic and so stands for a stable sort.
+  // Any element with a bracket's code will do, unless the call is deterministic and so stands for a stable
+  // sort.
   template <class View>
   auto among_equals(const View& view) const {
     const auto found = detail::sortable_copy(engine_, detail::tabulated(count_, at_listed{}, view));
     for (std::size_t k = 0; k < count_; ++k) {
       const auto equal = views::filter(view, in_brackets<Coder, 1>{{}, coder_, {brackets_[k]}});
-      engine_.write(views::take(views::drop(equal, Engine::deterministic ? ranks_[k] : 0), 1), found.slice(k, 1));
+      engine_.write(views::take(views::drop(equal, Engine::deterministic ? ranks_[k] : 0), 1),
+                    found.slice(k, 1));
     }
     return found;
   }

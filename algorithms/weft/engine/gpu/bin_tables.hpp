@@ -95,7 +95,9 @@ struct table_pass {
     const int bits = bins == 1 ? 0 : highest_bit(bins - 1) + 1;
     // Each row waits for the table, so a small one stays in shared memory, where the input cannot evict it.
     const bool is_small = bins * sizeof(carry) <= tuning::lane_table_bytes;
-    carry* own = is_small ? reinterpret_cast<carry*>(hardware::dynamic_shared()) + static_cast<unsigned>(w.id()) * bins : table;
+    carry* own =
+        is_small ? reinterpret_cast<carry*>(hardware::dynamic_shared()) + static_cast<unsigned>(w.id()) * bins
+                 : table;
     const auto each_bin = [&](const auto& f) {
       for (unsigned bin = tile_type::lane(); is_small && bin < bins; bin += Warp::size) f(bin);
     };

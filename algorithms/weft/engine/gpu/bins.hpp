@@ -9,8 +9,8 @@
 namespace weft::inline WEFT_ABI::detail {
 
 /// A block's table in dynamic shared memory. A row has 2^copy_bits copies, which the lanes share out, so that
-/// they meet less often in a bank or at a frequent bin. One more row, which nothing reads, counts the values that
-/// are in no bin, since a branch around each atomic would cost more.
+/// they meet less often in a bank or at a frequent bin. One more row, which nothing reads, counts the values
+/// that are in no bin, since a branch around each atomic would cost more.
 struct bin_table_layout {
   static constexpr unsigned ways = 4;  // the rows of a cache that a bin may take
 
@@ -64,7 +64,8 @@ struct atomic_consumer : consumer_base {
   bin_table_layout table;
 
   [[nodiscard]] std::size_t dynamic_bytes() const {
-    return table.start + round_up(table.tag_bytes() + ((table.rows + 1) << table.copy_bits) * sizeof(local), 16);
+    return table.start +
+           round_up(table.tag_bytes() + ((table.rows + 1) << table.copy_bits) * sizeof(local), 16);
   }
 
   WEFT_DEVICE_INLINE void open() const {
@@ -96,27 +97,26 @@ struct atomic_consumer : consumer_base {
       // comes back in such input, so until the block sees bins fall, only a thread's last run may be of a
       // frequent one.
       std::uint32_t* const flag = tags() + table.rows + table.rows / bin_table_layout::ways;
-      bool unsorted = atomics::load(flag) != 0;
+      std::uint32_t unsorted = atomics::load(flag);
       constexpr bin_type none = ~bin_type{0};
- bin_type open_bin = none;
+      bin_type open_bin = none;
       local open_total{};
       const auto close_run = [&](bool may_be_frequent) {
-        if (open_bin == none) return;
         const unsigned row = may_be_frequent ? row_for(open_bin) : table.rows;
         row != table.rows ? add_to_row(row, open_total) : totals.add(open_bin, open_total);
       };
       sweep([&](auto /*slot*/, const auto& x) {
         place(on_device{}, x, [&](auto bin, const auto& value) {
-          const bool same = static_cast<bin_type>(bin) == open_bin;
-          unsorted = unsorted || (open_bin != none && static_cast<bin_type>(bin) < open_bin);
-          if (!same) close_run(unsorted);
-          open_total = same ? static_cast<local>(Op{}(open_total, detail::convert<local>(value)))
-                            : detail::convert<local>(value);
-          open_bin = static_cast<bin_type>(bin);
+          if (const auto own = static_cast<bin_type>(bin); own != open_bin) {
+            if (open_bin != none) close_run((unsorted |= own < open_bin ? 1U : 0U) != 0);
+            open_bin = own;
+            open_total = identity_of<Op, local>();
+          }
+          open_total = static_cast<local>(Op{}(open_total, detail::convert<local>(value)));
         });
       });
-      close_run(true);
-      if (unsorted) atomics::store(flag, 1U);
+      if (open_bin != none) close_run(true);
+      if (unsorted != 0) atomics::store(flag, 1U);
     }
   }
 
@@ -209,14 +209,14 @@ class gpu_loop<bins_sink<Out, A, Op, Place>, View, Into> : public gpu_loop_base 
                                        std::size_t sharers = 1) const {
     const device_properties& device = engine.work().properties();
     constexpr std::size_t element_bytes = sizeof(typename View::value_type);
-    return {
-        {},
-        sink_.place,
-        totals_,
-        {consumer_type::by_value ? 256 : sink_.out.extent(), sizeof(typename consumer_type::local),
-         min(most, part.last - part.first) / static_cast<std::size_t>(device.compute_units),
-         (device.shared_bytes - hardware::tile_shared_bytes) / sharers - 32 * sizeof(typename consumer_type::local),
-         tuning::bin_copies_bytes * 4 / min(element_bytes, 4) / sharers}};
+    return {{},
+            sink_.place,
+            totals_,
+            {consumer_type::by_value ? 256 : sink_.out.extent(), sizeof(typename consumer_type::local),
+             min(most, part.last - part.first) / static_cast<std::size_t>(device.compute_units),
+             (device.shared_bytes - hardware::tile_shared_bytes) / sharers -
+                 32 * sizeof(typename consumer_type::local),
+             tuning::bin_copies_bytes * 4 / min(element_bytes, 4) / sharers}};
   }
 
   template <class Engine>

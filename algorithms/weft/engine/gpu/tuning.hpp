@@ -42,7 +42,7 @@ constexpr tile_config config_for(workload kind, bool carries, bool in_memory) {
   if (carries || kind == visiting) return {256, 176, 5, 20'400};  // scan
   if (kind == mapping) return {256, 48, 1, 13'600, 6};            // transform
   if (!in_memory) return {256, 176, 4, 0};                        // TPC-H Q6, whose function loads its input
-  
+
   return {256, 176, 5, 0};  // reduce, find
 }
 

@@ -18,7 +18,8 @@ class sliding_cursor : public cursor_t<typename V::slice_type, device_tile<Shape
       : base(view.template branch<earlier>(), tile), originals_(view, tile) {
     if (tile.valid() == 0) return;
     with_indices<earlier>([&](auto... i) {
-      (std::construct_at(&first_[i.value].value, view.template branch<i.value>().at(on_device{}, tile.first())),
+      (std::construct_at(&first_[i.value].value,
+                         view.template branch<i.value>().at(on_device{}, tile.first())),
        ...);
     });
   }

@@ -129,8 +129,8 @@ struct tile_sorts {
   }
 };
 
-/// Each thread finds where one tile of a pass starts on its merge path. If there are few tiles, each warp does,
-/// which takes more probes but fewer steps.
+/// Each thread finds where one tile of a pass starts on its merge path. If there are few tiles, each warp
+/// does, which takes more probes but fewer steps.
 template <class State, class Runs>
 struct run_cuts {
   static constexpr unsigned threads = 128;
@@ -154,9 +154,12 @@ struct run_cuts {
       const std::size_t count = min(max(k * tile, p.first), p.last) - p.first;
       const merge_cut<std::size_t> sizes{p.middle - p.first, p.last - p.middle};
       const std::size_t low = count - min(count, sizes.b);
-      const auto takes = [&](std::size_t more) { return more == 0 || !b_first(low + more - 1, count - low - more); };
-      p.a = p.first + (lanes == 1 ? detail::merge_path(sizes, count, b_first).a
-                                  : low + warp_search(block<threads>{}.warp(), min(count, sizes.a) - low + 1, takes));
+      const auto takes = [&](std::size_t more) {
+        return more == 0 || !b_first(low + more - 1, count - low - more);
+      };
+      p.a = p.first +
+            (lanes == 1 ? detail::merge_path(sizes, count, b_first).a
+                        : low + warp_search(block<threads>{}.warp(), min(count, sizes.a) - low + 1, takes));
     });
     state.pairs[k] = p;
   }
@@ -226,11 +229,13 @@ void sort_by_merging(workspace& work, const Data& data, const Order& order, cons
                    nullptr};
   stream_state& stream = work.stream();
   const auto units = static_cast<std::size_t>(work.properties().compute_units);
-  const unsigned lanes = tiles <= units * tuning::warp_cut_tiles ? static_cast<unsigned>(work.properties().warp_size) : 1;
+  const unsigned lanes =
+      tiles <= units * tuning::warp_cut_tiles ? static_cast<unsigned>(work.properties().warp_size) : 1;
   const auto merge = [&]<class Runs>(const Runs& runs) {
     using cutter = run_cuts<state_type, Runs>;
     ++state.pass;
-    stream.launch<cutter::threads>({ceil_div(tiles * lanes, cutter::threads), cutter::threads}, cutter{state, runs, lanes});
+    stream.launch<cutter::threads>({ceil_div(tiles * lanes, cutter::threads), cutter::threads},
+                                   cutter{state, runs, lanes});
     stream.launch<shape::threads, shape::min_blocks>({tiles, shape::threads}, run_merges<state_type>{state});
   };
   const auto copy_back = [&](bool of_pass) {

@@ -54,9 +54,9 @@ struct radix_bucket {
   std::size_t first, size;
   std::uint64_t low, high;  // the digits divide this range; codes outside it get the nearest digit
   bool in_spare = false;
-  bool uses_cdf = false;            // the digits are quantiles of the sample
-  bool copy_only = false;           // it needs no sorting, and only has to leave the spare buffer
-  std::uint8_t idle_digits = 0;     // left unused, since fewer digits make longer runs to write
+  bool uses_cdf = false;               // the digits are quantiles of the sample
+  bool copy_only = false;              // it needs no sorting, and only has to leave the spare buffer
+  std::uint8_t idle_digits = 0;        // left unused, since fewer digits make longer runs to write
   std::uint8_t inheriting_levels = 0;  // how many more radix levels inherit idle_digits
   std::uint32_t first_row = 0;
   std::uint64_t least = ~std::uint64_t{0}, most = 0;  // the extreme codes, found by the count kernel

@@ -30,16 +30,17 @@ WEFT_DEVICE_INLINE void centre_on_frequent_key(const Level& level, Warp w, radix
   bucket.high = min(own, low_bits<code>(Level::bits) - 1) + 1;
 }
 
-/// Warps take the next level's buckets from the last block backwards, since the last blocks have fewest tasks.
+/// Warps take the next level's buckets from the last block backwards, since the last blocks have fewest
+/// tasks.
 template <class Level>
 WEFT_DEVICE_INLINE void centre_buckets(const Level& level, unsigned count) {
-    constexpr unsigned warps = Level::shape::threads / config::warp_size;
-    const auto w = block<Level::shape::threads>{}.warp();
-    const auto blocks = static_cast<unsigned>(hardware::block_count());
-    const unsigned first =
-        (blocks - 1 - static_cast<unsigned>(hardware::block_index())) * warps + static_cast<unsigned>(w.id());
-    for (unsigned i = first; i < count; i += blocks * warps)
-      detail::centre_on_frequent_key(level, w, level.next.buckets[i]);
-  }
+  constexpr unsigned warps = Level::shape::threads / config::warp_size;
+  const auto w = block<Level::shape::threads>{}.warp();
+  const auto blocks = static_cast<unsigned>(hardware::block_count());
+  const unsigned first =
+      (blocks - 1 - static_cast<unsigned>(hardware::block_index())) * warps + static_cast<unsigned>(w.id());
+  for (unsigned i = first; i < count; i += blocks * warps)
+    detail::centre_on_frequent_key(level, w, level.next.buckets[i]);
+}
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -23,7 +23,8 @@ struct coded_records {
   using record = typename Data::value_type;
   using key = typename Coder::key;
   using code = typename Coder::code;
-  static constexpr bool stable = Coder::stable, decodes = Coder::decodes, whole = Coder::whole, keyed = Coder::keyed;
+  static constexpr bool stable = Coder::stable, decodes = Coder::decodes, whole = Coder::whole,
+                        keyed = Coder::keyed && instance_of<Data, zip_view>;
   static constexpr int bits = Coder::bits;
 
   sort_buffers<Data> buffers;

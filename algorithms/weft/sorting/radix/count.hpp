@@ -37,7 +37,7 @@ struct radix_count {
       const typename Level::digit_map digits(bucket, cdf);
       const bool in_spare = bucket.in_spare;
       const bool copy_only = bucket.copy_only;
-      
+
       const unsigned bucket_end = bucket.first_row + Level::rows_of(bucket.size);
       const std::size_t last = bucket.first + bucket.size;
       std::size_t first = bucket.first + std::size_t{row - bucket.first_row} * shape::size;
@@ -45,7 +45,7 @@ struct radix_count {
           reservations != nullptr && row == bucket.first_row && t < Level::digits)
         reservations[t] = 0;
       code_range<code> range;
-      
+
       for (; row < min(end, bucket_end); ++row, first += shape::size) {
         const unsigned size = row + 1 == bucket_end ? static_cast<unsigned>(last - first) : +shape::size;
         if (t == 0) level.rows[row] = {first, index, static_cast<std::uint16_t>(size), in_spare};
@@ -62,7 +62,8 @@ struct radix_count {
 
  private:
   template <class View>
-  WEFT_DEVICE_INLINE void count_tile(const View& from, std::size_t first, unsigned size, const typename Level::digit_map& digits, histogram& counts,
+  WEFT_DEVICE_INLINE void count_tile(const View& from, std::size_t first, unsigned size,
+                                     const typename Level::digit_map& digits, histogram& counts,
                                      code_range<code>& range) const {
     const auto each = [&](const auto& f) { detail::each_slot<shape::items, threads>(own_thread(), size, f); };
     const std::size_t own = first + own_thread();
@@ -75,13 +76,12 @@ struct radix_count {
         shared_fetch_add(counts[digit(codes[i])]);
       });
     });
-    
   }
 
   template <class Warp>
   WEFT_DEVICE_INLINE static void report(Warp w, radix_bucket& bucket, code_range<code> range) {
     constexpr auto all = memory_scope::device;
-    
+
     range = range.over(w);
     if (w.thread_id() != 0) return;
     if (range.least < atomics::load(&bucket.least))

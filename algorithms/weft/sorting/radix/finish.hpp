@@ -1,10 +1,8 @@
 // The last kernel of a radix level: a block sorts a task and writes it to the data buffer. It spreads the
 // records by code over about as many bins, and each record then finds its rank among the few in its bin. If
-// the bins are crowded, a stable sort goes by digits instead. Any other subdivides each bin into about one per
-// record, which separates repeated keys from their neighbours, and falls back on a merge sort.
+// the bins are crowded, a stable sort goes by digits instead. Any other subdivides each bin into about one
+// per record, which separates repeated keys from their neighbours, and falls back on a merge sort.
 #pragma once
-
-
 
 #include <weft/sorting/radix/centring.hpp>
 #include <weft/sorting/radix/short_segments.hpp>
@@ -34,9 +32,10 @@ struct value_scale<Key, Code> : code_scale<Code> {
   }
 };
 
+/// What the kernels tell a host that waits.
 struct work_left {
   unsigned next_level_jobs;
-  bool for_onesweep;
+  bool for_onesweep, skips_levels;
 };
 
 template <class Level>
@@ -71,8 +70,10 @@ struct radix_finish {
     // An input that fits one tile has no lists, and is the only task.
     const bool listed = level.next.lengths != nullptr;
     const list_lengths lengths = listed ? *level.next.lengths : list_lengths{0, 1};
-    if (report != nullptr && hardware::block_index() == 0 && own_thread() == 0)
-      *report = {lengths.buckets() + lengths.rows(), (level.rest.lengths->buckets_and_rows | level.rest.lengths->tasks) != 0};
+    if (report != nullptr && hardware::block_index() == 0 && own_thread() == 0) {
+      report->next_level_jobs = lengths.buckets() + lengths.rows();
+      report->for_onesweep = (level.rest.lengths->buckets_and_rows | level.rest.lengths->tasks) != 0;
+    }
     if constexpr (Level::splits) detail::centre_buckets(level, lengths.buckets());
     if constexpr (stable) has_misordered() = false;
     const auto count = static_cast<unsigned>(lengths.tasks);
@@ -129,7 +130,8 @@ struct radix_finish {
 
     // spot_of() has a code's bin in its upper half, and the fraction of the way through that bin in its
     // lower. In a segmented sort, a segment's bins are those numbered as its positions in the tile.
-    const value_scale<std::conditional_t<segmented && stable, typename Level::key, code>, code> scale(min(range.least, range.most), range.most);
+    const value_scale<std::conditional_t<segmented && stable, typename Level::key, code>, code> scale(
+        min(range.least, range.most), range.most);
     const unsigned bins = 2 * pairs * threads;
     const auto spot_of = [&](code c, unsigned position) {
       const tile_part part = segmented ? r.heads.around(position) : tile_part{0, bins};
@@ -153,7 +155,7 @@ struct radix_finish {
                        (scale.factor == 0 || std::uint64_t{scale.factor} * bins >> 32U != 0);
     const int bits = range.least < range.most ? highest_bit(range.most - range.least) + 1 : 0;
     const unsigned most_mates = swaps_locally ? tuning::swap_crowding
-                                : stable      ? XDEV(6, 4) + static_cast<unsigned>(bits) / 2
+                                : stable      ? 4 + static_cast<unsigned>(bits) / 2
                                               : tuning::rank_crowding;
     const bool crowded = scan_bins(pairs, crowding) > most_mates / 2 * size && !exact;
     if (crowded && !stable) {
@@ -191,13 +193,15 @@ struct radix_finish {
       if (!exact && !crowded) return write_ranked(task, bin_of);
     }
     if constexpr (stable) {
-      detail::sort_positions<shape::items>(r.origins, size, r.heads, bits,
-                                           [&](unsigned k) { return code_of_slot(k) - range.least; }, r.fallback);
+      detail::sort_positions<shape::items>(
+          r.origins, size, r.heads, bits, [&](unsigned k) { return code_of_slot(k) - range.least; },
+          r.fallback);
     } else if (!exact) {
       sort_by_comparing(padded);
     }
     each([&](unsigned i, unsigned k) {
-      level.put_item(level.buffers.data, task.first + t + std::size_t{i} * threads, r.tile[stable ? r.origins[k] : k].value);
+      level.put_item(level.buffers.data, task.first + t + std::size_t{i} * threads,
+                     r.tile[stable ? r.origins[k] : k].value);
     });
   }
 

@@ -1,4 +1,5 @@
-// The arguments of the kernels of one level of the radix sort from the top digit, and how those kernels hold records.
+// The arguments of the kernels of one level of the radix sort from the top digit, and how those kernels hold
+// records.
 #pragma once
 
 #include <weft/sorting/radix/buckets.hpp>
@@ -29,7 +30,8 @@ struct radix_level : coded_records<Data, Coder> {
   static constexpr std::size_t most_items =
       !stable ? beside(9'300, sizeof(item))
               : min(beside(sizeof(warp_counters) + 3'000, sizeof(item) + 2),
-                    splits ? beside(sizeof(split_tables) + sizeof(sample_cdf), split_record_bytes<Data>) : SIZE_MAX);
+                    splits ? beside(sizeof(split_tables) + sizeof(sample_cdf), split_record_bytes<Data>)
+                           : SIZE_MAX);
   using shape = sort_shape<item, bin_bytes + (stable ? 2 : 0) + (segmented ? 1 : 0), most_items>;
   using task = std::conditional_t<segmented, segments_task, radix_task>;
   using heads = heads_for<shape, Offsets>;
@@ -37,11 +39,12 @@ struct radix_level : coded_records<Data, Coder> {
 
   // The radix is the largest that keeps a row's bookkeeping under 4.9% of the bytes of its records. Each
   // digit costs a row a 4-byte count and, in an unstable sort, an eighth of a 4-byte reservation counter.
-  static constexpr std::size_t listed_bytes = 2 * sizeof(radix_bucket) + sizeof(onesweep_bucket) + sizeof(radix_row) + 5 * sizeof(task);
+  static constexpr std::size_t listed_bytes =
+      2 * sizeof(radix_bucket) + sizeof(onesweep_bucket) + sizeof(radix_row) + 5 * sizeof(task);
   static constexpr auto digits = static_cast<unsigned>(std::bit_floor(
       min((shape::size * stored_bytes<Data> * 49 / 1000 - listed_bytes) * 2 / (stable ? 8 : 9), 256)));
   static constexpr int digit_bits = static_cast<int>(std::bit_width(digits)) - 1;
-  
+
   Offsets offsets;
   bounds wanted;        // the positions that must end up with their sorted records
   lists own{}, next{};  // own: this level's buckets; next: its tasks, and the next level's buckets

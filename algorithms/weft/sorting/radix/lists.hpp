@@ -1,5 +1,5 @@
-// The lists by which a radix sort's kernels give work to later ones. They stay on the device, so the host need
-// not know what the data is like. A bucket is a range that holds the right records, not yet in order.
+// The lists by which a radix sort's kernels give work to later ones. They stay on the device, so the host
+// need not know what the data is like. A bucket is a range that holds the right records, not yet in order.
 #pragma once
 
 #include <weft/sorting/tile.hpp>
@@ -26,7 +26,8 @@ struct work_lists {
   Task* tasks;
 
   WEFT_DEVICE_INLINE void add_bucket(Bucket bucket, std::size_t rows) const {
-    const list_lengths before{detail::global_fetch_add(lengths->buckets_and_rows, std::uint64_t{1} << 32U | rows), 0};
+    const list_lengths before{
+        detail::global_fetch_add(lengths->buckets_and_rows, std::uint64_t{1} << 32U | rows), 0};
     bucket.first_row = before.rows();
     buckets[before.buckets()] = bucket;
   }
@@ -40,16 +41,15 @@ struct onesweep_bucket {
   std::uint32_t first_row = 0;
 };
 
-/// What is left to the sort from the lowest digit. A row is the part of a bucket that one block takes at a time.
+/// What is left to the sort from the lowest digit. A row is one tile of a bucket.
 struct onesweep_lists : work_lists<onesweep_bucket, onesweep_bucket> {
-  unsigned row_size;
+  unsigned tile;
   std::size_t shared_least;  // a shorter bucket is a task
 
   WEFT_DEVICE_INLINE void add_shared(const onesweep_bucket& bucket) const {
-    add_bucket(bucket, ceil_div(bucket.size, row_size));
+    add_bucket(bucket, ceil_div(bucket.size, tile));
   }
   WEFT_DEVICE_INLINE void add(const onesweep_bucket& bucket) const {
-    
     bucket.size >= shared_least ? add_shared(bucket) : void(*reserve(1) = bucket);
   }
 };

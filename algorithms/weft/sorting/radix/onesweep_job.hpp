@@ -17,7 +17,7 @@ struct bucket_census {
 
 enum class onesweep_action : std::uint8_t { none, census, split, fill, reverse, copy, exit };
 
-/// One step on a part of a bucket.
+/// One step on one row of a bucket.
 struct onesweep_job {
   onesweep_bucket bucket;
   bounds part;
@@ -51,7 +51,10 @@ struct onesweep_plan {
     for (unsigned step = 1; step < job.step; ++step) left &= left - 1;
     job.digit = left == 0 ? 0 : static_cast<unsigned>(highest_bit(left ^ (left - 1)));
     job.in_spare = job.bucket.in_spare == (job.step % 2 != 0);
-    job.action = job.step > last_step() ? none : left != 0 ? (fills ? fill : split) : reverses ? reverse : copy;
+    job.action = job.step > last_step() ? none
+                 : left != 0            ? (fills ? fill : split)
+                 : reverses             ? reverse
+                                        : copy;
   }
 };
 
@@ -62,8 +65,8 @@ struct onesweep_worker {
   using data_view = typename Records::data_view;
   static constexpr unsigned threads = tuning::sort_threads;
   static constexpr int digits = ceil_div(Records::bits, radix_width);
-  static constexpr auto items = static_cast<unsigned>(
-      std::clamp<std::size_t>(tuning::onesweep_thread_bytes / split_record_bytes<data_view>, 1, tuning::onesweep_items));
+  static constexpr auto items = static_cast<unsigned>(std::clamp<std::size_t>(
+      tuning::onesweep_thread_bytes / split_record_bytes<data_view>, 1, tuning::onesweep_items));
   static constexpr bool splits = !Records::decodes || digits > 1;
   using block_census = bucket_census<std::uint32_t, digits>;
 
@@ -73,65 +76,42 @@ struct onesweep_worker {
 
   WEFT_DEVICE_INLINE static block_census& census() { return hardware::shared<block_census, split_tables>(); }
 
-  /// Takes the census of the part, and ends with a barrier.
-  WEFT_DEVICE_INLINE void take_census() const {
+  /// Takes the census of this row, and of each further one while `next_row()` gives one. Ends with a barrier.
+  template <class NextRow>
+  WEFT_DEVICE_INLINE void take_census(const NextRow& next_row) const {
     for (unsigned k = own_thread(); k < digits * radix; k += threads) census().counts[k] = 0;
     if (own_thread() == 0) census().findings = 0;
     hardware::sync_block();
-    const auto w = block<threads>{}.warp();
-    code model = 0;
     code differences = 0;
     std::uint32_t found = 0;
-    records.buffers.from(job.in_spare, [&](const auto& from, const auto& /*to*/) { model = records.code_at(from, job.bucket.first); });
-    each_code<8>([&](code c) {
-      differences |= c ^ model;
-      WEFT_UNROLL
-      for (unsigned d = 0; d < digits; ++d) shared_fetch_add(census().counts[d * radix + digit_of(c, d)]);
-    }, &found);
+    do {
+      if (!job.bucket.copy_only)
+        records.buffers.from(job.in_spare,
+                             [&](const auto& from, const auto& /*to*/) { count(from, differences, found); });
+    } while (next_row());
+
     WEFT_UNROLL
-    for (unsigned d = 0; d < digits; ++d) found |= digit_of(differences, d) != 0 ? 1U << (d + trend::bits) : 0;
+    for (unsigned d = 0; d < digits; ++d)
+      found |= digit_of(differences, d) != 0 ? 1U << (d + trend::bits) : 0;
+    const auto w = block<threads>{}.warp();
     found = weft::warp_reduce(w, found, std::bit_or<std::uint32_t>{});
     if (w.thread_id() == 0)
       atomics::fetch(&census().findings, std::bit_or<std::uint32_t>{}, found, memory_scope::work_group);
     hardware::sync_block();
   }
 
-  /// Returns to thread d the part's count of d in the job's digit. It uses the census's memory.
-  WEFT_DEVICE_INLINE unsigned count() const {
-    std::uint32_t* counts = census().counts;
-    if (own_thread() < radix) counts[own_thread()] = 0;
-    hardware::sync_block();
-    each_code<64 / sizeof(code)>([&, digit = job.digit](code c) { shared_fetch_add(counts[digit_of(c, digit)]); }, nullptr);
-    hardware::sync_block();
-    return counts[own_thread() % radix];
-  }
-
-  /// The first tile calls `counted` and `place` as stable_split does, except that `place` gives a position
-  /// within the bucket.
-  template <class Counted, class Place>
-  WEFT_DEVICE_INLINE void split(const Counted& counted, const Place& place) const {
-    std::size_t next = 0;
-    for (unsigned done = 0; done < job.part.size(); done += tile) {
-      const unsigned left = static_cast<unsigned>(job.part.last - job.part.first) - done;
-      const auto prefetch = [&] {
-        if (own_thread() != threads - 1 || left <= tile) return;
-        records.buffers.from(job.in_spare, [&](const auto& from, const auto& /*to*/) {
-          detail::prefetch_records(from, job.part.first + done + tile, min(left - tile, tile));
-        });
-      };
-      if (XDEV(3, 1) == 2) prefetch();
-      stable_split<data_view, items>{records.buffers, hardware::dynamic_shared(), tile}.move(
-          job.in_spare, job.part.first + done, min(left, tile),
-          [&, digit = job.digit](const auto& view, unsigned k) { return digit_of(records.code_at(view, k), digit); },
-          [&](unsigned count) {
-            if (done == 0) counted(count);
-          },
-          [&](unsigned count) {
-            if (done == 0) next = job.bucket.first + place(count);
-            if (XDEV(3, 1) == 1) prefetch();
-            return (next += count) - count;
-          });
-    }
+  /// The hooks are those of stable_split.
+  template <class... Hook>
+  WEFT_DEVICE_INLINE void split(const Hook&... hook) const {
+    records.buffers.from(job.in_spare, [&](const auto& from, const auto& /*to*/) {
+      prefetch_keys(from, hardware::block_count() / 8);
+    });
+    stable_split<data_view, items, Records::keyed>{records.buffers, hardware::dynamic_shared(), tile}.move(
+        job.in_spare, job.part.first, static_cast<unsigned>(job.part.last - job.part.first),
+        [&, digit = job.digit](const auto& view, unsigned k) {
+          return digit_of(records.code_at(view, k), digit);
+        },
+        hook...);
   }
 
   /// Thread d has in `total` the bucket's count of d in the job's digit.
@@ -151,7 +131,9 @@ struct onesweep_worker {
   WEFT_DEVICE_INLINE void copy() const {
     in_batches(job.part, [&](const auto& each) {
       held_records held;
-      each([&](unsigned i, std::size_t at) { std::construct_at(&held[i].value, detail::record_at(records.buffers.spare, at)); });
+      each([&](unsigned i, std::size_t at) {
+        std::construct_at(&held[i].value, detail::record_at(records.buffers.spare, at));
+      });
       each([&](unsigned i, std::size_t at) { detail::put_record(records.buffers.data, at, held[i].value); });
     });
   }
@@ -161,30 +143,32 @@ struct onesweep_worker {
     const auto& data = records.buffers.data;
     const std::size_t first = job.bucket.first;
     const std::size_t ends = 2 * first + job.bucket.size - 1;
-    in_batches({first + (job.part.first - first) / 2, first + (job.part.last - first) / 2}, [&](const auto& each) {
-      held_records front;
-      held_records back;
-      each([&](unsigned i, std::size_t at) {
-        std::construct_at(&front[i].value, detail::record_at(data, at));
-        std::construct_at(&back[i].value, detail::record_at(data, ends - at));
-      });
-      each([&](unsigned i, std::size_t at) {
-        detail::put_record(data, at, back[i].value);
-        detail::put_record(data, ends - at, front[i].value);
-      });
-    });
+    in_batches({first + (job.part.first - first) / 2, first + (job.part.last - first) / 2},
+               [&](const auto& each) {
+                 held_records front;
+                 held_records back;
+                 each([&](unsigned i, std::size_t at) {
+                   std::construct_at(&front[i].value, detail::record_at(data, at));
+                   std::construct_at(&back[i].value, detail::record_at(data, ends - at));
+                 });
+                 each([&](unsigned i, std::size_t at) {
+                   detail::put_record(data, at, back[i].value);
+                   detail::put_record(data, ends - at, front[i].value);
+                 });
+               });
   }
 
  private:
-  static constexpr auto moved = static_cast<unsigned>(std::clamp<std::size_t>(48 / sizeof(typename Records::record), 1, 8));
+  static constexpr auto moved =
+      static_cast<unsigned>(std::clamp<std::size_t>(48 / sizeof(typename Records::record), 1, 8));
   using held_records = zeroed_items<uninitialized_slot<typename Records::record>, moved>;
 
   WEFT_DEVICE_INLINE static unsigned digit_of(code c, unsigned digit) {
     return static_cast<unsigned>(c >> digit * radix_width) % radix;
   }
 
-  // Calls `f(each)` for each batch, where `each(g)` calls `g(item, position)` for this thread's items of it. All
-  // but the last batch have no bounds checks.
+  // Calls `f(each)` for each batch, where `each(g)` calls `g(item, position)` for this thread's items of it.
+  // All but the last batch have no bounds checks.
   template <unsigned Items = moved, class F>
   WEFT_DEVICE_INLINE static void in_batches(bounds part, const F& f) {
     std::size_t own = part.first + own_thread();
@@ -202,34 +186,39 @@ struct onesweep_worker {
     while (Items > 1 && own < part.last) batch(constant<1>{});
   }
 
-  // Calls `f(code)` for this thread's share of the part, and adds their trend to `seen` unless that is null.
-  template <unsigned Items, class F>
-  WEFT_DEVICE_INLINE void each_code(const F& f, std::uint32_t* seen) const {
+  // Adds the row's digits to the census, and notes the bits in which its codes differ and their trend.
+  template <class View>
+  WEFT_DEVICE_INLINE void count(const View& from, code& differences, std::uint32_t& seen) const {
+    constexpr unsigned batch = 8;
     const std::size_t last = job.bucket.first + job.bucket.size - 1;
-    records.buffers.from(job.in_spare, [&](const auto& from, const auto& /*to*/) {
-      in_batches<Items>(job.part, [&](const auto& each) {
-        code codes[Items];
-        each([&](unsigned i, std::size_t at) {
-          codes[i] = records.code_at(from, at);
-          if (i == 0 && own_thread() == 0 && XDEV(10, 1) && at + 2 * Items * threads <= job.part.last)
-            detail::prefetch_records(keys_of(from), at + Items * threads, Items * threads);
-        });
-        each([&](unsigned i, std::size_t /*at*/) { f(codes[i]); });
-        if (seen == nullptr || trend::mixed(*seen)) return;
-        each([&](unsigned i, std::size_t at) {
-          const code next = records.code_at(from, min(at + 1, last));
-          *seen |= at != last ? trend::between(codes[i], next) : 0;
-        });
+    prefetch_keys(from, hardware::block_count() / 2);
+    const code model = records.code_at(from, job.bucket.first);
+    in_batches<batch>(job.part, [&](const auto& each) {
+      code codes[batch];
+      each([&](unsigned i, std::size_t at) { codes[i] = records.code_at(from, at); });
+      each([&](unsigned i, std::size_t /*at*/) {
+        differences |= codes[i] ^ model;
+        WEFT_UNROLL
+        for (unsigned d = 0; d < digits; ++d)
+          shared_fetch_add(census().counts[d * radix + digit_of(codes[i], d)]);
+      });
+      if (trend::mixed(seen)) return;
+      each([&](unsigned i, std::size_t at) {
+        const code next = records.code_at(from, min(at + 1, last));
+        seen |= at != last ? trend::between(codes[i], next) : 0;
       });
     });
   }
 
+  // Asks L2 for the keys of the row that lies so many further on.
   template <class View>
-  WEFT_DEVICE_INLINE static const auto& keys_of(const View& view) {
-    if constexpr (instance_of<View, zip_view> && Records::keyed) {
-      return view.template branch<0>();
+  WEFT_DEVICE_INLINE void prefetch_keys(const View& from, std::size_t rows) const {
+    if (own_thread() != threads - 1 || job.part.last + rows * tile > job.bucket.first + job.bucket.size)
+      return;
+    if constexpr (Records::keyed) {
+      detail::prefetch_records(from.template branch<0>(), job.part.first + rows * tile, tile);
     } else {
-      return view;  // NOLINT(bugprone-return-const-ref-from-parameter): never given a temporary
+      detail::prefetch_records(from, job.part.first + rows * tile, tile);
     }
   }
 };

@@ -10,8 +10,10 @@ class onesweep_launcher {
   using kernel = onesweep_pass<Records>;
   using worker = typename kernel::worker;
   using states = digit_look_back;
-  static constexpr std::size_t record_bytes = worker::splits ? split_record_bytes<typename Records::data_view> : 0;
-  static constexpr std::size_t static_bytes = sizeof(split_tables) + sizeof(typename worker::block_census) + 512;
+  static constexpr std::size_t record_bytes =
+      worker::splits ? split_record_bytes<typename Records::data_view> : 0;
+  static constexpr std::size_t static_bytes =
+      sizeof(split_tables) + sizeof(typename worker::block_census) + 512;
   static constexpr std::size_t row_bytes =
       worker::splits ? sizeof(states::row_state) + sizeof(states::group_state) / states::group_rows : 1;
   static constexpr std::size_t bucket_bytes = sizeof(typename kernel::census) + row_bytes;
@@ -21,29 +23,31 @@ class onesweep_launcher {
   onesweep_launcher(const device_properties& device, std::size_t size, bool listed, std::size_t shortest) {
     // Two blocks share a multiprocessor if each can still have a long tile.
     const std::size_t half = device.shared_bytes_per_unit / 2 - 1024;
-    const bool doubles = half >= 3 * sorter_bytes / 4 && half >= static_bytes + tuning::sort_threads * record_bytes;
+    const bool doubles =
+        half >= 3 * sorter_bytes / 4 && half >= static_bytes + tuning::sort_threads * record_bytes;
     const std::size_t room = (doubles ? min(half, device.shared_bytes) : device.shared_bytes) - static_bytes;
-    capacity_ = min(room / max(record_bytes, 1) / 128 * 128, std::size_t{worker::items} * tuning::sort_threads);
+    capacity_ =
+        min(room / max(record_bytes, 1) / 128 * 128, std::size_t{worker::items} * tuning::sort_threads);
     blocks_ = 2 * static_cast<std::size_t>(device.compute_units);
 
-    // Each multiprocessor gets a tile, and each block one if they would be too long. Past that, the rows fill
-    // whole waves. There are fewer if their states would take too much memory.
-    const std::size_t budget = max(size * stored_bytes<typename Records::data_view> / 23, std::size_t{44} << 10U);
+    // Each multiprocessor gets a tile, unless their states would take too much memory. More fill whole waves.
+    const std::size_t budget =
+        max(size * stored_bytes<typename Records::data_view> / 23, std::size_t{44} << 10U);
     const std::size_t tiles = ceil_div(size, capacity_);
-    const std::size_t row_tiles = tiles <= XHOST(1, 2) * blocks_ ? 1 : XHOST(12, tuning::onesweep_row_tiles);
-    const std::size_t rows = min(tiles <= blocks_ / 2 ? blocks_ / 2 : round_up(ceil_div(tiles, row_tiles), blocks_),
-                                 (budget - bucket_bytes) / row_bytes / (listed ? 4 : 3) * 3);
-    const std::size_t row = max(ceil_div(size, rows), XHOST(2, tuning::onesweep_least_tile));
-    const std::size_t each = ceil_div(row, capacity_);
-    tile_ = min(round_up(ceil_div(row, each), tuning::sort_threads), capacity_);
-    lists_.row_size = static_cast<unsigned>(each * tile_);
+    const std::size_t rows =
+        min(round_up(tiles, tiles <= blocks_ / 2 ? blocks_ / 2 : blocks_),
+            (budget - bucket_bytes) / row_bytes / (listed && tiles > blocks_ / 2 ? 3 : 1));
+    const std::size_t tile = min(
+        round_up(max(ceil_div(size, rows), tuning::onesweep_least_tile), tuning::sort_threads), capacity_);
+    lists_.tile = static_cast<unsigned>(tile);
 
     // A bucket is shared if it would delay the other blocks, as far as there is room for the censuses.
-    const std::size_t affordable = max((budget - min(size / lists_.row_size * row_bytes, budget)) / bucket_bytes, 1);
-    lists_.shared_least = min(max(size / min(affordable, 4 * blocks_), max(each * tile_, shortest)) + 1, std::size_t{1} << 31U);
+    const std::size_t affordable = max((budget - min(size / tile * row_bytes, budget)) / bucket_bytes, 1);
+    lists_.shared_least =
+        min(max(size / min(affordable, 2 * blocks_), max(tile, shortest)) + 1, std::size_t{1} << 31U);
     buckets_ = listed ? max(size / lists_.shared_least, 1) : 1;
     tasks_ = listed ? size / (shortest + 1) : 0;
-    rows_ = size / lists_.row_size + buckets_;
+    rows_ = size / tile + buckets_;
   }
 
   /// Places the lists from the address `next` on. Their lengths are the caller's to place and to clear.
@@ -65,16 +69,16 @@ class onesweep_launcher {
 
   void launch(workspace& work, const Records& records) const {
     runtime::set_bytes(progress_, 0, state_bytes_, work.stream().stream);
-    const std::size_t bytes = tile_ * record_bytes;
+    const std::size_t bytes = lists_.tile * record_bytes;
     work.stream().template launch<tuning::sort_threads, tuning::sort_blocks>(
         {min(blocks_, max(rows_, tasks_)), tuning::sort_threads, bytes,
          static_bytes + bytes > 48 * 1024 ? capacity_ * record_bytes : 0},
-        kernel{records, lists_, static_cast<unsigned>(tile_), progress_, censuses_, row_states_, group_states_});
+        kernel{records, lists_, progress_, censuses_, row_states_, group_states_});
   }
 
  private:
   onesweep_lists lists_{};
-  std::size_t capacity_, blocks_, buckets_, tasks_, rows_, tile_;
+  std::size_t capacity_, blocks_, buckets_, tasks_, rows_;
   std::size_t state_bytes_ = 0;
   typename kernel::counters* progress_ = nullptr;
   typename kernel::census* censuses_ = nullptr;

@@ -16,8 +16,7 @@ template <class Level>
 WEFT_DEVICE_INLINE bucket_action action_for(const radix_bucket& bucket,
                                             const typename Level::digit_map& digit) {
   using code = typename Level::code;
-  if (bucket.copy_only || bucket.least == bucket.most)
-    return bucket_action::done;
+  if (bucket.copy_only || bucket.least == bucket.most) return bucket_action::done;
   if (Level::decodes && digit.exact() && bucket.least >= bucket.low && bucket.most <= bucket.high)
     return bucket_action::rewritten;
   return digit(static_cast<code>(bucket.least)) == digit(static_cast<code>(bucket.most))

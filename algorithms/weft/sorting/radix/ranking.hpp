@@ -51,19 +51,22 @@ class stable_ranks {
     hardware::sync_block();
     each_row([&](unsigned i, unsigned k) { ranks_[i] = i < live_rows_ ? digit_at(i, k) : 0; });
 
-    if (may_use_atomics) {
-      each_row([&](unsigned i, unsigned /*k*/) {
- ranks_[i] |= add(ranks_[i], i < live_rows_ ? 1 : 0);  // a branch would make each wait for the last
+    // Atomics on one counter take turns, so where many lanes have the same digit, one adds for them all.
+    const lane_mask alike = weft::warp_ballot(w, weft::warp_shuffle_xor(w, ranks_[0], 1) == ranks_[0]);
+    if (!may_use_atomics) {
+      rank_in_groups([&](bool live, unsigned digit) { return peers_of(w, live, digit, bits); });
+    } else if (count_lanes(alike) > lanes / 8) {
+      unsigned frequent = radix;
+      rank_in_groups([&](bool live, unsigned digit) {
+        const unsigned first = weft::warp_broadcast(w, digit);
+        if (frequent == radix) frequent = first;
+        const bool is_frequent = live && digit == frequent;
+        const lane_mask peers = weft::warp_ballot(w, is_frequent);
+        if (count_lanes(peers) < lanes / 4 || count_lanes(peers) == lanes) frequent = radix;
+        return is_frequent ? peers : lane_mask{1} << w.thread_id();
       });
     } else {
-      each_row([&](unsigned i, unsigned /*k*/) {
- const bool live = i < live_rows_;
-        const lane_mask peers = peers_of(w, live, ranks_[i], bits);
-        const unsigned earlier = count_lanes(peers & lanes_below(w));
-        const int leader = highest_bit(peers | 1U);
-        const unsigned before = live && w.thread_id() == leader ? add(ranks_[i], earlier + 1) : 0;
-        ranks_[i] |= weft::warp_shuffle(w, before, leader) + (earlier << 16U);
-      });
+      each_row([&](unsigned i, unsigned /*k*/) { ranks_[i] |= add(ranks_[i], i < live_rows_ ? 1 : 0); });
     }
     hardware::sync_block();
     if (t >= radix) return 0;
@@ -93,15 +96,28 @@ class stable_ranks {
   /// Calls `f(item, position, digit, slot in the order of the digits)` for each of this thread's records.
   template <class F>
   WEFT_DEVICE_INLINE void each_slot(const F& f) {
-    each_row([&](unsigned i, unsigned /*k*/) {
-      ranks_[i] += own_half(own_counters()[ranks_[i] & 0xFFFFU]);
-    });
+    each_row([&](unsigned i, unsigned /*k*/) { ranks_[i] += own_half(own_counters()[ranks_[i] & 0xFFFFU]); });
     each_row([&](unsigned i, unsigned k) {
       if (i < live_rows_) f(i, k, ranks_[i] & 0xFFFFU, ranks_[i] >> 16U);
     });
   }
 
  private:
+  // `peers_for(live, digit)` gives lanes with the same digit, the last of which adds for them. The others add
+  // nothing to counters of their own, since a branch around the atomic would make each row wait for the last.
+  template <class PeersFor>
+  WEFT_DEVICE_INLINE void rank_in_groups(const PeersFor& peers_for) {
+    const auto w = block<tuning::sort_threads>{}.warp();
+    each_row([&](unsigned i, unsigned /*k*/) {
+      const lane_mask peers = peers_for(i < live_rows_, ranks_[i]);
+      const unsigned earlier = count_lanes(peers & lanes_below(w));
+      const int leader = highest_bit(peers | 1U);
+      const bool leads = i < live_rows_ && w.thread_id() == leader;
+      const unsigned before = add(leads ? ranks_[i] : own_thread() % lanes, leads ? earlier + 1 : 0);
+      ranks_[i] |= weft::warp_shuffle(w, before, leader) + (earlier << 16U);
+    });
+  }
+
   // All the warp's lanes call `f(item, position)` together, for positions past the run too. There is no
   // branch within a batch of rows, so their accesses overlap.
   template <class F>
@@ -116,8 +132,10 @@ class stable_ranks {
     }
   }
 
-  WEFT_DEVICE_INLINE std::uint32_t* own_counters() const { return counters_.of_pair[own_thread() / lanes / 2]; }
-  
+  WEFT_DEVICE_INLINE std::uint32_t* own_counters() const {
+    return counters_.of_pair[own_thread() / lanes / 2];
+  }
+
   // These return the warp's counter in the upper half of a word.
   WEFT_DEVICE_INLINE unsigned own_half(std::uint32_t both) const { return both * raise_ & 0xFFFF'0000U; }
   WEFT_DEVICE_INLINE unsigned add(unsigned digit, unsigned more) const {
@@ -128,7 +146,7 @@ class stable_ranks {
   unsigned rows_;
   unsigned raise_ = own_thread() / lanes % 2 != 0 ? 1 : 0x10000U;
   tile_part run_{};
-  unsigned live_rows_;  // in which this lane has a record
+  unsigned live_rows_;            // in which this lane has a record
   std::uint32_t ranks_[Items]{};  // a digit in the lower half, and in the upper its rank in the warp
 };
 

@@ -57,13 +57,16 @@ struct row_split {
     const digit_share share = own_thread() < digits ? own_share() : digit_share{};
     std::size_t next = share.place;
     for (unsigned done = 0; done < row.size; done += shape::size) {
-      stable_split<typename Level::data_view, shape::items>{level.buffers, tile().room, shape::size}.move(
-          row.in_spare, row.first + done, min(row.size - done, shape::size),
-          [&](const auto& view, unsigned k) { return map(level.code_at(view, k)); }, ignore{},
-          [&](unsigned count) {
-            if (done == 0) next += sum_of_threads<digits>(share.piece).before;
-            return (next += count) - count;
-          });
+      stable_split<typename Level::data_view, shape::items, Level::keyed>{level.buffers, tile().room,
+                                                                          shape::size}
+          .move(
+              row.in_spare, row.first + done, min(row.size - done, shape::size),
+              [&](const auto& view, unsigned k) { return map(level.code_at(view, k)); }, ignore{},
+              [&](unsigned count) {
+                if (done == 0) next += sum_of_threads<digits>(share.piece).before;
+                return (next += count) - count;
+              },
+              [] {});
     }
   }
 
@@ -172,7 +175,8 @@ struct row_split {
     if (t < digits) tile().next[t] = 0;
     hardware::sync_block();
     WEFT_UNROLL_BY(4)
-    for (unsigned k = t; k < size; k += threads) shared_fetch_add(tile().next[map(level.code_at(from, first + k))]);
+    for (unsigned k = t; k < size; k += threads)
+      shared_fetch_add(tile().next[map(level.code_at(from, first + k))]);
     hardware::sync_block();
     return t < digits ? tile().next[t] : 0;
   }

@@ -34,7 +34,9 @@ struct idle_digits {
   }
 
   /// A narrower range is excluded: three levels with all their digits give each code its own piece.
-  WEFT_DEVICE_INLINE static bool needs_three_splits(const radix_bucket& all) { return all.size / digits / digits > tile && all.high - all.low >= digits * digits * digits; }
+  WEFT_DEVICE_INLINE static bool needs_three_splits(const radix_bucket& all) {
+    return all.size / digits / digits > tile && all.high - all.low >= digits * digits * digits;
+  }
 
   /// The idle digits of each of three levels, aiming at two pieces to a task. If the first two used all
   /// digits, the third's buckets would be so short that much of each fell in its last row, which is slow.
@@ -45,8 +47,8 @@ struct idle_digits {
   }
 };
 
-/// One block lists the whole range as a bucket. If the top digits tell the sampled keys apart, it is the first
-/// level's, with digits that divide the sample evenly. Otherwise it is sorted from the lowest digit.
+/// One block lists the whole range as a bucket. If the top digits tell the sampled keys apart, it is the
+/// first level's, with digits that divide the sample evenly. Otherwise it is sorted from the lowest digit.
 template <class Level>
 struct radix_sample {
   using code = typename Level::code;
@@ -55,8 +57,9 @@ struct radix_sample {
   static constexpr unsigned lines_each = sample_cdf::lines / 256;
 
   Level level;
-  unsigned levels;  // the most that may be launched
-  bool is_large;
+  unsigned levels;            // the most that may be launched
+  std::size_t most_copies;    // of a key, or of its top digits, for which the levels are still quicker
+  bool* skips_levels;         // tells the host, if that is not null
   code_histogram* histogram;  // null if the counting sort is not worth trying
 
   WEFT_DEVICE_INLINE void operator()() const {
@@ -75,7 +78,7 @@ struct radix_sample {
       return;
     }
 
-    const auto items = static_cast<unsigned>(max(min(size / (128 * threads), most_items), 2));
+    const auto items = static_cast<unsigned>(max(min(size / (128 * threads), most_items), 4));
     const std::size_t stride = size / (items * threads);
     code codes[most_items];
     code_range<code> range;
@@ -95,12 +98,14 @@ struct radix_sample {
     radix_bucket all{0, size, range.least & ~slack, range.most | slack};
     if constexpr (Level::splits) {
       // A sample that only rises or only falls suggests sorted input, which the other sort recognises.
-      if (levels != 0 && trend::mixed(seen) && all.high - all.low >= code_histogram::codes && suits_levels(b, all, codes, items, counts.data())) {
+      if (levels != 0 && trend::mixed(seen) && all.high - all.low >= code_histogram::codes &&
+          suits_levels(b, all, codes, items, counts.data())) {
         if (t == 0) level.own.add_bucket(all, Level::rows_of(size));
         return;
       }
     }
     if (t == 0) level.rest.add_shared({0, size});
+    if (t == 0 && skips_levels != nullptr) atomics::store(skips_levels, true);
 
     // Keys that differ in one digit are written from its counts anyway.
     if (histogram == nullptr || !trend::mixed(seen) || (all.high ^ all.low) < radix ||
@@ -127,40 +132,56 @@ struct radix_sample {
     all.uses_cdf = build_cdf(b, counts, samples);
     using idle = idle_digits<Level>;
     const bool has_three_splits = idle::needs_three_splits(all);
-    if (!has_three_splits && !all.uses_cdf) all.idle_digits = idle::in_two_levels(b.warp(), counts, samples, all.size);
+    if (!has_three_splits && !all.uses_cdf)
+      all.idle_digits = idle::in_two_levels(b.warp(), counts, samples, all.size);
 
+    // Codes of 32 bits have too few digits to take many levels.
+    if (Level::bits <= 32) return true;
     const repeats found = repeats_in(b, all, codes, items, counts);
-    const auto exceed = [&](unsigned matches, std::size_t copies) { return matches * all.size > copies * samples * sample_cdf::lines; };
+    constexpr std::size_t held = sample_cdf::lines * 63 / 100;  // of as many codes, after collisions
+    const std::size_t probes = (items - 2) * threads;
+    const auto exceed = [&](std::size_t matches, std::size_t copies) {
+      return matches * all.size / (probes * held) > copies;
+    };
     // Keys with many copies need no sorting once they are separated, which using all digits does soonest.
     if (has_three_splits && !exceed(found.equal, Level::shape::size / 2)) {
       all.idle_digits = idle::in_three_levels(all.size);
       all.inheriting_levels = 2;
     }
-    if (XDEV(4, 0)) return true;
-    // Keys that differ only far down would take level after level. So would frequent keys, but in a large input
-    // that costs less than the passes from the lowest digit.
-    if (found.alike - found.equal > samples / 16) return false;
-    return is_large || !exceed(found.equal, Level::shape::size / 8) || found.distinct <= Level::digits / 4;
+    return found.nested <= probes / 16 && !exceed(found.scattered, most_copies);
   }
 
+  /// Of the sampled codes, those that match another in the top 32 bits of their range. A line of the sample's
+  /// distribution is crowded if it has a 64th of them.
   struct repeats {
-    unsigned alike, equal, distinct;  // alike: equal in the top 32 bits of the range
+    unsigned scattered;  // not in a crowded line
+    unsigned equal;      // in all their bits
+    unsigned nested;     // in a crowded line, and different further down, so they may take level after level
   };
 
-  // Each sampled code swaps a fingerprint into a hash table, and is compared with the one that it displaces.
+  // Each thread puts two fingerprints in a hash table, and looks up the rest of its codes.
   WEFT_DEVICE_INLINE static repeats repeats_in(block<threads> b, const radix_bucket& all,
-                                               const code (&codes)[most_items], unsigned items, std::uint32_t* table) {
-    b.sync();  // the table held the counts
-    for (unsigned k = own_thread(); k < sample_cdf::lines; k += threads) table[k] = 0;
+                                               const code (&codes)[most_items], unsigned items,
+                                               const std::uint32_t* counts) {
+    auto& table = b.template shared<std::array<std::uint32_t, sample_cdf::lines>, repeats>();
+    const code_scale<code> scale(static_cast<code>(all.low), static_cast<code>(all.high));
+    const int shift = max(highest_bit(all.high - all.low) - 31, 0);
+    const auto hash = [&](code c) { return static_cast<std::uint32_t>(c >> shift) * 0x9E37'79B1U; };
+    const auto fingerprint = [&](code c) {
+      return hash(c) << 10U | static_cast<std::uint32_t>(c) * 0x85EB'CA6BU >> 22U;
+    };
+    for (unsigned k = own_thread(); k < sample_cdf::lines; k += threads) table[k] = 0x5555'5555U;
+    b.sync();
+    for (unsigned i = 0; i < 2; ++i)
+      atomics::store(&table[sample_cdf::line_of(hash(codes[i]))], fingerprint(codes[i]));
     b.sync();
     std::uint64_t tallies = 0;  // the members of the result, in 16 bits each
-    const int shift = max(highest_bit(all.high - all.low) - 31, 0);
-    detail::each_slot<most_items, 1>(0, items, [&](unsigned i, unsigned /*i*/) {
-      const auto top = static_cast<std::uint32_t>(codes[i] >> shift) * 0x9E37'79B1U;
-      const std::uint32_t fingerprint = (top ^ top >> 15U) << 12U | static_cast<std::uint32_t>(codes[i]) * 0x85EB'CA6BU >> 20U | 1U;
-      const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::work_group> slot(table[sample_cdf::line_of(top)]);
-      const std::uint32_t displaced = slot.exchange(fingerprint);
-      tallies += displaced == 0 ? std::uint64_t{1} << 32U : displaced == fingerprint ? 0x10001U : (displaced ^ fingerprint) >> 12U == 0 ? 1 : 0;
+    detail::each_slot<most_items - 2, 1>(2, items, [&](unsigned i, unsigned /*k*/) {
+      const code c = codes[i + 2];
+      const std::uint32_t difference = table[sample_cdf::line_of(hash(c))] ^ fingerprint(c);
+      const bool is_crowded = counts[sample_cdf::line_of(scale(c))] > items * threads / 64;
+      if (difference >> 10U == 0) tallies += !is_crowded ? 1 : difference != 0 ? std::uint64_t{1} << 32U : 0;
+      if (difference == 0) tallies += 1U << 16U;
     });
     const std::uint64_t total = sum_of_threads<threads>(tallies).total;
     const auto part = [&](unsigned k) { return static_cast<unsigned>(total >> 16 * k & 0xFFFFU); };

@@ -29,15 +29,18 @@ class radix_sorter {
         units_(static_cast<std::size_t>(work.properties().compute_units)),
         is_large_(size_ >= units_ * tuning::large_sort_unit_records),
         levels_(planned_levels()),
-        counts_(may_count && is_large_ && size_ * sizeof(typename Data::value_type) >= sizeof(code_histogram)),
+        counts_(may_count && is_large_ &&
+                size_ * sizeof(typename Data::value_type) >= sizeof(code_histogram)),
         most_rows_(levels_ != 0 ? size_ / shape::size : 0),
-        level_{{sort_buffers<Data>::of(work, data, spare_address, size_ > shape::size), coder}, offsets, wanted},
+        level_{
+            {sort_buffers<Data>::of(work, data, spare_address, size_ > shape::size), coder}, offsets, wanted},
         rest_(work.properties(), size_, segmented || levels_ != 0, shape::size) {
     // Small inputs make small tasks, so that all multiprocessors get one.
     level_.task_size = static_cast<unsigned>(min<std::size_t>(max(size_ / units_, 1024), shape::size));
     if (!segmented && size_ <= shape::size) return;
     // Two neighbouring tasks exceed the task size, unless the end of a bucket lies between them.
-    if (segmented || levels_ != 0) most_tasks_ = 3 * (size_ / level_.task_size + 1) + 2 * (size_ / shape::size);
+    if (segmented || levels_ != 0)
+      most_tasks_ = 3 * (size_ / level_.task_size + 1) + 2 * (size_ / shape::size);
     lay_out(reinterpret_cast<std::uintptr_t>(work.scratch<std::byte>(lay_out(1))));
     if (work.waits() && most_tasks_ != 0) left_ = work.result<work_left>();
   }
@@ -52,18 +55,31 @@ class radix_sorter {
   }
 
  private:
-  // The levels from the top digit that even keys need, with room to spare. They are worth their launches if
-  // they save many passes from the lowest digit, or if the input is large.
+  // The levels from the top digit that even keys need, with room to spare. Codes of 32 bits take only four
+  // passes from the lowest digit, so only two levels of a large input are quicker.
   [[nodiscard]] unsigned planned_levels() const {
-    if (!level_type::splits || size_ <= shape::size || (Coder::bits <= 32 && size_ < units_ * XHOST(7, tuning::top_digit_unit_records)) || XHOST(8, 0)) return 0;
+    if (!level_type::splits || size_ <= shape::size) return 0;
     unsigned levels = 1;
-    for (std::size_t piece = size_ / level_type::digits; 3 * piece > 2 * shape::size; piece /= level_type::digits) ++levels;
+    for (std::size_t piece = size_ / level_type::digits; 3 * piece > 2 * shape::size;
+         piece /= level_type::digits)
+      ++levels;
+    if (Coder::bits <= 32 && (!is_large_ || size_ / level_type::digits / level_type::digits > shape::size))
+      return 0;
     return max(levels, size_ > tuning::one_level_tiles * shape::size ? 2 : 1);
   }
 
-  // Frequent keys take a few more. A call that does not wait launches those only if they cost little beside it.
+  // Frequent keys take a few more. A call that does not wait launches those only if they cost little beside
+  // it.
   [[nodiscard]] unsigned most_levels() const {
     return levels_ == 0 ? 0 : levels_ + (work_.waits() || is_large_ ? tuning::spare_levels : 0);
+  }
+
+  // Repeated keys slow a stable sort's last step. Otherwise they only take more levels, which cost less than
+  // the passes from the lowest digit unless the input is small.
+  [[nodiscard]] std::size_t most_copies() const {
+    if (levels_ < 2) return SIZE_MAX;
+    if (Coder::stable) return tuning::stable_key_copies;
+    return size_ >= units_ * tuning::small_sort_unit_records ? SIZE_MAX : tuning::key_copies;
   }
 
   // Places the lists from the address `next` on, and returns their end.
@@ -99,8 +115,9 @@ class radix_sorter {
     if constexpr (segmented) {
       using kernel = segment_listing<level_type>;
       runtime::set_bytes(level.rest.lengths, 0, 3 * sizeof(list_lengths), work_.stream().stream);
-      work_.stream().template launch<kernel::threads>({ceil_div(level.offsets.extent(), kernel::threads), kernel::threads},
-                                     kernel{level, work_.faults().word});
+      work_.stream().template launch<kernel::threads>(
+          {ceil_div(level.offsets.extent(), kernel::threads), kernel::threads},
+          kernel{level, work_.faults().word});
       finish(level, true);
       if (size_ <= shape::size) return;
     } else if constexpr (level_type::splits || may_count) {
@@ -108,15 +125,25 @@ class radix_sorter {
       if constexpr (level_type::splits) run_levels(level);
     }
     // A call that has to wait anyway finds out first whether anything is left.
-    if (left_ != nullptr && (work_.wait(), !left_->for_onesweep)) return;
+    if (left_ != nullptr && !skips_levels() && (work_.wait(), !left_->for_onesweep)) return;
     rest_.launch(work_, level);
+  }
+
+  // The host does not wait for the sample, but launches no more levels once it happens to see them turned
+  // down.
+  [[nodiscard]] bool skips_levels() const {
+    return !segmented && left_ != nullptr && atomics::load(&left_->skips_levels);
   }
 
   void sample(const level_type& level) {
     using kernel = radix_sample<level_type>;
+    if (left_ != nullptr) left_->skips_levels = false;
     code_histogram* histogram = nullptr;
-    if constexpr (may_count) histogram = counts_ ? reinterpret_cast<code_histogram*>(level.buffers.spare.data()) : nullptr;
-    work_.stream().template launch<kernel::threads>({1, kernel::threads}, kernel{level, most_levels(), is_large_, histogram});
+    if constexpr (may_count)
+      histogram = counts_ ? reinterpret_cast<code_histogram*>(level.buffers.spare.data()) : nullptr;
+    work_.stream().template launch<kernel::threads>(
+        {1, kernel::threads}, kernel{level, most_levels(), most_copies(),
+                                     left_ != nullptr ? &left_->skips_levels : nullptr, histogram});
     if constexpr (may_count) {
       if (counts_) detail::launch_counting_sort(work_, level, histogram);
     }
@@ -125,18 +152,22 @@ class radix_sorter {
   void run_levels(level_type& level) {
     std::size_t piece = size_;  // of a bucket, if the digits divide evenly
     for (unsigned depth = 0; depth < most_levels(); ++depth, piece /= level_type::digits) {
-      // Each row gets a block, since blocks start in order and so keep neighbouring rows' writes together. But
-      // a radix level that is probably empty gets few blocks, so that it costs little.
+      // Each row gets a block, since blocks start in order and so keep neighbouring rows' writes together.
+      // But a radix level that is probably empty gets few blocks, so that it costs little.
       std::size_t blocks = piece > shape::size ? most_rows_ + 1 + depth * level_type::digits
                                                : min(most_rows_ + 1, units_ * tuning::looping_blocks);
+      if (skips_levels()) return;
       if (depth >= levels_ && left_ != nullptr) blocks = (work_.wait(), left_->next_level_jobs);
       if (blocks == 0) return;
       level.is_last = depth + 1 == most_levels();
       stream_state& stream = work_.stream();
       stream.launch<shape::threads, count_blocks>(
-          {min<std::size_t>(level.counts.groups, most_rows_), shape::threads}, radix_count<level_type>{level});
+          {min<std::size_t>(level.counts.groups, most_rows_), shape::threads},
+          radix_count<level_type>{level});
       stream.launch<256>({level_type::digits, 256}, radix_scan<>{level.own.lengths, level.counts});
+      if (skips_levels()) return;
       detail::launch_sorter<shape>(work_, blocks, radix_split<level_type>{level});
+      if (skips_levels()) return;
       finish(level, depth + 1 >= levels_);
       std::swap(level.own.buckets, level.next.buckets);
       level.own.lengths = level.next.lengths++;
@@ -145,7 +176,8 @@ class radix_sorter {
   }
 
   void finish(const level_type& level, bool reports) {
-    const std::size_t blocks = std::clamp<std::size_t>(most_tasks_, 1, units_ * shape::min_blocks * tuning::finish_waves);
+    const std::size_t blocks =
+        std::clamp<std::size_t>(most_tasks_, 1, units_ * shape::min_blocks * tuning::finish_waves);
     detail::launch_sorter<shape>(work_, blocks, radix_finish<level_type>{level, reports ? left_ : nullptr});
   }
 

@@ -1,7 +1,6 @@
 // The third kernel of a radix level: it moves each row's records to their digits' pieces in the other buffer.
 #pragma once
 
-
 #include <weft/sorting/radix/row_split.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -84,7 +83,8 @@ struct radix_split {
     const unsigned d =
         detail::bisect(0U, digits, [&](unsigned e) { return pieces.starts[e + 1] <= row.first; });
     const auto low = static_cast<typename Level::code>(bucket.low);
-    level.fill({row.first, row.first + row.size}, pieces.starts, d, digits, [&](unsigned k) { return low + k; });
+    level.fill({row.first, row.first + row.size}, pieces.starts, d, digits,
+               [&](unsigned k) { return low + k; });
   }
 };
 

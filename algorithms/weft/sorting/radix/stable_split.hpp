@@ -27,7 +27,8 @@ WEFT_DEVICE_INLINE void fetch_run(const From& from, std::size_t first, tile_part
   const auto fetch_words = [&]<class Word>(const Word* source, Word* target) {
     const Word* const end = target + count * unsigned{sizeof(T)} / unsigned{sizeof(Word)};
     WEFT_UNROLL_BY(1)
-    for (source += lane, target += lane; target < end; source += config::warp_size, target += config::warp_size)
+    for (source += lane, target += lane; target < end;
+         source += config::warp_size, target += config::warp_size)
       hardware::copy_to_shared(target, source);
   };
   if constexpr (instance_of<From, zip_view>) {
@@ -68,8 +69,9 @@ WEFT_DEVICE_INLINE auto shared_columns(const View& view, unsigned capacity, std:
   }
 }
 
-/// `room` has split_record_bytes for each of `capacity` records, a multiple of 128 and at most Items a thread.
-template <class Data, unsigned Items>
+/// `room` has split_record_bytes for each of `capacity` records, a multiple of 128 and at most Items a
+/// thread. If Keyed, the data is a zip of keys and values.
+template <class Data, unsigned Items, bool Keyed>
 struct stable_split {
   static constexpr unsigned threads = tuning::sort_threads;
 
@@ -78,19 +80,31 @@ struct stable_split {
   unsigned capacity;
 
   /// Moves `size` records from `first` on, and ends with a barrier. `digit_of(view, position)` gives a digit.
-  /// Every thread calls `counted(count)` and later `place(count)`, in which thread d has the count of digit d,
-  /// and returns the output position of the first such record.
-  template <class DigitOf, class Counted, class Place>
+  /// Every thread calls `counted(count)` and later `place(count)`, in which thread d has the count of digit
+  /// d, and returns the output position of the first such record. It calls `written()` just before the
+  /// barrier.
+  template <class DigitOf, class Counted, class Place, class Written>
   WEFT_DEVICE_INLINE void move(bool in_spare, std::size_t first, unsigned size, const DigitOf& digit_of,
-                               const Counted& counted, const Place& place) const {
+                               const Counted& counted, const Place& place, const Written& written) const {
     split_tables& tables = own_split_tables();
     const unsigned t = own_thread();
     std::byte* next = room;
     const auto tile = detail::shared_columns(buffers.data, capacity, next);
-    auto* marks = reinterpret_cast<std::uint32_t*>(next);  // a digit in the upper half, a position in the lower
-    buffers.from(in_spare, [&](const auto& from, const auto& /*to*/) {
-      detail::fetch_run(from, first, stable_ranks<Items>(tables.counters, size).run(), tile);
-    });
+    auto* marks =
+        reinterpret_cast<std::uint32_t*>(next);  // a digit in the upper half, a position in the lower
+    // The values load while the block ranks the keys and waits for other blocks.
+    const auto fetch = [&](auto branch) {
+      buffers.from(in_spare, [&](const auto& from, const auto& /*to*/) {
+        const tile_part run = stable_ranks<Items>(tables.counters, size).run();
+        if constexpr (Keyed) {
+          detail::fetch_run(from.template branch<branch.value>(), first, run,
+                            tile.template branch<branch.value>());
+        } else if constexpr (branch.value == 0) {
+          detail::fetch_run(from, first, run, tile);
+        }
+      });
+    };
+    fetch(constant<0>{});
 
     // The input is unchanged, so if the order turns out wrong, a second turn only has to write again.
     for (bool again = false;; again = true) {
@@ -99,12 +113,15 @@ struct stable_split {
       const unsigned count = ranks.count(may_use_atomics, radix_width,
                                          [&](unsigned /*i*/, unsigned k) { return digit_of(tile, k); });
       if (!again) counted(count);
+      if (!again) fetch(constant<1>{});
       const unsigned start = ranks.scan(count);
-      ranks.each_slot([&](unsigned /*i*/, unsigned k, unsigned digit, unsigned slot) { marks[slot] = digit << 16U | k; });
+      ranks.each_slot(
+          [&](unsigned /*i*/, unsigned k, unsigned digit, unsigned slot) { marks[slot] = digit << 16U | k; });
       if (!again) {
         const std::size_t position = place(count);
         if (t < radix) tables.places[t] = position - start;
       }
+      hardware::await_copies();
       hardware::sync_block();
       bool misordered = false;
       buffers.from(in_spare, [&](const auto& /*from*/, const auto& to) {
@@ -120,7 +137,8 @@ struct stable_split {
           }
           WEFT_UNROLL
           for (unsigned i = 0; i < taken.value; ++i)
-            detail::put_record(to, tables.places[own[i] >> 16U] + k + std::size_t{i} * threads, held[i].value);
+            detail::put_record(to, tables.places[own[i] >> 16U] + k + std::size_t{i} * threads,
+                               held[i].value);
         };
         constexpr unsigned batch = sizeof(typename Data::value_type) <= 16 ? 4 : 1;
         unsigned k = t;
@@ -130,6 +148,7 @@ struct stable_split {
         for (; batch > 1 && k < size; k += threads) write(k, constant<1>{});
       });
       if (misordered) has_misordered() = true;
+      if (!again) written();
       hardware::sync_block();
       if (!may_use_atomics || !has_misordered()) return;
     }

@@ -1,5 +1,5 @@
-// The windows of adjacent<N> over a view that can be indexed. They are a zip of N shifted slices, under a type
-// of its own so that an engine can read each element once instead of N times.
+// The windows of adjacent<N> over a view that can be indexed. They are a zip of N shifted slices, under a
+// type of its own so that an engine can read each element once instead of N times.
 #pragma once
 
 #include <weft/pipeline/direct_tile.hpp>
