@@ -30,6 +30,13 @@ void async_page() {
   EXPECT_EQ(fetch(x), (ints{5, 3, 3, 9}));
 }
 
+void sorting_page() {
+  const weft::device_vector<float> latencies{9, 1, 5, 3, 7};
+  std::vector<float> quartiles(3);
+  weft::quantiles(weft::gpu, latencies, std::array{0.25, 0.5, 0.75}, quartiles);
+  EXPECT_EQ(quartiles, (std::vector<float>{3, 5, 7}));
+}
+
 void kernels_page() {
   const weft::queue q;
   const std::size_t rows = 8;
@@ -118,6 +125,7 @@ void migration_page() {
 }
 
 TEST(manual, async) { async_page(); }
+TEST(manual, sorting) { sorting_page(); }
 TEST(manual, kernels) { kernels_page(); }
 TEST(manual, standard) { standard_page(); }
 TEST(manual, migration) { migration_page(); }

@@ -13,14 +13,14 @@ namespace weft::inline WEFT_ABI::detail {
 inline constexpr std::size_t sorter_bytes = 63 * 1024;
 
 /// The largest tile that fits shared memory when each record needs `Extra` more bytes, up to `Most` a thread.
-template <class Record, std::size_t Extra, std::size_t Most = tuning::sort_items>
+template <class Record, std::size_t Extra, std::size_t Most = tuning::sort_items, bool Merges = true>
 struct sort_shape {
   using record = Record;
   static constexpr unsigned threads = tuning::sort_threads;
   static constexpr auto fitting = static_cast<unsigned>(
       std::min({tuning::sort_thread_bytes / (sizeof(Record) + Extra), Most, tuning::sort_items}));
-  // An odd count avoids bank conflicts when each thread takes consecutive items.
-  static constexpr unsigned items = sizeof(Record) <= 16 ? (fitting - 1) | 1U : fitting;
+  // An odd count avoids bank conflicts when each thread takes consecutive items, as in a merge.
+  static constexpr unsigned items = Merges && sizeof(Record) <= 16 ? (fitting - 1) | 1U : fitting;
   static constexpr unsigned size = threads * items;
   static constexpr int min_blocks = sizeof(Record) <= 32 ? tuning::sort_blocks : 1;
 };

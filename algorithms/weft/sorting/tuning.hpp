@@ -17,17 +17,15 @@ inline constexpr int sort_blocks = 2;
 /// kernel that finishes small buckets (sort u32).
 inline constexpr int count_blocks = 3;
 inline constexpr std::size_t finish_waves = 8;
-/// A sort from the top digit has two levels at least, if it has more tiles than this (double keys at 2^20).
+/// One level from the top digit is enough for this many tiles, even of uneven keys (sort double).
 inline constexpr std::size_t one_level_tiles = 32;
 /// The most levels beyond those that even keys need (Zipf, hashed).
 inline constexpr unsigned spare_levels = 3;
-/// The records for each multiprocessor below which a level costs mostly its launches (clustered); and from
-/// which on a counting sort, and levels for 32-bit keys, are worth theirs (16 bits in use; sort by size).
-inline constexpr std::size_t small_sort_unit_records = 30'000;
+/// The fewest records for each multiprocessor at which two levels are worth their launches (sort u64); and at
+/// which a counting sort is, and so are levels for 32-bit keys (16 bits in use; sort by size).
+inline constexpr std::size_t two_level_unit_records = 12'000;
 inline constexpr std::size_t large_sort_unit_records = 120'000;
-/// The most copies that a key has in a sort from the top digit, and in a stable one (heavy tail; packed
-/// fields).
-inline constexpr std::size_t key_copies = 512;
+/// The most copies that a key has in a stable sort from the top digit (heavy tail).
 inline constexpr std::size_t stable_key_copies = 40;
 /// The sort from the lowest digit: a thread's most records and their shared memory, and the shortest tile
 /// (stable pairs).

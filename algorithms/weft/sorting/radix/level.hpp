@@ -32,7 +32,7 @@ struct radix_level : coded_records<Data, Coder> {
               : min(beside(sizeof(warp_counters) + 3'000, sizeof(item) + 2),
                     splits ? beside(sizeof(split_tables) + sizeof(sample_cdf), split_record_bytes<Data>)
                            : SIZE_MAX);
-  using shape = sort_shape<item, bin_bytes + (stable ? 2 : 0) + (segmented ? 1 : 0), most_items>;
+  using shape = sort_shape<item, bin_bytes + (stable ? 2 : 0) + (segmented ? 1 : 0), most_items, !stable>;
   using task = std::conditional_t<segmented, segments_task, radix_task>;
   using heads = heads_for<shape, Offsets>;
   using lists = work_lists<radix_bucket, task>;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <weft/sorting/radix/counting_sort.hpp>
-#include <weft/thread/atomic_ref.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -57,8 +56,8 @@ struct radix_sample {
   static constexpr unsigned lines_each = sample_cdf::lines / 256;
 
   Level level;
-  unsigned levels;            // the most that may be launched
-  std::size_t most_copies;    // of a key, or of its top digits, for which the levels are still quicker
+  unsigned levels;  // the most that may be launched
+  bool has_several_levels;
   bool* skips_levels;         // tells the host, if that is not null
   code_histogram* histogram;  // null if the counting sort is not worth trying
 
@@ -148,7 +147,10 @@ struct radix_sample {
       all.idle_digits = idle::in_three_levels(all.size);
       all.inheriting_levels = 2;
     }
-    return found.nested <= probes / 16 && !exceed(found.scattered, most_copies);
+    // Repeated keys slow the last step of a stable sort, which then goes by digits in each block.
+    const bool repeats_slow =
+        Level::stable && has_several_levels && exceed(found.scattered, tuning::stable_key_copies);
+    return found.nested <= probes / 16 && !repeats_slow;
   }
 
   /// Of the sampled codes, those that match another in the top 32 bits of their range. A line of the sample's

@@ -55,31 +55,23 @@ class radix_sorter {
   }
 
  private:
-  // The levels from the top digit that even keys need, with room to spare. Codes of 32 bits take only four
-  // passes from the lowest digit, so only two levels of a large input are quicker.
+  // The levels from the top digit that even keys need, with room to spare; or 0 where the passes from the
+  // lowest digit cost less. Codes of 32 bits take only four of those, and two levels of a middling input are
+  // mostly launches.
   [[nodiscard]] unsigned planned_levels() const {
     if (!level_type::splits || size_ <= shape::size) return 0;
-    unsigned levels = 1;
-    for (std::size_t piece = size_ / level_type::digits; 3 * piece > 2 * shape::size;
-         piece /= level_type::digits)
-      ++levels;
-    if (Coder::bits <= 32 && (!is_large_ || size_ / level_type::digits / level_type::digits > shape::size))
-      return 0;
-    return max(levels, size_ > tuning::one_level_tiles * shape::size ? 2 : 1);
+    constexpr unsigned digits = level_type::digits;
+    if (Coder::bits <= 32 && (!is_large_ || size_ / digits / digits > shape::size)) return 0;
+    if (size_ <= tuning::one_level_tiles * shape::size && !is_large_) return 1;
+    if (size_ < units_ * tuning::two_level_unit_records) return 0;
+    unsigned levels = 2;
+    for (std::size_t piece = size_ / digits / digits; 3 * piece > 2 * shape::size; piece /= digits) ++levels;
+    return levels;
   }
 
-  // Frequent keys take a few more. A call that does not wait launches those only if they cost little beside
-  // it.
+  // Frequent keys take a few more, which a call that does not wait launches only for a large input.
   [[nodiscard]] unsigned most_levels() const {
     return levels_ == 0 ? 0 : levels_ + (work_.waits() || is_large_ ? tuning::spare_levels : 0);
-  }
-
-  // Repeated keys slow a stable sort's last step. Otherwise they only take more levels, which cost less than
-  // the passes from the lowest digit unless the input is small.
-  [[nodiscard]] std::size_t most_copies() const {
-    if (levels_ < 2) return SIZE_MAX;
-    if (Coder::stable) return tuning::stable_key_copies;
-    return size_ >= units_ * tuning::small_sort_unit_records ? SIZE_MAX : tuning::key_copies;
   }
 
   // Places the lists from the address `next` on, and returns their end.
@@ -129,8 +121,7 @@ class radix_sorter {
     rest_.launch(work_, level);
   }
 
-  // The host does not wait for the sample, but launches no more levels once it happens to see them turned
-  // down.
+  // The host does not wait for the sample, but stops launching levels if it sees that they are needless.
   [[nodiscard]] bool skips_levels() const {
     return !segmented && left_ != nullptr && atomics::load(&left_->skips_levels);
   }
@@ -142,7 +133,7 @@ class radix_sorter {
     if constexpr (may_count)
       histogram = counts_ ? reinterpret_cast<code_histogram*>(level.buffers.spare.data()) : nullptr;
     work_.stream().template launch<kernel::threads>(
-        {1, kernel::threads}, kernel{level, most_levels(), most_copies(),
+        {1, kernel::threads}, kernel{level, most_levels(), levels_ > 1,
                                      left_ != nullptr ? &left_->skips_levels : nullptr, histogram});
     if constexpr (may_count) {
       if (counts_) detail::launch_counting_sort(work_, level, histogram);
