@@ -20,6 +20,7 @@ struct fold_sink : sink_base, accumulator<A, Op> {
   [[nodiscard]] WEFT_ANYWHERE carry seed() const { return this->holding(*init); }
   template <class Site>
   static WEFT_ANYWHERE A result(Site /*site*/, carry total) {
+    if (!total) __builtin_unreachable();  // it holds init at least, which GCC 13 cannot see and warns of
     return std::move(*total);
   }
 };
