@@ -26,7 +26,7 @@ inline constexpr unsigned spare_levels = 3;
 inline constexpr std::size_t two_level_unit_records = 12'000;
 inline constexpr std::size_t large_sort_unit_records = 120'000;
 /// The most copies that a key has in a stable sort from the top digit (heavy tail).
-inline constexpr std::size_t stable_key_copies = 40;
+inline constexpr std::size_t stable_key_copies = 128;
 /// The sort from the lowest digit: a thread's most records and their shared memory, and the shortest tile
 /// (stable pairs).
 inline constexpr std::size_t onesweep_items = 24;

@@ -127,8 +127,8 @@ class radix_selection {
 
  public:
   /// There are at least one and at most most_selected `ranks`.
-  radix_selection(const Engine& engine, const Coder& coder, const std::vector<std::size_t>& ranks)
-      : engine_(engine), coder_(coder), count_(ranks.size()) {
+  radix_selection(const Engine& engine, Coder coder, const std::vector<std::size_t>& ranks)
+      : engine_(engine), coder_(std::move(coder)), count_(ranks.size()) {
     for (std::size_t k = 0; k < most_selected; ++k) ranks_[k] = ranks[min(k, count_ - 1)];
   }
 

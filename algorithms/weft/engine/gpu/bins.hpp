@@ -5,6 +5,7 @@
 #include <weft/engine/gpu/consumer.hpp>
 #include <weft/sinks/bins.hpp>
 #include <weft/views/zip.hpp>
+#include <weft/warp/lanes.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -77,8 +78,8 @@ struct atomic_consumer : consumer_base {
   template <class Tile, class Cursor, class States, class Sweep>
   WEFT_DEVICE_INLINE void consume(const Tile& tile, Cursor& /*cursor*/, const States& /*states*/,
                                   unsigned /*offset*/, const Sweep& sweep) const {
-    local* const mine = cells() + (tile.lane() & ((1U << table.copy_bits) - 1));
-    const auto add_to_row = [&](auto row, const auto& value) {
+    const auto add_to_row = [&, mine = cells() + (tile.lane() & ((1U << table.copy_bits) - 1))](
+                                auto row, const auto& value) {
       atomics::fetch(mine + (static_cast<unsigned>(row) << table.copy_bits), Op{},
                      detail::convert<local>(value), memory_scope::device);
     };
@@ -93,30 +94,7 @@ struct atomic_consumer : consumer_base {
         }
       });
     } else {
-      // Consecutive values of one bin, which sorted input has, are combined first and added once. No bin
-      // comes back in such input, so until the block sees bins fall, only a thread's last run may be of a
-      // frequent one.
-      std::uint32_t* const flag = tags() + table.rows + table.rows / bin_table_layout::ways;
-      std::uint32_t unsorted = atomics::load(flag);
-      constexpr bin_type none = ~bin_type{0};
-      bin_type open_bin = none;
-      local open_total{};
-      const auto close_run = [&](bool may_be_frequent) {
-        const unsigned row = may_be_frequent ? row_for(open_bin) : table.rows;
-        row != table.rows ? add_to_row(row, open_total) : totals.add(open_bin, open_total);
-      };
-      sweep([&](auto /*slot*/, const auto& x) {
-        place(on_device{}, x, [&](auto bin, const auto& value) {
-          if (const auto own = static_cast<bin_type>(bin); own != open_bin) {
-            if (open_bin != none) close_run((unsorted |= own < open_bin ? 1U : 0U) != 0);
-            open_bin = own;
-            open_total = identity_of<Op, local>();
-          }
-          open_total = static_cast<local>(Op{}(open_total, detail::convert<local>(value)));
-        });
-      });
-      if (open_bin != none) close_run(true);
-      if (unsorted != 0) atomics::store(flag, 1U);
+      add_through_cache(tile.warp(), sweep, add_to_row);
     }
   }
 
@@ -152,6 +130,37 @@ struct atomic_consumer : consumer_base {
     for (auto k = static_cast<unsigned>(hardware::thread_index()); k < count; k += step) f(k);
   }
 
+  // Consecutive values of one bin, which sorted input has, are combined first and added once. No bin comes
+  // back in such input, so it passes the cache by until the block sees bins fall.
+  template <class Warp, class Sweep, class AddToRow>
+  WEFT_DEVICE_INLINE void add_through_cache(Warp w, const Sweep& sweep, const AddToRow& add_to_row) const {
+    std::uint32_t* const flag = tags() + table.rows + table.rows / bin_table_layout::ways;
+    std::uint32_t unsorted = atomics::load(flag);
+    constexpr bin_type none = ~bin_type{0};
+    bin_type open_bin = none;
+    local open_total{};
+    const auto close_run = [&](bool may_be_frequent) {
+      const unsigned row = may_be_frequent ? row_for(open_bin) : table.rows;
+      row != table.rows ? add_to_row(row, open_total) : totals.add(open_bin, open_total);
+    };
+    sweep([&](auto /*slot*/, const auto& x) {
+      place(on_device{}, x, [&](auto bin, const auto& value) {
+        if (const auto own = static_cast<bin_type>(bin); own != open_bin) {
+          if (open_bin != none) close_run((unsorted |= own < open_bin ? 1U : 0U) != 0);
+          open_bin = own;
+          open_total = identity_of<Op, local>();
+        }
+        open_total = static_cast<local>(Op{}(open_total, detail::convert<local>(value)));
+      });
+    });
+    if (unsorted != 0) atomics::store(flag, 1U);
+    // A bin that fills a whole warp's slots may be long, and may find the cache full.
+    const bool is_shared = weft::warp_ballot(w, open_bin != weft::warp_broadcast(w, open_bin)) == 0;
+    const auto join = [](local a, local b) { return static_cast<local>(Op{}(a, b)); };
+    if (is_shared) open_total = reduce_lanes(w, open_total, join, Warp::size);
+    if (open_bin != none && (!is_shared || w.thread_id() == 0)) close_run(true);
+  }
+
   // The row of the cache that holds the bin, or `rows`. A row's tag is its bin plus one, or 0 while it is
   // free, and it is never evicted. So a bin gets one only when its set meets it twice in a row, which rare
   // bins seldom do.
@@ -160,19 +169,23 @@ struct atomic_consumer : consumer_base {
     if (bin >= UINT32_MAX) return table.rows;
     const auto tag = static_cast<std::uint32_t>(bin + 1);
     const auto set = static_cast<unsigned>(std::uint64_t{tag * 0x9E3779B1U} * (table.rows / ways) >> 32U);
-    WEFT_UNROLL_BY(1)
-    for (unsigned row = set * ways; row < (set + 1) * ways; ++row) {
-      std::uint32_t held = atomics::load(tags() + row);
-      if (held == 0) {
-        std::uint32_t* candidate = tags() + table.rows + set;
-        const bool again = atomics::load(candidate) == tag;
-        atomics::store(candidate, tag);
-        if (!again) break;
-        held = atomics::compare_and_swap(tags() + row, 0U, tag, memory_scope::device);
-      }
-      if (held == 0 || held == tag) return row;
+    // After a loop with an atomic in it, the compiler would not bring the warp's lanes together again.
+    unsigned own = table.rows;
+    unsigned vacant = table.rows;
+    WEFT_UNROLL
+    for (unsigned k = 1; k <= ways; ++k) {
+      const unsigned row = (set + 1) * ways - k;
+      const std::uint32_t held = atomics::load(tags() + row);
+      own = held == tag ? row : own;
+      vacant = held == 0 ? row : vacant;
     }
-    return table.rows;
+    if (own != table.rows || vacant == table.rows) return own;
+    std::uint32_t* candidate = tags() + table.rows + set;
+    const bool again = atomics::load(candidate) == tag;
+    atomics::store(candidate, tag);
+    if (!again) return own;
+    const std::uint32_t held = atomics::compare_and_swap(tags() + vacant, 0U, tag, memory_scope::device);
+    return held == 0 || held == tag ? vacant : own;
   }
 };
 

@@ -103,6 +103,13 @@ struct radix_finish {
     }
   }
 
+  // How many others a record may share its bin with, on average. A stable sort weighs that against its
+  // passes.
+  WEFT_DEVICE_INLINE static unsigned most_mates(int bits) {
+    if (swaps_locally) return tuning::swap_crowding;
+    return stable ? 4 + static_cast<unsigned>(bits) / 2 : tuning::rank_crowding;
+  }
+
   WEFT_DEVICE_INLINE code code_of_slot(unsigned k) const {
     return level.code_of(sorter_storage<storage>().tile[k].value);
   }
@@ -154,10 +161,7 @@ struct radix_finish {
     const bool exact = !stable && !segmented && scale.shift == 0 &&
                        (scale.factor == 0 || std::uint64_t{scale.factor} * bins >> 32U != 0);
     const int bits = range.least < range.most ? highest_bit(range.most - range.least) + 1 : 0;
-    const unsigned most_mates = swaps_locally ? tuning::swap_crowding
-                                : stable      ? 4 + static_cast<unsigned>(bits) / 2
-                                              : tuning::rank_crowding;
-    const bool crowded = scan_bins(pairs, crowding) > most_mates / 2 * size && !exact;
+    const bool crowded = scan_bins(pairs, crowding) > most_mates(bits) / 2 * size && !exact;
     if (crowded && !stable) {
       const unsigned halved = size > bins ? 1 : 0;
       each([&](unsigned i, unsigned k) {

@@ -33,7 +33,7 @@ struct onesweep_pass {
 
   WEFT_DEVICE_INLINE void operator()() const {
     using action = onesweep_action;
-    schedule& now = hardware::shared<schedule, counters>();
+    auto& now = hardware::shared<schedule, counters>();
     const worker work{records, now.job, lists.tile};
     if (own_thread() == 0) start(now);
     for (hardware::sync_block(); now.job.action != action::exit; hardware::sync_block()) {
@@ -43,11 +43,7 @@ struct onesweep_pass {
         if constexpr (worker::splits) split_rows(work, now);
       } else {
         do {
-          if (now.job.action == action::copy) work.copy();
-          if (now.job.action == action::reverse) work.reverse();
-          if constexpr (Records::decodes) {
-            if (now.job.action == action::fill) work.fill(total_of_digit(now));
-          }
+          move_row(work, now);
         } while (next_row(now));
       }
       hardware::sync_block();
@@ -176,7 +172,8 @@ struct onesweep_pass {
 
   WEFT_DEVICE_INLINE void take_census(const worker& work, schedule& now) const {
     // A block's counters have 32 bits, so it reports before it can have counted 2^32 records.
-    work.take_census([&] { return next_row(now) && (now.alone || now.done < 1U << 18U); });
+    work.take_census(now.end - now.first > (now.alone ? 1 : hardware::block_count()),
+                     [&] { return next_row(now) && (now.alone || now.done < 1U << 18U); });
     if (now.alone) return;
     census& all = censuses[now.index];
     for (unsigned k = own_thread(); k < worker::digits * radix; k += tuning::sort_threads) {
@@ -195,11 +192,19 @@ struct onesweep_pass {
     return now.alone ? worker::census().counts[k] : censuses[now.index].counts[k];
   }
 
+  WEFT_DEVICE_INLINE void move_row(const worker& work, const schedule& now) const {
+    if (now.job.action == onesweep_action::copy) work.copy();
+    if (now.job.action == onesweep_action::reverse) work.reverse();
+    if constexpr (Records::decodes) {
+      if (now.job.action == onesweep_action::fill) work.fill(total_of_digit(now));
+    }
+  }
+
   WEFT_DEVICE_INLINE void split_rows(const worker& work, schedule& now) const {
     const auto earlier = [&] {
       const unsigned first = now.job.bucket.first_row;
       return digit_look_back{row_states + first, group_states + first / digit_look_back::group_rows,
-                             now.ticket - now.first, now.job.step};
+                             now.ticket - now.first, now.end - now.first, now.job.step};
     };
     // Where this thread's digit starts, or if the block is alone, goes on. The first row makes it of the
     // count.
@@ -211,8 +216,7 @@ struct onesweep_pass {
           },
           [&](unsigned count) {
             if (is_first) start = now.job.bucket.first + sum_of_threads<radix>(start).before;
-            return now.alone ? (start += count) - count
-                             : start + earlier().before(count, own_split_tables().places);
+            return now.alone ? (start += count) - count : start + earlier().before(own_split_tables().places);
           },
           [&] { draw_next(now); });
     }

@@ -77,18 +77,31 @@ struct onesweep_worker {
   WEFT_DEVICE_INLINE static block_census& census() { return hardware::shared<block_census, split_tables>(); }
 
   /// Takes the census of this row, and of each further one while `next_row()` gives one. Ends with a barrier.
+  /// If it `has_many_rows`, each counter has copies in the tile's memory, against bank conflicts.
   template <class NextRow>
-  WEFT_DEVICE_INLINE void take_census(const NextRow& next_row) const {
-    for (unsigned k = own_thread(); k < digits * radix; k += threads) census().counts[k] = 0;
+  WEFT_DEVICE_INLINE void take_census(bool has_many_rows, const NextRow& next_row) const {
+    const unsigned fitting =
+        tile * unsigned{split_record_bytes<data_view>} / unsigned{sizeof(census().counts)};
+    const unsigned copies = splits && has_many_rows ? 1U << highest_bit(min(fitting, 32) | 1U) : 1;
+    auto* counts =
+        copies == 1 ? census().counts : reinterpret_cast<std::uint32_t*>(hardware::dynamic_shared());
+    for (unsigned k = own_thread(); k < digits * radix * copies; k += threads) counts[k] = 0;
     if (own_thread() == 0) census().findings = 0;
     hardware::sync_block();
     code differences = 0;
     std::uint32_t found = 0;
     do {
       if (!job.bucket.copy_only)
-        records.buffers.from(job.in_spare,
-                             [&](const auto& from, const auto& /*to*/) { count(from, differences, found); });
+        records.buffers.from(job.in_spare, [&](const auto& from, const auto& /*to*/) {
+          count(from, counts + own_thread() % copies, copies, differences, found);
+        });
     } while (next_row());
+    for (unsigned k = own_thread(); copies != 1 && k < digits * radix; k += threads) {
+      std::uint32_t total = 0;
+      for (unsigned copy = 0; copy < copies; ++copy)
+        total += counts[k * copies + ((k + copy) & (copies - 1))];
+      census().counts[k] = total;
+    }
 
     WEFT_UNROLL
     for (unsigned d = 0; d < digits; ++d)
@@ -188,7 +201,8 @@ struct onesweep_worker {
 
   // Adds the row's digits to the census, and notes the bits in which its codes differ and their trend.
   template <class View>
-  WEFT_DEVICE_INLINE void count(const View& from, code& differences, std::uint32_t& seen) const {
+  WEFT_DEVICE_INLINE void count(const View& from, std::uint32_t* counts, unsigned copies, code& differences,
+                                std::uint32_t& seen) const {
     constexpr unsigned batch = 8;
     const std::size_t last = job.bucket.first + job.bucket.size - 1;
     prefetch_keys(from, hardware::block_count() / 2);
@@ -200,7 +214,7 @@ struct onesweep_worker {
         differences |= codes[i] ^ model;
         WEFT_UNROLL
         for (unsigned d = 0; d < digits; ++d)
-          shared_fetch_add(census().counts[d * radix + digit_of(codes[i], d)]);
+          shared_fetch_add(counts[(d * radix + digit_of(codes[i], d)) * copies]);
       });
       if (trend::mixed(seen)) return;
       each([&](unsigned i, std::size_t at) {

@@ -24,7 +24,7 @@ class onesweep_launcher {
     // Two blocks share a multiprocessor if each can still have a long tile.
     const std::size_t half = device.shared_bytes_per_unit / 2 - 1024;
     const bool doubles =
-        half >= 3 * sorter_bytes / 4 && half >= static_bytes + tuning::sort_threads * record_bytes;
+        half >= max(3 * sorter_bytes / 4, static_bytes + tuning::sort_threads * record_bytes);
     const std::size_t room = (doubles ? min(half, device.shared_bytes) : device.shared_bytes) - static_bytes;
     capacity_ =
         min(room / max(record_bytes, 1) / 128 * 128, std::size_t{worker::items} * tuning::sort_threads);

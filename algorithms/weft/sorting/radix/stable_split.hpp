@@ -92,19 +92,7 @@ struct stable_split {
     const auto tile = detail::shared_columns(buffers.data, capacity, next);
     auto* marks =
         reinterpret_cast<std::uint32_t*>(next);  // a digit in the upper half, a position in the lower
-    // The values load while the block ranks the keys and waits for other blocks.
-    const auto fetch = [&](auto branch) {
-      buffers.from(in_spare, [&](const auto& from, const auto& /*to*/) {
-        const tile_part run = stable_ranks<Items>(tables.counters, size).run();
-        if constexpr (Keyed) {
-          detail::fetch_run(from.template branch<branch.value>(), first, run,
-                            tile.template branch<branch.value>());
-        } else if constexpr (branch.value == 0) {
-          detail::fetch_run(from, first, run, tile);
-        }
-      });
-    };
-    fetch(constant<0>{});
+    fetch<0>(in_spare, first, size, tile);
 
     // The input is unchanged, so if the order turns out wrong, a second turn only has to write again.
     for (bool again = false;; again = true) {
@@ -113,7 +101,7 @@ struct stable_split {
       const unsigned count = ranks.count(may_use_atomics, radix_width,
                                          [&](unsigned /*i*/, unsigned k) { return digit_of(tile, k); });
       if (!again) counted(count);
-      if (!again) fetch(constant<1>{});
+      if (!again) fetch<1>(in_spare, first, size, tile);
       const unsigned start = ranks.scan(count);
       ranks.each_slot(
           [&](unsigned /*i*/, unsigned k, unsigned digit, unsigned slot) { marks[slot] = digit << 16U | k; });
@@ -123,35 +111,55 @@ struct stable_split {
       }
       hardware::await_copies();
       hardware::sync_block();
-      bool misordered = false;
-      buffers.from(in_spare, [&](const auto& /*from*/, const auto& to) {
-        const auto write = [&](unsigned k, auto taken) {
-          std::uint32_t own[taken.value];
-          zeroed_items<uninitialized_slot<typename Data::value_type>, taken.value> held;
-          WEFT_UNROLL
-          for (unsigned i = 0; i < taken.value; ++i) {
-            const std::uint32_t* mark = marks + k + i * threads;
-            own[i] = *mark;
-            misordered |= (i != 0 || k != 0) && mark[-1] > own[i];
-            std::construct_at(&held[i].value, detail::record_at(tile, own[i] & 0xFFFFU));
-          }
-          WEFT_UNROLL
-          for (unsigned i = 0; i < taken.value; ++i)
-            detail::put_record(to, tables.places[own[i] >> 16U] + k + std::size_t{i} * threads,
-                               held[i].value);
-        };
-        constexpr unsigned batch = sizeof(typename Data::value_type) <= 16 ? 4 : 1;
-        unsigned k = t;
-        WEFT_UNROLL_BY(1)
-        for (; k + (batch - 1) * threads < size; k += batch * threads) write(k, constant<batch>{});
-        WEFT_UNROLL_BY(1)
-        for (; batch > 1 && k < size; k += threads) write(k, constant<1>{});
-      });
-      if (misordered) has_misordered() = true;
+      buffers.from(in_spare,
+                   [&](const auto& /*from*/, const auto& to) { write_in_order(tile, marks, size, to); });
       if (!again) written();
       hardware::sync_block();
       if (!may_use_atomics || !has_misordered()) return;
     }
+  }
+
+ private:
+  // Part 0 is the keys, or whole records. Part 1 is the values, which load while the block ranks the keys.
+  template <std::size_t Part, class Tile>
+  WEFT_DEVICE_INLINE void fetch(bool in_spare, std::size_t first, unsigned size, const Tile& tile) const {
+    buffers.from(in_spare, [&]([[maybe_unused]] const auto& from, const auto& /*to*/) {
+      [[maybe_unused]] const tile_part run = stable_ranks<Items>(own_split_tables().counters, size).run();
+      if constexpr (Keyed) {
+        detail::fetch_run(from.template branch<Part>(), first, run, tile.template branch<Part>());
+      } else if constexpr (Part == 0) {
+        detail::fetch_run(from, first, run, tile);
+      }
+    });
+  }
+
+  // The marks must rise. If they do not, the block has misordered.
+  template <class Tile, class To>
+  WEFT_DEVICE_INLINE static void write_in_order(const Tile& tile, const std::uint32_t* marks, unsigned size,
+                                                const To& to) {
+    bool misordered = false;
+    const auto write = [&](unsigned k, auto taken) {
+      std::uint32_t own[taken.value];
+      zeroed_items<uninitialized_slot<typename Data::value_type>, taken.value> held;
+      WEFT_UNROLL
+      for (unsigned i = 0; i < taken.value; ++i) {
+        const std::uint32_t* mark = marks + k + i * threads;
+        own[i] = *mark;
+        misordered |= (i != 0 || k != 0) && mark[-1] > own[i];
+        std::construct_at(&held[i].value, detail::record_at(tile, own[i] & 0xFFFFU));
+      }
+      WEFT_UNROLL
+      for (unsigned i = 0; i < taken.value; ++i)
+        detail::put_record(to, own_split_tables().places[own[i] >> 16U] + k + std::size_t{i} * threads,
+                           held[i].value);
+    };
+    constexpr unsigned batch = sizeof(typename Data::value_type) <= 16 ? 4 : 1;
+    unsigned k = own_thread();
+    WEFT_UNROLL_BY(1)
+    for (; k + (batch - 1) * threads < size; k += batch * threads) write(k, constant<batch>{});
+    WEFT_UNROLL_BY(1)
+    for (; batch > 1 && k < size; k += threads) write(k, constant<1>{});
+    if (misordered) has_misordered() = true;
   }
 };
 
