@@ -39,6 +39,14 @@ TEST(radix, stable_pairs_of_every_shape) {
   }
 }
 
+// A step is shorter than a row, so every number of rows occurs, up to and past a whole group of them. The
+// emulator faults if the prefetch of a short last row leaves the keys.
+TEST(radix, any_number_of_rows_sorts) {
+  const std::size_t step = emulated ? 6007 : 2039;
+  for (std::size_t n = step; n <= (emulated ? 25 : 50) * step; n += step)
+    ASSERT_TRUE(sorts_keys(weft::gpu, shaped<u16>(keys::uniform, n))) << n;
+}
+
 TEST(radix, any_digits_may_be_constant) {
   for (u32 varying = 0; varying < 16; ++varying) {
     u32 mask = 0;

@@ -27,8 +27,7 @@ struct digit_look_back {
     const unsigned t = own_thread();
     if (t >= radix) return;
     atomics::store(&rows[row][t], static_cast<std::uint16_t>(row_tag() | count));
-    if ((row | (group_rows - 1)) < row_count)
-      detail::global_fetch_add(own_group()[pass % 2][t], count << 8U | 1U);
+    if (has_later_group()) detail::global_fetch_add(own_group()[pass % 2][t], count << 8U | 1U);
   }
 
   /// Returns to thread d the count of digit d in all earlier rows. Each half of the block takes one level,
@@ -38,7 +37,7 @@ struct digit_look_back {
     const std::size_t own = own_thread() < radix ? in_group(digit) : in_earlier_groups(digit);
     if (own_thread() >= radix) {
       exchange[digit] = own;
-      if (row % group_rows == group_rows - 1) {
+      if (row % group_rows == group_rows - 1 && has_later_group()) {
         detail::global_fetch_add(own_group()[pass % 2][digit], std::uint64_t{own} << 8U | prefix_flag);
         own_group()[1 - pass % 2][digit] = 0;
       }
@@ -50,6 +49,8 @@ struct digit_look_back {
  private:
   static constexpr unsigned prefix_flag = 0x80;
 
+  // Only later groups read a group's state, so the last one has none.
+  WEFT_DEVICE_INLINE bool has_later_group() const { return (row | (group_rows - 1)) + 1 < row_count; }
   WEFT_DEVICE_INLINE group_state& own_group() const { return groups[row / group_rows]; }
 
   static_assert(tuning::sort_threads == 2 * radix &&

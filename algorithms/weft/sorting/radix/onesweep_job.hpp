@@ -181,7 +181,7 @@ struct onesweep_worker {
   }
 
   // Calls `f(each)` for each batch, where `each(g)` calls `g(item, position)` for this thread's items of it.
-  // All but the last batch have no bounds checks.
+  // No batch has bounds checks, so its accesses overlap.
   template <unsigned Items = moved, class F>
   WEFT_DEVICE_INLINE static void in_batches(bounds part, const F& f) {
     std::size_t own = part.first + own_thread();
@@ -224,15 +224,15 @@ struct onesweep_worker {
     });
   }
 
-  // Asks L2 for the keys of the row that lies so many further on.
+  // Asks L2 for the keys of the row that lies so many further on, if all of that row is in the bucket.
   template <class View>
   WEFT_DEVICE_INLINE void prefetch_keys(const View& from, std::size_t rows) const {
-    if (own_thread() != threads - 1 || job.part.last + rows * tile > job.bucket.first + job.bucket.size)
-      return;
+    const std::size_t first = job.part.first + rows * tile;
+    if (own_thread() != threads - 1 || first + tile > job.bucket.first + job.bucket.size) return;
     if constexpr (Records::keyed) {
-      detail::prefetch_records(from.template branch<0>(), job.part.first + rows * tile, tile);
+      detail::prefetch_records(from.template branch<0>(), first, tile);
     } else {
-      detail::prefetch_records(from, job.part.first + rows * tile, tile);
+      detail::prefetch_records(from, first, tile);
     }
   }
 };

@@ -21,18 +21,17 @@ class onesweep_launcher {
  public:
   /// For `size` records. If they are `listed`, the buckets are longer than `shortest`.
   onesweep_launcher(const device_properties& device, std::size_t size, bool listed, std::size_t shortest) {
-    // Two blocks share a multiprocessor if each can still have a long tile.
-    const std::size_t half = device.shared_bytes_per_unit / 2 - 1024;
-    const bool doubles =
-        half >= max(3 * sorter_bytes / 4, static_bytes + tuning::sort_threads * record_bytes);
-    const std::size_t room = (doubles ? min(half, device.shared_bytes) : device.shared_bytes) - static_bytes;
-    capacity_ =
-        min(room / max(record_bytes, 1) / 128 * 128, std::size_t{worker::items} * tuning::sort_threads);
+    // Two blocks share a multiprocessor if each can still have a tile beside which its states are small.
+    const auto fitting = [](std::size_t bytes) {
+      const std::size_t room = bytes - min(static_bytes, bytes);
+      return min(room / max(record_bytes, 1) / 128 * 128, std::size_t{worker::items} * tuning::sort_threads);
+    };
+    capacity_ = fitting(min(device.shared_bytes_per_unit / 2 - 1024, device.shared_bytes));
+    if (budget_for(capacity_) < row_bytes) capacity_ = fitting(device.shared_bytes);
     blocks_ = 2 * static_cast<std::size_t>(device.compute_units);
 
     // Each multiprocessor gets a tile, unless their states would take too much memory. More fill whole waves.
-    const std::size_t budget =
-        max(size * stored_bytes<typename Records::data_view> / 23, std::size_t{44} << 10U);
+    const std::size_t budget = max(budget_for(size), std::size_t{44} << 10U);
     const std::size_t tiles = ceil_div(size, capacity_);
     const std::size_t rows =
         min(round_up(tiles, tiles <= blocks_ / 2 ? blocks_ / 2 : blocks_),
@@ -63,7 +62,8 @@ class onesweep_launcher {
     progress_ = next_array<typename kernel::counters>(next, 1);
     censuses_ = next_array<typename kernel::census>(next, buckets_);
     row_states_ = next_array<states::row_state>(next, worker::splits ? rows_ : 0);
-    group_states_ = next_array<states::group_state>(next, worker::splits ? rows_ / states::group_rows : 0);
+    group_states_ =
+        next_array<states::group_state>(next, worker::splits ? (rows_ - 1) / states::group_rows : 0);
     state_bytes_ = next - reinterpret_cast<std::uintptr_t>(progress_);
   }
 
@@ -77,6 +77,11 @@ class onesweep_launcher {
   }
 
  private:
+  // The bytes that the states may take, of the 5% that the manual allows beside the spare buffer.
+  static std::size_t budget_for(std::size_t size) {
+    return size * stored_bytes<typename Records::data_view> / 23;
+  }
+
   onesweep_lists lists_{};
   std::size_t capacity_, blocks_, buckets_, tasks_, rows_;
   std::size_t state_bytes_ = 0;
