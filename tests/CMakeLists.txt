@@ -174,7 +174,7 @@ if(backend STREQUAL "cuda")
   weft_add_test(backends/cuda_test.cu gpu)
   weft_add_test(backends/cuda_types_test.cu gpu)
   add_test(NAME quiet_build COMMAND_EXPAND_LISTS
-           COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 --extended-lambda --expt-relaxed-constexpr --diag-suppress=20014
+           COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 --extended-lambda --expt-relaxed-constexpr
                    "-I$<JOIN:$<TARGET_PROPERTY:weft::weft,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
                    $<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>
                    -DWEFT_PRIMITIVES=${WEFT_PRIMITIVES} -ptx ${CMAKE_CURRENT_SOURCE_DIR}/backends/quiet_build.cu)

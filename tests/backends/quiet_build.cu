@@ -21,3 +21,10 @@ void add_up_both_ways(std::span<int> keys, std::span<length> values) {
   add_up(weft::gpu, keys, values);
   add_up(weft::gpu.deterministic(), keys, values);
 }
+
+/// A Thrust program brings its own flags, so plain calls must not need any warning turned off.
+void reorder(std::span<int> keys, std::span<int> out) {
+  weft::sort(weft::gpu, keys);
+  weft::reverse(weft::gpu, keys);
+  weft::unique_copy(weft::gpu, keys, out);
+}

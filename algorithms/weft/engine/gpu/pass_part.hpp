@@ -14,8 +14,9 @@ class host_columns;
 /// How a view is to be resolved. With `columns`, only the host data behind `slots` is copied to the device;
 /// without, all of it is. `written` is as in staging::reach.
 struct request {
-  request(intent what, host_columns* through = nullptr, window part = window::everything(),
-          const std::size_t* count = nullptr)
+  // Without constexpr, nvcc warns where WEFT_ANYWHERE code converts an intent, and no pragma silences it.
+  constexpr request(intent what, host_columns* through = nullptr, window part = window::everything(),
+                    const std::size_t* count = nullptr)
       : mode(what), columns(through), slots(part), written(count) {}
 
   intent mode;
