@@ -6,6 +6,7 @@
 
 #include <weft/pipeline/accumulator.hpp>
 #include <weft/pipeline/sink.hpp>
+#include <weft/thread/atomic_ref.hpp>
 #include <weft/views/detail/counts.hpp>
 
 namespace weft::inline WEFT_ABI::detail {

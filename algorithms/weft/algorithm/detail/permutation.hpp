@@ -2,7 +2,7 @@
 #pragma once
 
 #include <weft/backend/cpu/simd.hpp>
-#include <weft/engine/tuning.hpp>
+#include <weft/engine/cpu/tuning.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 

@@ -2,6 +2,8 @@
 // them on an H100.
 #pragma once
 
+#include <cstdint>
+
 #include <weft/engine/tuning.hpp>
 
 namespace weft::inline WEFT_ABI::detail::tuning {
