@@ -1,4 +1,4 @@
-foreach(sample text_stats tour tpch bfs spmv)
+foreach(sample text_stats tour tpch bfs spmv draw_tokens)
   weft_add_program(${sample} ${sample}.cpp)
 endforeach()
 

@@ -34,6 +34,7 @@ weft_field_for_types(sorts sort_pairs u32,u32 u64,u32 float,i64 u16,u32)
 weft_target_sources(weft_field comparator_sort.cu enqueued_sorts.cu segmented_sort.cu top_k.cu)
 
 weft_target_sources(weft_field rows.cu)
+weft_field_for_types(matrices row_jobs float bf16)
 
 foreach(jobs fused_scans fused_filters fused_runs fused_text)
   weft_field_for_types(pipelines ${jobs} cheap_hash costly_hash)

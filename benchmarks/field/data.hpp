@@ -66,6 +66,33 @@ array<T> generated(std::size_t n, F f) {
   return {n, 0, f};
 }
 
+template <class F>
+__global__ void call_below(std::size_t n, F f) {
+  if (const std::size_t i = blockIdx.x * std::size_t{128} + threadIdx.x; i < n) f(i);
+}
+
+/// A plain kernel as a contender, with a thread for each number below `n`.
+template <class F>
+contender for_each_below(std::size_t n, F f) {
+  return [=] {
+    call_below<<<static_cast<unsigned>(n / 128 + 1), 128>>>(n, f);
+    return finished();
+  };
+}
+
+/// How many of the numbers below `n` pass the test.
+template <class Test>
+u64 count_below(std::size_t n, Test test) {
+  const array<u32> count(1);
+  clear_bytes(count);
+  for_each_below(n, [=, passed = count.data()] __device__(std::size_t i) {
+    if (test(i)) atomicAdd(passed, 1U);
+  })();
+  u32 found = 0;
+  check(cudaMemcpy(&found, count.data(), sizeof(found), cudaMemcpyDeviceToHost));
+  return found;
+}
+
 template <class T>
 T element(const array<T>& a, int position) {
   T value;

@@ -41,8 +41,9 @@ struct family_record {
 };
 
 /// In the order of the enumeration.
-std::array<family_record, 5>& families() {
-  static std::array<family_record, 5> all{{{"engine"}, {"sorts"}, {"rows"}, {"pipelines"}, {"cliffs"}}};
+std::array<family_record, 6>& families() {
+  static std::array<family_record, 6> all{
+      {{"engine"}, {"sorts"}, {"rows"}, {"matrices"}, {"pipelines"}, {"cliffs"}}};
   return all;
 }
 
@@ -63,7 +64,7 @@ family_record& family_named(const std::string& name) {
   for (family_record& f : families())
     if (name == f.name) return f;
   throw std::invalid_argument("the family is '" + name +
-                              "', but must be engine, sorts, rows, pipelines or cliffs");
+                              "', but must be engine, sorts, rows, matrices, pipelines or cliffs");
 }
 
 void read_arguments(const std::vector<std::string>& arguments) {

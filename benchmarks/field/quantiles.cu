@@ -20,7 +20,7 @@ void quantiles() {
            .elements = n,
            .outputs = {out},
            .weft = [&] { return weft::quantiles(weft::gpu, in, fractions, out), 0; },
-           .peer = [&] { return weft::reduce(weft::gpu, in, 0.F), 0; },
+           .peer = [&] { return static_cast<void>(weft::reduce(weft::gpu, in, 0.F)), 0; },
            .peer_name = "their sum",
            .expected =
                [&] {

@@ -15,7 +15,7 @@ using u16 = std::uint16_t;
 using i32 = std::int32_t;
 using i64 = std::int64_t;
 
-enum class family { engine, sorts, rows, pipelines, cliffs };
+enum class family { engine, sorts, rows, matrices, pipelines, cliffs };
 
 /// Adds a file's races to those that main() runs.
 struct suite {

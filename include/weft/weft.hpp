@@ -43,6 +43,7 @@
 #include <weft/algorithm/shift.hpp>
 #include <weft/algorithm/shuffle.hpp>
 #include <weft/algorithm/sort.hpp>
+#include <weft/algorithm/sorted_views.hpp>
 #include <weft/algorithm/store.hpp>
 #include <weft/algorithm/top_k.hpp>
 #include <weft/algorithm/transform.hpp>
@@ -62,6 +63,7 @@
 #include <weft/views/by_key.hpp>
 #include <weft/views/cartesian_product.hpp>
 #include <weft/views/chunk.hpp>
+#include <weft/views/columns.hpp>
 #include <weft/views/concat.hpp>
 #include <weft/views/discard.hpp>
 #include <weft/views/dlpack.hpp>
@@ -75,11 +77,13 @@
 #include <weft/views/reverse.hpp>
 #include <weft/views/scan.hpp>
 #include <weft/views/segments.hpp>
+#include <weft/views/slide.hpp>
 #include <weft/views/stride.hpp>
 #include <weft/views/take.hpp>
 #include <weft/views/take_while.hpp>
 #include <weft/views/transform.hpp>
 #include <weft/views/unique.hpp>
+#include <weft/views/with_total.hpp>
 #include <weft/views/zip.hpp>
 
 #include <weft/config/end.hpp>

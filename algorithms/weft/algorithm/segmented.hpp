@@ -62,16 +62,66 @@ class offsets_plan : public view_interface<offsets_plan<V, Offset>> {
   V counts_;
 };
 
-/// The running totals within segments, for an output that may start where the values do.
-template <class A, class Values, class Offsets, class Out, class Op>
-WEFT_ANYWHERE auto scans_into(const Values& values, const Offsets& offsets, [[maybe_unused]] const Out& out,
-                              const Op& op) {
-  auto totals = views::segments(values, offsets).template scans<A>(op);
-  if constexpr (!config::device_pass) {
-    if (detail::overlap_of(values, out, detail::room_used(totals, out)) == overlap::in_step)
-      totals.expect_in_place();
+/// A segmented scan as one kernel, which finds the segments' ends as it goes. It is for a GPU only.
+template <class V, class Offsets, class A, class Op>
+class segment_scan_plan : public view_interface<segment_scan_plan<V, Offsets, A, Op>> {
+ public:
+  using value_type = A;
+  using reference = A;
+  using columns = type_list<>;
+  using function_type = Op;
+  static constexpr view_traits traits = planned_traits<V, Offsets>(false);
+  static constexpr bool counts_itself = true;
+
+  segment_scan_plan(V values, Offsets offsets, Op op)
+      : values_(std::move(values)), offsets_(std::move(offsets)), sum_(std::move(op)) {}
+
+  [[nodiscard]] std::size_t extent() const { return segment_count(offsets_) == 0 ? 0 : values_.extent(); }
+
+  template <class Map>
+  auto rebuild(Map& map) const {
+    return segment_scan_plan<decltype(map.indexed(values_)), decltype(map.indexed(offsets_)), A, Op>(
+        map.indexed(values_), map.indexed(offsets_), sum_.function());
   }
-  return totals;
+
+  template <class F>
+  void touch(const element_access& /*at*/, F& f) const {
+    detail::touch_anywhere(values_, f);
+    detail::touch_anywhere(offsets_, f);
+  }
+
+  template <class Out, class Cell>
+  void launch(workspace& work, const Out& out, const Cell& length) const {
+    segment_pass<true, V, Offsets, Out, A, Op, Cell>::launch(work, values_, offsets_, out, length, sum_);
+  }
+
+ private:
+  V values_;
+  Offsets offsets_;
+  accumulator<A, Op> sum_;
+};
+
+template <class Policy, class Values, class Offsets, class A, class Op>
+concept scans_in_one_kernel =
+    own_policy<Policy>::where == processor::gpu && !joining<Policy> &&
+    !(own_policy<Policy>::is_deterministic && accumulator<A, Op>::grouping_matters) && sliceable<Values> &&
+    sliceable<Offsets> && sizeof(A) <= 64 && tile_shape<Values, segment_layout<A, Op>>::in_shared_memory;
+
+/// Returns `write(the running totals within the segments)`, for an output that may start where the values do.
+template <class A, class Policy, class Values, class Offsets, class Out, class Op, class Write>
+WEFT_ANYWHERE auto write_scans(const Values& values, const Offsets& offsets, [[maybe_unused]] const Out& out,
+                               const Op& op, const Write& write) {
+  auto groups = views::segments(values, offsets);
+  if constexpr (!config::device_pass) {
+    const element_access written = detail::room_used(groups.headed(), out);
+    groups.in_place = detail::overlap_of(values, out, written) == overlap::in_step;
+  }
+  // In place, all the offsets are checked before any value is overwritten, which takes a pass of its own.
+  if constexpr (scans_in_one_kernel<Policy, Values, Offsets, A, Op>) {
+    if (!groups.in_place && segment_count(offsets) != 0)
+      return write(segment_scan_plan<Values, Offsets, A, Op>(values, offsets, op));
+  }
+  return write(detail::scans_in_groups<A>(groups, op));
 }
 
 template <class Out>
@@ -106,18 +156,19 @@ template <execution_policy Policy, source Values, detail::integer_source Offsets
 WEFT_ANYWHERE auto segmented_scan(const Policy& policy, Values&& values, Offsets&& offsets, Out&& out,
                                   Op op = {}) {
   using A = detail::total_t<Out, Op, Values>;
-  const auto totals = detail::scans_into<A>(views::all(values), views::all(offsets), views::all(out), op);
-  return detail::write_range<Out>("segmented_scan", policy, totals, out);
+  return detail::write_scans<A, Policy>(
+      views::all(values), views::all(offsets), views::all(out), op,
+      [&](const auto& totals) { return detail::write_range<Out>("segmented_scan", policy, totals, out); });
 }
 
 template <execution_policy Policy, iterator Values, iterator Offsets, iterator Out, class Op = std::plus<>>
 WEFT_ANYWHERE auto segmented_scan(const Policy& policy, Values first, Values last, Offsets first_offset,
                                   Offsets last_offset, Out out, Op op = {}) {
   constexpr const char* call = "segmented_scan";
-  const auto totals = detail::scans_into<detail::iterator_value_t<Values>>(
+  return detail::write_scans<detail::iterator_value_t<Values>, Policy>(
       detail::view_between(call, first, last), detail::view_between(call, first_offset, last_offset),
-      detail::view_at(out, detail::unknown_extent), op);
-  return detail::write_iterator(call, policy, totals, out);
+      detail::view_at(out, detail::unknown_extent), op,
+      [&](const auto& totals) { return detail::write_iterator(call, policy, totals, out); });
 }
 
 /// Writes 0 and then the running totals of `counts`: one more element than it has. `offsets` may start where

@@ -110,7 +110,7 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
       }
     }
     if constexpr (!std::remove_cvref_t<decltype(engine)>::on_gpu && light_record<value_type>) {
-      if (count_ <= 16 && count_ < in.extent()) return by_insertion(engine, in);
+      if (count_ <= 64 && count_ < in.extent()) return by_insertion(engine, in);
     }
     const auto all = detail::sortable_copy(engine, in);
     detail::sort_resolved<true>(engine, all, order_, unsegmented{}, wanted());

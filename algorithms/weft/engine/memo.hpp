@@ -9,11 +9,6 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// F is known to cost no more than fetching its result would.
-template <class F>
-concept trivial_function = wrapper<F> || std::is_member_pointer_v<F> || instance_of<F, std::negate> ||
-                           instance_of<F, std::logical_not> || requires { requires F::is_trivial; };
-
 /// Step is a transform whose function may be costly, and gives a value that can be kept as bytes.
 template <class Step>
 concept memoisable = instance_of<Step, transform_view> && !trivial_function<typename Step::function_type> &&

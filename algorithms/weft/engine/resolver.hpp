@@ -1,14 +1,17 @@
 // What both engines do alike. To resolve a view is to carry out its plans and cuts and, on a GPU, to copy its
 // host data to the device. The views that make passes of their own see an engine only through these calls,
-// and through `run`, `stored`, `output`, `room_for`, `zeroed`, `cell`, `value_in`, `length_in` and `faults`.
+// and through `run`, `stored`, `output`, `total_of`, `room_for`, `zeroed`, `cell`, `value_in`, `length_in`
+// and `faults`.
 #pragma once
 
+#include <weft/engine/overlap.hpp>
 #include <weft/engine/room.hpp>
 #include <weft/memory/staging.hpp>
 #include <weft/sinks/copy.hpp>
 #include <weft/sinks/for_each.hpp>
 #include <weft/sinks/total.hpp>
 #include <weft/views/detail/foreign.hpp>
+#include <weft/views/detail/shortcut.hpp>
 #include <weft/views/take.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -116,6 +119,12 @@ class engine_base {
       if (fits && view.extent() != 0)
         view.write_to(self(), self().template output<value>(out, view.extent()));
       return written{view.extent(), fits || Engine::waits ? out.extent() : 0, self().name()};
+    } else if constexpr (has_shortcut<View> && Engine::tries_shortcuts) {
+      const auto job = detail::job_of(view);
+      if (may_take(job, view, out) &&
+          detail::tries(self(), job, self().template output<value>(out, job.extent())))
+        return self().as_length(written{job.extent(), out.extent(), self().name()}, into);
+      return self().as_length(self().run(view, copy_sink<value, Out>(self().name(), out), into), into);
     } else {
       return self().run(view, copy_sink<value, Out>(self().name(), out), into);
     }
@@ -136,6 +145,15 @@ class engine_base {
 
  private:
   [[nodiscard]] WEFT_ANYWHERE const Engine& self() const { return static_cast<const Engine&>(*this); }
+
+  // A job neither streams host data, nor orders its writes after the reads of other rows.
+  template <class Job, class View, class Out>
+  bool may_take(const Job& job, const View& view, const Out& out) const {
+    const element_access all{job.extent(), true};
+    if (!Job::template serves<Engine> || all.count == 0 || all.count > out.extent()) return false;
+    return detail::overlap_of(job, out, all) <= overlap::in_step &&
+           Engine::holds(view, detail::anywhere_in(view)) && Engine::holds(out, all);
+  }
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

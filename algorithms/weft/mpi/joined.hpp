@@ -95,6 +95,16 @@ struct join_parts {
     return views::take(input, view.limit() - min(static_cast<std::size_t>(before(input)), view.limit()));
   }
 
+  // A shortcut would see only this rank's rows.
+  template <class General, class Job>
+  auto operator()(const shortcut_view<General, Job>& view) const {
+    return (*this)(view.inner());
+  }
+  template <class General, class Job>
+  auto operator()(const shortcut_plan<General, Job>& view) const {
+    return (*this)(view.general());
+  }
+
   auto operator()(const iota_view<std::ptrdiff_t, numbering>& view) const {
     return iota_view<std::ptrdiff_t>(view[0] + before(view), view.extent());
   }

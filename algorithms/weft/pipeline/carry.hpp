@@ -51,7 +51,7 @@ class carry_view : public step_view<carry_view<V, Stage>, V> {
     const std::size_t given = most_elements(this->inner());
     return given == 0 ? 0 : min(given + Stage::surplus, stage_.most_yielded());
   }
-  [[nodiscard]] const Stage& stage() const { return stage_; }
+  [[nodiscard]] WEFT_ANYWHERE const Stage& stage() const { return stage_; }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     return Stage::over(map(this->inner()), stage_);
@@ -213,6 +213,8 @@ struct stage_base {
   static constexpr bool keeps_latest = false;  // join(a, b) is b, unless b is the carry of no elements
   static constexpr bool selects = false;       // it emits only where the predicate before it held
   static constexpr bool only_total = false;    // it emits nothing, and only flushes
+
+  static constexpr bool sees_whole = false;  // it is given the carry of its whole row, and not its prefix
 
   static constexpr bool ends = false;  // the filter after it keeps nothing more once is_over(carry) holds
 

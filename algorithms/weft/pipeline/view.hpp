@@ -78,6 +78,14 @@ constexpr view_traits planned_traits(bool dense) {
   return traits_of_reading<V...>({.dense = dense, .indexable = false, .stores = true, .planned = !dense});
 }
 
+/// The same for a plan in which an element's result depends on the other elements.
+template <class... V>
+constexpr view_traits carrying_plan_traits(bool dense) {
+  view_traits t = planned_traits<V...>(dense);
+  t.carries = true;
+  return t;
+}
+
 inline constexpr std::size_t unknown_extent = PTRDIFF_MAX;
 
 /// The slots that one chunk of a pass over host data reads. No chunk reads more than `most`.

@@ -25,6 +25,20 @@ struct fold_sink : sink_base, accumulator<A, Op> {
   }
 };
 
+/// Has no init, so its result is a carry, which may be empty.
+template <class A, class Op>
+struct carry_sink : sink_base, accumulator<A, Op> {
+  using typename accumulator<A, Op>::carry;
+  using typename accumulator<A, Op>::function_type;
+  using accumulator<A, Op>::grouping_matters;
+
+  static WEFT_ANYWHERE carry seed() { return {}; }
+  template <class Site>
+  static WEFT_ANYWHERE carry result(Site /*site*/, carry total) {
+    return total;
+  }
+};
+
 /// For a total that cannot be copied. It is never started from an element, so it stays on one thread.
 template <class A, class Op>
 struct moving_fold_sink : sink_base {

@@ -86,6 +86,9 @@ struct as_tuple {
   }
 };
 
+/// The time to compile a window grows faster than its length.
+inline constexpr std::size_t most_adjacent = 128;
+
 template <std::size_t N>
 struct make_adjacent;
 
@@ -101,10 +104,14 @@ struct window_value : present_value {
 template <std::size_t N>
 struct make_adjacent {
   static_assert(N > 0, "weft: views::adjacent needs at least one element in a window");
+  static_assert(
+      N <= most_adjacent,
+      "weft: views::adjacent makes a tuple of each window, and takes at most 128 elements. For longer "
+      "windows use views::slide(n)");
 
   template <class V>
   WEFT_ANYWHERE auto operator()(const V& view) const {
-    if constexpr (V::traits.indexable && N == 1) {
+    if constexpr (N > most_adjacent || (V::traits.indexable && N == 1)) {
       return views::zip(view);
     } else if constexpr (V::traits.indexable) {
       const std::size_t size = view.extent() < N ? 0 : view.extent() - N + 1;

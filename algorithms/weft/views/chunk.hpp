@@ -3,6 +3,7 @@
 
 #include <weft/config/begin.hpp>
 
+#include <weft/views/detail/grid_groups.hpp>
 #include <weft/views/detail/runs.hpp>
 #include <weft/views/stride.hpp>
 
@@ -53,10 +54,42 @@ struct chunk_at {
 /// Groups of a fixed size, whose spans are computed from the group's index and need no scan.
 template <class Groups>
 struct even_groups : Groups {
+  using source_type = decltype(Groups::base);
+  static constexpr bool has_rows = source_type::traits.dense, is_counted = has_rows;
+
   std::size_t size;
 
+  template <class A, class Op, class... Init>
+  WEFT_ANYWHERE auto totals(Op op, Init... init) const {
+    const auto by_heads = Groups::template totals<A>(op, init...);
+    if constexpr (has_rows) {
+      return with_rows(by_heads, no_steps{}, detail::total_of_row<A>(op, init...), unknown_extent);
+    } else {
+      return by_heads;
+    }
+  }
+
+  [[nodiscard]] WEFT_ANYWHERE grid_groups<source_type, true> rows() const {
+    return {{}, this->base, row_grid::filled_by(this->base.extent(), size)};
+  }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t count() const { return rows().count(); }
+  [[nodiscard]] WEFT_ANYWHERE auto numbered() const { return detail::numbered_rows(this->base, size); }
+  template <class Map>
+  auto counted(Map& map) const {
+    if constexpr (has_rows) {
+      return rows().counted(map);
+    } else {
+      return Groups::counted(map);
+    }
+  }
+  template <class General, class Steps, class Ending>
+  WEFT_ANYWHERE auto with_rows(const General& general, const Steps& steps, const Ending& ending,
+                               std::size_t most) const {
+    return rows().with_rows(general, steps, ending, most);
+  }
+
   [[nodiscard]] WEFT_ANYWHERE auto spans() const {
-    require_contiguous<decltype(Groups::base)>();
+    require_contiguous<source_type>();
     return detail::tabulated(ceil_div(this->base.extent(), size), chunk_at{size}, this->base);
   }
 };

@@ -82,7 +82,7 @@ class predicate_view : public step_view<predicate_view<V, Pred, Drops>, V> {
   WEFT_ANYWHERE predicate_view(V base, Pred pred)
       : predicate_view::step_view(std::move(base)), pred_(std::move(pred)) {}
 
-  [[nodiscard]] const Pred& test() const { return *pred_; }
+  [[nodiscard]] WEFT_ANYWHERE const Pred& test() const { return *pred_; }
   template <class Map>
   WEFT_ANYWHERE auto rebuild(Map& map) const {
     return predicate_view<decltype(map(this->inner())), Pred, Drops>(map(this->inner()), *pred_);

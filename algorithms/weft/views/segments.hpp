@@ -1,121 +1,17 @@
-// views::segments: groups between given offsets, and the total of each (a segmented reduce).
+// views::segments: groups between given offsets, or from given begins to given ends.
 #pragma once
 
 #include <weft/config/begin.hpp>
 
-#include <weft/views/detail/runs.hpp>
+#include <weft/views/detail/cut_groups.hpp>
+#include <weft/views/detail/each_groups.hpp>
+#include <weft/views/detail/located_groups.hpp>
 #include <weft/views/detail/segment_members.hpp>
+#include <weft/views/detail/segment_totals.hpp>
 #include <weft/views/gather.hpp>
 
 namespace weft::inline WEFT_ABI {
 namespace detail {
-
-template <class A, class Op>
-struct total_by_loop : checks_input {
-  accumulator<A, Op> sum;
-  A init;
-
-  template <class Check, class Offsets, class Values>
-  WEFT_ANYWHERE A operator()(Check check, std::size_t s, const Offsets& offsets, const Values& values) const {
-    const bounds own = detail::segment_at(check, offsets, s, values.extent());
-    auto total = sum.holding(init);
-    for (std::size_t i = own.first; i < own.last; ++i)
-      sum.absorb(check.site, total, values.at(check.site, i));
-    return std::move(*total);
-  }
-};
-
-template <class A, class Op>
-struct total_from_scans : checks_input {
-  accumulator<A, Op> sum;
-  A init;
-  std::size_t size;
-
-  template <class Check, class Offsets, class Scans>
-  WEFT_ANYWHERE A operator()(Check check, std::size_t s, const Offsets& offsets, const Scans& scans) const {
-    const bounds own = detail::segment_at(check, offsets, s, size);
-    const std::size_t last = own.last - 1 - detail::as_size(offsets.at(check.site, 0));
-    if (own.size() == 0 || last >= live_extent(scans)) return init;  // only bad offsets overshoot
-    return sum.after(check.site, init, sum.holding(scans.at(check.site, last)));
-  }
-};
-
-/// The values and offsets must be indexable. Under weft::copy its passes write straight to the output.
-template <class V, class Offsets, class A, class Op>
-class totals_plan : public view_interface<totals_plan<V, Offsets, A, Op>> {
- public:
-  using value_type = A;
-  using reference = A;
-  using columns = type_list<>;
-  using function_type = Op;
-  static constexpr view_traits traits = planned_traits<V, Offsets>(true);
-  static constexpr bool writes_itself = true;
-
-  WEFT_ANYWHERE totals_plan(V values, Offsets offsets, A init, Op op)
-      : values_(std::move(values)),
-        offsets_(std::move(offsets)),
-        init_(std::move(init)),
-        op_(std::move(op)) {}
-
-  [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const { return segment_count(offsets_); }
-
-  template <class Map>
-  auto rebuild(Map& map) const {
-    return detail::written_to_scratch(map.engine(), *this, *init_);
-  }
-
-  template <class F>
-  void touch(const element_access& /*at*/, F& f) const {
-    detail::touch_anywhere(values_, f);
-    detail::touch_anywhere(offsets_, f);
-  }
-
-  template <class Engine, class Out>
-  WEFT_ANYWHERE void write_to(Engine& engine, const Out& out) const {
-    auto values = engine.resolve(values_);
-    const auto offsets = engine.resolve(offsets_);
-    const accumulator<A, Op> sum(*op_);
-    if constexpr (Engine::deterministic && sum.grouping_matters) {
-      by_scans(engine, values, offsets, out);
-    } else if constexpr (Engine::on_gpu) {
-      if constexpr (Engine::template reduces_segments<decltype(values), A, Op>) {
-        engine.reduce_segments(values, offsets, out, *init_, sum);
-      } else {
-        by_scans(engine, values, offsets, out);
-      }
-    } else {
-      if constexpr (Engine::parallel) {
-        const auto sizes = detail::tabulated(extent(), segment_size{}, offsets, values);
-        if (!engine.shares_evenly(sizes, values.extent())) return by_scans(engine, values, offsets, out);
-      }
-      engine.write(detail::tabulated(extent(), total_by_loop<A, Op>{{}, sum, *init_}, offsets, values), out);
-    }
-  }
-
- private:
-  template <class Engine, class Values, class Ends, class Out>
-  void by_scans(Engine& engine, const Values& values, const Ends& offsets, const Out& out) const {
-    const auto scans = engine.stored(detail::segment_scans<A>(engine, values, offsets, *op_));
-    const total_from_scans<A, Op> total{{}, accumulator<A, Op>(*op_), *init_, values.extent()};
-    engine.write(detail::tabulated(extent(), total, offsets, scans), out);
-  }
-
-  V values_;
-  Offsets offsets_;
-  box<A> init_;
-  box<Op> op_;
-};
-
-template <class A, class Op>
-struct make_totals {
-  A init;
-  Op op;
-
-  template <class V, class Offsets>
-  WEFT_ANYWHERE totals_plan<V, Offsets, A, Op> operator()(const V& values, const Offsets& offsets) const {
-    return {values, offsets, init, op};
-  }
-};
 
 struct segment_span : checks_input {
   template <class Check, class Offsets, class Values>
@@ -141,13 +37,70 @@ struct make_segment_sizes {
   }
 };
 
-template <class V, class Offsets>
-struct segment_groups : groups_tag {
+struct make_numbered_segments {
+  template <class V, class Offsets>
+  WEFT_ANYWHERE auto operator()(const V& values, const Offsets& offsets) const {
+    return detail::numbered_members(
+        detail::tabulated(segment_count(offsets), between_offsets{{}, values.extent()}, offsets), values);
+  }
+};
+
+struct span_of_group {
+  template <class Site, class Values>
+  WEFT_ANYWHERE group_span<Values> operator()(Site /*site*/, const located_group& group,
+                                              const Values& values) const {
+    return {values.data() + group.place.first, group.place.size()};
+  }
+};
+
+/// Segments that need not touch. `places` yields a located_group for each.
+template <class V, class Places>
+struct loose_segments : grouping_base {
   using element = typename V::value_type;
-  static constexpr bool may_be_empty = true;
+  static constexpr bool may_be_empty = true, is_counted = true;
+
+  V values;
+  Places places;
+
+  template <class A, class Op, class Init>
+  auto totals(Op op, Init init) const {
+    return detail::without_steps(*this).template totals<A>(std::move(op), std::move(init));
+  }
+  [[nodiscard]] WEFT_ANYWHERE auto sizes() const { return views::transform(places, size_of_group{}); }
+  [[nodiscard]] auto joined() const { return detail::second_members(numbered()); }
+  [[nodiscard]] WEFT_ANYWHERE auto spans() const {
+    require_contiguous<V>();
+    return detail::look_up(places, span_of_group{}, values);
+  }
+
+  [[nodiscard]] std::size_t count() const { return places.extent(); }
+  [[nodiscard]] std::size_t most_stored() const { return values.extent(); }
+  [[nodiscard]] auto numbered() const { return detail::numbered_members(places, values); }
+  template <class Map>
+  auto counted(Map& /*map*/) const {
+    return detail::known_groups(numbered(), count());
+  }
+};
+
+struct make_loose_segments {
+  template <class V, class Begins, class Ends>
+  WEFT_ANYWHERE auto operator()(const V& values, const Begins& begins, const Ends& ends) const {
+    if (begins.extent() != ends.extent())
+      refuse_argument("views::segments", "there are not as many ends as begins; the ends", ends.extent());
+    const auto places =
+        detail::tabulated(begins.extent(), from_begin_to_end{{}, values.extent()}, begins, ends);
+    return loose_segments<V, std::remove_const_t<decltype(places)>>{{}, values, places};
+  }
+};
+
+template <class V, class Offsets>
+struct segment_groups : grouping_base {
+  using element = typename V::value_type;
+  static constexpr bool may_be_empty = true, is_counted = Offsets::traits.dense;
 
   V values;
   Offsets offsets;
+  bool in_place = false;  // see members_plan
 
   template <class A, class Op, class Init>
   WEFT_ANYWHERE auto totals(Op op, Init init) const {
@@ -155,17 +108,42 @@ struct segment_groups : groups_tag {
     return detail::over_indexed(make_totals<A, Op>{detail::convert<A>(std::move(init)), std::move(op)},
                                 values, offsets);
   }
-  template <class A, class Op>
-  WEFT_ANYWHERE members_plan<V, Offsets, A, Op> scans(Op op) const {
-    return {values, offsets, std::move(op)};
-  }
+
   [[nodiscard]] WEFT_ANYWHERE auto sizes() const {
     return detail::over_indexed(make_segment_sizes{}, values, offsets);
   }
-  [[nodiscard]] WEFT_ANYWHERE members_plan<V, Offsets, element> joined() const { return {values, offsets}; }
+  [[nodiscard]] WEFT_ANYWHERE members_plan<V, Offsets, false> joined() const { return {values, offsets}; }
   [[nodiscard]] WEFT_ANYWHERE auto spans() const {
     require_contiguous<V>();
     return detail::over_indexed(make_segment_spans{}, values, offsets);
+  }
+
+  [[nodiscard]] std::size_t count() const { return segment_count(offsets); }
+  [[nodiscard]] WEFT_ANYWHERE std::size_t most_stored() const { return most_elements(values); }
+  [[nodiscard]] WEFT_ANYWHERE members_plan<V, Offsets, true> headed() const {
+    return {values, offsets, in_place};
+  }
+  [[nodiscard]] WEFT_ANYWHERE auto numbered() const {
+    return detail::over_indexed(make_numbered_segments{}, values, offsets);
+  }
+  template <class Map>
+  auto counted(Map& map) const {
+    const auto known = map.indexed(offsets);
+    return detail::known_groups(make_numbered_segments{}(map.indexed(values), known), segment_count(known));
+  }
+
+  /// `segments(begins, ends)` is spelled as `segments(range, offsets)` is. Only a `|` before it tells them
+  /// apart.
+  template <source R>
+    requires std::integral<element>
+  friend WEFT_ANYWHERE auto operator|(R&& range, const segment_groups& bounds) {
+    return detail::groups_over_indexed(make_loose_segments{}, views::all(std::forward<R>(range)),
+                                       bounds.values, bounds.offsets);
+  }
+  template <class Apply>
+    requires std::integral<element>
+  friend WEFT_ANYWHERE auto operator|(const adaptor<Apply>& step, const segment_groups& bounds) {
+    return step | adaptor([bounds](const auto& view) { return view | bounds; });
   }
 };
 
@@ -187,6 +165,14 @@ WEFT_ANYWHERE auto segments(Offsets&& offsets) {
   return detail::adaptor([ends = views::all(std::forward<Offsets>(offsets))](const auto& view) {
     return views::segments(view, ends);
   });
+}
+
+/// A group for each begin, of the elements from it up to the end at the same position. Groups may overlap,
+/// and come in any order. As a step it is `segments(begins, ends)`. A bound that lies outside the range, or
+/// an end before its begin, is reported as std::invalid_argument by the call that meets it.
+template <source R, detail::integer_source Begins, detail::integer_source Ends>
+WEFT_ANYWHERE auto segments(R&& range, Begins&& begins, Ends&& ends) {
+  return std::forward<R>(range) | views::segments(std::forward<Begins>(begins), std::forward<Ends>(ends));
 }
 
 }  // namespace views

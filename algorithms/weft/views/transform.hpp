@@ -16,6 +16,12 @@ concept reads_tables = wrapper<F> && requires { F::table_traits; };
 template <class F>
 concept keeps_references = wrapper<F> && requires { requires F::keeps_references; };
 
+/// F is known to cost no more than fetching its result would.
+template <class F>
+concept trivial_function =
+    (wrapper<F> && !requires { requires F::may_be_costly; }) || std::is_member_pointer_v<F> ||
+    instance_of<F, std::negate> || instance_of<F, std::logical_not> || requires { requires F::is_trivial; };
+
 /// Whether F is a pointer to a data member, applied to elements of V that are lvalues.
 template <class F, class V>
 inline constexpr bool projects_member = false;

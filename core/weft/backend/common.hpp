@@ -112,6 +112,8 @@ struct device_properties {
   std::size_t l2_bytes = 0;
   std::size_t memory_bytes = 0;
   bool has_pools = false;  // whether it can allocate in the order of a stream
+  int cluster_blocks =
+      1;  // the most that a launch can have run at once, so that they may wait for each other
 };
 
 struct launch_shape {
@@ -119,6 +121,7 @@ struct launch_shape {
   int threads;
   std::size_t shared_bytes = 0;  // dynamic shared memory
   std::size_t opts_in = 0;       // to this much of it, which must be the same at every launch that has any
+  int cluster = 1;               // so many consecutive blocks run at once; it divides `blocks`
 };
 
 }  // namespace detail

@@ -23,6 +23,7 @@ class workspace : immovable {
   }
 
   ~workspace() {
+    if (word_is_clear_ != nullptr && !scratch_.enqueued) *word_is_clear_ = 1;
     if (!scratch_.enqueued) return;
     scratch_.invalidate_tile_states();  // an exception is unwinding while the stream may use the scratch
     try {
@@ -55,6 +56,7 @@ class workspace : immovable {
     scratch_.enqueued = false;
     if (!waits() || faults_.host_flag == nullptr || *faults_.host_flag == fault_word::none) return;
     *faults_.host_flag = fault_word::none;
+    word_is_clear_ = nullptr;
     fault_word::raise(read(faults_.word));
   }
 
@@ -88,7 +90,7 @@ class workspace : immovable {
   [[nodiscard]] bool keeps_tile_states() const { return !captured() && !on_.state.resource; }
 
   scratch_block& lease(scratch_use use, std::size_t bytes) {
-    return scratch_.lease(use, bytes, outlives_call(use) ? pending_->records.get() : nullptr);
+    return scratch_.lease(use, bytes, pending_ && outlives_call(use) ? pending_->records.get() : nullptr);
   }
 
   template <class T>
@@ -187,6 +189,7 @@ class workspace : immovable {
     if (waits()) {
       faults_.host_flag = result<std::uint64_t>();
       *faults_.host_flag = fault_word::none;
+      if (keeps_tile_states()) return lease_fault_word(word_is_clear_);
       faults_.word = scratch<std::uint64_t>(1);
       return false;
     }
@@ -196,10 +199,7 @@ class workspace : immovable {
     if (on_.state.resource || captured()) {
       faults_.word = result<std::uint64_t>();
     } else {
-      scratch_block& block = lease(scratch_use::fault_word, sizeof(std::uint64_t));
-      faults_.word = static_cast<std::uint64_t*>(block.data);
-      is_clear = std::exchange(block.epoch, 0) != 0;
-      outcome->word_is_clear = &block.epoch;
+      is_clear = lease_fault_word(outcome->word_is_clear);
     }
     pending_->fault = outcome->word = faults_.word;
     faults_.host_flag = outcome->flag = error_log::instance().take_flag(on_.now);
@@ -207,10 +207,19 @@ class workspace : immovable {
     return is_clear;
   }
 
+  // A word that no kernel has touched needs no clearing for its next call. Setting `mark` says so.
+  bool lease_fault_word(std::uint32_t*& mark) {
+    scratch_block& block = lease(scratch_use::fault_word, sizeof(std::uint64_t));
+    faults_.word = static_cast<std::uint64_t*>(block.data);
+    mark = &block.epoch;
+    return std::exchange(block.epoch, 0) != 0;
+  }
+
   stream_scope on_;
   call_scratch scratch_;
   std::shared_ptr<pending_call> pending_;
   std::vector<std::shared_ptr<const pending_call>> inputs_;
+  std::uint32_t* word_is_clear_ = nullptr;  // of a call that waits: see lease_fault_word
   fault_reporter faults_;
 };
 

@@ -12,7 +12,7 @@ enum class scratch_use {
   data,         // device memory holding anything
   tile_states,  // device memory for tile states only; their tags make clearing it rarely necessary
   record,       // device memory that outlives its call: a deferred result
-  fault_word,   // device memory for an async call's fault word, which stays clear if the call succeeds
+  fault_word,   // device memory for a call's fault word, which stays clear if the call succeeds
   exported,     // device memory that MPI may map into another process, which rules out a pool
   result,       // pinned memory that a kernel writes a scalar to
   bounce,       // pinned memory that copies pass through

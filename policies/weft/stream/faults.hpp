@@ -19,6 +19,8 @@ enum class fault {
   offset_past_end,
   offset_too_large,
   count_too_large,
+  segment_reversed,
+  segments_overlap,
   shifts_in_place,
   size_negative,
   sizes_too_large,
@@ -44,6 +46,11 @@ WEFT_ANYWHERE const char* text_of(fault kind) {
       return "the sizes add up to more than an offset can hold; its position";
     case fault::count_too_large:
       return "a count or a position is too large for the type of the output; the most that it holds";
+    case fault::segment_reversed:
+      return "a segment ends before it begins; its position";
+    case fault::segments_overlap:
+      return "the segments overlap, and under .async() no more of their elements can be stored than the "
+             "range has; its size";
     case fault::shifts_in_place:
       return "the output overlaps the values, and the first offset is not 0; that offset";
     case fault::size_negative:
@@ -78,7 +85,7 @@ class fault_word {
   /// An output that is too small sorts after every other fault, since bad input may have caused it.
   static WEFT_ANYWHERE std::uint64_t of(unsigned call, fault kind, std::uint64_t number) {
     const std::uint64_t is_overflow = kind == fault::output_too_small ? 1 : 0;
-    return is_overflow << 63U | min(number, most) << 12U | static_cast<std::uint64_t>(kind) << 8U | call;
+    return is_overflow << 63U | min(number, most) << 13U | static_cast<std::uint64_t>(kind) << 8U | call;
   }
 
   /// The number that stands for a call's name.
@@ -94,15 +101,15 @@ class fault_word {
     if (word == none) return;
     const std::scoped_lock lock(calls().mutex);
     const std::string call(calls().names[word & 0xFFU]);
-    const auto kind = static_cast<fault>(word >> 8U & 0xFU);
-    const std::uint64_t number = word >> 12U & most;
+    const auto kind = static_cast<fault>(word >> 8U & 0x1FU);
+    const std::uint64_t number = word >> 13U & most;
     if (kind != fault::output_too_small) throw_invalid(call.c_str(), text_of(kind), number);
     throw capacity_error("weft::" + call + ": " + text_of(kind) + " (" + std::to_string(number) + ")",
                          number);
   }
 
  private:
-  static constexpr std::uint64_t most = (std::uint64_t{1} << 51U) - 1;
+  static constexpr std::uint64_t most = (std::uint64_t{1} << 50U) - 1;
 
   struct table {
     std::mutex mutex;

@@ -2,8 +2,9 @@
 // run inside a kernel too.
 #pragma once
 
+#include <weft/engine/cpu/columns.hpp>
 #include <weft/engine/cpu/scan.hpp>
-#include <weft/engine/overlap.hpp>
+#include <weft/engine/cpu/windows.hpp>
 #include <weft/engine/resolver.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -118,6 +119,26 @@ class cpu_engine : public engine_base<cpu_engine<Parallel, Deterministic>, cpu_r
   }
 
   // The GPU's engine has the rest too.
+
+  static constexpr bool tries_shortcuts = Parallel;
+  template <class Job>
+  using row_loop = cpu_rows<cpu_engine, cpu_engine<false, Deterministic>, Job>;
+  using column_loops = cpu_columns;
+  using window_loop = cpu_windows;
+
+  template <class V>
+  static bool holds(const V& /*view*/, const element_access& /*at*/) {
+    return true;
+  }
+  template <class Into>
+  static written as_length(const written& length, Into* /*into*/) {
+    return length;
+  }
+
+  template <class View, class A, class Op>
+  WEFT_INLINE_HOST auto total_of(const View& view, const accumulator<A, Op>& sum) const {
+    return repeat_view(run(view, carry_sink<A, Op>{{}, sum}), 1);
+  }
 
   template <class V>
   static constexpr void require_runnable() {

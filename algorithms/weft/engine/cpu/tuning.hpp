@@ -23,6 +23,11 @@ inline constexpr std::size_t cpu_lightweight_bytes = 16;
 /// first run (find).
 inline constexpr std::size_t cpu_run_bytes = 1024;
 inline constexpr std::size_t cpu_search_least = 32;
+/// Rows, columns and windows: the most elements of whole rows that a thread takes at once, the columns whose
+/// totals it keeps together, and the side of the squares in which it transposes (rows).
+inline constexpr std::size_t cpu_row_run = 131072;
+inline constexpr std::size_t cpu_column_block = 4096;
+inline constexpr std::size_t cpu_transpose_side = 32;
 /// The positions that are permuted together (shuffle).
 inline constexpr std::size_t cpu_shuffle_run = 512;
 /// The most that a rotation puts aside on the stack (rotate).

@@ -2,13 +2,16 @@
 #pragma once
 
 #include <weft/engine/gpu/chunked_pass.hpp>
+#include <weft/engine/gpu/columns.hpp>
 #include <weft/engine/gpu/copy.hpp>
 #include <weft/engine/gpu/early_cut.hpp>
 #include <weft/engine/gpu/fold.hpp>
 #include <weft/engine/gpu/for_each.hpp>
 #include <weft/engine/gpu/segment_pass.hpp>
 #include <weft/engine/gpu/tile_pass.hpp>
+#include <weft/engine/gpu/window_pass.hpp>
 #include <weft/engine/resolver.hpp>
+#include <weft/sinks/fold.hpp>
 #include <weft/support/device_callable.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -121,7 +124,7 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
   void reduce_segments(const Values& values, const Offsets& offsets, const Out& out, const A& init,
                        const accumulator<A, Op>& sum) const {
     require_device_callable<Op>();
-    segment_pass<Values, Offsets, Out, A, Op>::launch(work_, values, offsets, out, init, sum);
+    segment_pass<false, Values, Offsets, Out, A, Op, A>::launch(work_, values, offsets, out, init, sum);
   }
 
   workspace& work() const { return work_; }
@@ -162,6 +165,44 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
   }
 
   // The CPU's engine has the rest too.
+
+  /// What runs the jobs of views/detail/shortcut.hpp.
+  static constexpr bool tries_shortcuts = true;
+  template <class Job>
+  using row_loop = gpu_rows<gpu_engine, Job>;
+  using column_loops = gpu_columns;
+  using window_loop = gpu_windows;
+
+  /// Whether an access to the view needs no copy to the device.
+  template <class V>
+  static bool holds([[maybe_unused]] const V& view, [[maybe_unused]] const element_access& at) {
+    bool all = true;
+    const auto note = [&](const footprint& part) {
+      all = all && !part.is_opaque() &&
+            runtime::locate(reinterpret_cast<const void*>(part.first)) == memory_kind::device;
+    };
+    if constexpr (V::traits.may_read_host) view.touch(at, note);
+    return all;
+  }
+
+  /// The length of an output in one type, whether the host or a kernel has it.
+  template <class Length, class Into>
+  auto as_length(const Length& length, [[maybe_unused]] Into* into) const {
+    if constexpr (Waits) {
+      return collect(length, no_target);
+    } else {
+      return post(length, into);
+    }
+  }
+
+  /// A view of one element, which is the carry of all the view's.
+  template <class View, class A, class Op>
+  auto total_of(const View& view, const accumulator<A, Op>& sum) const {
+    using carry = typename accumulator<A, Op>::carry;
+    const device_span<carry> total(work_.scratch<carry>(1), 1);
+    run(view, carry_sink<A, Op>{{}, sum}, total.data());
+    return total;
+  }
 
   template <class T>
   static constexpr void require_element() {

@@ -1,49 +1,14 @@
-// The GPU's segmented reduce. Tiles are chosen so that none has too many elements or too many segments, and
-// each writes the totals of the segments that end in it.
+// The GPU's segmented reduce and scan. A tile marks where its segments end, and totals its elements between
+// those marks. A reduce writes the totals of the segments that end in it, and a scan all the running totals.
 #pragma once
 
 #include <weft/engine/gpu/block_scan.hpp>
 #include <weft/engine/gpu/copy.hpp>
 #include <weft/engine/gpu/look_back.hpp>
-#include <weft/support/bisect.hpp>
+#include <weft/engine/gpu/segment_tiles.hpp>
 #include <weft/views/detail/group_stage.hpp>
-#include <weft/views/detail/offsets.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
-
-struct tile_start {
-  std::size_t element, segment;
-};
-
-/// Finds where each tile starts, by a merge-path search over the elements and the segments' ends, in which
-/// `tile_segments` segments weigh as much as a tile. Even for bad offsets each segment is in exactly one
-/// tile, since a bisection between fixed ends never moves back as its goal grows.
-template <class Offsets>
-struct tile_starts_pass {
-  Offsets offsets;
-  std::size_t size, tile_slots, tiles;
-  tile_start* starts;
-
-  WEFT_DEVICE_INLINE void operator()() const {
-    const block<tuning::visit_threads> b;
-    const std::size_t tile = b.id() * tuning::visit_threads + static_cast<std::size_t>(b.thread_id());
-    if (tile > tiles) return;
-    const std::size_t goal = tile * tile_slots;
-    const std::size_t low =
-        detail::bisect(tile == tiles ? segment_count(offsets) : 0, tile == 0 ? 0 : segment_count(offsets),
-                       [&](std::size_t s) { return offset(s + 1) + weight_of(s) <= goal; });
-    const std::size_t reached = low == segment_count(offsets) ? 0 : goal - min(weight_of(low), goal);
-    starts[tile] = {max(offset(low), min(reached, size)), low};
-  }
-
- private:
-  WEFT_DEVICE_INLINE std::size_t offset(std::size_t i) const {
-    return min(detail::as_size(offsets.at(on_device{}, i)), size);
-  }
-  WEFT_DEVICE_INLINE std::size_t weight_of(std::size_t segments) const {
-    return segments / tuning::tile_segments * tile_slots;
-  }
-};
 
 /// Stands in for a consumer, to tell tile_shape what segment_pass keeps in shared memory.
 template <class A, class Op>
@@ -54,42 +19,37 @@ struct segment_layout : consumer_base {
   static constexpr std::size_t own_slot_bytes = 1;
 };
 
-template <class Values, class Offsets, class Out, class A, class Op>
+/// Extra is the init of a reduce, or the cell for the length of a scan's output.
+template <bool Scans, class Values, class Offsets, class Out, class A, class Op, class Extra>
 struct segment_pass {
   using shape = tile_shape<Values, segment_layout<A, Op>>;
   using tile_type = device_tile<shape>;
   using carry = open_group<A, Op>;
 
   Values values;
-  Offsets offsets;
+  segment_tiles<Offsets> tiles;
   writer<Out, A> sink;
-  A init;
+  Extra extra;
   accumulator<A, Op> sum;
   fault_reporter faults;
-  const tile_start* starts;
   tile_states states;
   std::size_t prefetch_slots;
 
   static void launch(workspace& work, const Values& values, const Offsets& offsets, const Out& out,
-                     const A& init, const accumulator<A, Op>& sum) {
-    const std::size_t tiles = max(ceil_div(values.extent(), shape::tile_slots), 1) +
-                              (segment_count(offsets) - 1) / tuning::tile_segments;
-    auto* starts = work.scratch<tile_start>(tiles + 1);
-    work.stream().template launch<tuning::visit_threads>(
-        {ceil_div(tiles + 1, tuning::visit_threads), tuning::visit_threads},
-        tile_starts_pass<Offsets>{offsets, values.extent(), shape::tile_slots, tiles, starts});
-    const tile_states states(work, tiles,
+                     const Extra& extra, const accumulator<A, Op>& sum) {
+    const segment_tiles<Offsets> tiles(work, offsets, values.extent(), shape::tile_slots);
+    const tile_states states(work, tiles.count,
                              round_up(std::size_t{state_words<carry>}, tuning::look_back_state_words));
     work.stream().template launch<shape::threads, shape::min_blocks>(
-        {tiles, shape::threads}, segment_pass{values,
-                                              offsets,
-                                              {{}, out},
-                                              init,
-                                              sum,
-                                              work.faults(),
-                                              starts,
-                                              states,
-                                              shape::prefetch_slots(shape::tile_slots, work.properties())});
+        {tiles.count, shape::threads},
+        segment_pass{values,
+                     tiles,
+                     {{}, out},
+                     extra,
+                     sum,
+                     work.faults(),
+                     states,
+                     shape::prefetch_slots(shape::tile_slots, work.properties())});
   }
 
   struct join_groups {
@@ -102,8 +62,9 @@ struct segment_pass {
   WEFT_DEVICE_INLINE void operator()() const {
     const auto b = tile_type::block();
     const std::size_t id = states.take_tile(b);
-    const tile_start first = starts[id];
-    const tile_start last = starts[id + 1];
+    const std::array<tile_start, 2> starts = tiles.around(b, id);
+    const tile_start first = starts[0];
+    const tile_start last = starts[1];
     const std::size_t count = min(bounds{first.element, last.element}.size(), shape::tile_slots);
     tile_type tile(id, first.element, first.element + count, {prefetch_slots, SIZE_MAX});
     if (b.thread_id() == 0) states.prefetch(id);
@@ -123,19 +84,26 @@ struct segment_pass {
       if (own.first > own.last || own.last > values.extent()) bad = min(bad, s);
       if (last_slot(own) < count) ends()[last_slot(own)] = 1;
     });
-    if (bad != SIZE_MAX) detail::segment_at(checker<on_device>{{}, faults}, offsets, bad, values.extent());
+    if (bad != SIZE_MAX)
+      detail::segment_at(checker<on_device>{{}, faults}, tiles.offsets, bad, values.extent());
     hardware::await_copies();
     b.sync();
 
-    const carry before = total_within(tile, cursor, own_ends);
-    each_segment(range, [&](std::size_t s, const bounds& own) {
-      typename accumulator<A, Op>::carry total{};
-      if (last_slot(own) < count)
-        total.emplace(tile_type::template output_at<A>(static_cast<unsigned>(last_slot(own))));
-      // Only the first segment can have begun earlier, and it is the first thread's.
-      if (own.first < first.element) detail::overwrite(total, sum.join(on_device{}, before.total, total));
-      sink.write_one(s, static_cast<typename writer<Out, A>::element>(sum.after(on_device{}, init, total)));
-    });
+    const thread_totals mine = total_within(tile, cursor, own_ends);
+    if constexpr (Scans) {
+      write_scans(tile, mine);
+    } else {
+      const carry before = close_segments(tile, mine, range.size() != 0);
+      each_segment(range, [&](std::size_t s, const bounds& own) {
+        typename accumulator<A, Op>::carry total{};
+        if (last_slot(own) < count)
+          total.emplace(tile_type::template output_at<A>(static_cast<unsigned>(last_slot(own))));
+        // Only the first segment can have begun earlier, and it is the first thread's.
+        if (own.first < first.element) detail::overwrite(total, sum.join(on_device{}, before.total, total));
+        sink.write_one(s,
+                       static_cast<typename writer<Out, A>::element>(sum.after(on_device{}, extra, total)));
+      });
+    }
   }
 
  private:
@@ -150,6 +118,7 @@ struct segment_pass {
   template <class F>
   WEFT_DEVICE_INLINE void each_segment(const bounds& range, const F& f) const {
     constexpr unsigned batch = tuning::segment_batch;
+    const Offsets& offsets = tiles.offsets;
     std::size_t s = range.first + static_cast<std::size_t>(tile_type::block().thread_id());
     const auto widened = [](auto offset) { return detail::as_size(offset); };
     for (; s + (batch - 1) * shape::threads < range.last; s += batch * shape::threads) {
@@ -166,11 +135,15 @@ struct segment_pass {
       f(s, bounds{widened(offsets.at(on_device{}, s)), widened(offsets.at(on_device{}, s + 1))});
   }
 
-  // Leaves at each segment's last slot the total of its part in this tile. The first thread gets back the
-  // total so far of the segment that is open where the tile starts.
+  struct thread_totals {
+    carry open;          // after its last end
+    unsigned first_end;  // a slot, or `items` if it has none
+    A* running;          // for each slot, since the last end or the thread's start
+  };
+
   template <class Cursor>
-  WEFT_DEVICE_INLINE carry total_within(const tile_type& tile, Cursor& cursor,
-                                        const std::uint8_t* own_ends) const {
+  WEFT_DEVICE_INLINE thread_totals total_within(const tile_type& tile, Cursor& cursor,
+                                                const std::uint8_t* own_ends) const {
     constexpr sweep<on_device, 0, purpose::read> only;
     A* totals = reinterpret_cast<A*>(tile.output_column()) + tile.lane_offset();
     registers<std::uint8_t, shape::group> marks;
@@ -192,26 +165,76 @@ struct segment_pass {
           detail::overwrite(group, {});
         });
     own.flags = first_end < shape::items ? carry::broke : 0;
+    return {own, first_end, totals};
+  }
 
-    const auto b = tile.block();
+  // The carry of the tile's earlier threads, after what `earlier(window, the tile's aggregate)` gives.
+  template <class Earlier>
+  WEFT_DEVICE_INLINE carry before_thread(const carry& own, const Earlier& earlier) const {
+    const auto b = tile_type::block();
     const join_groups join{&sum};
     const block_prefix<carry, std::remove_const_t<decltype(b)>, join_groups> threads(b, own, join);
     const auto window = b.template warp<tuning::look_back_window>();
+    b.sync();
+    if (window.id() == 0) threads.across_warps(window, join, earlier);
+    b.sync();
+    return threads.before(b, join);
+  }
+
+  // Leaves at each segment's last slot the total of its part in this tile. If any `ends_here`, the first
+  // thread gets back the total so far of the segment that is open where the tile starts.
+  WEFT_DEVICE_INLINE carry close_segments(const tile_type& tile, const thread_totals& mine,
+                                          bool ends_here) const {
     carry aggregate;
-    b.sync();
-    if (window.id() == 0) {
-      threads.across_warps(window, join, [&](auto /*window*/, const carry& all) {
-        return detail::overwrite(aggregate, all), carry{};
-      });
+    const carry before = before_thread(mine.open, [&](auto /*window*/, const carry& all) {
+      return detail::overwrite(aggregate, all), carry{};
+    });
+    const auto window = tile.block().template warp<tuning::look_back_window>();
+    if (ends_here) {
+      if (A* total = mine.running + mine.first_end; mine.first_end < shape::items)
+        std::construct_at(total, *sum.join(on_device{}, before.total, sum.holding(*total)));
+      tile.block().sync();
     }
-    b.sync();
-    if (first_end < shape::items) {
-      const auto whole = sum.join(on_device{}, threads.before(b, join).total, sum.holding(totals[first_end]));
-      std::construct_at(totals + first_end, *whole);
-    }
-    b.sync();
     if (window.id() != 0) return {};
-    return look_back(window, states, 0, tile.id(), carry{}, aggregate, join, aggregate.flags != 0);
+    // A tile inside a segment needs no prefix. Only a few find theirs, which keeps the look-backs short.
+    if (ends_here || tile.id() % (2 * tuning::look_back_window) == 0)
+      return look_back(window, states, 0, tile.id(), carry{}, aggregate, join_groups{&sum},
+                       aggregate.flags != 0);
+    if (window.thread_id() == 0) states.publish(tile.id(), 0, tile_status::aggregate, aggregate);
+    return {};
+  }
+
+  WEFT_DEVICE_INLINE void write_scans(const tile_type& tile, const thread_totals& mine) const {
+    const std::size_t origin = tiles.offset(0);
+    if (tile.id() == 0 && tile.block().thread_id() == 0)
+      extra.put(bounds{origin, tiles.offset(segment_count(tiles.offsets))}.size());
+    const carry before = before_thread(mine.open, [&](auto window, const carry& all) {
+      return look_back(window, states, 0, tile.id(), carry{}, all, join_groups{&sum}, all.flags != 0);
+    });
+    const unsigned continued = min(mine.first_end + 1, tile.valid());
+    WEFT_UNROLL_BY(3)
+    for (unsigned first = 0; first < continued; first += shape::group) {
+      registers<A, shape::group> own;
+      registers<A, shape::group> whole;
+      own.load(mine.running + first);
+      WEFT_UNROLL
+      for (unsigned i = 0; i < shape::group; ++i)
+        whole.set(i, first + i < continued ? *sum.join(on_device{}, before.total, sum.holding(own.get(i)))
+                                           : own.get(i));
+      whole.store(mine.running + first);
+    }
+    // Only bad offsets put a tile before the origin.
+    const std::size_t room = sink.out.extent();
+    const std::size_t position = min(tile.warp_first() - origin, room);
+    const auto count = static_cast<unsigned>(min(room - position, tile.warp_valid()));
+    const auto* run = reinterpret_cast<const A*>(tile.output_column());
+    using element = typename writer<Out, A>::element;
+    if constexpr (std::same_as<element, A>) {
+      sink.write_run(tile, position, run, count);
+    } else {
+      tile.warp().sync();
+      tile.stripe(count, [&](unsigned k) { sink.write_one(position + k, static_cast<element>(run[k])); });
+    }
   }
 };
 

@@ -61,8 +61,32 @@ inline constexpr std::size_t tree_items = 32;
 
 /// Segmented reduce: this many segments weigh as much as a tile of elements (segments of length 1).
 inline constexpr std::size_t tile_segments = 65536;
+/// With no more tiles than this for each multiprocessor, each searches the offsets for its own start (rows).
+inline constexpr std::size_t searching_tiles = 10;
 /// The segments whose offsets a thread loads at once (the same).
 inline constexpr unsigned segment_batch = 7;
+
+/// The kernels for rows (matrices). A tile's columns take so many bytes, unless the input is too small to
+/// give each multiprocessor the busy tiles; a thread then has at least the least items.
+inline constexpr int row_threads = 256;
+inline constexpr int row_min_blocks = 4;
+inline constexpr std::size_t row_tile_bytes = 40960;
+inline constexpr std::size_t row_busy_tiles = 4;
+inline constexpr std::size_t row_least_items = 4;
+inline constexpr std::size_t row_prefetch_bytes = 20'400;
+/// What copying into padded rows costs, in accesses to shared memory (rows of 4 and 32).
+inline constexpr std::size_t row_padding_accesses = 3;
+/// The most bytes of a slot and words of carries, and the most tiles of a row that has carries.
+inline constexpr std::size_t row_slot_bytes = 64;
+inline constexpr unsigned row_carry_words = 64;
+inline constexpr std::size_t row_most_parts = 256;
+
+/// Columns (matrices): the bytes that a thread loads at once; for totals, how many times over the threads
+/// fill the device, and the fewest rows of a slab; and the bytes of a tile that is transposed.
+inline constexpr std::size_t column_batch_bytes = 64;
+inline constexpr std::size_t column_waves = 2;
+inline constexpr std::size_t column_least_rows = 32;
+inline constexpr std::size_t transpose_bytes = 16384;
 
 /// Bins in shared memory (histogram): the bytes that copies of a table of 4-byte elements may take, which
 /// are more for narrower ones; and the rows of the cache that stands in for a table that does not fit.

@@ -19,9 +19,11 @@ struct both_steps : per_group {
   }
 };
 
+struct adaptor_tag {};
+
 /// A step that has no source yet. Write `source | step` or `step(source)`, or compose two by `step | step`.
 template <class Apply>
-class adaptor {
+class adaptor : adaptor_tag {
  public:
   WEFT_ANYWHERE explicit adaptor(Apply apply) : apply_(std::move(apply)) {}
 
@@ -33,6 +35,7 @@ class adaptor {
       return apply_(views::all(std::forward<R>(range)));
     }
   }
+  [[nodiscard]] WEFT_ANYWHERE const Apply& function() const { return apply_; }
   /// So that a step without arguments can be written with or without parentheses.
   WEFT_ANYWHERE adaptor operator()() const { return *this; }
 

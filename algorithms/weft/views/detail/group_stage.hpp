@@ -31,15 +31,15 @@ enum class group_yield {
 /// If Delimited, a flagged element is a delimiter and belongs to no group. Init is A, if there is an init.
 template <class A, class Op, group_yield Yield, bool Delimited, class... Init>
 class group_stage : public stage_base<group_stage<A, Op, Yield, Delimited, Init...>> {
-  using result = std::conditional_t<Delimited && Yield != group_yield::totals, std::optional<A>, A>;
+  static_assert(!Delimited || Yield == group_yield::totals);
 
  public:
   using carry = open_group<A, Op>;
   using function_type = Op;
   template <class X>
-  using value_type = result;
+  using value_type = A;
   template <class R>
-  using reference = result;
+  using reference = A;
   static constexpr bool grouping_matters = accumulator<A, Op>::grouping_matters;
   static constexpr bool selects = Yield == group_yield::totals;
   static constexpr bool flushes = selects;
@@ -73,11 +73,7 @@ class group_stage : public stage_base<group_stage<A, Op, Yield, Delimited, Init.
       extend(x);
     } else if constexpr (Yield == group_yield::inclusive) {
       extend(x);
-      if constexpr (Delimited) {
-        next(breaks ? result() : result(total_of(s, group)));
-      } else {
-        next(total_of(s, group));
-      }
+      next(total_of(s, group));
     } else {
       A before = breaks ? weft::get<0>(*init_) : total_of(s, group);
       extend(x);

@@ -1,13 +1,13 @@
 // Groups that are found during the pass, by marking the element at which each new one starts (a head flag).
 #pragma once
 
-#include <span>
-
 #include <weft/views/adjacent.hpp>
 #include <weft/views/detail/group_stage.hpp>
+#include <weft/views/detail/grouping.hpp>
 #include <weft/views/detail/located.hpp>
 #include <weft/views/detail/lookup.hpp>
 #include <weft/views/detail/mark.hpp>
+#include <weft/views/detail/numbering.hpp>
 #include <weft/views/detail/previous.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/scan.hpp>
@@ -39,16 +39,6 @@ WEFT_ANYWHERE auto marked_at_changes(const V& view, Same same, KeyOf key_of, Mem
   return views::transform(detail::changes_of(view, std::move(same), std::move(key_of)),
                           keep_mark<MemberOf>{{}, std::move(member_of)});
 }
-
-template <class V>
-constexpr void require_contiguous() {
-  static_assert(is_span<V>,
-                "weft: a group is a std::span only over contiguous storage. Follow this grouping view by "
-                "reduce_each, scan_each, size_each or join, or store its source first");
-}
-
-template <class V>
-using group_span = std::span<std::remove_reference_t<typename V::reference>>;
 
 struct place {
   std::size_t first, size;
@@ -124,9 +114,26 @@ struct marked_span : with_tables<span_at, V> {
   }
 };
 
+/// Whether a (number, (head flag, element)) is no delimiter.
+struct is_member {
+  template <class Numbered>
+  WEFT_ANYWHERE bool operator()(const Numbered& x) const {
+    return !is_head{}(x);
+  }
+};
+
+/// Maps that to (number, element).
+struct without_mark : composite {
+  template <class Site, class Numbered>
+  WEFT_ANYWHERE auto operator()(Site /*site*/, const Numbered& x) const
+      -> tuple<std::size_t, owned_t<decltype(weft::get<1>(weft::get<1>(x)))>> {
+    return {weft::get<0>(x), weft::get<1>(weft::get<1>(x))};
+  }
+};
+
 /// Marked yields (head flag, element) for V. If Delimited, a flagged element belongs to no group.
 template <class V, class Marked, bool Delimited>
-struct marked_groups : groups_tag {
+struct marked_groups : grouping_base {
   using element = typename V::value_type;
   static constexpr bool may_be_empty = Delimited;
 
@@ -138,14 +145,35 @@ struct marked_groups : groups_tag {
     return detail::per_group_in<A, group_yield::totals, Delimited>(marked, std::move(op), std::move(init)...);
   }
 
-  template <class A, class Op>
-  WEFT_ANYWHERE auto scans(Op op) const {
-    const auto scanned = detail::per_group_in<A, group_yield::inclusive, Delimited>(marked, std::move(op));
+  [[nodiscard]] WEFT_ANYWHERE Marked headed() const
+    requires(!Delimited)
+  {
+    return marked;
+  }
+
+  template <class... Cell>
+  WEFT_ANYWHERE auto numbered(const Cell&... count) const {
+    const auto all = detail::numbered_by_heads(marked, count...);
     if constexpr (Delimited) {
-      return detail::present(scanned);
+      return views::transform(views::filter(all, is_member{}), without_mark{});
     } else {
-      return scanned;
+      return views::transform(all, without_mark{});
     }
+  }
+
+  template <class Map>
+  auto counted(Map& map) const {
+    const auto& engine = map.engine();
+    const auto count = engine.template cell<std::size_t>();
+    const std::size_t most = min(most_elements(marked) + 1, unknown_extent);
+    const auto numbers = [&engine, count, most] {
+      if constexpr (std::remove_cvref_t<decltype(engine)>::waits) {
+        return iota_view<std::size_t>(0, engine.value_in(count));
+      } else {
+        return detail::limited(iota_view<std::size_t>(0, most), engine.length_in(count.data()));
+      }
+    };
+    return counted_groups<decltype(numbered(count)), decltype(numbers)>{numbered(count), numbers, most};
   }
 
   [[nodiscard]] WEFT_ANYWHERE auto sizes() const {

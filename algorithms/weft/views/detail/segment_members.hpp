@@ -1,7 +1,6 @@
 // The elements that lie in segments, with a mark on the first of each.
 #pragma once
 
-#include <weft/views/detail/group_stage.hpp>
 #include <weft/views/detail/offsets.hpp>
 #include <weft/views/discard.hpp>
 #include <weft/views/zip.hpp>
@@ -17,7 +16,7 @@ struct mark_segment : checks_input {
   WEFT_ANYWHERE bool operator()(Check check, std::size_t s, const Offsets& offsets, const Marks& marks,
                                 const Whole& whole) const {
     const bounds own = detail::segment_at(check, offsets, s, size);
-    if (own.size() != 0) marks.at(check.site, own.first) = std::uint8_t{1};
+    if (own.size() != 0) marks.at(check.site, own.first) = true;
     if (s == 0 && in_place && own.first != 0) check.report(fault::shifts_in_place, own.first);
     if (s == 0) whole.at(check.site, 0).first = own.first;
     if (s + 1 == segment_count(offsets)) whole.at(check.site, 0).last = own.last;
@@ -52,43 +51,39 @@ auto covered_part(Engine& engine, const V& view, const Offsets& offsets, const M
   }
 }
 
-/// The running totals within each segment.
-template <class A, class Engine, class V, class Offsets, class Op>
-auto segment_scans(Engine& engine, const V& values, const Offsets& offsets, const Op& op,
-                   bool in_place = false) {
-  const auto marks = engine.template zeroed<std::uint8_t>(values.extent());
-  return detail::per_group_in<A, group_yield::inclusive>(
-      detail::covered_part(engine, views::zip(marks, values), offsets, marks, in_place), op);
+/// (head flag, element) for the elements that lie in segments.
+template <class Engine, class V, class Offsets>
+auto headed_members(Engine& engine, const V& values, const Offsets& offsets, bool in_place = false) {
+  const auto marks = engine.template zeroed<bool>(values.extent());
+  return detail::covered_part(engine, views::zip(marks, values), offsets, marks, in_place);
 }
 
-/// Yields the running totals within each segment if there is an Op, and otherwise the segments' elements.
-template <class V, class Offsets, class A, class... Op>
-class members_plan : public view_interface<members_plan<V, Offsets, A, Op...>> {
+/// Yields the segments' elements, each with a head flag if Headed.
+template <class V, class Offsets, bool Headed>
+class members_plan : public view_interface<members_plan<V, Offsets, Headed>> {
  public:
-  using value_type = A;
-  using reference = std::conditional_t<sizeof...(Op) == 0, typename V::reference, A>;
+  using value_type = std::conditional_t<Headed, tuple<bool, typename V::value_type>, typename V::value_type>;
+  using reference = std::conditional_t<Headed, value_type, typename V::reference>;
   using columns = type_list<>;
   static constexpr view_traits traits = planned_traits<V, Offsets>(false);
 
-  WEFT_ANYWHERE members_plan(V values, Offsets offsets, Op... op)
-      : values_(std::move(values)), offsets_(std::move(offsets)), op_(tuple<Op...>(std::move(op)...)) {}
+  /// `in_place`: the output starts where the values do. Each result then overwrites its own value only if the
+  /// first offset is 0, which the call will check.
+  WEFT_ANYWHERE members_plan(V values, Offsets offsets, bool in_place = false)
+      : values_(std::move(values)), offsets_(std::move(offsets)), in_place_(in_place) {}
 
   [[nodiscard]] WEFT_ANYWHERE std::size_t extent() const {
     return segment_count(offsets_) == 0 ? 0 : unknown_extent;
   }
 
-  /// Declares that the output starts where the values do. Each total then overwrites its own value only if
-  /// the first offset is 0, which the call will check.
-  void expect_in_place() { in_place_ = true; }
-
   template <class Map>
   auto rebuild(Map& map) const {
     const auto values = map.indexed(values_);
     const auto offsets = map.indexed(offsets_);
-    if constexpr (sizeof...(Op) == 0) {
-      return detail::covered_part(map.engine(), values, offsets, discard_view(values.extent()));
+    if constexpr (Headed) {
+      return map(detail::headed_members(map.engine(), values, offsets, in_place_));
     } else {
-      return map(detail::segment_scans<A>(map.engine(), values, offsets, weft::get<0>(*op_), in_place_));
+      return detail::covered_part(map.engine(), values, offsets, discard_view(values.extent()));
     }
   }
 
@@ -101,8 +96,7 @@ class members_plan : public view_interface<members_plan<V, Offsets, A, Op...>> {
  private:
   V values_;
   Offsets offsets_;
-  box<tuple<Op...>> op_;
-  bool in_place_ = false;
+  bool in_place_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

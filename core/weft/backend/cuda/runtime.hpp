@@ -65,6 +65,18 @@ inline cudaError_t allow_shared(const void* kernel, std::size_t bytes) {
   return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes));
 }
 
+/// Eight is the portable size of a cluster.
+inline int cluster_blocks(const cudaDeviceProp& p) { return p.clusterLaunch != 0 ? 8 : 1; }
+
+inline cudaError_t launch_clusters(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
+                                   const launch_shape& shape, cudaStream_t s) {
+  cudaLaunchAttribute cluster{};
+  cluster.id = cudaLaunchAttributeClusterDimension;
+  cluster.val.clusterDim = {static_cast<unsigned>(shape.cluster), 1, 1};
+  const cudaLaunchConfig_t config{blocks, threads, shape.shared_bytes, s, &cluster, 1};
+  return cudaLaunchKernelExC(&config, kernel, arguments);
+}
+
 inline cudaError_t allocate_pinned(void** p, std::size_t bytes) {
   return cudaHostAlloc(p, bytes, cudaHostAllocPortable | cudaHostAllocMapped);
 }

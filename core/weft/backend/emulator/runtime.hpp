@@ -25,7 +25,8 @@ inline device_properties properties(int /*device*/) {
           .shared_bytes_per_unit = std::size_t{64} * 1024,
           .l2_bytes = std::size_t{1} << 20U,
           .memory_bytes = emulator::settings::get().memory_bytes,
-          .has_pools = emulator::settings::get().has_pools};
+          .has_pools = emulator::settings::get().has_pools,
+          .cluster_blocks = emulator::starts_blocks_in_order ? 4 : 1};
 }
 
 inline stream legacy_stream() { return nullptr; }

@@ -58,6 +58,13 @@ inline std::size_t shared_bytes_of_unit(const hipDeviceProp_t& p) {
   return p.maxSharedMemoryPerMultiProcessor;
 }
 
+/// AMD GPUs have no clusters, so no launch asks for one.
+inline int cluster_blocks(const hipDeviceProp_t& /*p*/) { return 1; }
+inline hipError_t launch_clusters(const void* /*kernel*/, dim3 /*blocks*/, dim3 /*threads*/,
+                                  void** /*arguments*/, const launch_shape& /*shape*/, hipStream_t /*s*/) {
+  return hipErrorNotSupported;
+}
+
 inline bool means_no_device(hipError_t status) {
   return status == hipErrorNoDevice || status == hipErrorInsufficientDriver;
 }

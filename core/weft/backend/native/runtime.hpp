@@ -75,7 +75,8 @@ inline device_properties properties(int device) {
           .shared_bytes_per_unit = shared_bytes_of_unit(p),
           .l2_bytes = static_cast<std::size_t>(p.l2CacheSize),
           .memory_bytes = p.totalGlobalMem,
-          .has_pools = pools != 0};
+          .has_pools = pools != 0,
+          .cluster_blocks = cluster_blocks(p)};
 }
 
 inline stream per_thread_stream() { return WEFT_NATIVE(StreamPerThread); }
@@ -204,10 +205,12 @@ void launch(const launch_shape& shape, stream s, const Body& body) {
   const auto* entry = reinterpret_cast<const void*>(&kernel<MaxThreads, MinBlocks, Body>);
   if (shape.opts_in != 0) check(allow_shared(entry, shape.opts_in), "allowing a kernel more shared memory");
   void* arguments[] = {const_cast<Body*>(&body)};
-  check(
-      WEFT_NATIVE(LaunchKernel)(entry, dim3(static_cast<unsigned>(shape.blocks)),
-                                dim3(static_cast<unsigned>(shape.threads)), arguments, shape.shared_bytes, s),
-      "launching a kernel");
+  const dim3 blocks(static_cast<unsigned>(shape.blocks));
+  const dim3 threads(static_cast<unsigned>(shape.threads));
+  check(shape.cluster > 1
+            ? launch_clusters(entry, blocks, threads, arguments, shape, s)
+            : WEFT_NATIVE(LaunchKernel)(entry, blocks, threads, arguments, shape.shared_bytes, s),
+        "launching a kernel");
 }
 
 }  // namespace weft::inline WEFT_ABI::detail::runtime
