@@ -242,7 +242,8 @@ void row_jobs(const std::string& type) {
     races.totals(width);
     races.running_totals_and_transpose(width);
     races.softmax(width);
-    races.top_k(width, elements / width, std::clamp(width / 4, 1, 50));
+    races.top_k(width, elements / width, 1);
+    races.top_k(width, elements / width, std::clamp(width / 4, 2, 50));
   }
   races.top_k(128'000, 256, 50);
   races.top_k(128'000, 1, 50);

@@ -73,9 +73,9 @@ struct bin_and_position {
 /// Maps (bin, position) to (bin, the value at that position).
 template <class A>
 struct value_at_position {
-  template <class Site, class Bin, class Source>
-  WEFT_ANYWHERE tuple<Bin, A> operator()(Site site, const tuple<Bin, std::uint32_t>& x,
-                                         const Source& source) const {
+  template <class Site, class Bin, class Position, class Source>
+  WEFT_ANYWHERE tuple<owned_t<Bin>, A> operator()(Site site, const tuple<Bin, Position>& x,
+                                                  const Source& source) const {
     return {weft::get<0>(x), weft::get<1>(as_keyed<A>{}(source.at(site, weft::get<1>(x))))};
   }
 };
@@ -86,8 +86,8 @@ struct value_of_argument : composite {
   F f;
 
   template <class Site, class Bin, class X>
-  WEFT_ANYWHERE tuple<Bin, A> operator()(Site site, const tuple<Bin, X>& x) {
-    X argument = weft::get<1>(x);
+  WEFT_ANYWHERE tuple<owned_t<Bin>, A> operator()(Site site, const tuple<Bin, X>& x) {
+    owned_t<X> argument = weft::get<1>(x);
     return {weft::get<0>(x), weft::get<1>(as_keyed<A>{}(detail::invoke(site, f, argument)))};
   }
 };
@@ -99,11 +99,28 @@ concept widens =
     sizeof(typename source_of<Source>::value_type) <= min(sizeof(A) / 2, 16) &&
     callable<typename Source::function_type, typename source_of<Source>::value_type&>;
 
+/// A copy of (bin, anything) that can be sorted. A GPU sorts two arrays faster than one of pairs.
+template <class Engine, class Records>
+auto sortable_pairs(const Engine& engine, const Records& records) {
+  using resolved = decltype(engine.resolve(records));
+  if constexpr (Engine::on_gpu && Records::traits.dense && !resolved::traits.device_sized) {
+    const auto column = [&]<class T>(std::type_identity<T> /*element*/) {
+      return device_span<T>(engine.work().template scratch<T>(records.extent()), records.extent());
+    };
+    const auto copy =
+        views::zip(column(std::type_identity<std::tuple_element_t<0, typename Records::value_type>>{}),
+                   column(std::type_identity<mapped_t<Records>>{}));
+    return engine.write(records, copy), copy;
+  } else {
+    return detail::sortable_copy(engine, records);
+  }
+}
+
 /// Sorts (bin, anything) by bin, and totals the (bin, value) pairs that `pairs_of(those)` gives.
 template <class Engine, class Records, class PairsOf, class Out, class A, class Op>
 written total_sorted(const Engine& engine, const Records& records, const PairsOf& pairs_of,
                      const bins_sink<Out, A, Op>& sink) {
-  const auto sorted = detail::sortable_copy(engine, records);
+  const auto sorted = detail::sortable_pairs(engine, records);
   detail::sort_resolved<true>(engine, sorted, detail::order_by_key(std::less<>{}));
   engine.write(repeat_view<A>(sink.init, sink.out.extent()), sink.out);
   const auto totals =

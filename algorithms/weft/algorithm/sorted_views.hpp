@@ -4,7 +4,7 @@
 #include <weft/config/begin.hpp>
 
 #include <weft/algorithm/top_k.hpp>
-#include <weft/sorting/row_select.hpp>
+#include <weft/sorting/select/row_best.hpp>
 #include <weft/views/detail/grid_groups.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -57,17 +57,6 @@ struct row_offset {
   std::size_t width, size;
 
   WEFT_ANYWHERE std::size_t operator()(std::size_t row) const { return min(row * width, size); }
-};
-
-/// The operand that a stable sort would put first.
-template <class Order>
-struct sorted_first : composite {
-  Order order;
-
-  template <class Site, class T>
-  WEFT_ANYWHERE T operator()(Site site, T a, T b) const {
-    return detail::sorts_before(site, order, b, a) ? b : a;
-  }
 };
 
 /// The start of a stable sort: `kept` elements if Limited, and otherwise all.
@@ -123,16 +112,11 @@ class sorted_view : public view_interface<sorted_view<V, Comp, Proj, Limited>> {
   template <class Engine, class Leaf, class Out>
   bool write_rows(const Engine& engine, const Leaf& source, const row_grid& grid, const Out& out) const {
     workspace& work = engine.work();
-    if constexpr (Limited) {
-      using first = row_total<value_type, sorted_first<function_type>>;
-      if constexpr (row_shape<Leaf, V, first>::fits) {
-        if (kept_ == 1)
-          return detail::write_row_pass(
-              work, source, grid, base_,
-              detail::total_of_row<value_type>(sorted_first<function_type>{{}, order_}), out);
-      }
-    }
+
     if constexpr (V::traits.depth == 0) {
+      if constexpr (Limited) {
+        if (kept_ == 1 && detail::select_best(work, source, base_, order_, grid, out)) return true;
+      }
       if (detail::select_rows(work, source, base_, order_, grid, kept_, out)) return true;
     }
     const row_grid stored = grid.first_of_each(unknown_extent);

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include <weft/sorting/run.hpp>
+#include <weft/sorting/select/row_select.hpp>
 #include <weft/views/elements.hpp>
 #include <weft/views/enumerate.hpp>
 #include <weft/views/filter.hpp>
@@ -72,6 +73,10 @@ struct meets_threshold : composite {
   template <class Site, class Numbered>
   WEFT_ANYWHERE bool operator()(Site site, Numbered& x) const {
     auto&& last = threshold.at(site, 0);
+    // Nearly all fail, which for a number the comparator tells sooner than the codes do.
+    if constexpr (coded_number<owned_t<result_t<Proj, decltype(weft::get<1>(x))>>>) {
+      if (order(site, weft::get<0>(last), weft::get<1>(x))) return false;
+    }
     if (detail::sorts_before(site, order, weft::get<0>(last), weft::get<1>(x))) return false;
     return static_cast<std::size_t>(weft::get<0>(x)) <= weft::get<1>(last) ||
            detail::sorts_before(site, order, weft::get<1>(x), weft::get<0>(last));
@@ -104,6 +109,9 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
     const auto in = map.indexable(in_);
     if constexpr (!decltype(in)::traits.device_sized) {
       if (count_ == 0) return detail::sortable_copy(engine, in.slice(0, 0));
+      if constexpr (std::remove_cvref_t<decltype(engine)>::on_gpu) {
+        if (const auto best = as_one_row(engine, in)) return *best;
+      }
       if (in.extent() >= tuning::top_k_sampled_size && count_ < in.extent()) {
         const sample_design design(in.extent(), count_, std::remove_cvref_t<decltype(engine)>::waits);
         if (const auto few = from_candidates(engine, in, design)) return *few;
@@ -119,6 +127,22 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
 
  private:
   [[nodiscard]] bounds wanted() const { return {0, count_}; }
+
+  // For a small k that needs no sample and no wait, but it reads more slowly.
+  template <class Engine, class Resolved>
+  std::optional<device_span<value_type>> as_one_row(const Engine& engine, const Resolved& in) const {
+    workspace& work = engine.work();
+    const std::size_t size = in.extent();
+    const auto units = static_cast<std::size_t>(work.properties().compute_units);
+    if (count_ >= size || count_ > select_shape::most_kept(work.properties()) ||
+        size > units * tuning::select_unit_elements)
+      return {};
+    require_device_callable<ordering<Comp, Proj>>();
+    const device_span<value_type> best(work.scratch<value_type>(count_), count_);
+    const group_members<value_type, value_type, true> row(size);
+    if (!detail::select_rows(work, in, row, order_, {1, size, size}, count_, best)) return {};
+    return best;
+  }
 
   // For a small k on the CPU, choosing by insertion costs no more than copying the input for a sort would.
   template <class Engine, class Resolved>

@@ -62,14 +62,15 @@ inline constexpr std::size_t cpu_merge_run = 32;
 /// A search for a cut among more positions than this starts from a guess.
 inline constexpr std::size_t merge_guess_least = 256;
 
-/// The first k of each row (top 50 of rows): a block's threads, and the elements that each loads at once.
-/// Rows are cut into parts until each multiprocessor has the busy warps, or a part would fill a team's buffer
-/// fewer than the least times. A larger k than the most gets a segmented sort.
+/// The first k of each row (top 50 with positions). A team's buffer grows until its row would fill it only so
+/// many times. Rows are cut into parts until each multiprocessor has the busy warps, or a part has the least
+/// elements.
 inline constexpr int select_threads = 128;
-inline constexpr int select_min_blocks = 8;
-inline constexpr unsigned select_batch = 8;
-inline constexpr std::size_t select_busy_warps = 32;
-inline constexpr std::size_t select_least_rooms = 16;
-inline constexpr std::size_t select_most = 512;
+inline constexpr int select_min_blocks = 6;
+inline constexpr std::size_t select_rooms = 48;
+inline constexpr std::size_t select_busy_warps = 24;
+inline constexpr std::size_t select_least_part = 2048;
+/// top_k of a whole range takes it for one row, up to so many elements for each multiprocessor (top_k).
+inline constexpr std::size_t select_unit_elements = 250'000;
 
 }  // namespace weft::inline WEFT_ABI::detail::tuning

@@ -74,7 +74,7 @@ class window_totals_plan : public view_interface<window_totals_plan<V, A, Op>> {
   box<row_total<A, Op>> ending_;
 };
 
-/// The same in one pass, for windows that fit a tile: see shortcut.hpp.
+/// The same with the backward totals in shared memory, or in the cache: see shortcut.hpp.
 template <class V, class A, class Op>
 struct window_job {
   V source;
@@ -86,13 +86,12 @@ struct window_job {
       indexes<Engine, V> && !(Engine::deterministic && accumulator<A, Op>::grouping_matters) &&
       Engine::window_loop::template fits<typename V::value_type, A>;
   template <class Engine>
-  static constexpr bool always = false;
+  static constexpr bool always = Engine::window_loop::always;
 
   [[nodiscard]] std::size_t extent() const { return windows.count; }
   template <class Engine, class Out>
   bool write(const Engine& engine, const Out& out) const {
-    return windows.width > 1 &&
-           Engine::window_loop::write(engine, source, windows.width - 1, extent(), *ending, out);
+    return Engine::window_loop::write(engine, source, windows.width, extent(), *ending, out);
   }
   template <class F>
   void touch(const element_access& /*at*/, F& f) const {

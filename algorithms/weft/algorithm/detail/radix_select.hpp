@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <numeric>
 #include <vector>
 
 #include <weft/algorithm/histogram.hpp>
@@ -121,6 +122,32 @@ struct at_listed {
   }
 };
 
+/// Maps (position, element) to that position for each bracket that holds the element, and 0 for the others.
+template <class Coder>
+struct position_in_brackets : composite {
+  Coder coder;
+  std::array<code_bracket<typename Coder::code>, most_selected> brackets;
+
+  template <class Site, class Numbered>
+  WEFT_ANYWHERE at_listed operator()(Site site, const Numbered& x) const {
+    owned_t<decltype(weft::get<1>(x))> element = weft::get<1>(x);
+    const auto code = coder(site, element);
+    at_listed found{};
+    WEFT_UNROLL
+    for (std::size_t k = 0; k < most_selected; ++k)
+      found.positions[k] = brackets[k].holds(code) ? static_cast<std::size_t>(weft::get<0>(x)) : 0;
+    return found;
+  }
+};
+
+struct latest_positions {
+  WEFT_ANYWHERE at_listed operator()(at_listed a, const at_listed& b) const {
+    WEFT_UNROLL
+    for (std::size_t k = 0; k < most_selected; ++k) a.positions[k] = max(a.positions[k], b.positions[k]);
+    return a;
+  }
+};
+
 template <class Engine, class Coder>
 class radix_selection {
   using code = typename Coder::code;
@@ -173,19 +200,26 @@ class radix_selection {
     return true;
   }
 
+  // For each bin, the elements in it and in those before it.
   template <class View, class BinOf>
   [[nodiscard]] std::vector<std::uint64_t> histogram_of(const View& view, const BinOf& bin_of) const {
     const auto room = engine_.room_for(selection_bins, std::uint64_t{0});
     const even_binning<BinOf> bins{selection_bins, bin_of};
     engine_.run(view, detail::counts_sink(engine_, engine_.name(), room, bins, view.extent()));
-    return detail::read_back(engine_, room);
+    auto counts = detail::read_back(engine_, room);
+    std::partial_sum(counts.begin(), counts.end(), counts.begin());
+    return counts;
   }
 
-  // Returns the bin that has rank k, and makes the rank one within that bin.
-  std::uint32_t enter_bin(std::size_t k, const std::uint64_t* counts, std::uint32_t bins) {
-    std::uint32_t bin = 0;
-    for (; bin + 1 < bins && ranks_[k] >= counts[bin]; ++bin) ranks_[k] -= counts[bin];
-    sizes_[k] = counts[bin];
+  // Returns which of the `bins` from `first` on has rank k, and makes the rank one within that bin.
+  std::uint32_t enter_bin(std::size_t k, const std::vector<std::uint64_t>& through, std::size_t first,
+                          std::uint32_t bins) {
+    const auto before = [&](std::size_t bin) { return first + bin == 0 ? 0 : through[first + bin - 1]; };
+    const std::uint64_t rank = before(0) + ranks_[k];
+    const std::uint32_t bin =
+        detail::bisect(0U, bins - 1, [&](std::uint32_t b) { return through[first + b] <= rank; });
+    ranks_[k] = rank - before(bin);
+    sizes_[k] = through[first + bin] - before(bin);
     return bin;
   }
 
@@ -194,7 +228,7 @@ class radix_selection {
     const auto counts = histogram_of(view, first_bin<Coder>{{}, coder_, sampled});
     const code above = sampled.low + sampled.width + 1;
     for (std::size_t k = 0; k < most_selected; ++k) {
-      const std::uint32_t bin = enter_bin(k, counts.data(), selection_bins);
+      const std::uint32_t bin = enter_bin(k, counts, 0, selection_bins);
       brackets_[k] = bin == 0                    ? code_bracket<code>{0, sampled.low - 1}
                      : bin == selection_bins - 1 ? code_bracket<code>{above, ~code{0} - above}
                                                  : sampled.bin(bin - 1);
@@ -206,8 +240,7 @@ class radix_selection {
     for (auto& bracket : brackets_) bracket = bracket.in_bins(bins_of_bracket);
     const auto counts = histogram_of(view, later_bin<Coder>{{}, coder_, brackets_});
     for (std::size_t k = 0; k < most_selected; ++k) {  // in this order, a bracket's twin is still unchanged
-      const std::uint64_t* own = counts.data() + twin_of(k) * bins_of_bracket;
-      brackets_[k] = brackets_[k].bin(enter_bin(k, own, bins_of_bracket));
+      brackets_[k] = brackets_[k].bin(enter_bin(k, counts, twin_of(k) * bins_of_bracket, bins_of_bracket));
     }
   }
 
@@ -238,13 +271,20 @@ class radix_selection {
   // sort.
   template <class View>
   auto among_equals(const View& view) const {
-    const auto found = detail::sortable_copy(engine_, detail::tabulated(count_, at_listed{}, view));
-    for (std::size_t k = 0; k < count_; ++k) {
-      const auto equal = views::filter(view, in_brackets<Coder, 1>{{}, coder_, {brackets_[k]}});
-      engine_.write(views::take(views::drop(equal, Engine::deterministic ? ranks_[k] : 0), 1),
-                    found.slice(k, 1));
+    if constexpr (Engine::deterministic) {
+      const auto found = detail::sortable_copy(engine_, detail::tabulated(count_, at_listed{}, view));
+      for (std::size_t k = 0; k < count_; ++k) {
+        const auto equal = views::filter(view, in_brackets<Coder, 1>{{}, coder_, {brackets_[k]}});
+        engine_.write(views::take(views::drop(equal, ranks_[k]), 1), found.slice(k, 1));
+      }
+      return found;
+    } else {
+      const auto positions =
+          views::transform(make_enumerate{}(view), position_in_brackets<Coder>{{}, coder_, brackets_});
+      const at_listed last =
+          engine_.collect(engine_.run(positions, fold_sink<at_listed, latest_positions>({}, {})), no_target);
+      return detail::sortable_copy(engine_, detail::tabulated(count_, last, view));
     }
-    return found;
   }
 
   const Engine& engine_;

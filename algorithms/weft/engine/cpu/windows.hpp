@@ -10,11 +10,16 @@ struct cpu_windows {
   template <class T, class A>
   static constexpr bool fits = true;
 
-  /// Writes `count` totals of `block` + 1 elements each, unless the blocks are too long to share out.
+  static constexpr bool always = false;
+
+  /// Writes the totals of the first `count` windows of `length` elements, unless the blocks are empty, or too
+  /// long to share out.
   template <class Engine, class V, class Ending, class Out>
-  static bool write(const Engine& engine, const V& view, std::size_t block, std::size_t count,
+  static bool write(const Engine& engine, const V& view, std::size_t length, std::size_t count,
                     const Ending& ending, const Out& out) {
     using A = typename Ending::value_type;
+    const std::size_t block = length - 1;
+    if (block == 0) return false;
     const row_grid grid = row_grid::filled_by(count, block);
     if (Engine::parallel && block > tuning::cpu_row_run &&
         grid.count < static_cast<std::size_t>(cpu_threads()))

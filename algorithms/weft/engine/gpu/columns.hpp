@@ -27,19 +27,16 @@ struct column_pass {
     if (slab >= slabs.count) return;
     const std::size_t stride = slabs.row_step * grid.step;
     std::size_t position = column * grid.pitch + slabs.first_row(slab) * grid.step;
-    std::size_t left = slabs.rows_in(slab, grid.width);
     carry total{};
-    constexpr unsigned batch = max(min(tuning::column_batch_bytes / sizeof(typename V::value_type), 16), 1);
-    for (; left >= batch; left -= batch) {
-      uninitialized_slot<typename V::value_type> loaded[batch];
-      WEFT_UNROLL
-      for (unsigned i = 0; i < batch; ++i, position += stride)
-        std::construct_at(&loaded[i].value, source.at(on_device{}, position));
-      WEFT_UNROLL
-      for (unsigned i = 0; i < batch; ++i) ending.sum.absorb(site{}, total, loaded[i].value);
+    using T = typename V::value_type;
+    for (std::size_t left = slabs.rows_in(slab, grid.width); left != 0; left -= min(left, INT32_MAX)) {
+      detail::in_batches<batch_of<T>>(
+          static_cast<unsigned>(min(left, INT32_MAX)),
+          [&](unsigned /*i*/) {
+            return T(source.at(on_device{}, std::exchange(position, position + stride)));
+          },
+          [&](unsigned /*i*/, const T& x) { ending.sum.absorb(site{}, total, x); });
     }
-    for (; left != 0; --left, position += stride)
-      ending.sum.absorb(site{}, total, source.at(on_device{}, position));
     if (partials != nullptr) {
       std::construct_at(partials + column * slabs.count + slab, total);
     } else {
@@ -53,27 +50,26 @@ template <class V, class Out>
 struct transpose_pass {
   using sink_type = writer<Out, typename V::value_type>;
   using element = typename sink_type::element;
-  static constexpr unsigned slots = std::bit_floor(min(tuning::transpose_bytes / sizeof(element), 8192));
+
   static constexpr unsigned threads = row_layout::threads;
 
   V source;
   row_grid grid;  // whose groups are the columns
   sink_type sink;
   unsigned columns, rows;
-  small_divider by_columns, by_rows;
+
   unsigned tiles_across;
 
   static void launch(workspace& work, const V& source, const row_grid& grid, const Out& out) {
-    // A tile is about square, unless the matrix is thinner than that.
-    const std::size_t side = std::size_t{1} << highest_bit(slots) / 2;
     const auto even_share = [](std::size_t length, std::size_t most) {
       return length <= 4 * most ? ceil_div(length, ceil_div(length, most)) : most;
     };
-    const std::size_t thin = min(grid.count, grid.width);
-    const std::size_t across_thin = thin <= 2 * side ? thin : even_share(thin, side);
-    const std::size_t across_other = even_share(max(grid.count, grid.width), slots / across_thin / 8 * 8);
-    const std::size_t columns = grid.count == thin ? across_thin : across_other;
-    const std::size_t rows = grid.count == thin ? across_other : across_thin;
+    // A tile's rows are as many as fit, unless the matrix has fewer. It then has more columns.
+    const std::size_t slots = tuning::transpose_bytes / max(sizeof(element), 2);
+    const std::size_t rows =
+        even_share(grid.width, std::bit_floor(slots / even_share(grid.count, tuning::transpose_columns)));
+    const std::size_t columns =
+        even_share(grid.count, max(std::bit_floor(slots / (rows | 1U)), tuning::transpose_columns));
     const std::size_t across = ceil_div(grid.count, columns);
     work.stream().template launch<threads, tuning::row_min_blocks>(
         {across * ceil_div(grid.width, rows), threads, columns * (rows | 1U) * sizeof(element)},
@@ -82,8 +78,7 @@ struct transpose_pass {
                        {{}, out},
                        static_cast<unsigned>(columns),
                        static_cast<unsigned>(rows),
-                       small_divider(columns),
-                       small_divider(rows),
+
                        static_cast<unsigned>(across)});
   }
 
@@ -96,37 +91,59 @@ struct transpose_pass {
     const auto valid_rows = static_cast<unsigned>(min(grid.width - first_row, rows));
     auto* tile = reinterpret_cast<element*>(hardware::dynamic_shared());
     const unsigned pitch = rows | 1U;
-    const auto thread = static_cast<unsigned>(b.thread_id());
 
     const std::size_t origin = first_column * grid.pitch + first_row * grid.step;
-    constexpr unsigned batch = max(min(tuning::column_batch_bytes / sizeof(element), 16), 1);
-    for (unsigned first = thread; first < valid_rows * columns; first += batch * threads) {
-      uninitialized_slot<element> loaded[batch];
-      const auto each_valid = [&](const auto& f) {
-        WEFT_UNROLL
-        for (unsigned i = 0; i < batch; ++i) {
-          const unsigned row = by_columns(first + i * threads);
-          const unsigned column = first + i * threads - row * columns;
-          if (row < valid_rows && column < valid_columns) f(loaded[i].value, row, column);
-        }
-      };
-      each_valid([&](element& x, unsigned row, unsigned column) {
-        std::construct_at(
-            &x, static_cast<element>(source.at(on_device{}, origin + column * grid.pitch + row * grid.step)));
-      });
-      each_valid([&](const element& x, unsigned row, unsigned column) {
-        std::construct_at(tile + column * pitch + row, x);
-      });
-    }
+    each_line(valid_columns, valid_rows, [&](const line& own) {
+      std::size_t position = origin + own.position(grid.pitch, grid.step);
+      const std::size_t stride = own.stride(grid.pitch, grid.step);
+      element* first = tile + own.position(pitch, 1U);
+      detail::in_batches<batch_of<element>>(
+          own.count,
+          [&](unsigned /*i*/) {
+            return static_cast<element>(source.at(on_device{}, std::exchange(position, position + stride)));
+          },
+          [&](unsigned i, const element& x) { std::construct_at(first + i * own.stride(pitch, 1U), x); });
+    });
     b.sync();
+    each_line(valid_rows, valid_columns, [&](const line& own) {
+      std::size_t position = first_column * grid.width + first_row + own.position(std::size_t{1}, grid.width);
+      const std::size_t stride = own.stride(std::size_t{1}, grid.width);
+      const element* first = tile + own.position(1U, pitch);
+      detail::in_batches<min(batch_of<element>, 4)>(
+          own.count, [&](unsigned i) { return first[i * own.stride(1U, pitch)]; },
+          [&](unsigned /*i*/, const element& x) {
+            sink.write_one(std::exchange(position, position + stride), x);
+          });
+    });
+  }
 
-    const std::size_t target = first_column * grid.width + first_row;
-    WEFT_UNROLL_BY(8)
-    for (unsigned k = thread; k < valid_columns * rows; k += threads) {
-      const unsigned column = by_rows(k);
-      const unsigned row = k - column * rows;
-      if (row < valid_rows) sink.write_one(target + column * grid.width + row, tile[column * pitch + row]);
+ private:
+  // Evenly spaced cells of a tile, so that a thread finds each by an addition.
+  struct line {
+    unsigned along, across, step_along, step_across, count;
+
+    template <class Size>
+    WEFT_DEVICE_INLINE Size position(Size unit_along, Size unit_across) const {
+      return along * unit_along + across * unit_across;
     }
+    template <class Size>
+    WEFT_DEVICE_INLINE Size stride(Size unit_along, Size unit_across) const {
+      return step_along * unit_along + step_across * unit_across;
+    }
+  };
+
+  // Calls `f` with this thread's lines of a tile of `count` runs of `length` cells. Neighbouring threads take
+  // neighbouring cells of a run.
+  template <class F>
+  WEFT_DEVICE_INLINE static void each_line(unsigned length, unsigned count, const F& f) {
+    const auto thread = static_cast<unsigned>(row_block().thread_id());
+    const unsigned together = threads / length;
+    const unsigned run = thread / length;
+    line own{thread, 0, threads, 0, (length + threads - 1 - thread) / threads};
+    if (together != 0)
+      own = {thread - run * length, run, 0, together,
+             run < together ? (count + together - 1 - run) / together : 0};
+    for (unsigned lines = together != 0 ? 1 : count; lines != 0; --lines, ++own.across) f(own);
   }
 };
 
@@ -143,8 +160,8 @@ struct gpu_columns {
   template <class Engine>
   static column_slabs slabs_for(const Engine& engine, const row_grid& grid, bool in_any_order) {
     const device_properties& device = engine.work().properties();
-    const auto threads =
-        static_cast<std::size_t>(device.compute_units * device.threads_per_unit) * tuning::column_waves;
+    const std::size_t threads =
+        static_cast<std::size_t>(device.compute_units) * tuning::column_blocks * row_layout::threads;
     return column_slabs::at_most(min(threads / grid.count, grid.width / tuning::column_least_rows),
                                  grid.width, in_any_order);
   }
@@ -154,10 +171,13 @@ struct gpu_columns {
                     const Ending& ending, const Partials& partials, const Out& out) {
     Engine::template require_callable<typename Ending::function_type>();
     constexpr int threads = row_layout::threads;
-    engine.work().stream().template launch<threads, tuning::row_min_blocks>(
-        {ceil_div(slabs.count * grid.count, threads), threads},
-        column_pass<V, Ending, Out, Engine::deterministic>{
-            source, grid, slabs, ending, partials.data(), {{}, out}});
+    engine.work()
+        .stream()
+        .template launch<threads, sizeof(typename V::value_type) <= 2 ? tuning::column_min_blocks
+                                                                      : tuning::row_min_blocks>(
+            {ceil_div(slabs.count * grid.count, threads), threads},
+            column_pass<V, Ending, Out, Engine::deterministic>{
+                source, grid, slabs, ending, partials.data(), {{}, out}});
   }
 };
 

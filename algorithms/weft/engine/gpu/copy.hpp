@@ -13,7 +13,8 @@ namespace weft::inline WEFT_ABI::detail {
 template <class Out, class Value>
 concept replaces_bytes =
     is_span<Out> && (std::same_as<typename Out::value_type, Value> ||
-                     (std::is_arithmetic_v<typename Out::value_type> && std::is_arithmetic_v<Value>));
+                     (std::is_arithmetic_v<typename Out::value_type> && std::is_arithmetic_v<Value>) ||
+                     (short_float<typename Out::value_type> && std::same_as<Value, float>));
 
 template <class Out, class Value>
 struct writer : consumer_base {

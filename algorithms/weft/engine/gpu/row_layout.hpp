@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <weft/backend/backend.hpp>
 #include <weft/engine/gpu/tuning.hpp>
 #include <weft/views/detail/rows.hpp>
 
@@ -33,6 +34,7 @@ struct row_needs {
   std::size_t slot_bytes;     // of all its columns together
   std::size_t element_bytes;  // of the source's
   std::size_t accesses;       // to a slot, in all the sweeps
+  std::size_t copies;         // of a tile, to or from global memory
   bool whole_rows = false;    // a step needs the total of its whole row
 };
 
@@ -42,39 +44,46 @@ class row_layout {
 
   unsigned lanes = threads;  // of a team: a power of two
   unsigned items = 1;        // the slots of a thread
-  unsigned rounds = 1;       // the rows that a team takes, one after another
-  unsigned width = 0;        // the elements of a row that are in one tile
-  unsigned pitch = 0;        // the slots from one row to the next
-  std::size_t parts = 1;     // the tiles of a row
-  small_divider row_of;      // an element of the tile
+
+  unsigned width = 0;     // the elements of a row that are in one tile
+  unsigned pitch = 0;     // the slots from one row to the next
+  std::size_t parts = 1;  // the tiles of a row
+  small_divider row_of;   // an element of the tile
+  int lane_bits = 0;
+  unsigned tile_rows = 1;
+  unsigned slots = 0;  // of a column: a multiple of 16, so that every column is aligned
+
+  /// The longest row that is one tile. A tile may be a third larger than usual, where that halves the teams.
+  static std::size_t most_width(const row_needs& needs) { return stretched(fitting_items(needs)) * threads; }
 
   row_layout(const row_grid& grid, const row_needs& needs, const device_properties& device) {
-    const std::size_t fitting = max(tuning::row_tile_bytes / threads / needs.slot_bytes, 1);
+    const std::size_t fitting = fitting_items(needs);
     const std::size_t busy =
         static_cast<std::size_t>(device.compute_units) * tuning::row_busy_tiles * threads;
     const std::size_t most = min(max(grid.size() / busy, tuning::row_least_items), fitting);
-    if (grid.width <= fitting * threads) {
+    if (grid.width <= most_width(needs)) {
       share_tiles(max(grid.width, 1), most, needs);
     } else {
       divide_rows(grid.width, max(most, fitting / 2), needs, device);
     }
+    slots = round_up(tile_rows * pitch, 16);
   }
 
-  [[nodiscard]] WEFT_FN unsigned tile_rows() const {
-    return rounds << count_bits(threads - 1) >> lane_bits();
-  }
-  [[nodiscard]] WEFT_FN int lane_bits() const { return count_bits(lanes - 1); }
-  /// Of a column: a multiple of 16, so that every column is aligned.
-  [[nodiscard]] WEFT_FN unsigned slots() const { return round_up(tile_rows() * pitch, 16); }
   [[nodiscard]] std::size_t tiles(const row_grid& grid) const {
-    return ceil_div(grid.count, tile_rows()) * parts;
+    return ceil_div(grid.count, tile_rows) * parts;
   }
 
  private:
+  static std::size_t fitting_items(const row_needs& needs) {
+    return max(tuning::row_tile_bytes / threads / max(needs.slot_bytes, 2), 1);
+  }
+
+  static std::size_t stretched(std::size_t items) { return (items * 4 / 3 - 1) | 1U; }
+
   // The least run of at least `count` elements that is an odd number of words, so that neighbouring threads
-  // start in different banks.
+  // start in different banks. Beside a wide column, whole words would cost too much room.
   static unsigned odd_run(std::size_t count, const row_needs& needs) {
-    const std::size_t per_word = max(4 / needs.element_bytes, 1);
+    const std::size_t per_word = needs.slot_bytes <= 8 ? max(4 / needs.element_bytes, 1) : 1;
     return static_cast<unsigned>((ceil_div(count, per_word) | 1U) * per_word);
   }
 
@@ -83,6 +92,7 @@ class row_layout {
     parts = ceil_div(length, most * threads);
     const auto cluster = static_cast<std::size_t>(device.cluster_blocks);
     const std::size_t room = min(device.shared_bytes, device.shared_bytes_per_unit / 2) * 7 / 8;
+    lane_bits = highest_bit(lanes);
     if (needs.whole_rows && ceil_div(length, cluster) * needs.slot_bytes <= room) parts = min(parts, cluster);
     items = odd_run(ceil_div(length, parts * threads), needs);
     width = pitch = items * threads;
@@ -91,19 +101,23 @@ class row_layout {
 
   void share_tiles(std::size_t length, std::size_t most, const row_needs& needs) {
     width = pitch = static_cast<unsigned>(length);
-    lanes = static_cast<unsigned>(min(std::bit_ceil(ceil_div(length, most)), threads));
+    lanes = static_cast<unsigned>(min(std::bit_ceil(ceil_div(length, stretched(most))), threads));
+    lane_bits = highest_bit(lanes);
     items = lanes == 1 ? width : odd_run(ceil_div(length, lanes), needs);
     if (lanes < 32) avoid_conflicts(needs);
-    rounds = static_cast<unsigned>(max(most / max(ceil_div(pitch, lanes), 1), 1));
-    if (tile_rows() > 1) row_of = small_divider(length);
+    // A team takes several short rows, one after another.
+    tile_rows = static_cast<unsigned>(max(most / ceil_div(pitch, lanes), 1)) * (threads / lanes);
+    if (tile_rows > 1) row_of = small_divider(length);
   }
 
   // Several rows share a warp. Padding them leaves no bank conflict, but they are then copied a word at a
   // time, or an element, instead of 16 bytes.
   void avoid_conflicts(const row_needs& needs) {
     const unsigned least = odd_run(items, needs);
-    const std::size_t copying = width * needs.element_bytes % 4 == 0 ? tuning::row_padding_accesses
-                                                                     : 3 * tuning::row_padding_accesses;
+    // Copying is cheapest where a thread's words lie in the same column of every row.
+    const std::size_t words = width * needs.element_bytes / max(needs.element_bytes, 4);
+    const bool is_even = width * needs.element_bytes % 4 == 0 && threads % words == 0;
+    const std::size_t copying = (is_even ? 1 : 3) * tuning::row_padding_accesses * needs.copies;
     std::size_t best = conflicts(items, needs) * needs.accesses;
     for (unsigned run = least; lanes > 1 && best > needs.accesses && run < least + least / 4;) {
       run = odd_run(run + odd_run(1, needs), needs);
@@ -118,7 +132,7 @@ class row_layout {
     std::array<std::uint8_t, 32> reads{};
     std::size_t previous = SIZE_MAX;
     for (unsigned lane = 0; lane < 32; ++lane) {
-      const std::size_t slot = (lane >> lane_bits()) * pitch + (lane & (lanes - 1)) * run;
+      const std::size_t slot = (lane >> lane_bits) * pitch + (lane & (lanes - 1)) * run;
       const std::size_t word = slot * min(needs.element_bytes, 4) / 4;
       if (std::exchange(previous, word) != word) ++reads[word % 32];
     }

@@ -12,6 +12,52 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
+/// A thread's share of one of a tile's rows.
+struct thread_run {
+  unsigned row, offset, place;  // in the tile, in that row, and in a column
+  unsigned valid;               // its slots that hold an element
+  bool leads;                   // the row exists, and this is its first thread
+};
+
+/// Calls `f(whether a thread has a row to itself, its run)` for each row of this thread's team. Where rows
+/// are shared, all the block's threads make as many calls.
+template <class F>
+WEFT_DEVICE_INLINE void each_run(const row_layout& layout, const row_grid& grid, std::size_t first_row,
+                                 std::size_t first_column, const F& f) {
+  const auto thread = static_cast<unsigned>(row_block().thread_id());
+  const auto last = static_cast<unsigned>(min(grid.count - 1 - first_row, layout.tile_rows));
+  if (layout.lanes == 1) {
+    const unsigned rows = min(last + 1, layout.tile_rows);
+    WEFT_UNROLL_BY(1)
+    for (unsigned r = thread; r < rows; r += row_layout::threads)
+      f(std::true_type{},
+        {r, 0, r * layout.pitch, static_cast<unsigned>(r < last ? grid.width : grid.last_width), true});
+    return;
+  }
+  const unsigned offset = (thread & (layout.lanes - 1)) * layout.items;
+  const auto items_within = [&](std::size_t width) {
+    return static_cast<unsigned>(min(width - min(first_column + offset, width), layout.items));
+  };
+  const unsigned items = items_within(grid.width);
+  const unsigned last_items = items_within(grid.last_width);
+  WEFT_UNROLL_BY(1)
+  for (unsigned r = thread >> layout.lane_bits; r < layout.tile_rows;
+       r += row_layout::threads >> layout.lane_bits) {
+    const unsigned valid = r < last ? items : r == last ? last_items : 0;
+    f(std::false_type{}, {r, offset, r * layout.pitch + offset, valid, offset == 0 && r <= last});
+  }
+}
+
+/// Calls `f(slot)` for each slot below `valid`, which is often too few for an unrolled loop.
+template <class F>
+WEFT_DEVICE_INLINE void walk_run(unsigned valid, const F& f) {
+  unsigned slot = 0;
+  WEFT_UNROLL_BY(1)
+  for (; slot + 4 <= valid; slot += 4) f(slot), f(slot + 1), f(slot + 2), f(slot + 3);
+  WEFT_UNROLL_BY(1)
+  for (; slot < valid; ++slot) f(slot);
+}
+
 struct sees_whole_row {
   template <class Step>
   static constexpr bool holds() {
@@ -42,7 +88,7 @@ class row_shape {
   static constexpr bool fits = columns::fit && carry_words <= tuning::row_carry_words;
   static constexpr row_needs needs{columns::all.bytes, sizeof(typename Leaf::value_type),
                                    Row::traits.depth + 1 + memos::size + sizeof...(Written),
-                                   whole_steps != 0};
+                                   1 + sizeof...(Written), whole_steps != 0};
 };
 
 template <class Leaf, class Row, class Ending, class Out>
@@ -69,32 +115,23 @@ struct row_pass {
     const auto id = static_cast<unsigned>(states.take_tile(b));
     const unsigned row_tile = layout.parts == 1 ? id : id / static_cast<unsigned>(layout.parts);
     const row_part part{states, id, id - row_tile * layout.parts};
-    const std::size_t first_row = std::size_t{row_tile} * layout.tile_rows();
+    const std::size_t first_row = std::size_t{row_tile} * layout.tile_rows;
     const std::size_t first_column = part.index * layout.width;
 
     const row_run input(layout, grid, first_row, first_column);
-    const tile_type whole{0, 0, layout.slots(), input.skew(source)};
+    const tile_type whole{0, 0, layout.slots, input.skew(source)};
     input.load(source, whole.template run<typename Leaf::value_type>());
     input.prefetch(source, prefetch_slots);
     if (b.thread_id() == 0) states.prefetch(id);
     hardware::await_copies();
     b.sync();
 
-    const auto thread = static_cast<unsigned>(b.thread_id());
-    const unsigned offset = (thread & (layout.lanes - 1)) * layout.items;
-    const auto items_within = [&](std::size_t width) {
-      return static_cast<unsigned>(min(width - min(first_column + offset, width), layout.items));
-    };
-    const unsigned items = items_within(grid.width);
-    const unsigned last_items = items_within(grid.last_width);
-    const auto last = static_cast<unsigned>(min(grid.count - 1 - first_row, layout.tile_rows()));
-    const unsigned teams = row_layout::threads >> layout.lane_bits();
-    WEFT_UNROLL_BY(1)
-    for (unsigned r = thread >> layout.lane_bits(); r < layout.tile_rows(); r += teams) {
-      tile_type tile{first_column + offset, r * layout.pitch + offset, whole.slots, whole.skew};
-      const unsigned valid = r < last ? items : r == last ? last_items : 0;
-      if (!take_row(tile, valid, part, first_row + r, offset == 0 && r <= last)) return;
-    }
+    bool stopped = false;
+    detail::each_run(layout, grid, first_row, first_column, [&](auto alone, const thread_run& run) {
+      tile_type tile{first_column + run.offset, run.place, whole.slots, whole.skew};
+      stopped = !take_row<alone.value>(tile, run.valid, part, first_row + run.row, run.leads);
+    });
+    if (stopped) return;
     if constexpr (joins) {
       b.sync();
       row_run(layout, grid.first_of_each(grid.width), first_row, first_column)
@@ -109,58 +146,65 @@ struct row_pass {
     bool stopped = false;
   };
 
-  template <class F>
-  WEFT_DEVICE_INLINE static void walk(unsigned valid, const F& f) {
-    WEFT_UNROLL_BY(4)
-    for (unsigned slot = 0; slot < valid; ++slot) f(slot);
+  template <bool Alone, team_scan Kind, class Carry, class Join>
+  WEFT_DEVICE_INLINE row_carries<Carry> among_team(const Carry& own,
+                                                   [[maybe_unused]] const Join& join) const {
+    if constexpr (Alone) {
+      return {Carry{}, own};
+    } else {
+      return detail::scan_teams<Kind, Row::traits.dense>(layout.lanes, own, join);
+    }
   }
 
   // Returns false if this launch only publishes totals. `leads`: this thread writes the row's total.
+  template <bool Alone>
   WEFT_DEVICE_INLINE bool take_row(tile_type& tile, unsigned valid, const row_part& part,
                                    [[maybe_unused]] std::size_t number, [[maybe_unused]] bool leads) const {
     cursor_t<Row, tile_type> cursor(row, tile);
     progress done;
-    settle<0>(cursor, valid, part, done);
+    settle<0, Alone>(cursor, valid, part, done);
     if (done.stopped) return false;
     constexpr sweep<on_device, Row::traits.depth, purpose::read> last;
     cursor.begin(last);
     if constexpr (joins) {
       element* results = tile.template run<element>();
-      walk(valid, [&](unsigned slot) {
+      detail::walk_run(valid, [&](unsigned slot) {
         cursor.push(last, slot,
                     [&](auto&& x) { std::construct_at(results + slot, element(static_cast<element>(x))); });
       });
     } else {
       typename Ending::carry own{};
-      walk(valid, [&](unsigned slot) {
+      detail::walk_run(valid, [&](unsigned slot) {
         cursor.push(last, slot,
                     [&](auto&& x) { ending.sum.absorb(on_device{}, own, std::forward<decltype(x)>(x)); });
       });
       const joiner<decltype(ending.sum)> join{&ending.sum};
-      auto found = detail::scan_teams(layout.lanes, own, join);
-      if (layout.parts > 1) {
+      auto found = among_team<Alone, team_scan::total_only>(own, join);
+      if (!Alone && layout.parts > 1) {
         if (part.index + 1 < layout.parts) return part.publish(done.offset, found.total), true;
         detail::overwrite(found, part.among(layout.parts, done.offset, found, join));
       }
-      if (leads) sink.write_one(number, static_cast<element>(ending.result(on_device{}, found.total)));
+      if (leads)
+        sink.write_one(number, static_cast<element>(ending.of_row(on_device{}, found.total, number)));
     }
     return true;
   }
 
-  template <int Level, class Cursor>
+  template <int Level, bool Alone, class Cursor>
   WEFT_DEVICE_INLINE void settle([[maybe_unused]] Cursor& cursor, [[maybe_unused]] unsigned valid,
                                  [[maybe_unused]] const row_part& part,
                                  [[maybe_unused]] progress& done) const {
     if constexpr (Level < Row::traits.depth) {
       constexpr sweep<on_device, Level, purpose::carry> summing;
       cursor.begin(summing);
-      walk(valid, [&](unsigned slot) { cursor.probe(summing, slot); });
+      detail::walk_run(valid, [&](unsigned slot) { cursor.probe(summing, slot); });
       // A row's steps form one line, so each level has one stage.
       auto& carrier = *weft::get<0>(cursor.template carriers<Level>());
       using stage = std::remove_cvref_t<decltype(carrier.stage())>;
       const joiner<stage> join{&carrier.stage()};
-      auto found = detail::scan_teams(layout.lanes, carrier.total(), join);
-      if (layout.parts > 1) {
+      constexpr auto kind = stage::sees_whole ? team_scan::total_only : team_scan::forward;
+      auto found = among_team<Alone, kind>(carrier.total(), join);
+      if (!Alone && layout.parts > 1) {
         part.publish(done.offset, found.total);
         done.stopped = stage::sees_whole && done.totals++ == known_totals;
         if (done.stopped) return;
@@ -170,7 +214,7 @@ struct row_pass {
       const auto given = stage::sees_whole ? found.total : join(carrier.stage().seed(), found.before);
       carrier.settle(given, given);
       done.offset += state_words<typename stage::carry>;
-      settle<Level + 1>(cursor, valid, part, done);
+      settle<Level + 1, Alone>(cursor, valid, part, done);
     }
   }
 };
@@ -179,9 +223,12 @@ struct row_pass {
 template <class Pass>
 void launch_rows(workspace& work, const Pass& pass, std::size_t tiles, std::size_t bytes, int cluster = 1) {
   constexpr int threads = tuning::row_threads;
-  if (bytes > tuning::row_tile_bytes + tuning::row_tile_bytes / 10)
-    runtime::shared_room<threads, tuning::row_min_blocks, Pass>(work.properties().shared_bytes);
-  work.stream().template launch<threads, tuning::row_min_blocks>({tiles, threads, bytes, 0, cluster}, pass);
+  // The carries take less than this of static shared memory.
+  constexpr std::size_t reserved = 4096;
+  const std::size_t opts_in =
+      bytes + reserved > hardware::tile_shared_bytes ? work.properties().shared_bytes - reserved : 0;
+  work.stream().template launch<threads, tuning::row_min_blocks>({tiles, threads, bytes, opts_in, cluster},
+                                                                 pass);
 }
 
 /// How far ahead of its own input a tile that writes as much as it reads asks L2 for more.
@@ -208,7 +255,7 @@ bool write_row_pass(workspace& work, const Leaf& source, const row_grid& grid, c
   const bool together = layout.parts <= static_cast<std::size_t>(device.cluster_blocks);
   for (int known = together ? shape::whole_steps : 0; known <= shape::whole_steps; ++known) {
     detail::launch_rows(work, pass{source, row, ending, {{}, out}, grid, layout, states, ahead, known}, tiles,
-                        shape::columns::all.of(layout.slots()),
+                        shape::columns::all.of(layout.slots),
                         together && shape::whole_steps != 0 ? static_cast<int>(layout.parts) : 1);
   }
   return true;

@@ -13,44 +13,87 @@ struct row_carries {
   Carry before, total;
 };
 
-/// Scans one carry a thread within each team of `lanes` threads. The whole block calls it. If Backward,
-/// "before" means the later threads.
-template <bool Backward = false, class Carry, class Join>
-WEFT_DEVICE_INLINE row_carries<Carry> scan_teams(unsigned lanes, Carry through, const Join& join) {
-  if (lanes == 1) return {Carry{}, through};
+enum class team_scan {
+  forward,
+  backward,    // "before" means the later threads
+  total_only,  // `before` is left empty
+};
+
+/// Scans the values of the lanes from rank `first` up to `end` within each `lanes` lanes of a warp. A lane
+/// that has no earlier one gets junk for `before`.
+template <team_scan Kind, class T, class Join>
+WEFT_DEVICE_INLINE row_carries<words<T>> scan_ranks(int lanes, int rank, int first, int end, words<T> through,
+                                                    const Join& join) {
+  constexpr int direction = Kind == team_scan::backward ? -1 : 1;
+  const auto w = row_block().warp();
+  const auto from_behind = [&](int distance) {
+    return weft::warp_shuffle(w, through, w.thread_id() - direction * distance);
+  };
+  const int reach = rank < end ? rank - first : 0;
+  WEFT_UNROLL
+  for (int delta = 1; delta < config::warp_size; delta *= 2) {
+    if (delta >= lanes) break;
+    const words<T> other = from_behind(delta);
+    if (delta <= reach)
+      through = words<T>::of(direction < 0 ? join(through.value(), other.value())
+                                           : join(other.value(), through.value()));
+  }
+  return {Kind == team_scan::total_only ? through : from_behind(1), from_behind(rank - (end - 1))};
+}
+
+/// Scans one carry a lane within each `lanes` lanes of a warp. If Dense, only a team's last lanes can have
+/// no elements, so a carry that may be empty need not take its flag through the scan.
+template <team_scan Kind, bool Dense, class Carry, class Join>
+WEFT_DEVICE_INLINE row_carries<Carry> scan_lanes_of_teams(unsigned width, const Carry& own,
+                                                          const Join& join) {
+  constexpr bool backward = Kind == team_scan::backward;
+  const auto w = row_block().warp();
+  const auto lanes = static_cast<int>(width);
+  const int rank = (backward ? ~w.thread_id() : w.thread_id()) & (lanes - 1);
+  if constexpr (Dense && instance_of<Carry, flagged>) {
+    using T = owned_t<decltype(*own)>;
+    const lane_mask team = weft::warp_ballot(w, static_cast<bool>(own)) >> (w.thread_id() & -lanes);
+    const int count = count_bits(team & ~lane_mask{0} >> (config::warp_size - lanes));
+    const int first = backward ? lanes - count : 0;
+    const auto held = [](const T& value, bool present = true) {
+      Carry carry;
+      if (present) carry.emplace(value);
+      return carry;
+    };
+    const auto found =
+        detail::scan_ranks<Kind>(lanes, rank, first, first + count, words<T>::of(*own),
+                                 [&](const T& a, const T& b) { return *join(held(a), held(b)); });
+    return {held(found.before.value(), Kind != team_scan::total_only && own && rank > first),
+            held(found.total.value(), count != 0)};
+  } else {
+    const auto found = detail::scan_ranks<Kind>(lanes, rank, 0, lanes, words<Carry>::of(own), join);
+    return {Kind != team_scan::total_only && rank != 0 ? found.before.value() : Carry{}, found.total.value()};
+  }
+}
+
+/// Scans one carry a thread within each team of `lanes` threads. The whole block calls it.
+template <team_scan Kind, bool Dense, class Carry, class Join>
+WEFT_DEVICE_INLINE row_carries<Carry> scan_teams(unsigned lanes, const Carry& own, const Join& join) {
+  const auto in_warp = detail::scan_lanes_of_teams<Kind, Dense>(min(lanes, config::warp_size), own, join);
+  if (lanes <= config::warp_size) return in_warp;
+
+  // Every warp scans the totals of all the warps, one in each of its lanes.
   const row_block b;
   const auto w = b.warp();
-  const auto in_order = [&](const Carry& earlier, const Carry& later) {
-    return Backward ? join(later, earlier) : join(earlier, later);
-  };
-  const int last = static_cast<int>(min(lanes, config::warp_size)) - 1;
-  const int rank = (Backward ? ~w.thread_id() : w.thread_id()) & last;
-  const auto from_rank = [&](int other) {
-    return weft::warp_shuffle(w, through, w.thread_id() + (Backward ? rank - other : other - rank));
-  };
-  WEFT_UNROLL_BY(1)
-  for (int delta = 1; delta <= last; delta *= 2) {
-    const Carry earlier = from_rank(rank - delta);
-    if (rank >= delta) detail::overwrite(through, in_order(earlier, through));
-  }
-  const Carry below = from_rank(rank - 1);
-  row_carries<Carry> found{rank == 0 ? Carry{} : below, from_rank(last)};
-  if (lanes <= config::warp_size) return found;
-
-  auto& of_warps = b.shared<std::array<words<Carry>, warps_in<row_block>>, row_layout>();
-  const auto own = static_cast<unsigned>(w.id());
-  if (rank == 0) of_warps[own] = words<Carry>::of(found.total);
+  auto& totals = b.shared<std::array<words<Carry>, warps_in<row_block>>, row_layout>();
+  if (w.thread_id() == 0) totals[static_cast<std::size_t>(w.id())] = words<Carry>::of(in_warp.total);
   b.sync();
-  const unsigned warps = lanes / config::warp_size;
-  detail::overwrite(found.total, {});
-  WEFT_UNROLL_BY(1)
-  for (unsigned i = 0; i < warps; ++i) {
-    const unsigned other = (own & ~(warps - 1)) + (Backward ? warps - 1 - i : i);
-    if (other == own) detail::overwrite(found.before, in_order(found.total, found.before));
-    detail::overwrite(found.total, in_order(found.total, of_warps[other].value()));
-  }
+  const Carry of_warp = totals[static_cast<std::size_t>(w.thread_id()) % totals.size()].value();
   b.sync();
-  return found;
+  const auto warps = detail::scan_lanes_of_teams<Kind, Dense>(
+      min(lanes / config::warp_size, warps_in<row_block>), of_warp, join);
+  const Carry total = weft::warp_shuffle(w, warps.total, w.id());
+  if constexpr (Kind == team_scan::total_only) {
+    return {Carry{}, total};
+  } else {
+    const Carry before = weft::warp_shuffle(w, warps.before, w.id());
+    return {Kind == team_scan::backward ? join(in_warp.before, before) : join(before, in_warp.before), total};
+  }
 }
 
 /// One of the tiles of a long row, which publish their totals for each other.

@@ -8,6 +8,30 @@ namespace weft::inline WEFT_ABI::detail {
 
 using row_block = block<tuning::row_threads>;
 
+/// Calls `put(i, get(i))` for each i below `count`. A batch of gets comes before its puts, so that their
+/// loads overlap.
+template <unsigned Batch, class Get, class Put>
+WEFT_DEVICE_INLINE void in_batches(unsigned count, const Get& get, const Put& put) {
+  unsigned i = 0;
+  WEFT_UNROLL_BY(1)
+  for (; i + Batch <= count; i += Batch) {
+    uninitialized_slot<decltype(get(i))> held[Batch];
+    WEFT_UNROLL
+    for (unsigned k = 0; k < Batch; ++k) std::construct_at(&held[k].value, get(i + k));
+    WEFT_UNROLL
+    for (unsigned k = 0; k < Batch; ++k) put(i + k, held[k].value);
+  }
+  if constexpr (Batch > 1) {
+    detail::in_batches<max(Batch / 4, 1)>(
+        count - i, [&](unsigned k) { return get(i + k); }, [&](unsigned k, const auto& x) { put(i + k, x); });
+  }
+}
+
+/// The elements of T that a thread loads at once.
+template <class T>
+inline constexpr unsigned batch_of =
+    std::bit_floor(std::clamp<unsigned>(tuning::row_batch_bytes / sizeof(T), 1, 16));
+
 /// The elements of one tile: `count` of them from `origin` on, in rows that lie as on a row_grid.
 class row_run {
  public:
@@ -17,8 +41,8 @@ class row_run {
         origin_(first_row * grid.pitch + first_column * grid.step),
         pitch_(grid.pitch),
         step_(grid.step),
-        contiguous_(grid.step == 1 && (grid.pitch == grid.width || layout.tile_rows() == 1)) {
-    const auto rows = static_cast<unsigned>(min(grid.count - first_row, layout.tile_rows()));
+        contiguous_(grid.step == 1 && (grid.pitch == grid.width || layout.tile_rows == 1)) {
+    const auto rows = static_cast<unsigned>(min(grid.count - first_row, layout.tile_rows));
     const std::size_t last = grid.width_of(first_row + rows - 1);
     count_ = (rows - 1) * static_cast<unsigned>(grid.width) +
              static_cast<unsigned>(min(last - min(first_column, last), layout.width));
@@ -43,15 +67,16 @@ class row_run {
         return load_image(reinterpret_cast<std::byte*>(column), reinterpret_cast<const std::byte*>(from),
                           sizeof(T));
       if (moves_words(from)) {
-        return each_word<T>([&](unsigned slot, std::size_t i) {
-          hardware::copy_to_shared(reinterpret_cast<word<T>*>(column + slot),
-                                   reinterpret_cast<const word<T>*>(from + i));
-        });
+        return each_word<T>(
+            [&](unsigned /*slot*/, auto i) { return reinterpret_cast<const word<T>*>(from + i); },
+            [&](unsigned slot, auto /*i*/, const word<T>* found) {
+              hardware::copy_to_shared(reinterpret_cast<word<T>*>(column + slot), found);
+            });
       }
     }
-    each_place<1>([&](unsigned slot, std::size_t i) {
-      std::construct_at(column + slot, source.at(on_device{}, origin_ + i));
-    });
+    each_place<1, batch_of<T>>(
+        [&](unsigned /*slot*/, auto i) { return T(source.at(on_device{}, origin_ + i)); },
+        [&](unsigned slot, auto /*i*/, const T& x) { std::construct_at(column + slot, x); });
   }
 
   /// Asks L2 for the run that lies `ahead` elements further on.
@@ -73,12 +98,14 @@ class row_run {
       if (is_image())
         return store_image<T>(reinterpret_cast<std::byte*>(to), reinterpret_cast<const std::byte*>(column));
       if (moves_words(to)) {
-        return each_word<T>([&](unsigned slot, std::size_t i) {
-          *reinterpret_cast<word<T>*>(to + i) = *reinterpret_cast<const word<T>*>(column + slot);
-        });
+        return each_word<T>(
+            [&](unsigned slot, auto /*i*/) { return *reinterpret_cast<const word<T>*>(column + slot); },
+            [&](unsigned /*slot*/, auto i, const word<T>& x) { *reinterpret_cast<word<T>*>(to + i) = x; });
       }
     }
-    each_place<1>([&](unsigned slot, std::size_t i) { sink.write_one(origin_ + i, column[slot]); });
+    each_place<1, min(batch_of<T>, 4)>(
+        [&](unsigned slot, auto /*i*/) { return column[slot]; },
+        [&](unsigned /*slot*/, auto i, const T& x) { sink.write_one(origin_ + i, x); });
   }
 
  private:
@@ -101,50 +128,86 @@ class row_run {
            (per_word<T> == 1 || (step_ == 1 && lengths % per_word<T> == 0));
   }
 
-  template <class T, class F>
-  WEFT_DEVICE_INLINE void each_word([[maybe_unused]] const F& f) const {
-    if constexpr (has_words<T>) each_place<per_word<T>>(f);
+  // This thread's share of `count` things.
+  WEFT_DEVICE_INLINE static unsigned share_of(unsigned count) {
+    return (count + row_layout::threads - 1 - thread()) / row_layout::threads;
   }
 
-  // Calls `f(slot, distance from the origin)` for this thread's share of every Step-th element.
-  template <unsigned Step, class F>
-  WEFT_DEVICE_INLINE void each_place(const F& f) const {
-    if (contiguous_) {
-      const unsigned padding = layout_.pitch - layout_.width;
-      WEFT_UNROLL_BY(8)
-      for (unsigned k = thread() * Step; k < count_; k += Step * row_layout::threads)
-        f(k + layout_.row_of(k) * padding, k);
-    } else {
-      WEFT_UNROLL_BY(4)
-      for (unsigned k = thread() * Step; k < count_; k += Step * row_layout::threads) {
-        const unsigned row = layout_.row_of(k);
-        const unsigned column = k - row * layout_.width;
-        f(row * layout_.pitch + column, row * pitch_ + column * step_);
-      }
-    }
+  template <class T, class Get, class Put>
+  WEFT_DEVICE_INLINE void each_word([[maybe_unused]] const Get& get, [[maybe_unused]] const Put& put) const {
+    if constexpr (has_words<T>) each_place<per_word<T>, 4>(get, put);
+  }
+
+  struct place {
+    unsigned slot, column;
+    std::size_t distance;  // from the origin
+  };
+
+  WEFT_DEVICE_INLINE place place_of(unsigned k) const {
+    const unsigned row = layout_.row_of(k);
+    const unsigned column = k - row * layout_.width;
+    return {row * layout_.pitch + column, column, row * pitch_ + column * step_};
+  }
+
+  // For this thread's share of every Step-th element, calls `put(slot, distance, get(slot, distance))`.
+  template <unsigned Step, unsigned Batch, class Get, class Put>
+  WEFT_DEVICE_INLINE void each_place(const Get& get, const Put& put) const {
+    constexpr unsigned stride = row_layout::threads * Step;
+    const place first = place_of(thread() * Step);
+    const place each = place_of(stride);
+    const auto walk = [&](auto even) {
+      // A thread's places are evenly spaced, but for a jump wherever they pass the end of a row.
+      const auto advance = [&](place& at) {
+        at = {at.slot + each.slot, at.column + each.column, at.distance + (even ? stride : each.distance)};
+        if (even || at.column < layout_.width) return;
+        at = {at.slot + layout_.pitch - layout_.width, at.column - layout_.width,
+              at.distance + pitch_ - layout_.width * step_};
+      };
+      place getting = first;
+      place putting = first;
+      detail::in_batches<Batch>(
+          share_of(count_ / Step),
+          [&](unsigned /*i*/) {
+            const place at = getting;
+            return advance(getting), get(at.slot, at.distance);
+          },
+          [&](unsigned /*i*/, const auto& x) { put(putting.slot, putting.distance, x), advance(putting); });
+    };
+    contiguous_ && (each.column == 0 || layout_.pitch == layout_.width) ? walk(std::true_type{})
+                                                                        : walk(std::false_type{});
   }
 
   WEFT_DEVICE_INLINE void load_image(std::byte* to, const std::byte* from, unsigned element_bytes) const {
     const quad_split split(from, count_ * element_bytes);
+    auto* target = reinterpret_cast<quad*>(to + split.head) + thread();
+    const auto* source = reinterpret_cast<const quad*>(from + split.head) + thread();
+    const unsigned count = share_of(split.quads);
     WEFT_UNROLL_BY(4)
-    for (unsigned k = thread(); k < split.quads; k += row_layout::threads) {
-      hardware::copy_to_shared(reinterpret_cast<quad*>(to + split.head) + k,
-                               reinterpret_cast<const quad*>(from + split.head) + k);
-    }
-    split.copy_ends(thread(), to, from);
+    for (unsigned i = 0; i < count; ++i, target += row_layout::threads, source += row_layout::threads)
+      hardware::copy_to_shared(target, source);
+    if (thread() < 32) split.copy_ends(thread(), to, from);
   }
 
   template <class T>
   WEFT_DEVICE_INLINE void store_image(std::byte* to, const std::byte* from) const {
     const quad_split split(to, count_ * unsigned{sizeof(T)});
     const unsigned skew = misalignment(from + split.head);
-    const auto* source = reinterpret_cast<const quad*>(from + split.head - skew);
-    WEFT_UNROLL_BY(4)
-    for (unsigned k = thread(); k < split.quads; k += row_layout::threads) {
-      reinterpret_cast<quad*>(to + split.head)[k] =
-          skew == 0 ? source[k] : straddle<alignof(T)>(source[k], source[k + 1], skew);
+    auto* target = reinterpret_cast<quad*>(to + split.head) + thread();
+    const auto* source = reinterpret_cast<const quad*>(from + split.head - skew) + thread();
+    const unsigned count = share_of(split.quads);
+    if (skew == 0) {
+      WEFT_UNROLL_BY(4)
+      for (unsigned i = 0; i < count; ++i, target += row_layout::threads, source += row_layout::threads)
+        *target = *source;
+    } else {
+      WEFT_UNROLL_BY(1)
+      for (unsigned i = 0; i < count; ++i, target += row_layout::threads, source += row_layout::threads) {
+        const quad low = source[0];
+        const quad high = source[1];
+        *target = straddle<alignof(T)>(low, high, skew);
+      }
     }
-    split.copy_ends(thread(), to, from);
+    if (thread() < 32) split.copy_ends(thread(), to, from);
   }
 
   const row_layout& layout_;

@@ -71,22 +71,29 @@ inline constexpr unsigned segment_batch = 7;
 inline constexpr int row_threads = 256;
 inline constexpr int row_min_blocks = 4;
 inline constexpr std::size_t row_tile_bytes = 40960;
-inline constexpr std::size_t row_busy_tiles = 4;
+inline constexpr std::size_t row_busy_tiles = 2;
 inline constexpr std::size_t row_least_items = 4;
 inline constexpr std::size_t row_prefetch_bytes = 20'400;
 /// What copying into padded rows costs, in accesses to shared memory (rows of 4 and 32).
-inline constexpr std::size_t row_padding_accesses = 3;
+inline constexpr std::size_t row_padding_accesses = 2;
 /// The most bytes of a slot and words of carries, and the most tiles of a row that has carries.
 inline constexpr std::size_t row_slot_bytes = 64;
-inline constexpr unsigned row_carry_words = 64;
+inline constexpr unsigned row_carry_words = 48;
 inline constexpr std::size_t row_most_parts = 256;
 
-/// Columns (matrices): the bytes that a thread loads at once; for totals, how many times over the threads
-/// fill the device, and the fewest rows of a slab; and the bytes of a tile that is transposed.
-inline constexpr std::size_t column_batch_bytes = 64;
-inline constexpr std::size_t column_waves = 2;
+/// The bytes that a thread loads at once, where they pass through registers.
+inline constexpr std::size_t row_batch_bytes = 64;
+/// Windows of no more elements than this are each totalled by a loop (window sums).
+inline constexpr unsigned short_window = 4;
+
+/// The totals of columns (column sums): the blocks that run at once on a multiprocessor where the elements
+/// are narrow, the blocks that it gets in all, and the fewest rows of a slab.
+inline constexpr int column_min_blocks = 6;
+inline constexpr std::size_t column_blocks = 12;
 inline constexpr std::size_t column_least_rows = 32;
-inline constexpr std::size_t transpose_bytes = 16384;
+/// A tile that is transposed: its bytes, and its columns unless the matrix is thin (transpose).
+inline constexpr std::size_t transpose_bytes = 32768;
+inline constexpr std::size_t transpose_columns = 64;
 
 /// Bins in shared memory (histogram): the bytes that copies of a table of 4-byte elements may take, which
 /// are more for narrower ones; and the rows of the cache that stands in for a table that does not fit.

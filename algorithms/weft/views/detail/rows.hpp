@@ -51,6 +51,11 @@ struct row_total {
     return detail::invoke(site, *after, A(*sum.join(site, seed, total)));
   }
 
+  template <class Site>
+  WEFT_ANYWHERE value_type of_row(Site site, const carry& total, std::size_t /*row*/) const {
+    return result(site, total);
+  }
+
   template <class F>
   auto then(const F& f) const {
     using both = decltype(detail::projected(f, *after));
