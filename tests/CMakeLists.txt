@@ -123,6 +123,7 @@ if(WEFT_EVERY_SUITE OR NOT backend STREQUAL "emulator")
   weft_add_test(engine/cpu_test.cpp "")
   target_compile_definitions(cpu_test PRIVATE _GLIBCXX_USE_TBB_PAR_BACKEND=0)  # so that <execution> needs no TBB
   weft_add_test(views/interop_test.cpp "${hardware}")
+  weft_add_test(docs/matrices_test.cpp "${hardware}")
   if(MPI_CXX_FOUND)
     add_subdirectory(mpi)
   endif()
@@ -203,8 +204,9 @@ if(backend STREQUAL "hip")
 endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)
+add_test(NAME draw_tokens_program COMMAND draw_tokens 9 5001)
 add_test(NAME job_programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/jobs_test.sh $<TARGET_FILE_DIR:bfs> ${backend})
-set_tests_properties(text_stats_program job_programs PROPERTIES LABELS "${hardware}" ENVIRONMENT "${environment}")
+set_tests_properties(text_stats_program draw_tokens_program job_programs PROPERTIES LABELS "${hardware}" ENVIRONMENT "${environment}")
 
 # The other ways differ only in how the files arrive, which no back end changes.
 set(ways install pkg-config)

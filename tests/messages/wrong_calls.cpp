@@ -44,5 +44,16 @@ void wrong(std::vector<int>& x, std::vector<stats>& records, const std::vector<i
   x | views::filter(two);                              // views::filter must take one element
   x | views::transform(two);                           // the function of a transform must take one element
   x | views::scan(one);                                // views::scan must take two totals or elements
+  const auto rows = x | views::chunk(4);
+  rows | views::each(views::scan() | views::reverse);  // views::each cannot take views::reverse
+  rows | views::each(views::gather(x));                // views::each cannot take views::gather
+  rows | views::each(views::expand(one));              // views::each cannot take views::expand
+  rows | views::each(views::chunk(2));                 // views::each cannot take a grouping view
+  rows | views::each(views::take(x.data()));           // views::each cannot take views::take of a pointer
+  rows | views::each(views::reduce_each(0));           // Write it after the each
+  rows | views::each(views::enumerate | views::reduce_by_key());  // views::each cannot take views::reduce_by_key
+  rows | views::each(one);                             // views::each takes steps that have no source
+  rows | views::each(views::filter(one)) | views::reduce_each;  // as may one whose steps drop elements
+  x | views::adjacent<1000>;                           // use views::slide(n)
   // clang-format on
 }

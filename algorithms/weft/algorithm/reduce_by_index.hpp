@@ -110,7 +110,13 @@ auto sortable_pairs(const Engine& engine, const Records& records) {
     const auto copy =
         views::zip(column(std::type_identity<std::tuple_element_t<0, typename Records::value_type>>{}),
                    column(std::type_identity<mapped_t<Records>>{}));
-    return engine.write(records, copy), copy;
+    if constexpr (instance_of<Records, zip_view>) {  // a tile of both would leave a thread few slots
+      engine.write(records.template branch<0>(), copy.template branch<0>());
+      engine.write(records.template branch<1>(), copy.template branch<1>());
+    } else {
+      engine.write(records, copy);
+    }
+    return copy;
   } else {
     return detail::sortable_copy(engine, records);
   }

@@ -111,15 +111,20 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
       if (count_ == 0) return detail::sortable_copy(engine, in.slice(0, 0));
       if constexpr (std::remove_cvref_t<decltype(engine)>::on_gpu) {
         if (const auto best = as_one_row(engine, in)) return *best;
+      } else if constexpr (light_record<value_type>) {
+        // Threads share a long input better by its sample.
+        const bool is_shared =
+            std::remove_cvref_t<decltype(engine)>::parallel && in.extent() >= tuning::top_k_sampled_size;
+        if (count_ <= tuning::top_k_inserted && count_ < in.extent() && !is_shared) {
+          if (const auto best = by_insertion(engine, in)) return *best;
+        }
       }
       if (in.extent() >= tuning::top_k_sampled_size && count_ < in.extent()) {
         const sample_design design(in.extent(), count_, std::remove_cvref_t<decltype(engine)>::waits);
         if (const auto few = from_candidates(engine, in, design)) return *few;
       }
     }
-    if constexpr (!std::remove_cvref_t<decltype(engine)>::on_gpu && light_record<value_type>) {
-      if (count_ <= 64 && count_ < in.extent()) return by_insertion(engine, in);
-    }
+
     const auto all = detail::sortable_copy(engine, in);
     detail::sort_resolved<true>(engine, all, order_, unsegmented{}, wanted());
     return detail::limited(all, known_length{count_});
@@ -145,11 +150,13 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
   }
 
   // For a small k on the CPU, choosing by insertion costs no more than copying the input for a sort would.
+  // Returns std::nullopt if far more elements are inserted than a random order would have.
   template <class Engine, class Resolved>
   auto by_insertion(Engine& engine, const Resolved& in) const {
     auto best = detail::sortable_copy(engine, in.slice(0, count_));
     const in_place_steps<movable_records<decltype(best)>, ordering<Comp, Proj>> steps{{best}, order_};
     detail::insertion_sort(steps, wanted());
+    std::size_t allowed = 16 * count_ + in.extent() / count_;
     for (std::size_t i = count_; i < in.extent(); ++i) {
       value_type last = steps.records.take(count_ - 1);
       i = detail::first_passing(i, in.extent(), [&](std::size_t k) {
@@ -157,10 +164,11 @@ class first_sorted_plan : public view_interface<first_sorted_plan<In, Comp, Proj
         return order_(on_host{}, x, last);
       });
       if (i == in.extent()) break;
+      if (allowed-- == 0) return std::optional<decltype(best)>();
       steps.records.put(count_ - 1, value_type(in.at(on_host{}, i)));
       detail::insert_record(steps, 0, count_ - 1);
     }
-    return best;
+    return std::optional(best);
   }
 
   // Returns std::nullopt if the sample is no help, or leaves too many candidates or too few.

@@ -44,6 +44,10 @@ struct resolver {
   WEFT_ANYWHERE auto indexed(const V& view) const {
     return passes->indexed(view, how.mode);
   }
+  template <class V, class Sum>
+  auto total_of(const V& view, const Sum& sum) const {
+    return passes->total_of(view, sum);
+  }
   template <class V>
   WEFT_ANYWHERE auto dense(const V& view) const {
     if constexpr (decltype((*this)(view))::traits.dense) {

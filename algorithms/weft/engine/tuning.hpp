@@ -10,6 +10,8 @@ namespace weft::inline WEFT_ABI::detail::tuning {
 
 /// top_k sorts all of a smaller input, since its sample would cost more launches than it saves.
 inline constexpr std::size_t top_k_sampled_size = std::size_t{1} << 14U;
+/// The greatest k for which a CPU thread keeps a sorted list instead (top 50 of rows).
+inline constexpr std::size_t top_k_inserted = 64;
 /// The most elements that it samples, and the most of them that one thread compares (top_k).
 inline constexpr std::size_t top_k_samples = std::size_t{1} << 16U;
 inline constexpr std::size_t top_k_entrants = 32;

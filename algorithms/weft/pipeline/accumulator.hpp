@@ -77,6 +77,13 @@ class accumulator {
     return a;
   }
 
+  /// `op(total, x)`
+  template <class Site, class X>
+  WEFT_ANYWHERE A extended(Site site, const A& total, X&& x) const {
+    const A& operand = converted(std::forward<X>(x));
+    return detail::invoke_r<A>(site, *op_, total, operand);
+  }
+
   /// `op(init, total)`, or `init` if the total is empty.
   template <class Site>
   WEFT_ANYWHERE A after(Site site, const A& init, const carry& total) const {

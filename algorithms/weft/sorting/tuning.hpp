@@ -68,9 +68,9 @@ inline constexpr std::size_t merge_guess_least = 256;
 inline constexpr int select_threads = 128;
 inline constexpr int select_min_blocks = 6;
 inline constexpr std::size_t select_rooms = 48;
-inline constexpr std::size_t select_busy_warps = 24;
+inline constexpr std::size_t select_busy_warps = 16;
 inline constexpr std::size_t select_least_part = 2048;
 /// top_k of a whole range takes it for one row, up to so many elements for each multiprocessor (top_k).
-inline constexpr std::size_t select_unit_elements = 250'000;
+inline constexpr std::size_t select_unit_elements = 12'000;
 
 }  // namespace weft::inline WEFT_ABI::detail::tuning

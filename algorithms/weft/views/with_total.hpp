@@ -125,7 +125,7 @@ class total_plan : public view_interface<total_plan<V, A, Op, Proj>> {
   template <class Map>
   WEFT_INLINE_HOST auto rebuild(Map& map) const {
     const auto elements = map.indexable(base_);
-    const auto total = map.engine().total_of(views::transform(elements, *stage_.proj), stage_.sum);
+    const auto total = map.total_of(views::transform(elements, *stage_.proj), stage_.sum);
     using beside = beside_total<typename V::value_type, std::remove_const_t<decltype(total)>>;
     return views::transform(elements, beside{{}, total});
   }

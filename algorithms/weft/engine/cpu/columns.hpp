@@ -47,21 +47,33 @@ struct cpu_columns {
     using site = std::conditional_t<Engine::deterministic, unfused<on_host>, on_host>;
     const std::size_t block = min(grid.count, tuning::cpu_column_block);
     const std::size_t across = ceil_div(grid.count, block);
+    // Where the operands may come in any order, several narrow rows count as one, which the compiler
+    // vectorises.
+    constexpr bool any_order =
+        Engine::parallel && !Engine::deterministic && instance_of<typename Ending::carry, from_identity>;
+    const std::size_t together = any_order && grid.pitch == 1 && grid.step == grid.count
+                                     ? ceil_div(tuning::cpu_column_least, grid.count)
+                                     : 1;
     const auto total_blocks = [&, grid](std::size_t first, std::size_t last) WEFT_INLINE_HOST {
       auto [from, sum] = std::tuple(source, ending.sum);
       for (std::size_t task = first; task < last; ++task) {
         const std::size_t slab = task / across;
         const std::size_t left = task % across * block;
-        std::vector<typename Ending::carry> totals(min(block, grid.count - left));
-        const auto add_rows = [&, own = totals.data(), count = totals.size()](auto pitch) WEFT_INLINE_HOST {
+        const std::size_t columns = min(block, grid.count - left);
+        std::vector<typename Ending::carry> totals(columns * together);
+        const auto add_rows = [&, own = totals.data()](auto pitch) WEFT_INLINE_HOST {
           std::size_t origin = left * pitch + slabs.first_row(slab) * grid.step;
-          for (std::size_t r = slabs.rows_in(slab, grid.width); r != 0; --r, origin += grid.step) {
+          for (std::size_t r = slabs.rows_in(slab, grid.width); r != 0;
+               r -= min(r, together), origin += together * grid.step) {
+            const std::size_t count = min(r, together) * columns;
             for (std::size_t c = 0; c < count; ++c)
               sum.absorb(site{}, own[c], from.at(on_host{}, origin + c * pitch));
           }
         };
         grid.pitch == 1 ? add_rows(constant<std::size_t{1}>{}) : add_rows(grid.pitch);
-        for (std::size_t c = 0; c < totals.size(); ++c) {
+        for (std::size_t c = totals.size(); c-- > columns;)
+          detail::overwrite(totals[c - columns], sum.join(site{}, totals[c - columns], totals[c]));
+        for (std::size_t c = 0; c < columns; ++c) {
           if (slabs.count == 1) {
             detail::assign_at<typename Ending::value_type>(out, left + c, ending.result(site{}, totals[c]));
           } else {

@@ -35,10 +35,20 @@ WEFT_INLINE_HOST inline void absorb_all(const accumulator<A, Op>& sum,
     for (; i < count; ++i) sum.absorb(on_host{}, own, operand(i));
   } else {
     auto absorb = [&](auto&& x) { sum.absorb(on_host{}, own, std::forward<decltype(x)>(x)); };
-    if constexpr (Dense && std::is_arithmetic_v<A>) {
-      if (count != 0) push(i++, absorb);  // the total is then never empty, so the loop needs no test
+    if constexpr (Dense && device_element<A>) {
+      // After one operand the total is never empty, so the loop needs no flag, and it stays in registers.
+      if (count != 0) {
+        push(i++, absorb);
+        A running = *own;
+        for (; i < count; ++i)
+          push(i, [&](auto&& x) {
+            detail::overwrite(running, sum.extended(on_host{}, running, std::forward<decltype(x)>(x)));
+          });
+        own.emplace(running);
+      }
+    } else {
+      for (; i < count; ++i) push(i, absorb);
     }
-    for (; i < count; ++i) push(i, absorb);
   }
   detail::overwrite(total, std::move(own));
 }

@@ -66,10 +66,11 @@ struct transpose_pass {
     };
     // A tile's rows are as many as fit, unless the matrix has fewer. It then has more columns.
     const std::size_t slots = tuning::transpose_bytes / max(sizeof(element), 2);
-    const std::size_t rows =
-        even_share(grid.width, std::bit_floor(slots / even_share(grid.count, tuning::transpose_columns)));
-    const std::size_t columns =
-        even_share(grid.count, max(std::bit_floor(slots / (rows | 1U)), tuning::transpose_columns));
+    const std::size_t usual = max(tuning::transpose_row_bytes / max(sizeof(element), 2), 8);
+    const std::size_t fitting = std::bit_floor(slots / even_share(grid.count, usual));
+    // A thread's lines are long if a column is no longer than a block, or far longer.
+    const std::size_t rows = even_share(grid.width, fitting < 4 * threads ? min(fitting, threads) : fitting);
+    const std::size_t columns = even_share(grid.count, max(std::bit_floor(slots / (rows | 1U)), usual));
     const std::size_t across = ceil_div(grid.count, columns);
     work.stream().template launch<threads, tuning::row_min_blocks>(
         {across * ceil_div(grid.width, rows), threads, columns * (rows | 1U) * sizeof(element)},
@@ -161,7 +162,7 @@ struct gpu_columns {
   static column_slabs slabs_for(const Engine& engine, const row_grid& grid, bool in_any_order) {
     const device_properties& device = engine.work().properties();
     const std::size_t threads =
-        static_cast<std::size_t>(device.compute_units) * tuning::column_blocks * row_layout::threads;
+        static_cast<std::size_t>(device.compute_units * tuning::column_blocks) * row_layout::threads;
     return column_slabs::at_most(min(threads / grid.count, grid.width / tuning::column_least_rows),
                                  grid.width, in_any_order);
   }
@@ -173,7 +174,7 @@ struct gpu_columns {
     constexpr int threads = row_layout::threads;
     engine.work()
         .stream()
-        .template launch<threads, sizeof(typename V::value_type) <= 2 ? tuning::column_min_blocks
+        .template launch<threads, sizeof(typename V::value_type) <= 2 ? tuning::column_blocks
                                                                       : tuning::row_min_blocks>(
             {ceil_div(slabs.count * grid.count, threads), threads},
             column_pass<V, Ending, Out, Engine::deterministic>{

@@ -162,14 +162,25 @@ class memo_cursor : public cursor_t<source_of<Step>, device_tile<Shape>> {
     const auto any_lane = [](bool vote) { return weft::warp_ballot(tile_type::warp(), vote) != 0; };
     std::uint64_t left = base::mask().bits();
     warp_queue<unsigned, decltype(tile_type::block())> places;
+    const auto next_own = [&] {
+      const unsigned place = mine(static_cast<unsigned>(highest_bit(left ^ (left - 1))));
+      return left &= left - 1, place;
+    };
     for (bool shares = true;;) {
-      while (shares && !places.is_full() && any_lane(left != 0)) {
-        places.give(left != 0, mine(static_cast<unsigned>(highest_bit(left ^ (left - 1)))));
-        left &= left - 1;
+      unsigned place = UINT32_MAX;
+      if (shares && !any_lane(left == 0)) {  // while every lane has one of its own, there is nothing to share
+        place = next_own();
+      } else {
+        while (shares && !places.is_full() && any_lane(left != 0)) {
+          const bool has_one = left != 0;
+          places.give(has_one, next_own());
+        }
+        if (places.is_empty()) break;
+        places.take([&](unsigned given) { place = given; });
       }
-      if (places.is_empty()) break;
       const std::uint32_t start = hardware::cycles();
-      places.take([&](unsigned place) { replace<1>(place, 1); });
+      if (place != UINT32_MAX) replace<1>(place, 1);
+      tile_type::warp().sync();
       shares = shares && any_lane(hardware::cycles() - start > tuning::costly_cycles);
     }
     WEFT_UNROLL_BY(1)

@@ -54,14 +54,16 @@ class row_layout {
   unsigned slots = 0;  // of a column: a multiple of 16, so that every column is aligned
 
   /// The longest row that is one tile. A tile may be a third larger than usual, where that halves the teams.
-  static std::size_t most_width(const row_needs& needs) { return stretched(fitting_items(needs)) * threads; }
+  static std::size_t most_width(const row_needs& needs, const device_properties& device) {
+    return stretched(fitting_items(SIZE_MAX, needs, device)) * threads;
+  }
 
   row_layout(const row_grid& grid, const row_needs& needs, const device_properties& device) {
-    const std::size_t fitting = fitting_items(needs);
+    const std::size_t fitting = fitting_items(grid.width, needs, device);
     const std::size_t busy =
         static_cast<std::size_t>(device.compute_units) * tuning::row_busy_tiles * threads;
     const std::size_t most = min(max(grid.size() / busy, tuning::row_least_items), fitting);
-    if (grid.width <= most_width(needs)) {
+    if (grid.width <= stretched(fitting) * threads) {
       share_tiles(max(grid.width, 1), most, needs);
     } else {
       divide_rows(grid.width, max(most, fitting / 2), needs, device);
@@ -74,8 +76,14 @@ class row_layout {
   }
 
  private:
-  static std::size_t fitting_items(const row_needs& needs) {
-    return max(tuning::row_tile_bytes / threads / max(needs.slot_bytes, 2), 1);
+  // Several sweeps of wide rows spend much on their teams' scans, so their threads take longer runs.
+  static std::size_t fitting_items(std::size_t length, const row_needs& needs,
+                                   const device_properties& device) {
+    const bool is_large = length >= 2 * threads && needs.accesses > 3 &&
+                          device.shared_bytes_per_unit >= 3 * tuning::row_large_tile_bytes;
+    return max((is_large ? tuning::row_large_tile_bytes : tuning::row_tile_bytes) / threads /
+                   max(needs.slot_bytes, 2),
+               1);
   }
 
   static std::size_t stretched(std::size_t items) { return (items * 4 / 3 - 1) | 1U; }

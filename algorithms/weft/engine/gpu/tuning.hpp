@@ -71,6 +71,7 @@ inline constexpr unsigned segment_batch = 7;
 inline constexpr int row_threads = 256;
 inline constexpr int row_min_blocks = 4;
 inline constexpr std::size_t row_tile_bytes = 40960;
+inline constexpr std::size_t row_large_tile_bytes = 55'000;
 inline constexpr std::size_t row_busy_tiles = 2;
 inline constexpr std::size_t row_least_items = 4;
 inline constexpr std::size_t row_prefetch_bytes = 20'400;
@@ -86,14 +87,13 @@ inline constexpr std::size_t row_batch_bytes = 64;
 /// Windows of no more elements than this are each totalled by a loop (window sums).
 inline constexpr unsigned short_window = 4;
 
-/// The totals of columns (column sums): the blocks that run at once on a multiprocessor where the elements
-/// are narrow, the blocks that it gets in all, and the fewest rows of a slab.
-inline constexpr int column_min_blocks = 6;
-inline constexpr std::size_t column_blocks = 12;
+/// The totals of columns (column sums): the blocks that a multiprocessor gets, which run at once where the
+/// elements are narrow; and the fewest rows of a slab.
+inline constexpr int column_blocks = 6;
 inline constexpr std::size_t column_least_rows = 32;
-/// A tile that is transposed: its bytes, and its columns unless the matrix is thin (transpose).
+/// A tile that is transposed: its bytes, and those of a row unless the matrix is thin (transpose).
 inline constexpr std::size_t transpose_bytes = 32768;
-inline constexpr std::size_t transpose_columns = 64;
+inline constexpr std::size_t transpose_row_bytes = 128;
 
 /// Bins in shared memory (histogram): the bytes that copies of a table of 4-byte elements may take, which
 /// are more for narrower ones; and the rows of the cache that stands in for a table that does not fit.

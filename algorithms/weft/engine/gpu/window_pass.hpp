@@ -134,7 +134,7 @@ struct gpu_windows {
 
     using pass = window_pass<std::remove_const_t<decltype(source)>, A, Op, Out>;
     workspace& work = engine.work();
-    const std::size_t parts = ceil_div(length - 1, row_layout::most_width(pass::needs));
+    const std::size_t parts = ceil_div(length - 1, row_layout::most_width(pass::needs, work.properties()));
     const row_grid grid = row_grid::filled_by(count, (length - 1) / parts);
     const row_total<A, Op> plain{ending.sum, {}};
     const auto totals_from = [&](std::size_t first, std::size_t rows, std::size_t width) {
