@@ -47,7 +47,9 @@ void sort(std::span<char*> arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  MPI_Init(&argc, &argv);
+  // Under par other threads run beside the one that calls MPI.
+  int level = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
   const int status = sample::run("sort_across", "[KEYS]", {argv, argv + argc}, 1, sort);
   if (status != 0)
     MPI_Abort(MPI_COMM_WORLD, status);  // an error outside a call across ranks is one rank's alone

@@ -51,7 +51,7 @@ if(NOT hardware AND NOT sanitizer AND NOT WEFT_EMULATE_ROCPRIM AND CMAKE_CXX_COM
   weft_warn_on(common_headers)
 endif()
 # These have flags of their own, or must include something before weft.
-set(reads_own_headers "^(cpu|deterministic|emulator|host_proxy|host_view|interop|macros|several_results|two_copies)_test$|^drop_in_")
+set(reads_own_headers "^(cpu|deterministic|emulator|host_proxy|host_view|interop|macros|several_results|sycl|two_copies)_test$|^drop_in_")
 
 # The test is named for its source, unless a third argument names it.
 function(weft_add_test source label)
@@ -128,6 +128,7 @@ if(WEFT_EVERY_SUITE OR NOT backend STREQUAL "emulator")
     add_subdirectory(mpi)
   endif()
 endif()
+weft_add_test(policies/sycl_test.cpp "${hardware}")
 weft_add_test(policies/trace_test.cpp "${hardware}")
 set_property(TEST trace_test APPEND PROPERTY ENVIRONMENT WEFT_TRACE=1)
 weft_add_test(macros/macros_test.cpp "${hardware}")

@@ -41,4 +41,4 @@ foreach(jobs fused_scans fused_filters fused_runs fused_text)
 endforeach()
 weft_target_sources(weft_field windows.cu)
 
-weft_target_sources(weft_field hot_bins.cu group_by.cu few_elements.cu sycl_reduction.cu several_results.cu quantiles.cu)
+weft_target_sources(weft_field hot_bins.cu group_by.cu few_elements.cu sycl_reduction.cu sycl_matrix_product.cu several_results.cu quantiles.cu)

@@ -195,6 +195,18 @@ SWEEP(views_chunk_by) {
   s.yields(of_each(runs_of(s.x, s.x), running), apart,
            s.a | views::chunk_by(s.same) | views::scan_each(s.op));
 }
+SWEEP(views_slide) {
+  std::vector<keys> windows;
+  for (auto last = s.x.begin(); last != s.x.end(); ++last) {
+    if (last - s.x.begin() >= 5) windows.emplace_back(last - 5, last + 1);
+  }
+  s.yields(of_each(windows, total), apart, s.a | views::slide(6) | views::reduce_each(init(), s.op));
+}
+SWEEP(views_columns) {
+  keys expected;
+  for (std::size_t i = 0; i < s.n / 3 * 3; ++i) expected.push_back(s.x[i % (s.n / 3) * 3 + i / (s.n / 3)]);
+  s.yields(expected, apart, s.a | views::take(s.n / 3 * 3) | views::columns(3) | views::join);
+}
 SWEEP(views_split) {
   std::vector<keys> groups(s.n == 0 ? 0 : 1);
   for (const int k : s.x) k == init_key ? void(groups.emplace_back()) : groups.back().push_back(k);

@@ -40,6 +40,24 @@ TYPED_TEST(each, a_group_that_is_empty_or_emptied_keeps_its_place) {
   }
 }
 
+/// A step that counts, after a sort whose length the host does not know.
+struct least_odd_ones {
+  static auto steps() { return views::filter(is_odd{}) | views::sort | views::take(3); }
+  static std::vector<u32> loop(const std::vector<u32>& group) {
+    auto x = kept(group, is_odd{});
+    std::sort(x.begin(), x.end());
+    x.resize(std::min<std::size_t>(x.size(), 3));
+    return x;
+  }
+};
+
+TYPED_TEST(each, chunks_of_what_a_filter_keeps) {
+  const auto host = random_values<u32>(3001);
+  const auto x = put(host);
+  EXPECT_TRUE(joins_alike(TypeParam{}, x | views::filter(less_than{900}) | views::chunk(7),
+                          rows_of(kept(host, less_than{900}), 7), least_odd_ones{}));
+}
+
 TYPED_TEST(each, top_k_of_segments) {
   for (const std::size_t count : {0U, 1U, 77U, 1001U}) {
     const auto offsets = offsets_of(power_law_sizes(count), static_cast<u32>(count % 7));

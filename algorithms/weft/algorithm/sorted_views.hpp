@@ -68,11 +68,7 @@ class sorted_view : public view_interface<sorted_view<V, Comp, Proj, Limited>> {
   using reference = value_type;
   using columns = type_list<>;
   using function_type = ordering<Comp, Proj>;
-  static constexpr view_traits traits = [] {
-    view_traits t = carrying_plan_traits<V>(V::traits.dense);
-    t.grouping_matters = V::traits.grouping_matters;
-    return t;
-  }();
+  static constexpr view_traits traits = whole_step_traits<V>();
   static constexpr bool needs_whole = true;
 
   sorted_view(V base, std::size_t kept, function_type order)

@@ -109,11 +109,7 @@ class total_plan : public view_interface<total_plan<V, A, Op, Proj>> {
   using reference = value_type;
   using columns = type_list<>;
   using function_type = projected_call<Op, Proj>;
-  static constexpr view_traits traits = [] {
-    view_traits t = carrying_plan_traits<V>(V::traits.dense);
-    t.grouping_matters = V::traits.grouping_matters || accumulator<A, Op>::grouping_matters;
-    return t;
-  }();
+  static constexpr view_traits traits = whole_step_traits<V>(accumulator<A, Op>::grouping_matters);
   static constexpr bool needs_whole = true;
 
   total_plan(V base, Op op, Proj proj)

@@ -5,6 +5,16 @@
 
 namespace weft::inline WEFT_ABI {
 
+/// What device_info::get_info can tell.
+namespace info::device {
+struct name {};
+struct max_compute_units {};
+struct max_work_group_size {};
+struct local_mem_size {};
+struct global_mem_size {};
+struct sub_group_sizes {};
+}  // namespace info::device
+
 /// One of the back end's devices: a GPU, the emulator, or under the cpu back end the CPU.
 class device_info {
  public:
@@ -18,6 +28,7 @@ class device_info {
 
   [[nodiscard]] int index() const { return index_; }
   [[nodiscard]] bool is_gpu() const { return config::has_gpu; }
+  [[nodiscard]] bool is_cpu() const { return !is_gpu(); }
   [[nodiscard]] const std::string& name() const { return properties().name; }
   [[nodiscard]] int max_compute_units() const { return properties().compute_units; }
   [[nodiscard]] int sub_group_size() const { return properties().warp_size; }
@@ -25,6 +36,32 @@ class device_info {
   [[nodiscard]] std::size_t max_work_group_size() const { return properties().max_block_threads; }
   [[nodiscard]] std::size_t local_mem_size() const { return properties().shared_bytes; }
   [[nodiscard]] std::size_t global_mem_size() const { return properties().memory_bytes; }
+
+  /// The same as SYCL spells them, with its types.
+  template <std::same_as<info::device::name> Key>
+  [[nodiscard]] auto get_info() const {
+    return name();
+  }
+  template <std::same_as<info::device::max_compute_units> Key>
+  [[nodiscard]] auto get_info() const {
+    return static_cast<std::uint32_t>(max_compute_units());
+  }
+  template <std::same_as<info::device::max_work_group_size> Key>
+  [[nodiscard]] auto get_info() const {
+    return max_work_group_size();
+  }
+  template <std::same_as<info::device::local_mem_size> Key>
+  [[nodiscard]] auto get_info() const {
+    return std::uint64_t{local_mem_size()};
+  }
+  template <std::same_as<info::device::global_mem_size> Key>
+  [[nodiscard]] auto get_info() const {
+    return std::uint64_t{global_mem_size()};
+  }
+  template <std::same_as<info::device::sub_group_sizes> Key>
+  [[nodiscard]] auto get_info() const {
+    return std::vector{static_cast<std::size_t>(sub_group_size())};
+  }
 
   friend bool operator==(const device_info&, const device_info&) = default;
 
@@ -50,6 +87,8 @@ inline int default_selector_v(const device_info& candidate) { return candidate.m
 inline int gpu_selector_v(const device_info& candidate) {
   return candidate.is_gpu() ? candidate.max_compute_units() : -1;
 }
+
+inline int cpu_selector_v(const device_info& candidate) { return candidate.is_cpu() ? 1 : -1; }
 
 /// Throws device_error if the selector rules out every device.
 template <device_selector Selector>

@@ -27,17 +27,24 @@ struct time_origin {
   std::int64_t on_host;
 };
 
-/// Holds a profiling queue's time origin. A device reset destroys its event, so times then start again.
-class queue_clock {
+/// The time origin that a device's queues share. It is renewed every few seconds, since the runtime gives
+/// the time since then as a float; and after a reset, which destroys its event.
+class device_clock {
  public:
-  std::shared_ptr<const time_origin> origin(const stream_scope& on) {
+  explicit device_clock(int device) : idle_(device) {}
+
+  std::shared_ptr<const time_origin> origin() {
+    constexpr std::int64_t lifetime = 4'000'000'000;
     const std::scoped_lock lock(mutex_);
-    if (!origin_ || origin_->on_device.made_in != on.now) origin_ = std::make_shared<const time_origin>(on);
+    const stream_scope on(idle_);
+    if (!origin_ || origin_->on_device.made_in != on.now || host_nanoseconds() - origin_->on_host > lifetime)
+      origin_ = std::make_shared<const time_origin>(on);
     return origin_;
   }
 
  private:
   std::mutex mutex_;
+  stream_state idle_;  // so that an origin waits for no queue's work
   std::shared_ptr<const time_origin> origin_;
 };
 
@@ -67,10 +74,15 @@ class event {
     for (const event& e : events) e.wait();
   }
 
+  /// An event has no error of its own to throw: the queue's wait_and_throw() has those.
+  void wait_and_throw() const { wait(); }
+  static void wait_and_throw(const std::vector<event>& events) { wait(events); }
+
   /// Whether the command has finished. It does not block.
   [[nodiscard]] bool is_complete() const { return !command_ || command_->end->reached(); }
 
-  /// Waits, then gives a time in nanoseconds since the queue was made. The queue must have enable_profiling.
+  /// Waits, then gives a time in nanoseconds of the host's steady clock. The queue must have
+  /// enable_profiling.
   template <class Moment>
     requires detail::one_of<Moment, info::event_profiling::command_submit,
                             info::event_profiling::command_start, info::event_profiling::command_end>
@@ -89,7 +101,7 @@ class event {
     // The duration is measured separately, since a float of the time since the origin would lose precision.
     if constexpr (std::same_as<Moment, info::event_profiling::command_end>)
       time += nanoseconds_between(start->native, end->native);
-    return static_cast<std::uint64_t>(time);
+    return static_cast<std::uint64_t>(origin->on_host + static_cast<std::int64_t>(time));
   }
 
  private:

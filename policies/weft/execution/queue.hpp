@@ -5,6 +5,7 @@
 
 #include <weft/execution/device_info.hpp>
 #include <weft/execution/handler.hpp>
+#include <weft/kernel/math.hpp>
 #include <weft/stream/error_log.hpp>
 
 namespace weft::inline WEFT_ABI {
@@ -25,17 +26,15 @@ class queue;
 
 namespace detail {
 inline stream_state& state_of(const queue& q);
+
+template <class Where>
+concept chooses_device = std::same_as<Where, device_info> || device_selector<Where>;
 }  // namespace detail
 
-namespace property::queue {
-/// Lets the queue's events tell their times.
-struct enable_profiling {};
-/// Accepted for SYCL's sake: every queue is in order.
-struct in_order {};
-}  // namespace property::queue
-
-template <class P>
-concept queue_property = detail::one_of<P, property::queue::enable_profiling, property::queue::in_order>;
+/// Every error that weft throws is one of these, so SYCL's `catch (const sycl::exception&)` takes them all.
+using std::exception;  // NOLINT(misc-unused-using-decls)
+using exception_list = std::vector<std::exception_ptr>;
+using async_handler = std::function<void(exception_list)>;
 
 /// Copies share the one stream, and any number of threads may use it at once.
 class queue {
@@ -44,8 +43,8 @@ class queue {
   /// stream.
   queue() : queue(current_device()) {}
 
-  template <queue_property... Property>
-  explicit queue(const device_info& on_device, Property... /*properties*/) {
+  explicit queue(const device_info& on_device, const property_list& properties = {})
+      : profiles_(properties.has_property<property::queue::enable_profiling>()) {
     const detail::call_scope scope("queue");
     state_.reset(new detail::stream_state(on_device.index()), [](detail::stream_state* owned) {
       detail::error_log::instance().forget_stream(owned->id());
@@ -53,16 +52,25 @@ class queue {
     });
     const detail::stream_scope on(*state_);
     detail::error_log::instance().forget_stream(state_->id());
-    if constexpr ((std::same_as<Property, property::queue::enable_profiling> || ...)) {
-      clock_ = std::make_shared<detail::queue_clock>();
-      clock_->origin(on);
-    }
   }
-  template <queue_property First, queue_property... Rest>
-  explicit queue(First first, Rest... rest) : queue(current_device(), first, rest...) {}
-  template <device_selector Selector, queue_property... Property>
-  explicit queue(const Selector& selector, Property... properties)
-      : queue(weft::select_device(selector), properties...) {}
+  explicit queue(const property_list& properties) : queue(current_device(), properties) {}
+  template <device_selector Selector>
+  explicit queue(const Selector& selector, const property_list& properties = {})
+      : queue(weft::select_device(selector), properties) {}
+
+  /// Several properties need no list.
+  template <queue_property First, queue_property Second, queue_property... Rest>
+  explicit queue(First first, Second second, Rest... rest) : queue(property_list(first, second, rest...)) {}
+  template <detail::chooses_device Where, queue_property First, queue_property Second, queue_property... Rest>
+  explicit queue(const Where& where, First first, Second second, Rest... rest)
+      : queue(where, property_list(first, second, rest...)) {}
+
+  /// wait_and_throw() gives its error to `on_error`.
+  template <detail::chooses_device Where, std::invocable<exception_list> Handler>
+  queue(const Where& where, Handler on_error, const property_list& properties = {})
+      : queue(where, properties) {
+    on_error_ = std::make_shared<const async_handler>(std::move(on_error));
+  }
 
   /// Wraps a stream of the current device, which must outlive the queue's use. Null is the default stream of
   /// the calling file.
@@ -104,6 +112,18 @@ class queue {
     detail::error_log::instance().throw_unread(state_->id(), is_default);
   }
 
+  /// As wait(), but an error goes to the queue's handler if it has one.
+  void wait_and_throw() const {
+    try {
+      wait();
+    } catch (...) {
+      if (!on_error_) throw;
+      (*on_error_)({std::current_exception()});
+    }
+  }
+
+  [[nodiscard]] static bool is_in_order() { return true; }
+
   /// Calls `build(handler&)`, which enqueues one command, and returns its event.
   template <std::invocable<handler&> Build>
   event submit(Build&& build) const {
@@ -111,12 +131,13 @@ class queue {
   }
 
   // Shortcuts for submit() with one command. Each optionally takes the events that the command depends on.
+  // Name is SYCL's name for a kernel, and is ignored.
 
-  template <detail::launchable Space, class... Rest>
+  template <class Name = void, detail::launchable Space, class... Rest>
   event parallel_for(const Space& space, const event_list& after, const Rest&... rest) const {
     return submit("queue::parallel_for", after, [&](handler& h) { h.parallel_for(space, rest...); });
   }
-  template <detail::launchable Space, class First, class... Rest>
+  template <class Name = void, detail::launchable Space, class First, class... Rest>
     requires(!std::is_convertible_v<First, event_list>)
   event parallel_for(const Space& space, const First& first, const Rest&... rest) const {
     return parallel_for(space, event_list{}, first, rest...);
@@ -131,11 +152,11 @@ class queue {
     return launch<Threads>(blocks, {}, body);
   }
 
-  template <class Body>
+  template <class Name = void, class Body>
   event single_task(const event_list& after, const Body& body) const {
     return submit("queue::single_task", after, [&](handler& h) { h.single_task(body); });
   }
-  template <class Body>
+  template <class Name = void, class Body>
   event single_task(const Body& body) const {
     return single_task({}, body);
   }
@@ -156,7 +177,11 @@ class queue {
     return submit("queue::fill", after, [&](handler& h) { h.fill(to, value, count); });
   }
 
-  friend bool operator==(const queue&, const queue&) = default;
+  event prefetch(const void* data, detail::length bytes, const event_list& after = {}) const {
+    return submit("queue::prefetch", after, [&](handler& h) { h.prefetch(data, bytes); });
+  }
+
+  friend bool operator==(const queue& a, const queue& b) { return a.state_ == b.state_; }
 
  private:
   friend detail::stream_state& detail::state_of(const queue& q);
@@ -175,20 +200,21 @@ class queue {
     const auto command = std::make_shared<detail::command>();
     command->stream = state_;
     command->ran_in = on.now;
-    if (clock_) {
-      command->origin = clock_->origin(on);
+    if (profiles_) {
+      command->origin = detail::per_device<detail::device_clock>(state_->device).origin();
       command->submitted = detail::host_nanoseconds();
     }
     handler h(*command);
     h.depends_on(after);
     build(h);
     if (!h.issued_) h.issue();
-    command->end.emplace(on.now, state_->stream, clock_ != nullptr);
+    command->end.emplace(on.now, state_->stream, profiles_);
     return event(command);
   }
 
   std::shared_ptr<detail::stream_state> state_;
-  std::shared_ptr<detail::queue_clock> clock_;
+  std::shared_ptr<const async_handler> on_error_;
+  bool profiles_ = false;
 };
 
 inline detail::stream_state& detail::state_of(const queue& q) { return *q.state_; }

@@ -31,6 +31,12 @@ WEFT_ANYWHERE T known_identity() {
   }
 }
 
+/// The same two as SYCL spells them.
+template <class Op, class T>
+inline constexpr bool has_known_identity_v = has_known_identity<Op, T>;
+template <class Op, class T>
+inline constexpr T known_identity_v = known_identity<Op, T>();
+
 namespace detail {
 
 WEFT_DEVICE_INLINE auto hardware_warp() { return sized_at_launch{}.warp(); }

@@ -39,10 +39,22 @@ struct as_number<Derived, 1> {
 template <class C>
 concept coordinate = std::derived_from<C, coordinates<C, C::dimensions>>;
 
-/// The operands of element-wise arithmetic: two ids, two ranges, or one of those and an integer.
+/// The operands of element-wise arithmetic: two ids or ranges of as many dimensions, or one and an integer.
 template <class A, class B>
 concept operands =
-    (coordinate<A> && (std::same_as<A, B> || std::integral<B>)) || (std::integral<A> && coordinate<B>);
+    (coordinate<A> && (std::integral<B> || (coordinate<B> && A::dimensions == B::dimensions))) ||
+    (std::integral<A> && coordinate<B>);
+
+/// An id of one dimension converts to a number, whose own operators serve beyond the arithmetic ones. So
+/// `i < n && x[i] > 0` is a bool, and does not read x past its end.
+template <class A, class B>
+concept vector_operands =
+    operands<A, B> && !(std::convertible_to<A, std::size_t> && std::convertible_to<B, std::size_t>);
+
+/// An id if either operand is one, and otherwise a range.
+template <class A, class B>
+using combined_coordinate = std::conditional_t<std::is_convertible_v<const A&, B> && coordinate<B>, B,
+                                               std::conditional_t<coordinate<A>, A, B>>;
 
 WEFT_ANYWHERE std::size_t component(const coordinate auto& x, int dimension) { return x[dimension]; }
 WEFT_ANYWHERE std::size_t component(std::integral auto x, int /*dimension*/) {
@@ -51,7 +63,7 @@ WEFT_ANYWHERE std::size_t component(std::integral auto x, int /*dimension*/) {
 
 template <class A, class B, class Op>
 WEFT_ANYWHERE auto elementwise(const A& a, const B& b, Op op) {
-  std::conditional_t<std::integral<A>, B, A> result;
+  combined_coordinate<A, B> result;
   for (int d = 0; d < result.dimensions; ++d) result[d] = op(component(a, d), component(b, d));
   return result;
 }
@@ -66,24 +78,63 @@ WEFT_ANYWHERE bool operator==(const A& a, const B& b) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WEFT_COORDINATE_OPERATOR(symbol, name)                 \
-  template <class A, class B>                                  \
-    requires operands<A, B>                                    \
-  WEFT_ANYWHERE auto operator symbol(const A& a, const B& b) { \
-    return elementwise(a, b, std::name<std::size_t>{});        \
-  }                                                            \
-  template <coordinate A, class B>                             \
-    requires operands<A, B>                                    \
-  WEFT_ANYWHERE A& operator symbol##=(A & a, const B & b) {    \
-    return a = a symbol b;                                     \
+#define WEFT_COORDINATE_OPERATOR(symbol, takes)                                                     \
+  template <class A, class B>                                                                       \
+    requires takes<A, B>                                                                            \
+  WEFT_ANYWHERE auto operator symbol(const A& a, const B& b) {                                      \
+    return elementwise(a, b, [](std::size_t x, std::size_t y) { return std::size_t{x symbol y}; }); \
+  }
+#define WEFT_COORDINATE_ARITHMETIC(symbol, takes)           \
+  WEFT_COORDINATE_OPERATOR(symbol, takes)                   \
+  template <coordinate A, class B>                          \
+    requires operands<A, B>                                 \
+  WEFT_ANYWHERE A& operator symbol##=(A & a, const B & b) { \
+    return a = a symbol b;                                  \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-WEFT_COORDINATE_OPERATOR(+, plus)
-WEFT_COORDINATE_OPERATOR(-, minus)
-WEFT_COORDINATE_OPERATOR(*, multiplies)
-WEFT_COORDINATE_OPERATOR(/, divides)
-WEFT_COORDINATE_OPERATOR(%, modulus)
+WEFT_COORDINATE_ARITHMETIC(+, operands)
+WEFT_COORDINATE_ARITHMETIC(-, operands)
+WEFT_COORDINATE_ARITHMETIC(*, operands)
+WEFT_COORDINATE_ARITHMETIC(/, operands)
+WEFT_COORDINATE_ARITHMETIC(%, operands)
+WEFT_COORDINATE_ARITHMETIC(<<, vector_operands)
+WEFT_COORDINATE_ARITHMETIC(>>, vector_operands)
+WEFT_COORDINATE_ARITHMETIC(&, vector_operands)
+WEFT_COORDINATE_ARITHMETIC(|, vector_operands)
+WEFT_COORDINATE_ARITHMETIC(^, vector_operands)
+WEFT_COORDINATE_OPERATOR(&&, vector_operands)
+WEFT_COORDINATE_OPERATOR(||, vector_operands)
+WEFT_COORDINATE_OPERATOR(<, vector_operands)
+WEFT_COORDINATE_OPERATOR(>, vector_operands)
+WEFT_COORDINATE_OPERATOR(<=, vector_operands)
+WEFT_COORDINATE_OPERATOR(>=, vector_operands)
+#undef WEFT_COORDINATE_ARITHMETIC
 #undef WEFT_COORDINATE_OPERATOR
+
+template <coordinate A>
+WEFT_ANYWHERE A operator+(const A& a) {
+  return a;
+}
+template <coordinate A>
+WEFT_ANYWHERE A operator-(const A& a) {
+  return 0 - a;
+}
+template <coordinate A>
+WEFT_ANYWHERE A& operator++(A& a) {
+  return a += 1;
+}
+template <coordinate A>
+WEFT_ANYWHERE A& operator--(A& a) {
+  return a -= 1;
+}
+template <coordinate A>
+WEFT_ANYWHERE A operator++(A& a, int) {
+  return std::exchange(a, a + 1);
+}
+template <coordinate A>
+WEFT_ANYWHERE A operator--(A& a, int) {
+  return std::exchange(a, a - 1);
+}
 
 }  // namespace detail
 
@@ -105,6 +156,11 @@ template <int D = 1>
 class id : public detail::coordinates<id<D>, D>, public detail::as_number<id<D>, D> {
  public:
   using detail::coordinates<id, D>::coordinates;
+
+  id() = default;
+  WEFT_ANYWHERE id(const range<D>& sizes) {
+    for (int d = 0; d < D; ++d) (*this)[d] = sizes[d];
+  }
 };
 template <std::integral... I>
 WEFT_GUIDE id(I...) -> id<sizeof...(I)>;

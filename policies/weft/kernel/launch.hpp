@@ -47,7 +47,14 @@ struct over_groups {
   range<D> groups, local;
   Body body;
 
-  WEFT_DEVICE_INLINE void operator()() { body(nd_item<D>({hardware::block_index(), groups, local})); }
+  // A body that may hold a local_accessor with rows is compiled twice, once knowing that those are aligned.
+  WEFT_DEVICE_INLINE void operator()() {
+    const group<D> own(hardware::block_index(), groups, local);
+    if constexpr (alignof(Body) >= 16) {
+      if (hardware::has_aligned_rows()) return static_cast<void>(body(nd_item<D>(own)));
+    }
+    body(nd_item<D>(own));
+  }
 
   WEFT_DEVICE_INLINE std::size_t rows() const { return groups.size(); }
 

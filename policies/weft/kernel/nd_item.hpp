@@ -81,6 +81,11 @@ class sub_group {
   }
 };
 
+namespace access {
+/// Accepted for SYCL's sake: a barrier orders the group's accesses to both spaces.
+enum class fence_space { local_space, global_space, global_and_local };
+}  // namespace access
+
 template <int D = 1>
 class nd_item : private group<D> {
  public:
@@ -115,7 +120,10 @@ class nd_item : private group<D> {
   WEFT_DEVICE_INLINE sub_group get_sub_group() const { return {}; }
   WEFT_DEVICE_INLINE nd_range<D> get_nd_range() const { return {get_global_range(), get_local_range()}; }
 
-  WEFT_DEVICE_INLINE void barrier() const { detail::hardware::sync_block(); }
+  WEFT_DEVICE_INLINE void barrier(
+      access::fence_space /*space*/ = access::fence_space::global_and_local) const {
+    detail::hardware::sync_block();
+  }
 };
 
 template <class G>

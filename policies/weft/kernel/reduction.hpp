@@ -1,14 +1,11 @@
 // SYCL's reductions: a parallel_for's work-items combine values into one variable, in any order.
 #pragma once
 
+#include <weft/backend/arguments.hpp>
 #include <weft/kernel/joint_algorithms.hpp>
+#include <weft/kernel/properties.hpp>
 
 namespace weft::inline WEFT_ABI {
-
-namespace property::reduction {
-/// The variable's old value takes no part.
-struct initialize_to_identity {};
-}  // namespace property::reduction
 
 /// What the body is given for each reduction. Name this type in a WEFT_FN lambda, which nvcc does not let be
 /// generic.
@@ -17,7 +14,17 @@ class reducer {
  public:
   using value_type = T;
 
-  WEFT_ANYWHERE explicit reducer(const Op& op) : op_(op) {}
+  WEFT_ANYWHERE explicit reducer(const Op& op, const std::optional<T>& identity = {})
+      : op_(op), identity_(identity) {}
+
+  /// The identity that the reduction was given, or else that of a standard operator.
+  [[nodiscard]] WEFT_ANYWHERE T identity() const {
+    if constexpr (has_known_identity<Op, T>) {
+      if (!identity_) return known_identity<Op, T>();
+    }
+    if (!identity_) detail::refuse_argument("reducer::identity", "the reduction was given no identity");
+    return *identity_;  // NOLINT(bugprone-unchecked-optional-access): refuse_argument does not return
+  }
 
   WEFT_ANYWHERE reducer& combine(const T& x) {
     total_.emplace(total_ ? static_cast<T>(detail::on_host::call(op_, std::as_const(*total_), x)) : x);
@@ -56,7 +63,7 @@ class reducer {
 
  private:
   Op op_;
-  std::optional<T> total_;
+  std::optional<T> identity_, total_;
 };
 
 namespace detail {
@@ -68,10 +75,11 @@ struct reduction_target {
 
   T* variable;
   Op op;
-  std::optional<T> start;       // takes the place of the variable's old value
+  std::optional<T> identity;
+  bool starts_afresh;           // the identity takes the place of the variable's old value
   partial* partials = nullptr;  // one for each block of the launch
 
-  [[nodiscard]] WEFT_ANYWHERE reducer_type fresh() const { return reducer_type(op); }
+  [[nodiscard]] WEFT_ANYWHERE reducer_type fresh() const { return reducer_type(op, identity); }
 
   static WEFT_ANYWHERE void absorb(reducer_type& into, const partial& total) {
     if (total) into.combine(*total);
@@ -90,7 +98,7 @@ struct reduction_target {
   /// Ends the reduction, given the total of all work-items.
   WEFT_ANYWHERE void store_result(const partial& total) const {
     reducer_type result = fresh();
-    result.combine(start ? *start : *variable);
+    result.combine(starts_afresh ? result.identity() : *variable);
     absorb(result, total);
     std::construct_at(variable, *result.total());
   }
@@ -102,21 +110,16 @@ struct reduction_target {
 /// associative and commutative.
 template <device_element T, operator_on<T> Op>
 detail::reduction_target<T, Op> reduction(T* variable, Op op) {
-  return {variable, op, std::nullopt};
-}
-template <device_element T, operator_on<T> Op>
-detail::reduction_target<T, Op> reduction(T* variable, const std::type_identity_t<T>& /*identity*/, Op op) {
-  return {variable, op, std::nullopt};
+  return {variable, op, std::nullopt, false};
 }
 template <device_element T, has_known_identity<T> Op>
-detail::reduction_target<T, Op> reduction(T* variable, Op op,
-                                          property::reduction::initialize_to_identity /*tag*/) {
-  return {variable, op, known_identity<Op, T>()};
+detail::reduction_target<T, Op> reduction(T* variable, Op op, const property_list& properties) {
+  return {variable, op, std::nullopt, properties.has_property<property::reduction::initialize_to_identity>()};
 }
 template <device_element T, operator_on<T> Op>
 detail::reduction_target<T, Op> reduction(T* variable, const std::type_identity_t<T>& identity, Op op,
-                                          property::reduction::initialize_to_identity /*tag*/) {
-  return {variable, op, identity};
+                                          const property_list& properties = {}) {
+  return {variable, op, identity, properties.has_property<property::reduction::initialize_to_identity>()};
 }
 
 }  // namespace weft::inline WEFT_ABI

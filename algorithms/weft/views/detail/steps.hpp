@@ -95,4 +95,14 @@ inline constexpr step_kinds kinds_in<V> = [] {
   return kinds;
 }();
 
+/// The traits of a step over V that needs all of it. Inside each() it is no plan, so that the later steps
+/// take the forms that have carries.
+template <class V>
+constexpr view_traits whole_step_traits(bool grouping_matters = false) {
+  view_traits t = carrying_plan_traits<V>(V::traits.dense);
+  t.planned = t.planned && !kinds_in<V>.known;
+  t.grouping_matters = V::traits.grouping_matters || grouping_matters;
+  return t;
+}
+
 }  // namespace weft::inline WEFT_ABI::detail

@@ -11,6 +11,7 @@ inline constexpr std::size_t tile_shared_bytes = 0;
 int thread_index();
 int block_threads();
 std::byte* dynamic_shared();
+bool has_aligned_rows();
 std::size_t block_index();
 std::size_t block_count();
 std::uint32_t cycles();

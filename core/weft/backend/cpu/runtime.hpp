@@ -74,6 +74,8 @@ inline void copy(void* to, const void* from, std::size_t bytes, stream /*s*/) {
 }
 inline void set_bytes(void* to, int value, std::size_t bytes, stream /*s*/) { std::memset(to, value, bytes); }
 
+inline void prefetch(const void* /*data*/, std::size_t /*bytes*/, int /*device*/, stream /*s*/) {}
+
 inline std::size_t max_blocks(int /*threads*/) { return 0; }
 
 template <int MaxThreads, int MinBlocks, class Body>

@@ -41,6 +41,15 @@ WEFT_DEVICE_INLINE void store_two_relaxed(std::uint64_t* to, std::uint64_t first
   asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(to), "l"(first), "l"(second) : "memory");
 }
 
+/// Whether every row of every local_accessor starts on a multiple of 16 bytes. The launch says so by an odd
+/// number of bytes of dynamic shared memory.
+/// The compiler takes two calls to agree only if it sees a const function, and not the assembly.
+__device__ inline __attribute__((noinline, const)) bool has_aligned_rows() {
+  unsigned bytes;
+  asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
+  return bytes % 2 != 0;
+}
+
 /// Called between two polls of another block's state.
 WEFT_DEVICE_INLINE void pause() {}
 WEFT_DEVICE_INLINE void sleep(unsigned nanoseconds) { __nanosleep(nanoseconds); }

@@ -77,6 +77,14 @@ inline cudaError_t launch_clusters(const void* kernel, dim3 blocks, dim3 threads
   return cudaLaunchKernelExC(&config, kernel, arguments);
 }
 
+inline cudaError_t prefetch_managed(const void* data, std::size_t bytes, int device, cudaStream_t s) {
+#if CUDART_VERSION >= 13000
+  return cudaMemPrefetchAsync(data, bytes, {cudaMemLocationTypeDevice, device}, 0, s);
+#else
+  return cudaMemPrefetchAsync(data, bytes, device, s);
+#endif
+}
+
 inline cudaError_t allocate_pinned(void** p, std::size_t bytes) {
   return cudaHostAlloc(p, bytes, cudaHostAllocPortable | cudaHostAllocMapped);
 }

@@ -62,6 +62,8 @@ T& shared() {
   return *static_cast<T*>(emulator::this_grid().this_block().shared(&key, sizeof(T), alignof(T)));
 }
 
+inline bool has_aligned_rows() { return emulator::this_grid().shape().shared_bytes % 2 != 0; }
+
 inline std::byte* dynamic_shared() {
   static char key = 0;
   const emulator::grid& grid = emulator::this_grid();

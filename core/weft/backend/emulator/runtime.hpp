@@ -192,6 +192,8 @@ inline void set_bytes(void* to, int value, std::size_t bytes, stream s) {
   emulator::locked_machine()->ready(s).enqueue([=] { std::memset(to, value, bytes); });
 }
 
+inline void prefetch(const void* /*data*/, std::size_t /*bytes*/, int /*device*/, stream /*s*/) {}
+
 inline std::size_t max_blocks(int /*threads*/) { return (std::size_t{1} << 31U) - 1; }
 
 template <int MaxThreads, int MinBlocks, class Body>

@@ -95,4 +95,7 @@ WEFT_DEVICE_INLINE void store_hinted(Word* to, Word value) {
 WEFT_DEVICE_INLINE void prefetch_line(const void* /*at*/) {}
 WEFT_DEVICE_INLINE void prefetch_run(const quad* /*from*/, unsigned /*count*/) {}
 
+/// See the cuda back end. Here the compiler is not told.
+WEFT_DEVICE_INLINE bool has_aligned_rows() { return false; }
+
 }  // namespace weft::inline WEFT_ABI::detail::hardware

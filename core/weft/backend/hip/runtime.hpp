@@ -65,6 +65,10 @@ inline hipError_t launch_clusters(const void* /*kernel*/, dim3 /*blocks*/, dim3 
   return hipErrorNotSupported;
 }
 
+inline hipError_t prefetch_managed(const void* data, std::size_t bytes, int device, hipStream_t s) {
+  return hipMemPrefetchAsync(data, bytes, device, s);
+}
+
 inline bool means_no_device(hipError_t status) {
   return status == hipErrorNoDevice || status == hipErrorInsufficientDriver;
 }

@@ -183,6 +183,11 @@ inline void set_bytes(void* to, int value, std::size_t bytes, stream s) {
   check(WEFT_NATIVE(MemsetAsync)(to, value, bytes, s), "filling memory");
 }
 
+/// A device that cannot move managed memory ahead of its use refuses, which does no harm.
+inline void prefetch(const void* data, std::size_t bytes, int device, stream s) {
+  failed(prefetch_managed(data, bytes, device, s));
+}
+
 template <int MaxThreads, int MinBlocks, class Body>
 __global__ void WEFT_LAUNCH_BOUNDS(MaxThreads, MinBlocks) kernel(Body body) {
   body();

@@ -1,0 +1,1 @@
+../../weft/sycl.hpp
