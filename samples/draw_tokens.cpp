@@ -69,12 +69,15 @@ void draw_tokens(std::span<char*> arguments) {
   const std::size_t vocabulary =
       arguments.size() < 2 ? 32'000 : sample::number_argument(arguments[1], "VOCABULARY", 1, 262'144);
   weft::device_vector<float> logits(rows * vocabulary);
-  weft::tabulate(weft::device, logits, [] WEFT_FN(std::size_t i) {
-    return -std::log(static_cast<float>(sample::random_at(i).below(1U << 24U) + 1)) * 1.5F;
+  weft::tabulate(weft::device, logits, [] WEFT_FN(std::ptrdiff_t i) {
+    return -std::log(
+               static_cast<float>(sample::random_at(static_cast<std::uint64_t>(i)).below(1U << 24U) + 1)) *
+           1.5F;
   });
   weft::device_vector<double> random(rows);
-  weft::tabulate(weft::device, random,
-                 [] WEFT_FN(std::size_t r) { return sample::random_at(~r).below(1U << 30U) * 0x1p-30; });
+  weft::tabulate(weft::device, random, [] WEFT_FN(std::ptrdiff_t r) {
+    return sample::random_at(~static_cast<std::uint64_t>(r)).below(1U << 30U) * 0x1p-30;
+  });
 
   weft::device_vector<int> tokens(rows);
   draw(logits, vocabulary, random, tokens);

@@ -4,6 +4,7 @@
 
 #include <weft/mpi/noted.hpp>
 #include <weft/mpi/resumed.hpp>
+#include <weft/views/detail/grid_groups.hpp>
 #include <weft/views/detail/located.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -44,10 +45,15 @@ template <class F>
 inline constexpr bool makes_spans = false;
 template <class F, class Table>
 inline constexpr bool makes_spans<with_tables<F, Table>> =
-    std::same_as<F, span_at> || std::same_as<F, chunk_at>;
+    std::same_as<F, span_at> || std::same_as<F, chunk_at> || std::same_as<F, row_span>;
 
 template <bool Delimited, class V>
 inline constexpr bool makes_spans<marked_span<Delimited, V>> = true;
+
+template <class F>
+inline constexpr bool reads_grid = false;
+template <class Table>
+inline constexpr bool reads_grid<with_tables<at_grid, Table>> = true;
 
 template <class V>
 inline constexpr bool is_cut =
@@ -116,6 +122,9 @@ struct join_parts {
           !makes_spans<typename V::function_type>,
           "weft: across ranks a group may lie on several, so it is no std::span. Follow the grouping "
           "view by reduce_each, scan_each, size_each or join");
+      static_assert(!reads_grid<typename V::function_type>,
+                    "weft: views::rows, columns and slide cannot read across ranks. Store their result by a "
+                    "call of its own first");
       detail::note_callable(call.ranks.own, view.function());
     }
     if constexpr (is_cut<V> || instance_of<V, take_plan>) {

@@ -111,10 +111,13 @@ inline constexpr bool is_unmarked_lambda =
     is_lambda<F>() && !__nv_is_extended_device_lambda_closure_type(F) &&
     !__nv_is_extended_host_device_lambda_closure_type(F);
 
-/// A lambda whose result type nvcc's host pass misreports as int.
+/// A lambda whose result type nvcc's host pass misreports as int. From 12.3 on it keeps a trailing one.
 template <class F>
-inline constexpr bool hides_result_type = __nv_is_extended_device_lambda_closure_type(F) &&
-                                          !__nv_is_extended_device_lambda_with_preserved_return_type(F);
+inline constexpr bool hides_result_type =
+#if __CUDACC_VER_MAJOR__ > 12 || __CUDACC_VER_MINOR__ >= 3
+    !__nv_is_extended_device_lambda_with_preserved_return_type(F) &&
+#endif
+    __nv_is_extended_device_lambda_closure_type(F);
 #else
 template <class F>
 inline constexpr bool is_unmarked_lambda = false;

@@ -36,6 +36,10 @@
 #define WEFT_DEVICE_VERSION 0, 0, 0
 #endif
 
+#if defined(__clang__) ? __clang_major__ < 15 : defined(__GNUC__) && __GNUC__ < 11
+#error "weft needs GCC 11 or Clang 15, or a later one: this compiler lacks parts of C++20 that it uses"
+#endif
+
 #if defined(WEFT_COMPILER_NVCC) && \
     !(defined(__CUDACC_EXTENDED_LAMBDA__) && defined(__CUDACC_RELAXED_CONSTEXPR__))
 #error "weft needs nvcc's --extended-lambda and --expt-relaxed-constexpr; the CMake target adds them"

@@ -66,7 +66,7 @@ using owned_t = typename owned<std::remove_cvref_t<T>>::type;
 
 /// At least one T is not a device element, so moving it may differ from copying it.
 template <class... T>
-concept worth_moving = (!device_element<owned_t<T>> || ...);
+inline constexpr bool worth_moving = (!device_element<owned_t<T>> || ...);
 
 }  // namespace detail
 
@@ -116,9 +116,9 @@ class tuple : public detail::tuple_members<std::index_sequence_for<T...>, T...> 
     assign(*this, other, indices{});
     return *this;
   }
-  template <class... U>
-    requires(sizeof...(U) == sizeof...(T) && detail::worth_moving<U...> &&
-             (std::is_assignable_v<T&, U> && ...))
+  // nvcc 12.0 would take a failed requires-clause here for an error, in any class that holds a tuple.
+  template <class... U,
+            std::enable_if_t<detail::worth_moving<U...> && (std::is_assignable_v<T&, U> && ...), int> = 0>
   WEFT_ANYWHERE tuple& operator=(tuple<U...>&& other) {
     assign(*this, std::move(other), indices{});
     return *this;

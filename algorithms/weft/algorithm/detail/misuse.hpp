@@ -24,11 +24,20 @@ using argument_t = std::tuple_element_t<
 template <class Out, class Value>
 concept refuses = source<Out> && !output_of<Out, Value>;
 
+// These have names, since nvcc 12.0 takes a false nested requirement in a member template for an error.
+template <class Out, class In>
+concept refuses_elements = refuses<Out, value_t<In>>;
+template <class Out, class F, class... Arguments>
+concept refuses_results = refuses<Out, owned_t<result_t<std::decay_t<F>, Arguments...>>>;
+template <bool Applies, class Out, class F, class... In>
+concept refuses_mapped = Applies && refuses_results<Out, F, reference_t<In>...>;
+template <class Range>
+concept unsortable = requires { requires !sortable_view<view_t<Range>>; };
+
 template <std::size_t In, std::size_t Out>
 struct copies {
   template <class... A>
-  static constexpr bool holds =
-      requires { requires refuses<argument_t<Out, A...>, value_t<argument_t<In, A...>>>; };
+  static constexpr bool holds = refuses_elements<argument_t<Out, A...>, argument_t<In, A...>>;
 };
 
 template <std::size_t Out>
@@ -47,26 +56,19 @@ struct fills {
 template <std::size_t F, std::size_t Out, std::size_t... In>
 struct maps {
   template <class... A>
-    requires(sizeof...(A) == F + 1)
-  using written_t =
-      owned_t<result_t<std::decay_t<argument_t<F, A...>>, reference_t<argument_t<In, A...>>...>>;
-
-  template <class... A>
-  static constexpr bool holds = requires { requires refuses<argument_t<Out, A...>, written_t<A...>>; };
+  static constexpr bool holds = refuses_mapped<sizeof...(A) == F + 1, argument_t<Out, A...>,
+                                               argument_t<F, A...>, argument_t<In, A...>...>;
 };
 
 struct tabulates {
   template <class... A>
-  static constexpr bool holds = requires {
-    requires refuses<argument_t<0, A...>,
-                     owned_t<result_t<std::decay_t<argument_t<1, A...>>, std::ptrdiff_t>>>;
-  };
+  static constexpr bool holds = refuses_results<argument_t<0, A...>, argument_t<1, A...>, std::ptrdiff_t>;
 };
 
 template <std::size_t Range>
 struct sorts {
   template <class... A>
-  static constexpr bool holds = requires { requires !sortable_view<view_t<argument_t<Range, A...>>>; };
+  static constexpr bool holds = unsortable<argument_t<Range, A...>>;
 };
 
 template <class... Way>

@@ -63,7 +63,11 @@ struct step_kinds {
 };
 
 template <class V>
-inline constexpr step_kinds kinds_in{.known = is_group_members<V>};
+inline constexpr step_kinds kinds_in = [] {
+  step_kinds kinds;
+  kinds.known = is_group_members<V>;
+  return kinds;
+}();
 
 template <class V, class F>
 inline constexpr step_kinds kinds_in<transform_view<V, F>> = [] {

@@ -141,9 +141,11 @@ struct warp {
   template <plain T, int N, exchange_kind Kind>
   using exchange = exchange_tool<cub::WarpExchange<T, N, Width>, Kind>;
 
+#if CUB_VERSION >= 200300
   template <plain T, int N, exchange_kind Kind>
     requires(N == Width && std::is_arithmetic_v<T> && sizeof(T) >= 4)
   using shuffle_exchange = exchange_tool<cub::WarpExchange<T, N, Width, cub::WARP_EXCHANGE_SHUFFLE>, Kind>;
+#endif
 
   template <plain Key, int N, plain Value>
   using merge_sort = merge_sort_tool<cub::WarpMergeSort<Key, N, Width, cub_value<Value>>>;
