@@ -1,0 +1,240 @@
+// An aggregate on the CPU. Each thread totals its elements in a table that fits its cache. A full table is
+// emptied into buckets by hash, and in the end each bucket of all threads is totalled by one, again in cache.
+#pragma once
+
+#include <span>
+
+#include <weft/hashing/aggregation.hpp>
+
+namespace weft::inline WEFT_ABI::detail {
+
+/// One thread's growing table. The records lie together, and a slot holds the number of one, plus 1.
+template <class Rule>
+class cpu_table {
+ public:
+  using record = typename Rule::record;
+
+  explicit cpu_table(const Rule& rule) : rule_(rule), slots_(std::size_t{1} << (64 - shift_)) {}
+
+  [[nodiscard]] std::uint64_t hash(const record& r) const { return rule_.keys.hash(on_host{}, Rule::key_of(r)); }
+  [[nodiscard]] std::size_t size() const { return records_.size(); }
+
+  /// Returns whether the key is new.
+  WEFT_INLINE_HOST bool add(record&& r) {
+    std::size_t at = hash(r) >> shift_;
+    for (; slots_[at] != 0; at = (at + 1) & (slots_.size() - 1)) {
+      record& held = records_[slots_[at] - 1];
+      if (rule_.keys.equal(on_host{}, Rule::key_of(held), Rule::key_of(r)))
+        return rule_.merge(on_host{}, held, r), false;
+    }
+    records_.push_back(std::move(r));
+    slots_[at] = static_cast<std::uint32_t>(records_.size());
+    if (4 * records_.size() > slots_.size()) grow();
+    return true;
+  }
+
+  /// Moves all of `from` into the table.
+  void add_all(std::vector<record>& from) {
+    for (record& r : from) add(std::move(r));
+    from.clear();
+  }
+
+  /// Calls `take(records)`, which may move from them, and leaves the table empty.
+  template <class Take>
+  void drain(const Take& take) {
+    take(records_);
+    records_.clear();
+    std::fill(slots_.begin(), slots_.end(), 0);
+  }
+
+ private:
+  [[gnu::noinline]] void grow() {
+    if (records_.size() > UINT32_MAX / 2) throw std::length_error("weft: over 2^31 keys have hashes so alike");
+    slots_.assign(std::size_t{1} << (64 - --shift_), 0);
+    for (std::size_t i = 0; i < records_.size(); ++i) {
+      std::size_t at = hash(records_[i]) >> shift_;
+      while (slots_[at] != 0) at = (at + 1) & (slots_.size() - 1);
+      slots_[at] = static_cast<std::uint32_t>(i + 1);
+    }
+  }
+
+  Rule rule_;
+  unsigned shift_ = 56;
+  std::vector<std::uint32_t> slots_;
+  std::vector<record> records_;
+};
+
+/// All that one thread has been given. A key may have several records.
+template <class Rule>
+class alignas(simd::line_bytes) cpu_totals {
+ public:
+  using record = typename Rule::record;
+  static constexpr std::size_t table_keys = max(tuning::cpu_table_bytes / max(sizeof(record), 16), 64);
+
+  explicit cpu_totals(const Rule& rule) : table(rule) {}
+
+  WEFT_INLINE_HOST void add(record&& r) {
+    if (bypassing_ != 0) {
+      --bypassing_;
+      std::vector<record>& bucket = put(std::move(r));
+      if (bucket.size() >= bucket_limit_) merge(bucket);
+    } else {
+      ++added_;
+      if (table.add(std::move(r)) && table.size() == table_keys) overflow();
+    }
+  }
+
+  /// Empties the table into the buckets.
+  void spill() {
+    buckets.resize(tuning::cpu_hash_buckets);
+    table.drain([&](std::vector<record>& records) {
+      for (record& r : records) put(std::move(r));
+    });
+  }
+
+  cpu_table<Rule> table;
+  std::vector<std::vector<record>> buckets;
+
+ private:
+  WEFT_INLINE_HOST std::vector<record>& put(record&& r) {
+    std::vector<record>& bucket = buckets[table.hash(r) % tuning::cpu_hash_buckets];
+    bucket.push_back(std::move(r));
+    return bucket;
+  }
+
+  [[gnu::noinline]] void overflow() {
+    spill();
+    for (std::vector<record>& bucket : buckets) {
+      if (bucket.size() >= bucket_limit_) merge(bucket);
+    }
+    if (std::exchange(added_, 0) < 2 * table_keys) bypassing_ = tuning::cpu_table_rest * table_keys;
+  }
+
+  // Merging a bucket early saves only memory. So the limit of all the buckets doubles unless it saves much,
+  // which keeps the work linear. The table is empty whenever this is called.
+  [[gnu::noinline]] void merge(std::vector<record>& bucket) {
+    table.add_all(bucket);
+    table.drain([&](std::vector<record>& records) {
+      for (record& r : records) bucket.push_back(std::move(r));
+    });
+    if (4 * bucket.size() > bucket_limit_) bucket_limit_ *= 2;
+  }
+
+  std::size_t added_ = 0, bypassing_ = 0;
+  std::size_t bucket_limit_ = max(4 * table_keys / tuning::cpu_hash_buckets, 16);
+};
+
+/// A list that several threads append to, with room for all that they may.
+template <class Record>
+class shared_list {
+ public:
+  explicit shared_list(std::size_t room) : data_(std::allocator<Record>().allocate(room)), room_(room) {
+    call_trace::add(&call_costs::scratch, room * sizeof(Record));
+  }
+  shared_list(const shared_list&) = delete;
+  ~shared_list() {
+    std::destroy_n(data_, size_.load());
+    std::allocator<Record>().deallocate(data_, room_);
+  }
+
+  void append(std::vector<Record>& records) {
+    if constexpr (std::is_nothrow_move_constructible_v<Record>) {
+      std::uninitialized_move(records.begin(), records.end(), data_ + size_.fetch_add(records.size()));
+    } else {  // an exception must leave no gap
+      const std::scoped_lock lock(appending_);
+      std::uninitialized_move(records.begin(), records.end(), data_ + size_);
+      size_ += records.size();
+    }
+  }
+
+  static auto view_of(const std::shared_ptr<shared_list>& list) {
+    return foreign_view(list->data_, list->size_.load(), list);
+  }
+
+ private:
+  Record* data_;
+  std::size_t room_;
+  std::atomic<std::size_t> size_{0};
+  std::mutex appending_;
+};
+
+/// One record for each key that the threads' totals have.
+template <class Rule>
+auto merge_totals(const cpu_executor& executor, std::span<cpu_totals<Rule>> all) {
+  using list_type = shared_list<typename Rule::record>;
+  std::size_t most = 0;
+  bool spilled = false;
+  for (const cpu_totals<Rule>& own : all) {
+    most += own.table.size();
+    for (const auto& bucket : own.buckets) most += bucket.size();
+    spilled = spilled || !own.buckets.empty();
+  }
+  const auto list = std::make_shared<list_type>(most);
+  const auto append = [&](auto& records) { list->append(records); };
+  if (!spilled && most <= 2 * cpu_totals<Rule>::table_keys) {
+    for (cpu_totals<Rule>& own : all.subspan(1)) own.table.drain([&](auto& records) { all[0].table.add_all(records); });
+    all[0].table.drain(append);
+    return list_type::view_of(list);
+  }
+  executor.each(all.size(), [&](std::size_t t) { all[t].spill(); });
+  std::atomic<std::size_t> next{0};
+  executor.each(all.size(), [&](std::size_t t) {
+    for (std::size_t b = next++; b < tuning::cpu_hash_buckets; b = next++) {
+      for (cpu_totals<Rule>& own : all) {
+        auto bucket = std::move(own.buckets[b]);
+        all[t].table.add_all(bucket);
+      }
+      all[t].table.drain(append);
+    }
+  });
+  return list_type::view_of(list);
+}
+
+template <class Rule>
+struct aggregate_sink : sink_base {
+  using function_type = typename Rule::function_type;
+  using carry = cpu_totals<Rule>;
+
+  Rule rule;
+
+  [[nodiscard]] carry seed() const { return carry(rule); }
+  WEFT_INLINE_HOST static void absorb(on_host /*site*/, carry& totals, typename Rule::record r) {
+    totals.add(std::move(r));
+  }
+  static auto result(on_host /*site*/, carry totals) {
+    const cpu_engine<false> alone("aggregate");
+    return detail::merge_totals(cpu_executor(&alone), std::span<carry>(&totals, 1));
+  }
+};
+
+template <class Rule, class View, bool Tree>
+class cpu_loop<aggregate_sink<Rule>, View, Tree> : public cpu_loop_base {
+ public:
+  static constexpr bool has_trials = false;
+
+  static cpu_team team(const View& view, const aggregate_sink<Rule>& /*sink*/) {
+    return {view.extent(), tiling_of<Tree, View>()};
+  }
+
+  cpu_loop(cpu_team& team, const View& /*view*/, const aggregate_sink<Rule>& sink) {
+    totals_.reserve(static_cast<std::size_t>(team.threads()));
+    for (int thread = 0; thread < team.threads(); ++thread) totals_.emplace_back(sink.rule);
+  }
+
+  WEFT_INLINE_HOST auto worker() {
+    return [&own = totals_[taken_++]](const auto& tile) WEFT_INLINE_HOST {
+      tile.push_all([&](typename Rule::record r) WEFT_INLINE_HOST { own.add(std::move(r)); });
+    };
+  }
+
+  template <class Engine>
+  auto result(const Engine& engine) {
+    return detail::merge_totals(cpu_executor(&engine), std::span(totals_));
+  }
+
+ private:
+  std::vector<cpu_totals<Rule>> totals_;
+  std::atomic<std::size_t> taken_{0};
+};
+
+}  // namespace weft::inline WEFT_ABI::detail
