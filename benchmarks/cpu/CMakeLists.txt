@@ -1,6 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 weft_add_program(weft_cpu_benchmarks
-  main.cpp large.cpp std_peers.cpp thrust_peers.cpp small.cpp small_reads.cpp small_writes.cpp small_sorts.cpp)
+  main.cpp keys.cpp large.cpp std_peers.cpp thrust_peers.cpp small.cpp small_reads.cpp small_writes.cpp small_sorts.cpp)
 # Where a short loop happens to lie can halve its speed, for weft and its peers alike.
 target_compile_options(weft_cpu_benchmarks PRIVATE -falign-functions=64 -falign-loops=64)
 

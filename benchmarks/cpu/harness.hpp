@@ -49,5 +49,6 @@ void print_verdict(double ratio, double target, bool same_outputs);
 
 void print_large_table();
 void print_small_table();
+void print_keys_table();
 
 }  // namespace bench

@@ -48,6 +48,7 @@ int main(int argc, char** argv) try {
   bench::keep_freed_memory();
   bench::print_large_table();
   bench::print_small_table();
+  bench::print_keys_table();
   return bench::outputs_differ ? 1 : 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "weft_cpu_benchmarks: %s\n", error.what());

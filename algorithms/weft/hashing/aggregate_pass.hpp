@@ -1,66 +1,14 @@
-// The kernel of an aggregate. A record is added to its block's table, or else to the device's, or else is
-// appended to the overflow list. The tables only shorten that list, which the host merges by sorting, so either
-// may refuse any record.
+// The kernel of an aggregate. A record goes to the first of these that takes it: its block's table, the device's
+// table or its buckets, and the overflow list. The host merges what they hold, so any of them but the list may
+// refuse any record.
 //
 // A warp that finds the list nearly full stops, and a later launch resumes it. So no element is read twice.
 #pragma once
 
-#include <weft/hashing/block_table.hpp>
-#include <weft/warp/peers.hpp>
+#include <weft/hashing/device_buckets.hpp>
+#include <weft/hashing/device_table.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
-
-/// The table that all blocks share, for keys of one word and totals that an atomic operation updates.
-template <class Rule>
-struct device_table {
-  using record = typename Rule::record;
-  using stored = typename Rule::stored;
-  using A = typename Rule::total_type;
-  using Op = typename Rule::function_type;
-  static constexpr bool exists =
-      Rule::keys_type::packed && std::integral<stored> && (!Rule::has_totals || atomic_operator<A, Op>);
-  /// Marks a vacant slot. The key that has these bits is refused.
-  static constexpr std::uint64_t vacancy = 0xA5C3'96E1'7B4D'2F87;
-
-  record* slots = nullptr;
-  std::size_t size = 0;
-
-  static record vacant_slot() {
-    if constexpr (Rule::has_totals) {
-      return {static_cast<stored>(vacancy), identity_of<Op, A>()};
-    } else {
-      return static_cast<stored>(vacancy);
-    }
-  }
-  struct is_taken {
-    WEFT_ANYWHERE bool operator()(const record& r) const { return Rule::key_of(r) != static_cast<stored>(vacancy); }
-  };
-
-  /// Returns whether it took the record.
-  WEFT_DEVICE_INLINE bool add([[maybe_unused]] const record& r, [[maybe_unused]] std::uint64_t hash) const {
-    if constexpr (exists) {
-      constexpr auto vacant = static_cast<stored>(vacancy);
-      const stored key = Rule::key_of(r);
-      if (size == 0 || key == vacant) return false;
-      // The last probes run past the homes, so that none has to wrap around.
-      record* slot = slots + home_slot(hash, size - tuning::device_table_probes);
-      bool found = false;
-      WEFT_UNROLL_BY(1)
-      for (unsigned probe = 0; probe < tuning::device_table_probes; ++probe, ++slot) {
-        stored held = atomics::load(&Rule::key_of(*slot));
-        if (held == vacant) held = atomics::compare_and_swap(&Rule::key_of(*slot), vacant, key, memory_scope::device);
-        found = held == vacant || held == key;
-        if (found) break;
-      }
-      if constexpr (Rule::has_totals) {
-        if (found) atomics::fetch(&weft::get<1>(*slot), Op{}, weft::get<1>(r), memory_scope::device);
-      }
-      return found;
-    } else {
-      return false;
-    }
-  }
-};
 
 /// What a launch tells the host.
 struct aggregate_counts {
@@ -73,13 +21,14 @@ template <class View, class Rule>
 struct aggregate_pass {
   using record = typename Rule::record;
   static constexpr unsigned threads = tuning::aggregate_threads;
-  static constexpr unsigned items = std::clamp(unsigned{tuning::aggregate_thread_bytes / sizeof(record)}, 1U, 4U);
+  static constexpr unsigned items = records_at_once<record>;
   static constexpr std::size_t tile_slots = std::size_t{items} * threads;
 
   View view;
   Rule rule;
   block_table<Rule> near;
   device_table<Rule> far;
+  device_buckets<Rule> buckets;
   std::size_t first, last;
   record* list;
   std::size_t limit;  // past this, the list has room for a tile and a table of each block
@@ -108,9 +57,8 @@ struct aggregate_pass {
     const unsigned keys = near.join_copies(rule);
     for (unsigned done = 0; done < keys; done += threads) {
       uninitialized_slot<record> own[1];
-      const record& r = *std::construct_at(&own[0].value, near.of_rank(min(done + thread + 1, keys)));
-      const bool live = done + thread < keys && !far.add(r, rule.keys.hash(on_device{}, Rule::key_of(r)));
-      append(b.warp(), own, live ? 1 : 0);
+      std::construct_at(&own[0].value, near.of_rank(min(done + thread + 1, keys)));
+      pass_on(b.warp(), own, done + thread < keys ? 1 : 0);
     }
   }
 
@@ -137,35 +85,66 @@ struct aggregate_pass {
         if (tile.first() + std::size_t{i} * threads < last) load(i);
       }
     }
+    return pass_on(w, own, add_near(w, own, live));
+  }
+
+  // Offers the records whose bits are set in `live` to the block's table, and returns the bits of those left.
+  template <class Warp>
+  WEFT_DEVICE_INLINE unsigned add_near(Warp w, uninitialized_slot<record> (&own)[items], unsigned live) const {
+    if (has_runs(w, (live & 1U) != 0, own[0].value)) {
+      const bool collides = (live & 1U) != 0 && !near.has_copy_for_each_lane(near.find(rule, Rule::key_of(own[0].value)));
+      if (weft::warp_ballot(w, collides) != 0) live = merge_runs(w, own, live);
+    }
+    unsigned rank[items]{};
+    near.find_or_enter(w, rule, own, live, rank);
     WEFT_UNROLL
     for (unsigned i = 0; i < items; ++i) {
-      if (!is_left_over(w, (live >> i & 1U) != 0, own[i].value)) live &= ~(1U << i);
+      near.add(w, rule, rank[i], own[i].value);
+      if (rank[i] != 0) live &= ~(1U << i);
     }
-    return append(w, own, live);
+    return live;
   }
 
-  // Offers a record from each lane that is `live` to the tables.
+  // The nearest of the `lanes` below this one, or -1 if there is none or this one is not among them.
   template <class Warp>
-  WEFT_DEVICE_INLINE bool is_left_over(Warp w, bool live, record& r) const {
+  WEFT_DEVICE_INLINE static int previous_of(Warp w, lane_mask lanes, bool live) {
+    const lane_mask earlier = live ? lanes & lanes_below(w) : 0;
+    return earlier != 0 ? highest_bit(earlier) : -1;
+  }
+
+  // Whether most `live` lanes have the hash of the one before, as in sorted input.
+  template <class Warp>
+  WEFT_DEVICE_INLINE bool has_runs(Warp w, bool live, const record& r) const {
+    const auto hash = static_cast<std::uint32_t>(live ? rule.keys.hash(on_device{}, Rule::key_of(r)) : 0);
+    const lane_mask lanes = weft::warp_ballot(w, live);
+    const int previous = previous_of(w, lanes, live);
+    const bool repeats = weft::warp_shuffle(w, hash, previous) == hash && previous >= 0;
+    return 2 * count_lanes(weft::warp_ballot(w, repeats)) > count_lanes(lanes);
+  }
+
+  // Merges the records of one key that a thread or neighbouring lanes have, and returns the bits of those left.
+  template <class Warp>
+  WEFT_DEVICE_INLINE unsigned merge_runs(Warp w, uninitialized_slot<record> (&own)[items], unsigned live) const {
+    each_of<items>((live & 1U) != 0 ? live - 1 : 0, [&](unsigned i) {
+      if (!rule.keys.equal(on_device{}, Rule::key_of(own[0].value), Rule::key_of(own[i].value))) return;
+      rule.merge(on_device{}, own[0].value, own[i].value);
+      live &= ~(1U << i);
+    });
+    WEFT_UNROLL
+    for (unsigned i = 0; i < items; ++i) {
+      if (merge_lanes(w, (live >> i & 1U) != 0, own[i].value)) live &= ~(1U << i);
+    }
+    return live;
+  }
+
+  // Merges each run of one key into its first lane, by pointer jumping. Returns true in the run's other lanes.
+  template <class Warp>
+  WEFT_DEVICE_INLINE bool merge_lanes(Warp w, bool live, record& r) const {
     const lane_mask lanes = weft::warp_ballot(w, live);
     if (lanes == 0) return false;
-    const std::uint64_t hash = live ? rule.keys.hash(on_device{}, Rule::key_of(r)) : 0;
-    live = merge_runs(w, lanes, r, static_cast<std::uint32_t>(hash));
-    return !near.add(w, rule, live, r, hash) && live && !far.add(r, hash);
-  }
-
-  // Where most of the `lanes` have the key of the one before, as in sorted input, each run is merged into its
-  // first lane by pointer jumping. Returns whether this lane still has a record.
-  template <class Warp>
-  WEFT_DEVICE_INLINE bool merge_runs(Warp w, lane_mask lanes, record& r, std::uint32_t hash) const {
-    const bool live = (lanes >> w.thread_id() & 1U) != 0;
-    const lane_mask earlier = live ? lanes & lanes_below(w) : 0;
-    const int previous = earlier != 0 ? highest_bit(earlier) : 0;
-    bool repeats = weft::warp_shuffle(w, hash, previous) == hash && earlier != 0;
-    if (2 * count_lanes(weft::warp_ballot(w, repeats)) < count_lanes(lanes)) return live;
-
+    const int previous = previous_of(w, lanes, live);
     const auto before = weft::warp_shuffle(w, Rule::key_of(r), previous);
-    repeats = repeats && rule.keys.equal(on_device{}, before, Rule::key_of(r));
+    const bool repeats = previous >= 0 && rule.keys.equal(on_device{}, before, Rule::key_of(r));
     if constexpr (Rule::has_totals) {
       const lane_mask later = live ? lanes & ~lanes_below(w) << 1U : 0;
       const lane_mask follower = later & (0 - later) & weft::warp_ballot(w, repeats);
@@ -177,29 +156,15 @@ struct aggregate_pass {
         next = after_next;
       }
     }
-    return live && !repeats;
+    return repeats;
   }
 
-  // Appends the records whose bits are set in `live`. Returns false if the list is then past its limit.
+  // Passes on the records that the block's table has not taken. Returns false if the list is then past its limit.
   template <class Warp, unsigned N>
-  WEFT_DEVICE_INLINE bool append(Warp w, const uninitialized_slot<record> (&own)[N], unsigned live) const {
+  WEFT_DEVICE_INLINE bool pass_on(Warp w, const uninitialized_slot<record> (&own)[N], unsigned live) const {
     if (weft::warp_ballot(w, live != 0) == 0) return true;
-    unsigned place[N];
-    unsigned count = 0;
-    WEFT_UNROLL
-    for (unsigned i = 0; i < N; ++i) {
-      const lane_mask lanes = weft::warp_ballot(w, (live >> i & 1U) != 0);
-      place[i] = count + count_lanes(lanes & lanes_below(w));
-      count += count_lanes(lanes);
-    }
-    std::uint64_t start = 0;
-    if (w.thread_id() == 0) start = atomics::fetch(&counts->listed, std::plus<>{}, std::uint64_t{count}, memory_scope::device);
-    start = weft::warp_broadcast(w, start);
-    WEFT_UNROLL
-    for (unsigned i = 0; i < N; ++i) {
-      if ((live >> i & 1U) != 0) std::construct_at(list + start + place[i], own[i].value);
-    }
-    return start + count <= limit;
+    live = buckets.add(rule, own, far.add(w, own, live));
+    return record_list<record>{list, &counts->listed}.append(w, own, live) <= limit;
   }
 };
 

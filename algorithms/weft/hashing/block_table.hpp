@@ -1,4 +1,5 @@
-// A block's table of totals in shared memory. It keeps the first keys that it meets, and refuses the rest.
+// A block's table of totals in shared memory. It is set-associative, so that a search has no loop. It keeps the
+// first keys that find room in their sets, and refuses the rest.
 //
 // Keys are ranked from 1 in the order of their arrival, and the key of rank r has about `copies / r` copies of
 // its total, which the threads share out. Where keys are few all have low ranks, and a frequent key arrives
@@ -6,6 +7,7 @@
 #pragma once
 
 #include <weft/hashing/aggregation.hpp>
+#include <weft/hashing/thread_records.hpp>
 #include <weft/sinks/bins.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -20,11 +22,17 @@ class block_table {
   static constexpr bool locks = Rule::has_totals && !atomic_operator<A, Op>;
 
  public:
-  /// The largest table that fits `room` bytes, and is worth clearing for so many elements.
-  block_table(std::size_t room, std::size_t elements)
-      : ranks_(static_cast<unsigned>(std::bit_ceil(std::clamp<std::size_t>(elements, 2, tuning::block_table_keys)))),
-        copy_bits_(static_cast<unsigned>(highest_bit(min(tuning::block_table_copies, ranks_ / 2)))) {
-    while (bytes() > room) (copy_bits_ > 0 && (copy_bits_ << copy_bits_) > ranks_ / 2) ? --copy_bits_ : ranks_ /= 2;
+  /// The largest table that fits `room` bytes, up to the shape `most`.
+  block_table(std::size_t room, tuning::block_table_shape most)
+      : ranks_(most.keys), slot_count_(most.keys * most.slots_each), copy_bits_(static_cast<unsigned>(highest_bit(most.copies))) {
+    while (bytes() > room) {
+      if (copy_bits_ << copy_bits_ > ranks_ / 2) {
+        --copy_bits_;
+      } else {
+        ranks_ /= 2;
+        slot_count_ /= 2;
+      }
+    }
   }
 
   [[nodiscard]] unsigned most_keys() const { return ranks_; }
@@ -32,27 +40,55 @@ class block_table {
 
   /// All threads call this, and then wait for each other.
   WEFT_DEVICE_INLINE void clear() const {
-    each_of_block(words(), [&](unsigned k) { slots()[k] = 0; });
+    each_of_block(words() / 4, [&](unsigned k) { reinterpret_cast<quad*>(slots())[k] = {}; });
     if constexpr (Rule::has_totals && !locks)
       each_of_block(cells(), [&](unsigned k) { totals()[k] = identity_of<Op, A>(); });
   }
 
-  /// All lanes call this. It adds the record of each that is `live`, and returns whether it did.
+  /// The rank of a key, or 0 if the table does not have it yet.
+  WEFT_DEVICE_INLINE unsigned find(const Rule& rule, const stored& key) const {
+    const unsigned rank = look_up(rule, key);
+    return rank == unsettled ? 0 : rank;
+  }
+
+  /// All lanes call this. It gives the records whose bits are set in `live` the ranks of their keys, or 0 if they
+  /// are refused.
+  template <class Warp, unsigned N>
+  WEFT_DEVICE_INLINE void find_or_enter(Warp w, const Rule& rule, const uninitialized_slot<record> (&own)[N], unsigned live,
+                                        unsigned (&rank)[N]) const {
+    unsigned entering = 0;
+    each_of<N>(live, [&](unsigned i) {
+      rank[i] = look_up(rule, Rule::key_of(own[i].value));
+      entering |= rank[i] == unsettled ? 1U << i : 0;
+    });
+    if (weft::warp_ballot(w, entering != 0) == 0) return;
+    WEFT_UNROLL
+    for (unsigned i = 0; i < N; ++i) {
+      if (rank[i] == unsettled) rank[i] = enter(rule, Rule::key_of(own[i].value));
+      w.sync();
+    }
+  }
+
+  /// Whether the lanes of a warp have different copies of this rank's total.
+  [[nodiscard]] WEFT_DEVICE_INLINE bool has_copy_for_each_lane(unsigned rank) const {
+    return rank != 0 && (!Rule::has_totals || rank * config::warp_size < 2U << copy_bits_);
+  }
+
+  /// All lanes call this. Each whose rank is not 0 adds its record's total.
   template <class Warp>
-  WEFT_DEVICE_INLINE bool add([[maybe_unused]] Warp w, const Rule& rule, bool live, const record& r,
-                              std::uint64_t hash) const {
-    const unsigned rank = live ? rank_of(rule, Rule::key_of(r), hash) : 0;
+  WEFT_DEVICE_INLINE void add([[maybe_unused]] Warp w, [[maybe_unused]] const Rule& rule,
+                              [[maybe_unused]] unsigned rank, [[maybe_unused]] const record& r) const {
     if constexpr (Rule::has_totals) {
       const unsigned cell = cell_of(max(rank, 1), static_cast<unsigned>(hardware::thread_index()));
       if constexpr (locks) {
         // The lanes leave the loop together, since on AMD one that has the lock cannot run ahead of the others.
         for (bool waiting = rank != 0; weft::warp_ballot(w, waiting) != 0;)
           waiting = waiting && !add_if_unlocked(rule, cell, weft::get<1>(r));
-      } else if (rank != 0) {
-        add_atomically(totals() + cell, weft::get<1>(r));
+      } else {
+        if (rank != 0) add_atomically(totals() + cell, weft::get<1>(r));
+        w.sync();  // the compiler does not bring lanes together again after a loop with an atomic in it
       }
     }
-    return rank != 0;
   }
 
   /// All threads call this, once all have added their last. It leaves each key's total in its first copy, and
@@ -84,8 +120,9 @@ class block_table {
   }
 
  private:
-  // A slot is 0, `claimed` while a thread writes its key, or else has that key's rank below bits of its hash.
-  static constexpr std::uint32_t rank_mask = 0xFFFF, claimed = ~rank_mask;
+  // A slot is 0, or has a mark from a key's hash above the key's rank, which is 0 until the key has been written.
+  // The slots of a set are taken in order.
+  static constexpr std::uint32_t rank_mask = 0xFFFF, ways = 4, unsettled = ~0U;
   static constexpr std::uint32_t filled = 1, locked = 2;
 
   // The ranks from 2^k up to 2^(k + 1) have 2^copy_bits cells together, until each has only one.
@@ -97,62 +134,67 @@ class block_table {
   [[nodiscard]] WEFT_ANYWHERE unsigned cells() const { return ((copy_bits_ - 1) << copy_bits_) + max(ranks_, 1U << copy_bits_) + 1; }
 
   // The slots, the count of arrivals and any states come first, then the keys, and then the totals.
-  [[nodiscard]] WEFT_ANYWHERE unsigned words() const { return 2 * ranks_ + 1 + (locks ? cells() : 0); }
+  [[nodiscard]] WEFT_ANYWHERE unsigned words() const { return round_up(slot_count_ + 1 + (locks ? cells() : 0), 4); }
   [[nodiscard]] WEFT_ANYWHERE unsigned keys_start() const { return round_up(4 * words(), unsigned{alignof(stored)}); }
   [[nodiscard]] WEFT_ANYWHERE unsigned totals_start() const {
     return round_up(keys_start() + ranks_ * unsigned{sizeof(stored)}, unsigned{alignof(A)});
   }
   WEFT_DEVICE_INLINE static std::uint32_t* slots() { return reinterpret_cast<std::uint32_t*>(hardware::dynamic_shared()); }
-  WEFT_DEVICE_INLINE std::uint32_t* arrivals() const { return slots() + 2 * ranks_; }
+  WEFT_DEVICE_INLINE std::uint32_t* arrivals() const { return slots() + slot_count_; }
   WEFT_DEVICE_INLINE std::uint32_t* states() const { return arrivals() + 1; }
   WEFT_DEVICE_INLINE stored* keys() const { return reinterpret_cast<stored*>(hardware::dynamic_shared() + keys_start()); }
   WEFT_DEVICE_INLINE A* totals() const { return reinterpret_cast<A*>(hardware::dynamic_shared() + totals_start()); }
 
   template <class F>
   WEFT_DEVICE_INLINE static void each_of_block(unsigned count, const F& f) {
-    for (auto k = static_cast<unsigned>(hardware::thread_index()); k < count; k += tuning::aggregate_threads) f(k);
+    const auto step = static_cast<unsigned>(hardware::block_threads());
+    for (auto k = static_cast<unsigned>(hardware::thread_index()); k < count; k += step) f(k);
   }
 
-  // The key's rank, or 0 if it finds no room. A claimed slot is read again only so often, so no lane can wait
-  // for ever for another of its warp.
-  WEFT_DEVICE_INLINE unsigned rank_of(const Rule& rule, const stored& key, std::uint64_t hash) const {
-    constexpr int rereads = 8;
-    const auto mark = static_cast<std::uint32_t>(hash) & ~rank_mask;
-    auto at = static_cast<unsigned>(hash >> 32U);
+  WEFT_DEVICE_INLINE std::uint32_t* set_of(std::uint64_t hash) const {
+    return slots() + (static_cast<unsigned>(hash >> 32U) & (slot_count_ - ways));
+  }
+  WEFT_DEVICE_INLINE static std::uint32_t mark_of(std::uint64_t hash) {
+    return (static_cast<std::uint32_t>(hash) & ~rank_mask) | (rank_mask + 1);
+  }
+
+  // The key's rank; or else `unsettled` if there is room for it, or it may be on its way in; or else 0. A key is
+  // refused if another of its set has the same mark.
+  WEFT_DEVICE_INLINE unsigned rank_in(const quad& set, const Rule& rule, const stored& key, std::uint32_t mark) const {
+    const unsigned rank = min(min(set.word[0] ^ mark, set.word[1] ^ mark), min(set.word[2] ^ mark, set.word[3] ^ mark));
+    if (rank - 1 < ranks_) return rule.keys.equal(on_device{}, keys()[rank - 1], key) ? rank : 0;
+    const bool has_room = rank > rank_mask && set.word[ways - 1] == 0 && atomics::load(arrivals()) < ranks_;
+    return rank == 0 || has_room ? unsettled : 0;
+  }
+  WEFT_DEVICE_INLINE unsigned look_up(const Rule& rule, const stored& key) const {
+    const std::uint64_t hash = rule.keys.hash(on_device{}, key);
+    const quad set = *reinterpret_cast<const quad*>(set_of(hash));
+    return rank_in(set, rule, key, mark_of(hash));
+  }
+
+  // Takes the first slot of the key's set that is vacant or has its mark. A lane waits only so long for another
+  // that is entering the same key, since on AMD that one may not run meanwhile.
+  WEFT_DEVICE_INLINE unsigned enter(const Rule& rule, const stored& key) const {
+    const std::uint64_t hash = rule.keys.hash(on_device{}, key);
+    const std::uint32_t mark = mark_of(hash);
     unsigned rank = 0;
-    for (int left = rereads * tuning::block_table_probes; left > 0;) {
-      std::uint32_t* slot = slots() + (at & (2 * ranks_ - 1));
-      std::uint32_t held = atomics::load(slot);
+    WEFT_UNROLL_BY(1)
+    for (unsigned way = 0, tries = 0; rank == 0 && way < ways && tries < tuning::block_table_tries; ++tries) {
+      std::uint32_t held = atomics::compare_and_swap(set_of(hash) + way, 0U, mark, memory_scope::work_group);
       if (held == 0) {
-        if (atomics::load(arrivals()) >= ranks_) break;
-        held = claim(slot, key, mark);
+        // Threads that found room at the same time may take ranks beyond the last, which stand for no key.
+        held = mark | (atomics::fetch(arrivals(), std::plus<>{}, 1U, memory_scope::work_group) + 1);
+        if ((held ^ mark) <= ranks_) std::construct_at(keys() + (held ^ mark) - 1, key);
+        atomics::fence(memory_scope::work_group);
+        atomics::store(set_of(hash) + way, held);
       }
-      const unsigned found = held & rank_mask;
-      if (found == 0) {
-        --left;
-      } else if ((held & ~rank_mask) == mark && rule.keys.equal(on_device{}, keys()[found - 1], key)) {
-        rank = found;
-        break;
+      if ((held ^ mark) > rank_mask) {
+        ++way;
       } else {
-        left -= rereads;
-        ++at;
+        rank = held ^ mark;
       }
     }
-    return rank;
-  }
-
-  // Returns what the slot holds afterwards.
-  WEFT_DEVICE_INLINE std::uint32_t claim(std::uint32_t* slot, const stored& key, std::uint32_t mark) const {
-    std::uint32_t held = atomics::compare_and_swap(slot, 0U, +claimed, memory_scope::work_group);
-    if (held != 0) return held;
-    const std::uint32_t rank = atomics::fetch(arrivals(), std::plus<>{}, 1U, memory_scope::work_group) + 1;
-    if (rank <= ranks_) {
-      std::construct_at(keys() + rank - 1, key);
-      held = mark | rank;
-    }
-    atomics::fence(memory_scope::work_group);
-    atomics::store(slot, held);
-    return held;
+    return rank - 1 < ranks_ && rule.keys.equal(on_device{}, keys()[rank - 1], key) ? rank : 0;
   }
 
   // NVIDIA's shared memory adds only 32 bits at once, and would otherwise loop over a compare-and-swap.
@@ -188,7 +230,7 @@ class block_table {
     return filled;
   }
 
-  unsigned ranks_, copy_bits_;
+  unsigned ranks_, slot_count_, copy_bits_;
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

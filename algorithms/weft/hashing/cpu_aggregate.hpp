@@ -39,12 +39,13 @@ class cpu_table {
     from.clear();
   }
 
-  /// Calls `take(records)`, which may move from them, and leaves the table empty.
+  /// Calls `take(records)`, which may move from them, and leaves the table empty, with slots for as many again.
   template <class Take>
   void drain(const Take& take) {
     take(records_);
+    shift_ = static_cast<unsigned>(std::countl_zero(std::uint64_t{4 * max(records_.size(), 32)}));
     records_.clear();
-    std::fill(slots_.begin(), slots_.end(), 0);
+    slots_.assign(std::size_t{1} << (64 - shift_), 0);
   }
 
  private:
@@ -158,6 +159,25 @@ class shared_list {
   std::mutex appending_;
 };
 
+/// Totals bucket b of all the threads, and calls `take(records)` with its records. A bucket that may be too large for
+/// the cache is first divided into `parts`, by the next bits of the hash.
+template <class Rule, class Take>
+void merge_bucket(std::span<cpu_totals<Rule>> all, std::size_t b, cpu_table<Rule>& table,
+                  std::vector<std::vector<typename Rule::record>>& parts, const Take& take) {
+  std::size_t size = 0;
+  for (const cpu_totals<Rule>& own : all) size += own.buckets[b].size();
+  const std::size_t count = min(std::bit_ceil(size / (cpu_totals<Rule>::table_keys / 8) + 1), tuning::cpu_hash_buckets);
+  parts.resize(max(parts.size(), count));
+  for (cpu_totals<Rule>& own : all) {
+    auto bucket = std::move(own.buckets[b]);
+    for (auto& r : bucket) parts[table.hash(r) / tuning::cpu_hash_buckets & (count - 1)].push_back(std::move(r));
+  }
+  for (auto& part : std::span(parts).first(count)) {
+    table.add_all(part);
+    table.drain(take);
+  }
+}
+
 /// One record for each key that the threads' totals have.
 template <class Rule>
 auto merge_totals(const cpu_executor& executor, std::span<cpu_totals<Rule>> all) {
@@ -179,13 +199,8 @@ auto merge_totals(const cpu_executor& executor, std::span<cpu_totals<Rule>> all)
   executor.each(all.size(), [&](std::size_t t) { all[t].spill(); });
   std::atomic<std::size_t> next{0};
   executor.each(all.size(), [&](std::size_t t) {
-    for (std::size_t b = next++; b < tuning::cpu_hash_buckets; b = next++) {
-      for (cpu_totals<Rule>& own : all) {
-        auto bucket = std::move(own.buckets[b]);
-        all[t].table.add_all(bucket);
-      }
-      all[t].table.drain(append);
-    }
+    std::vector<std::vector<typename Rule::record>> parts;
+    for (std::size_t b = next++; b < tuning::cpu_hash_buckets; b = next++) detail::merge_bucket(all, b, all[t].table, parts, append);
   });
   return list_type::view_of(list);
 }

@@ -24,6 +24,8 @@ struct first_position_of : composite {
 
 template <class Find, class Wanted>
 struct has_match : composite {
+  static constexpr bool probes = true;
+
   Find find;
 
   template <class Site, class X>
@@ -35,7 +37,7 @@ struct has_match : composite {
 /// Maps an element of V to (element, its first match).
 template <class V, class Find>
 struct with_first_match : composite {
-  static constexpr bool is_costly = true;
+  static constexpr bool probes = true;  // so it gets a memo, and tiles that hide its latency
 
   Find find;
 
