@@ -2,9 +2,13 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_transform.cuh>
+#include <thrust/binary_search.h>
+#include <thrust/copy.h>
 #include <thrust/iterator/discard_iterator.h>
 #include <thrust/reduce.h>
 #include <thrust/scatter.h>
+#include <thrust/sort.h>
+#include <thrust/transform.h>
 #include <thrust/transform_reduce.h>
 
 #include "expansion_peers.hpp"
@@ -59,6 +63,61 @@ struct place_group {
   __device__ void operator()(int i) const {
     if (i < *found && keys[i] < tpch::q1_groups) groups[keys[i]] = totals[i];
   }
+};
+
+struct is_q3_segment {
+  __device__ bool operator()(char segment) const { return segment == tpch::q3_segment; }
+};
+
+struct is_open_order {
+  tpch::order_columns o;
+  const u32 *first, *last;
+  __device__ bool operator()(u32 i) const {
+    return o.ordered[i] < tpch::q3_day &&
+           thrust::binary_search(thrust::seq, first, last, o.customer_of_order[i]);
+  }
+};
+
+template <class T>
+struct element_of {
+  const T* data;
+  __device__ T operator()(u32 i) const { return data[i]; }
+};
+
+struct open_order_of {
+  tpch::columns t;
+  tpch::order_columns o;
+  const u64 *first, *last;
+  __device__ u32 operator()(u32 row) const {
+    const u64* found = thrust::lower_bound(thrust::seq, first, last, o.order_of_row[row]);
+    return found != last && *found == o.order_of_row[row] ? static_cast<u32>(found - first) : ~0U;
+  }
+};
+
+struct is_joined_row {
+  open_order_of match;
+  __device__ bool operator()(u32 row) const {
+    return match.t.shipped[row] > tpch::q3_day && match(row) != ~0U;
+  }
+};
+
+struct revenue_of_row {
+  tpch::columns t;
+  __host__ __device__ tpch::decimal operator()(u32 row) const {
+    return t.price[row] * (100 - t.discount[row]);
+  }
+};
+
+struct priority_of {
+  tpch::order_columns o;
+  const u32* open;
+  __device__ tpch::priority operator()(u32 match, tpch::decimal revenue) const {
+    return {revenue, o.order_key[open[match]], o.ordered[open[match]]};
+  }
+};
+
+struct more_urgent {
+  __device__ bool operator()(const tpch::priority& a, const tpch::priority& b) const { return b < a; }
 };
 
 struct product {
@@ -125,6 +184,47 @@ peers q1_by_sorting(tpch::columns table, array<summary> groups) {
                                                                   pinned<int>(), groups.begin()}));
             return finished();
           }};
+}
+
+peers q3(tpch::columns t, tpch::order_columns o, array<tpch::priority> best, bool sorts) {
+  const array<u32> builders(o.customers);
+  const array<u32> open(o.orders);
+  const array<u64> open_keys(o.orders);
+  const array<u32> rows(t.rows);
+  const array<u32> matches(t.rows);
+  const array<tpch::decimal> revenues(o.orders);
+  const array<tpch::priority> priorities(o.orders);
+  return {[=] {
+            u32* const first = builders.begin();
+            u32* const last = thrust::copy_if(policy(), o.customer_key, o.customer_key + o.customers,
+                                              o.segment, first, is_q3_segment{});
+            if (sorts) thrust::sort(policy(), first, last);
+            u32* const open_end = thrust::copy_if(policy(), positions, positions + o.orders, open.begin(),
+                                                  is_open_order{o, first, last});
+            u64* const keys_end = thrust::transform(policy(), open.begin(), open_end, open_keys.begin(),
+                                                    element_of<u64>{o.order_key});
+            if (sorts) thrust::sort_by_key(policy(), open_keys.begin(), keys_end, open.begin());
+
+            const open_order_of match{t, o, open_keys.begin(), keys_end};
+            u32* const rows_end =
+                thrust::copy_if(policy(), positions, positions + t.rows, rows.begin(), is_joined_row{match});
+            u32* const matches_end =
+                thrust::transform(policy(), rows.begin(), rows_end, matches.begin(), match);
+            if (sorts) thrust::sort_by_key(policy(), matches.begin(), matches_end, rows.begin());
+            u32* const groups = rows.begin() + t.rows / 2;  // far fewer rows join
+            u32* const groups_end =
+                thrust::reduce_by_key(policy(), matches.begin(), matches_end,
+                                      thrust::make_transform_iterator(rows.begin(), revenue_of_row{t}),
+                                      groups, revenues.begin())
+                    .first;
+            auto* const end = thrust::transform(policy(), groups, groups_end, revenues.begin(),
+                                                priorities.begin(), priority_of{o, open.begin()});
+            thrust::sort(policy(), priorities.begin(), end, more_urgent{});
+            check(cudaMemcpyAsync(best.begin(), priorities.begin(), best.size() * sizeof(tpch::priority),
+                                  cudaMemcpyDeviceToDevice));
+            return finished(best.size());
+          },
+          {}};
 }
 
 peers q6(tpch::columns table) {

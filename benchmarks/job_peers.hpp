@@ -11,6 +11,8 @@ namespace bench::peer {
 peers q1_all_groups_at_once(tpch::columns table, array<tpch::summary> groups);
 /// For any number of groups: sort the rows' numbers by group, then reduce by key.
 peers q1_by_sorting(tpch::columns table, array<tpch::summary> groups);
+/// Joins by binary search. Unless it `sorts`, it knows that all three tables are in the order of their keys.
+peers q3(tpch::columns table, tpch::order_columns orders, array<tpch::priority> best, bool sorts);
 peers q6(tpch::columns table);
 
 peers coo_to_csr(array<u32> row, array<u32> offsets);

@@ -32,6 +32,18 @@ void queries() {
   row("TPC-H Q1, peer sorts", 38 * rows, 0, groups, q1, peer::q1_by_sorting(table, groups));
 }
 
+void shipping_priority() {
+  if (!wanted("TPC-H Q3, peer sorts") && !wanted("TPC-H Q3, peer knows the tables' order")) return;
+  const tpch::lineitem lineitem(large);
+  const tpch::orders orders(large);
+  const array<tpch::priority> best(tpch::q3_count);
+  const auto q3 = [&] { return tpch::q3(weft::gpu, lineitem.table(), orders.table(), best); };
+  const double bytes = 12.0 * large + 8.0 * static_cast<double>(tpch::orders_for(large));
+  row("TPC-H Q3, peer sorts", bytes, 0, best, q3, peer::q3(lineitem.table(), orders.table(), best, true));
+  row("TPC-H Q3, peer knows the tables' order", bytes, 0, best, q3,
+      peer::q3(lineitem.table(), orders.table(), best, false));
+}
+
 void sparse_jobs() {
   if (!wanted("COO to CSR") && !wanted("SpMV") && !wanted("breadth-first search")) return;
   const sparse::coo host = sparse::power_law(1 << 23);
@@ -63,6 +75,7 @@ void sparse_jobs() {
 
 const suite jobs([] {
   queries();
+  shipping_priority();
   sparse_jobs();
 });
 

@@ -17,7 +17,8 @@ __global__ void insert_keys(const u64* keys, std::size_t n, ulonglong2* slots, u
   slots[at & mask].y = i;
 }
 
-__global__ void find_keys(const u64* keys, std::size_t n, const ulonglong2* slots, u64 mask, std::ptrdiff_t* out) {
+__global__ void find_keys(const u64* keys, std::size_t n, const ulonglong2* slots, u64 mask,
+                          std::ptrdiff_t* out) {
   const std::size_t i = blockIdx.x * std::size_t{256} + threadIdx.x;
   if (i >= n) return;
   const u64 key = keys[i];
@@ -52,8 +53,8 @@ void plain_table::build() const {
 }
 
 void plain_table::probe(array<u64> sought, array<std::ptrdiff_t> positions) const {
-  find_keys<<<blocks_for(sought.size()), 256>>>(sought.begin(), sought.size(), slots.begin(), slots.size() - 1,
-                                                positions.begin());
+  find_keys<<<blocks_for(sought.size()), 256>>>(sought.begin(), sought.size(), slots.begin(),
+                                                slots.size() - 1, positions.begin());
 }
 
 }  // namespace bench::peer

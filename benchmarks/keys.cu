@@ -18,7 +18,8 @@ struct key_of_row {
 
   __device__ u64 operator()(std::size_t i) const {
     const u64 k = count == rows ? i : mix(i) % count;
-    if (kind == pattern::zipf) return mix(static_cast<u64>(exp2(log2(count + 1.0) * (mix(i) >> 11U) * 0x1p-53)) - 1);
+    if (kind == pattern::zipf)
+      return mix(static_cast<u64>(exp2(log2(count + 1.0) * (mix(i) >> 11U) * 0x1p-53)) - 1);
     if (kind == pattern::sorted) return mix(i * count / rows);
     return kind == pattern::consecutive ? k : kind == pattern::strided ? k << 32U : mix(k);
   }
@@ -33,7 +34,8 @@ struct statistics {
   u32 least, greatest;
 
   WEFT_FN statistics operator+(const statistics& b) const {
-    return {sum + b.sum, count + b.count, least < b.least ? least : b.least, greatest < b.greatest ? b.greatest : greatest};
+    return {sum + b.sum, count + b.count, least < b.least ? least : b.least,
+            greatest < b.greatest ? b.greatest : greatest};
   }
 };
 
@@ -43,7 +45,9 @@ struct with_statistics {
   }
 };
 
-std::string keys_named(u64 count) { return count == rows ? "all keys distinct" : std::to_string(count) + " keys"; }
+std::string keys_named(u64 count) {
+  return count == rows ? "all keys distinct" : std::to_string(count) + " keys";
+}
 
 /// Writes an aggregate. For the check it is put in the order of its keys.
 template <class View, class A>
@@ -61,13 +65,29 @@ void sums(u64 count, pattern kind = pattern::random, const std::string& pattern_
   const array<u64> keys(rows, 0, key_of_row{count, kind});
   const array<u64> values(rows, 0, small_value{});
   const array<u64> out(2 * count);
-  const contender ours = written(views::zip(keys, values) | views::aggregate, out.part(0, count), out.part(count, count));
+  const contender ours =
+      written(views::zip(keys, values) | views::aggregate, out.part(0, count), out.part(count, count));
   const contender cub = peer::sum_by_sorting(keys, values, out.part(0, count), out.part(count, count));
   const double bytes = 16.0 * (rows + count);
   if (kind == pattern::random) {
-    run({name, bytes, count <= 1000 ? 10 : count <= 1'000'000 ? 3 : 1.3, baseline::faster_peer, out, ours, {}, cub});
+    run({name,
+         bytes,
+         count <= 1000        ? 10
+         : count <= 1'000'000 ? 3
+                              : 1.3,
+         baseline::faster_peer,
+         out,
+         ours,
+         {},
+         cub});
   } else {
-    run({.name = name, .bytes = bytes, .target = 0.5, .against = baseline::default_weft, .output = out, .weft = ours, .expected = cub});
+    run({.name = name,
+         .bytes = bytes,
+         .target = 0.5,
+         .against = baseline::default_weft,
+         .output = out,
+         .weft = ours,
+         .expected = cub});
   }
 }
 
@@ -87,13 +107,27 @@ void wide_totals(u64 count) {
       const auto copy = views::zip(sorted_keys, sorted_values);
       weft::copy(weft::gpu, source, copy);
       weft::sort_by_key(weft::gpu, sorted_keys, sorted_values);
-      return weft::copy(weft::gpu, copy | views::transform(lift) | views::reduce_by_key, views::zip(out_keys, out)).size();
+      return weft::copy(weft::gpu, copy | views::transform(lift) | views::reduce_by_key,
+                        views::zip(out_keys, out))
+          .size();
     };
   };
   const double bytes = 16.0 * rows + 32.0 * count;
-  run({name + ", peer is weft's sort of the pairs", bytes, 1, baseline::faster_peer, out, ours, {},
+  run({name + ", peer is weft's sort of the pairs",
+       bytes,
+       1,
+       baseline::faster_peer,
+       out,
+       ours,
+       {},
        by_sorting(pairs, array<statistics>(rows), std::identity{})});
-  run({name + ", peer is weft's sort of the rows", bytes, 1, baseline::faster_peer, out, ours, {},
+  run({name + ", peer is weft's sort of the rows",
+       bytes,
+       1,
+       baseline::faster_peer,
+       out,
+       ours,
+       {},
        by_sorting(views::zip(keys, values), array<u64>(rows), with_statistics{})});
 }
 
@@ -105,11 +139,15 @@ void joins(u64 count) {
   const array<std::ptrdiff_t> out(rows);
   const peer::plain_table table(indexed);
   const auto probe = [=] { return table.probe(keys, out), finished(rows); };
-  const auto positions = [=](const auto& pairs) { return weft::copy(weft::gpu, pairs | views::values, out).size(); };
-  const auto row = [&](const std::string& name, double target, const contender& ours, const contender& plain) {
+  const auto positions = [=](const auto& pairs) {
+    return weft::copy(weft::gpu, pairs | views::values, out).size();
+  };
+  const auto row = [&](const std::string& name, double target, const contender& ours,
+                       const contender& plain) {
     run({name + of, 16.0 * rows, target, baseline::faster_peer, out, ours, {}, plain});
   };
-  row("hash_index, then left_join", 0.9,
+  row(
+      "hash_index, then left_join", 0.9,
       [=] {
         const weft::hash_index fresh(weft::gpu, indexed);
         return positions(keys | views::left_join(fresh));
@@ -124,7 +162,11 @@ void index_of_a_million(const std::string& variant, key_of_row key) {
   const std::string name = "hash_index of a million keys" + variant;
   if (!wanted(name)) return;
   const array<u64> keys(1'000'000, 0, key);
-  run({name, 40e6, variant.empty() ? 0 : 0.5, variant.empty() ? baseline::faster_peer : baseline::default_weft, {},
+  run({name,
+       40e6,
+       variant.empty() ? 0 : 0.5,
+       variant.empty() ? baseline::faster_peer : baseline::default_weft,
+       {},
        [=] { return weft::hash_index(weft::gpu, keys).size(); }});
 }
 
@@ -137,7 +179,8 @@ const suite keys([] {
     sums(count, pattern::zipf, ", Zipf");
     sums(count, pattern::sorted, ", in runs");
   }
-  for (const u64 count : {10UL, 1000UL, 10'000UL, 100'000UL, 1'000'000UL, 10'000'000UL, rows}) wide_totals(count);
+  for (const u64 count : {10UL, 1000UL, 10'000UL, 100'000UL, 1'000'000UL, 10'000'000UL, rows})
+    wide_totals(count);
   for (const u64 count : {1000U, 10'000U, 1'000'000U, 10'000'000U}) joins(count);
   index_of_a_million("", {rows});
   index_of_a_million(", consecutive", {rows, pattern::consecutive});

@@ -1,5 +1,6 @@
-// Generated rows of TPC-H's lineitem table, with that specification's distributions, and what queries 1 and 6
-// make of a row. Dates are days since 1992-01-01, and the decimal columns are hundredths in 64 bits.
+// Generated rows of TPC-H's lineitem, orders and customer tables, with that specification's distributions,
+// and what queries 1, 3 and 6 make of a row. Dates are days since 1992-01-01, and the decimal columns are
+// hundredths in 64 bits.
 #pragma once
 
 #include "random.hpp"
@@ -9,6 +10,26 @@ namespace tpch {
 using date = std::int32_t;
 using decimal = std::int64_t;
 
+// An order has four rows of lineitem, which is the specification's mean, and there is a customer for ten
+// orders.
+WEFT_FN inline std::size_t orders_for(std::size_t rows) { return (rows + 3) / 4; }
+WEFT_FN inline std::size_t customers_for(std::size_t rows) { return orders_for(rows) / 10 + 1; }
+
+/// Only the first 8 of every 32 keys are used.
+WEFT_FN inline std::uint64_t order_key(std::uint64_t order) { return order / 8 * 32 + order % 8 + 1; }
+WEFT_FN inline date order_date(std::uint64_t order) {
+  constexpr std::uint32_t last_order = 2405;  // 1998-08-02
+  return static_cast<date>(sample::random_at(order + (std::uint64_t{1} << 40U)).below(last_order + 1));
+}
+WEFT_FN inline std::uint32_t order_customer(std::uint64_t order, std::size_t customers) {
+  return 1 +
+         sample::random_at(order + (std::uint64_t{2} << 40U)).below(static_cast<std::uint32_t>(customers));
+}
+/// One of the five market segments, by its initial.
+WEFT_FN inline char customer_segment(std::uint32_t customer) {
+  return "ABFHM"[sample::random_at(customer + (std::uint64_t{3} << 40U)).below(5)];
+}
+
 struct row {
   date shipped;
   char return_flag, line_status;
@@ -16,10 +37,9 @@ struct row {
 };
 
 WEFT_FN inline row generate(std::uint64_t i) {
-  constexpr std::uint32_t last_order = 2405;  // 1998-08-02
-  constexpr std::uint32_t today = 1263;       // 1995-06-17
+  constexpr std::uint32_t today = 1263;  // 1995-06-17
   sample::random_at random(i);
-  const std::uint32_t ordered = random.below(last_order + 1);
+  const auto ordered = static_cast<std::uint32_t>(order_date(i / 4));
   const std::uint32_t shipped = ordered + 1 + random.below(121);
   const std::uint32_t received = shipped + 1 + random.below(30);
   const decimal quantity = 1 + random.below(50);
@@ -68,6 +88,35 @@ WEFT_FN inline summary q1_summary(decimal quantity, decimal price, decimal disco
   return {u(quantity), u(price), u(price * (100 - discount)), u(price * (100 - discount) * (100 + tax)),
           u(discount), 1};
 }
+
+// Query 3, the shipping priority: the ten orders of the BUILDING segment with the most revenue that had not
+// been shipped by 1995-03-15.
+
+/// What it reads besides `columns`.
+struct order_columns {
+  std::size_t orders, customers;
+  const std::uint64_t *order_of_row, *order_key;
+  const date* ordered;
+  const std::uint32_t *customer_of_order, *customer_key;
+  const char* segment;
+};
+
+inline constexpr date q3_day = 1169;
+inline constexpr char q3_segment = 'B';
+inline constexpr std::size_t q3_count = 10;
+
+struct priority {
+  decimal revenue;
+  std::uint64_t order;
+  std::int64_t ordered;
+
+  /// Less revenue, or else a later order, is less urgent.
+  WEFT_FN bool operator<(const priority& other) const {
+    if (revenue != other.revenue) return revenue < other.revenue;
+    return ordered != other.ordered ? ordered > other.ordered : order > other.order;
+  }
+  friend bool operator==(const priority&, const priority&) = default;
+};
 
 // Query 6, the revenue that small discounts cost on small orders in 1994.
 

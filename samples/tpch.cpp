@@ -1,6 +1,7 @@
-// tpch [ROWS]   runs TPC-H queries 1 and 6 over that many generated rows.
+// tpch [ROWS]   runs TPC-H queries 1, 3 and 6 over that many generated rows.
 #include "tpch.hpp"
 
+#include <algorithm>
 #include <iomanip>
 
 #include "program.hpp"
@@ -24,6 +25,29 @@ void print(const std::vector<tpch::summary>& groups, tpch::decimal revenue) {
   std::cout << "revenue " << real(revenue) / 1e4 << '\n';
 }
 
+void print(const std::vector<tpch::priority>& best) {
+  std::cout << "orderkey revenue days_since_1992\n";
+  for (const tpch::priority& p : best)
+    std::cout << p.order << ' ' << static_cast<double>(p.revenue) / 1e4 << ' ' << p.ordered << '\n';
+}
+
+std::vector<tpch::priority> q3_by_loop(std::size_t rows) {
+  std::vector<tpch::priority> open;
+  for (std::size_t order = 0; order < tpch::orders_for(rows); ++order) {
+    const char segment = tpch::customer_segment(tpch::order_customer(order, tpch::customers_for(rows)));
+    if (segment != tpch::q3_segment || tpch::order_date(order) >= tpch::q3_day) continue;
+    tpch::decimal revenue = 0;
+    for (std::size_t i = 4 * order; i < std::min(4 * order + 4, rows); ++i) {
+      const tpch::row r = tpch::generate(i);
+      if (r.shipped > tpch::q3_day) revenue += r.price * (100 - r.discount);
+    }
+    if (revenue != 0) open.push_back({revenue, tpch::order_key(order), tpch::order_date(order)});
+  }
+  std::sort(open.rbegin(), open.rend());
+  open.resize(std::min(open.size(), tpch::q3_count));
+  return open;
+}
+
 void query(std::span<char*> arguments) {
   const std::size_t rows =
       arguments.empty() ? 1'000'000 : sample::number_argument(arguments[0], "ROWS", 0, 1 << 29);
@@ -32,6 +56,10 @@ void query(std::span<char*> arguments) {
   tpch::q1(weft::device, lineitem.table(), groups);
   const tpch::decimal revenue = tpch::q6(weft::device, lineitem.table());
   print(groups, revenue);
+  const tpch::orders orders(rows);
+  std::vector<tpch::priority> best(tpch::q3_count);
+  best.resize(tpch::q3(weft::device, lineitem.table(), orders.table(), best));
+  print(best);
 
   std::vector<tpch::summary> expected(tpch::q1_groups);
   tpch::decimal expected_revenue = 0;
@@ -42,7 +70,7 @@ void query(std::span<char*> arguments) {
     if (tpch::q6_year(shipped) && tpch::q6_discount(discount) && tpch::q6_quantity(quantity))
       expected_revenue += price * discount;
   }
-  sample::require_agreement(groups == expected && revenue == expected_revenue);
+  sample::require_agreement(groups == expected && revenue == expected_revenue && best == q3_by_loop(rows));
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ m=$work/m
 
 expect 0 "a plain loop agrees" tpch 100003
 expect 0 "revenue 0.00" tpch 0
+expect 0 "a plain loop agrees" tpch 1001
 expect 1 "ROWS must be a whole number" tpch 1e6
 expect 0 "a plain loop agrees" spmv
 expect 0 "a plain loop agrees" bfs

@@ -8,6 +8,10 @@ namespace test {
 
 POLICY_SUITE(aggregate);
 
+constexpr bool is_emulated = std::string_view(weft::config::backend_name) == "emulator";
+/// Rows that fill the first tables several times over, so that the host has to choose others.
+constexpr std::size_t enough_to_overflow = weft::config::has_gpu && !is_emulated ? 1'500'001 : 120'001;
+
 template <class Policy>
 testing::AssertionResult sums_agree(const Policy& policy, const std::vector<u64>& keys) {
   const auto values = random_values<u64>(keys.size(), UINT64_MAX, 1);  // so that the low halves carry
@@ -17,17 +21,19 @@ testing::AssertionResult sums_agree(const Policy& policy, const std::vector<u64>
 }
 
 TYPED_TEST(aggregate, sizes_around_warps_and_tiles) {
-  for (const std::size_t n : {0U, 1U, 2U, 31U, 33U, 63U, 64U, 65U, 1023U, 1025U, 4095U, 4096U, 4097U, 16'385U})
+  for (const std::size_t n :
+       {0U, 1U, 2U, 31U, 33U, 63U, 64U, 65U, 1023U, 1025U, 4095U, 4096U, 4097U, 16'385U})
     EXPECT_TRUE(sums_agree(TypeParam{}, random_values<u64>(n, n / 3 + 1))) << n;
 }
 
 TYPED_TEST(aggregate, any_number_of_keys) {
-  for (const u64 keys : {u64{1}, u64{10}, u64{3000}, u64{15'000}, UINT64_MAX})
-    EXPECT_TRUE(sums_agree(TypeParam{}, random_values<u64>(150'001, keys))) << keys;
+  for (const u64 keys :
+       {u64{1}, u64{10}, u64{3000}, u64{enough_to_overflow / 12}, u64{enough_to_overflow / 3}, UINT64_MAX})
+    EXPECT_TRUE(sums_agree(TypeParam{}, random_values<u64>(enough_to_overflow, keys))) << keys;
 }
 
 TYPED_TEST(aggregate, patterns_of_keys) {
-  constexpr std::size_t n = 70'001;
+  constexpr std::size_t n = enough_to_overflow;
   const auto made = [](auto f) { return mapped(positions(n), [&](u64 i) -> u64 { return f(i); }); };
   EXPECT_TRUE(sums_agree(TypeParam{}, made([](u64 i) { return i << 40U; })));
   EXPECT_TRUE(sums_agree(TypeParam{}, made([](u64 i) { return i / 5; })));
@@ -38,7 +44,8 @@ TYPED_TEST(aggregate, patterns_of_keys) {
 }
 
 TYPED_TEST(aggregate, no_key_is_reserved) {
-  using table = weft::detail::device_table<weft::detail::aggregation<weft::detail::packed_keys<u64>, u64, std::plus<>>>;
+  using table =
+      weft::detail::device_table<weft::detail::aggregation<weft::detail::packed_keys<u64>, u64, std::plus<>>>;
   const std::array<u64, 4> special{0, UINT64_MAX, u64{1} << 63U, table::vacancy};
   auto keys = random_values<u64>(20'000, UINT64_MAX);
   for (std::size_t i = 0; i < keys.size(); i += 3) keys[i] = special[i % 4];
@@ -52,9 +59,13 @@ struct statistics {
 
   WEFT_FN statistics(u64 s, u64 c, u32 l, u32 g) : sum(s), count(c), least(l), greatest(g) {}
   WEFT_FN statistics operator+(const statistics& b) const {
-    return {sum + b.sum, count + b.count, least < b.least ? least : b.least, greatest < b.greatest ? b.greatest : greatest};
+    return {sum + b.sum, count + b.count, least < b.least ? least : b.least,
+            greatest < b.greatest ? b.greatest : greatest};
   }
-  friend auto operator<=>(const statistics&, const statistics&) = default;
+  bool operator==(const statistics& b) const {
+    return sum == b.sum && count == b.count && least == b.least && greatest == b.greatest;
+  }
+  bool operator<(const statistics& b) const { return sum < b.sum; }
 };
 
 struct statistics_of {
@@ -62,14 +73,16 @@ struct statistics_of {
 };
 
 TYPED_TEST(aggregate, a_struct_as_the_total) {
-  constexpr std::size_t n = 70'001;
+  constexpr std::size_t n = enough_to_overflow;
   const auto values = random_values<u32>(n, 1'000'000, 1);
   const auto v = put(values);
   for (const auto& keys : {random_values<u64>(n, 3), random_values<u64>(n, 3000), zipf_keys(n, 1e9),
                            in_order(random_values<u64>(n, 9000))}) {
     const auto k = put(keys);
-    const auto totals = views::zip(k, v | views::transform(statistics_of{})) | views::aggregate(std::plus<>{});
-    EXPECT_TRUE(same(in_order(evaluate(TypeParam{}, totals)), totals_by_key(keys, mapped(values, statistics_of{}))));
+    const auto totals =
+        views::zip(k, v | views::transform(statistics_of{})) | views::aggregate(std::plus<>{});
+    EXPECT_TRUE(
+        same(in_order(evaluate(TypeParam{}, totals)), totals_by_key(keys, mapped(values, statistics_of{}))));
   }
 }
 
@@ -95,17 +108,21 @@ TYPED_TEST(aggregate, after_a_carry_and_over_its_own_input) {
   auto v = put(values);
   const auto totals = views::zip(k, v | views::scan()) | views::aggregate;
   const std::size_t count = weft::copy(TypeParam{}, totals, views::zip(k, v)).size();
-  EXPECT_TRUE(same(in_order(evaluate(TypeParam{}, views::zip(k, v) | views::take(count))), totals_by_key(keys, scanned(values))));
+  EXPECT_TRUE(same(in_order(evaluate(TypeParam{}, views::zip(k, v) | views::take(count))),
+                   totals_by_key(keys, scanned(values))));
 }
 
 TYPED_TEST(aggregate, both_zeros_are_one_key_and_so_are_all_nans) {
   const double nan = std::numeric_limits<double>::quiet_NaN();
   const double infinity = std::numeric_limits<double>::infinity();
-  const auto keys = put<double>({0.0, -0.0, nan, -nan, std::bit_cast<double>(UINT64_MAX), infinity, -infinity, -infinity, 1.5, -0.0});
+  const auto keys = put<double>(
+      {0.0, -0.0, nan, -nan, std::bit_cast<double>(UINT64_MAX), infinity, -infinity, -infinity, 1.5, -0.0});
   std::map<std::string, u64> counts;
-  for (const auto& [key, count] : evaluate(TypeParam{}, views::zip(keys, views::repeat(u64{1}, 10)) | views::aggregate))
+  for (const auto& [key, count] :
+       evaluate(TypeParam{}, views::zip(keys, views::repeat(u64{1}, 10)) | views::aggregate))
     EXPECT_TRUE(counts.emplace(std::to_string(key), count).second) << key;
-  EXPECT_EQ(counts, (std::map<std::string, u64>{{"0.000000", 3}, {"nan", 3}, {"inf", 1}, {"-inf", 2}, {"1.500000", 1}}));
+  EXPECT_EQ(counts, (std::map<std::string, u64>{
+                        {"0.000000", 3}, {"nan", 3}, {"inf", 1}, {"-inf", 2}, {"1.500000", 1}}));
 }
 
 enum class colour : std::int8_t { red = -1, green, blue };
@@ -113,7 +130,8 @@ enum class colour : std::int8_t { red = -1, green, blue };
 TYPED_TEST(aggregate, distinct_tuples) {
   using key = weft::tuple<colour, std::int64_t, float>;  // the second member lies in two words
   const auto keys = mapped(random_values<u32>(20'001, 9000), [](u32 x) {
-    return key(static_cast<colour>(static_cast<int>(x % 3) - 1), std::int64_t{x / 3 % 1000} * -0x1234'5678'9ABC, static_cast<float>(x / 3000 % 3));
+    return key(static_cast<colour>(static_cast<int>(x % 3) - 1),
+               std::int64_t{x / 3 % 1000} * -0x1234'5678'9ABC, static_cast<float>(x / 3000 % 3));
   });
   const std::set<key> expected(keys.begin(), keys.end());
   const auto k = put(keys);
@@ -124,7 +142,8 @@ TYPED_TEST(aggregate, distinct_numbers) {
   for (const u64 below : {7U, 60'000U}) {
     const auto keys = random_values<std::int16_t>(70'001, below);
     const std::set<std::int16_t> expected(keys.begin(), keys.end());
-    EXPECT_TRUE(same(in_order(evaluate(TypeParam{}, views::distinct(keys))), {expected.begin(), expected.end()}));
+    EXPECT_TRUE(
+        same(in_order(evaluate(TypeParam{}, views::distinct(keys))), {expected.begin(), expected.end()}));
   }
 }
 
@@ -132,7 +151,8 @@ TYPED_TEST(aggregate, a_poor_hash_gives_right_results) {
   for (const auto& [hashes, below] : {std::pair<u64, u64>{1, 40}, {997, 3000}, {UINT64_MAX, UINT64_MAX}}) {
     const auto keys = random_values<u64>(9001, below);
     const auto values = random_values<u64>(keys.size(), 1000, 1);
-    const auto totals = views::zip(keys, values) | views::aggregate(std::plus<>{}, poor_hash{hashes}, same_number{});
+    const auto totals =
+        views::zip(keys, values) | views::aggregate(std::plus<>{}, poor_hash{hashes}, same_number{});
     EXPECT_TRUE(same(in_order(evaluate(TypeParam{}, totals)), totals_by_key(keys, values))) << hashes;
   }
 }
@@ -141,7 +161,8 @@ TYPED_TEST(aggregate, deterministic_order_and_bits) {
   const auto keys = random_values<u64>(20'001, 700);
   const auto counts = random_values<u64>(keys.size(), 1000, 1);
   const auto policy = TypeParam{}.deterministic();
-  EXPECT_TRUE(same(evaluate(policy, views::zip(keys, counts) | views::aggregate), totals_by_key(keys, counts)));
+  EXPECT_TRUE(
+      same(evaluate(policy, views::zip(keys, counts) | views::aggregate), totals_by_key(keys, counts)));
 
   const auto reals = mapped(counts, [](u64 x) { return 1 / (0.3 + static_cast<double>(x)); });
   const auto sums = views::zip(keys, reals) | views::aggregate;
@@ -155,16 +176,30 @@ TYPED_TEST(aggregate, deterministic_order_and_bits) {
   }
 }
 
+struct has_odd_key {
+  WEFT_FN bool operator()(u64 key, u64 /*value*/) const { return key % 2 != 0; }
+};
+
 TEST(aggregate_async, does_not_wait) {
   const auto keys = random_values<u64>(9001, 700);
   const auto k = put(keys);
   weft::device_vector<weft::tuple<u64, u64>> out(700);
   const weft::queue q;
-  const auto odd = views::zip(k, k) | views::filter([] WEFT_FN(u64 key, u64 /*value*/) { return key % 2 != 0; });
+  const auto odd = views::zip(k, k) | views::filter(has_odd_key{});
   const std::size_t waits = q.stats().waits;
   const auto written = weft::copy(weft::device.on(q).async(), odd | views::aggregate, out);
   EXPECT_EQ(q.stats().waits, waits);
-  EXPECT_TRUE(same(in_order(fetch(written.get())), totals_by_key(kept(keys, is_odd{}), kept(keys, is_odd{}))));
+  EXPECT_TRUE(
+      same(in_order(fetch(written.get())), totals_by_key(kept(keys, is_odd{}), kept(keys, is_odd{}))));
+}
+
+TEST(aggregate_memory, host_data_goes_in_chunks_whatever_its_keys) {
+  if (!weft::config::has_gpu) GTEST_SKIP() << "the CPU reads host data where it lies";
+  const std::size_t usual = std::exchange(weft::detail::most_chunk_bytes(), 100'000);
+  for (const auto& keys : {random_values<u64>(90'001, 5000), zipf_keys(90'001, 1e18)})
+    EXPECT_TRUE(same(in_order(evaluate(weft::device, views::zip(keys, keys) | views::aggregate)),
+                     totals_by_key(keys, keys)));
+  weft::detail::most_chunk_bytes() = usual;
 }
 
 /// Counts what a queue's calls hold at most, and refuses more than `limit`.
@@ -184,7 +219,7 @@ struct metered_resource {
 
 TEST(aggregate_memory, follows_the_keys_and_may_run_out) {
   if (!weft::config::has_gpu) GTEST_SKIP() << "the CPU takes no scratch from a resource";
-  const std::size_t n = std::string_view(weft::config::backend_name) == "emulator" ? 300'000 : 30'000'000;
+  const std::size_t n = is_emulated ? 300'000 : 30'000'000;
   const std::size_t input_bytes = 16 * n;
   const weft::queue owner;
   weft::device_vector<u64> keys(n);

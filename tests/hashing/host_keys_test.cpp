@@ -8,7 +8,8 @@ namespace test {
 POLICY_SUITE(host_keys);
 
 inline std::vector<std::string> words(std::size_t n, u64 distinct) {
-  return mapped(random_values<u64>(n, distinct), [](u64 x) { return "a word that is on the heap, " + std::to_string(x); });
+  return mapped(random_values<u64>(n, distinct),
+                [](u64 x) { return "a word that is on the heap, " + std::to_string(x); });
 }
 
 TYPED_TEST(host_keys, strings_as_keys_and_totals) {
@@ -16,7 +17,8 @@ TYPED_TEST(host_keys, strings_as_keys_and_totals) {
     const auto keys = words(60'001, distinct);
     const auto values = words(keys.size(), 1000);
     const weft::minimum<std::string> least;
-    const auto totals = views::zip(keys, values) | views::aggregate(least, std::hash<std::string>{}, std::equal_to<>{});
+    const auto totals =
+        views::zip(keys, values) | views::aggregate(least, std::hash<std::string>{}, std::equal_to<>{});
     std::vector<weft::tuple<std::string, std::string>> found;
     EXPECT_TRUE(same(in_order(weft::store(TypeParam{}, totals, found)), totals_by_key(keys, values, least)));
   }
@@ -26,7 +28,8 @@ TYPED_TEST(host_keys, deterministic_keys_come_in_the_order_of_their_first_positi
   const auto keys = words(9001, 700);
   std::set<std::string> seen;
   std::vector<std::string> found;
-  weft::store(TypeParam{}.deterministic(), keys | views::distinct(std::hash<std::string>{}, std::equal_to<>{}), found);
+  weft::store(TypeParam{}.deterministic(),
+              keys | views::distinct(std::hash<std::string>{}, std::equal_to<>{}), found);
   EXPECT_TRUE(same(found, kept(keys, [&](const std::string& x) { return seen.insert(x).second; })));
 }
 
@@ -35,12 +38,14 @@ TYPED_TEST(host_keys, joins_on_strings) {
   const auto keys = words(7001, 6000);
   const weft::hash_index index(TypeParam{}, indexed, std::hash<std::string>{}, std::equal_to<>{});
   std::vector<weft::tuple<std::string, std::ptrdiff_t>> found;
-  EXPECT_TRUE(same(weft::store(TypeParam{}, keys | views::left_join(index), found), matches_of(keys, indexed, true)));
+  EXPECT_TRUE(
+      same(weft::store(TypeParam{}, keys | views::left_join(index), found), matches_of(keys, indexed, true)));
 }
 
 TYPED_TEST(host_keys, buckets_are_merged_before_the_end) {
   for (const auto& keys : {random_values<u64>(1'500'000, 50'000), zipf_keys(1'500'000, 1e12)})
-    EXPECT_TRUE(same(in_order(evaluate(TypeParam{}, views::zip(keys, keys) | views::aggregate)), totals_by_key(keys, keys)));
+    EXPECT_TRUE(same(in_order(evaluate(TypeParam{}, views::zip(keys, keys) | views::aggregate)),
+                     totals_by_key(keys, keys)));
 }
 
 TYPED_TEST(host_keys, an_operator_may_throw) {

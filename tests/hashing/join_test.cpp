@@ -24,8 +24,10 @@ void expect_all_joins(const Policy& policy, const Index& index, const std::vecto
   const auto k = put(keys);
   EXPECT_TRUE(same(evaluate(policy, k | views::inner_join(index)), matches_of(keys, indexed)));
   EXPECT_TRUE(same(evaluate(policy, views::left_join(k, index)), matches_of(keys, indexed, true)));
-  EXPECT_TRUE(same(evaluate(policy, k | views::semi_join(index)), kept(keys, [&](u64 x) { return present.contains(x); })));
-  EXPECT_TRUE(same(evaluate(policy, k | views::anti_join(index)), kept(keys, [&](u64 x) { return !present.contains(x); })));
+  EXPECT_TRUE(same(evaluate(policy, k | views::semi_join(index)),
+                   kept(keys, [&](u64 x) { return present.contains(x); })));
+  EXPECT_TRUE(same(evaluate(policy, k | views::anti_join(index)),
+                   kept(keys, [&](u64 x) { return !present.contains(x); })));
 }
 
 template <class Policy>
@@ -67,7 +69,7 @@ TYPED_TEST(joins, integers_match_by_value_and_floats_as_in_an_aggregate) {
   const float nan = std::numeric_limits<float>::quiet_NaN();
   const weft::hash_index reals(policy, std::vector<double>{1.5, -0.0, -nan});
   const std::vector<float> sought{0, nan, 2, 1.5};
-  EXPECT_EQ(weft::count_if(policy, sought | views::semi_join(reals), [] WEFT_FN(float x) { return x != 2; }), 3);
+  EXPECT_TRUE(same(evaluate(policy, sought | views::anti_join(reals)), {2}));
 }
 
 struct order {
@@ -110,7 +112,8 @@ class orders_by_nation : public testing::Test {
     return totals_by_key(nations, numbers);
   }
 
-  const std::vector<order> orders = mapped(positions(n), [](u32 i) { return order{i, u64{i} * 7919 % 3000}; });
+  const std::vector<order> orders =
+      mapped(positions(n), [](u32 i) { return order{i, u64{i} * 7919 % 3000}; });
   weft::device_vector<u32> calls{std::vector<u32>(n)};
 };
 
@@ -129,7 +132,8 @@ TEST_F(orders_by_nation, stores_no_pairs_and_streams_host_data) {
   const weft::hash_index index(weft::device, customers);
   const std::size_t usual = std::exchange(weft::detail::most_chunk_bytes(), 65'536);
   std::vector<weft::tuple<u64, u64>> found(25);
-  const auto cost = cost_of(weft::queue::default_queue(), [&] { weft::copy(weft::device, query(orders, index), found); });
+  const auto cost =
+      cost_of(weft::queue::default_queue(), [&] { weft::copy(weft::device, query(orders, index), found); });
   weft::detail::most_chunk_bytes() = usual;
   EXPECT_GE(cost.launches, n * sizeof(order) / 65'536);
   EXPECT_TRUE(same(in_order(found), expected(customers)));
@@ -142,7 +146,8 @@ TYPED_TEST(joins, between_carries_and_in_place) {
     const weft::hash_index index(policy, indexed);
     auto k = put(keys);
     const auto sums = k | views::scan() | views::inner_join(index) | views::keys | views::scan();
-    const auto expected = scanned(mapped(matches_of(scanned(keys), indexed), [](auto x) { return weft::get<0>(x); }));
+    const auto expected =
+        scanned(mapped(matches_of(scanned(keys), indexed), [](auto x) { return weft::get<0>(x); }));
     EXPECT_TRUE(same(fetch(weft::copy(policy, sums, k)), expected));
   }
 }
@@ -181,8 +186,10 @@ TEST(hash_index, is_refused_where_its_memory_is_out_of_reach) {
   const std::vector<u64> keys{1, 2};
   const weft::hash_index on_device(weft::device, keys);
   const weft::hash_index on_host(weft::seq, keys);
-  EXPECT_SAYS(std::invalid_argument, "hash_index is in device memory", weft::store(weft::seq, keys | views::semi_join(on_device)));
-  EXPECT_SAYS(std::invalid_argument, "hash_index is in host memory", weft::store(weft::device, keys | views::semi_join(on_host)));
+  EXPECT_SAYS(std::invalid_argument, "hash_index is in device memory",
+              weft::store(weft::seq, keys | views::semi_join(on_device)));
+  EXPECT_SAYS(std::invalid_argument, "hash_index is in host memory",
+              weft::store(weft::device, keys | views::semi_join(on_host)));
 }
 
 }  // namespace test

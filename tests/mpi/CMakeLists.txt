@@ -9,7 +9,7 @@ function(weft_add_mpi_test name program ranks)
   set_tests_properties(${name} PROPERTIES LABELS "${hardware}" ENVIRONMENT "${mpi_environment};${ARGN}")
 endfunction()
 
-weft_add_program(across_test across_test.cpp disagree_test.cpp after_macros.cpp main.cpp)
+weft_add_program(across_test across_test.cpp keys_test.cpp disagree_test.cpp after_macros.cpp main.cpp)
 target_link_libraries(across_test PRIVATE GTest::gtest MPI::MPI_CXX)
 weft_add_mpi_test(across_test.1 across_test 1)
 weft_add_mpi_test(across_test.2 across_test 2)

@@ -31,7 +31,8 @@ struct from_record : composite {
   WEFT_ANYWHERE auto operator()(Site /*site*/, const typename Rule::record& r) const {
     using keys = typename Rule::keys_type;
     if constexpr (Rule::has_totals) {
-      return tuple<typename keys::key, typename Rule::total_type>(keys::restore(weft::get<0>(r)), weft::get<1>(r));
+      return tuple<typename keys::key, typename Rule::total_type>(keys::restore(weft::get<0>(r)),
+                                                                  weft::get<1>(r));
     } else {
       return keys::restore(r);
     }
@@ -59,7 +60,8 @@ class aggregate_plan : public view_interface<aggregate_plan<V, Rule>> {
 
   template <class Map>
   auto rebuild(Map& map) const {
-    return views::transform(merged(map.engine(), views::transform(base_, to_record<Rule>{})), from_record<Rule>{});
+    return views::transform(merged(map.engine(), views::transform(base_, to_record<Rule>{})),
+                            from_record<Rule>{});
   }
 
  private:
@@ -69,8 +71,9 @@ class aggregate_plan : public view_interface<aggregate_plan<V, Rule>> {
     // The tables combine in no fixed order, and keep whichever of equal keys comes first.
     constexpr bool any_order = keys::packed && (!Rule::has_totals || exact<typename Rule::total_type>);
     if constexpr (!Engine::waits) {
-      static_assert(keys::packed,
-                    "weft: an aggregate or distinct with your own hash waits for the GPU. Leave out .async()");
+      static_assert(
+          keys::packed,
+          "weft: an aggregate or distinct with your own hash waits for the GPU. Leave out .async()");
       return detail::sorted_and_merged(engine, rule_, engine.stored(records));
     } else if constexpr ((Engine::deterministic && !any_order) ||
                          (Engine::on_gpu && sizeof(record) > tuning::aggregate_record_bytes)) {
@@ -103,7 +106,8 @@ struct make_aggregate : over_sources {
   template <class V, class Op = std::plus<>, class... HashAndEqual>
     requires(sizeof...(HashAndEqual) == 0 || sizeof...(HashAndEqual) == 2)
   WEFT_ANYWHERE auto operator()(const V& pairs, Op op = {}, HashAndEqual... own) const {
-    static_assert(keyed<V>, "weft: views::aggregate takes (key, value) pairs, as views::zip(keys, values) yields");
+    static_assert(keyed<V>,
+                  "weft: views::aggregate takes (key, value) pairs, as views::zip(keys, values) yields");
     require_visible_result<Op>();
     static_assert(accumulates<Op, mapped_t<V>, mapped_t<V>>,
                   "weft: the operator of views::aggregate must take two values, and give a total");
@@ -129,8 +133,8 @@ namespace views {
 
 /// `aggregate([op[, hash, equal]])`: over (key, value), yields (key, total) once for each distinct key, in no
 /// particular order. `op`, plus by default, must be associative and commutative. The total has the type that
-/// weft::reduce would use without an init. Keys other than numbers, enumerations and tuples of them need `hash`
-/// and `equal`.
+/// weft::reduce would use without an init. Keys other than numbers, enumerations and tuples of them need
+/// `hash` and `equal`.
 WEFT_CONSTANT detail::flexible_adaptor<detail::make_aggregate> aggregate{};
 
 /// `distinct([hash, equal])`: each distinct element once, in no particular order.

@@ -7,8 +7,9 @@
 
 namespace weft::inline WEFT_ABI {
 
-/// An index never changes, so any number of threads and queues may use it at once, and copies share its memory.
-/// That lies where the policy that built it runs. HashAndEqual is empty, or the types of the user's two.
+/// An index never changes, so any number of threads and queues may use it at once, and copies share its
+/// memory. That lies where the policy that built it runs. HashAndEqual is empty, or the types of the user's
+/// two.
 template <class Key, class... HashAndEqual>
   requires(sizeof...(HashAndEqual) == 0 || sizeof...(HashAndEqual) == 2)
 class hash_index {
@@ -17,8 +18,8 @@ class hash_index {
  public:
   using key_type = Key;
 
-  /// Indexes `keys`, which may repeat, and may be a pipeline. It waits, and does not refer to them afterwards.
-  /// Keys other than numbers, enumerations and tuples of them need a hash and an equality.
+  /// Indexes `keys`, which may repeat, and may be a pipeline. It waits, and does not refer to them
+  /// afterwards. Keys other than numbers, enumerations and tuples of them need a hash and an equality.
   template <execution_policy Policy, source In>
     requires std::same_as<detail::value_t<In>, Key>
   hash_index(const Policy& policy, In&& keys, HashAndEqual... own)

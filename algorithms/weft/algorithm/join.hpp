@@ -17,8 +17,10 @@ struct join_adaptor {
     static_assert(std::is_lvalue_reference_v<Index>,
                   "weft: a join borrows its hash_index, and this one is a temporary. Give it a name first");
     require_visible_result<Proj>();
-    using find = first_position_of<std::remove_cvref_t<decltype(data_of_index(index))>, function_object_t<Proj>>;
-    return adaptor(step<find>{box<find>({{}, data_of_index(index), detail::as_function_object(std::move(proj))})});
+    using find =
+        first_position_of<std::remove_cvref_t<decltype(data_of_index(index))>, function_object_t<Proj>>;
+    return adaptor(
+        step<find>{box<find>({{}, data_of_index(index), detail::as_function_object(std::move(proj))})});
   }
 
   template <source R, instance_of<hash_index> Index, std::copy_constructible Proj = std::identity>
@@ -36,7 +38,8 @@ struct join_adaptor {
       using keys = decltype(std::declval<Find>().index.table.keys);
       static_assert(
           requires { requires keys::template takes<result_t<decltype(Find::proj), typename V::reference&>>; },
-          "weft: a join's element, or its projection, must be a key of the index or convert to one without loss");
+          "weft: a join's element, or its projection, must be a key of the index or convert to one without "
+          "loss");
       return {view, *find};
     }
   };

@@ -1,13 +1,13 @@
 // A plan may find only at run time that it needs no passes of its own, as a join does whose keys are unique.
-// Such a plan has `can_fuse()`, and `fused(input)`, which is the same step without those passes. A pass is then
-// compiled twice: with all its plans fused, and with none.
+// Such a plan has `can_fuse()`, and `fused(input)`, which is the same step without those passes. A pass is
+// then compiled twice: with all its plans fused, and with none.
 #pragma once
 
+#include <weft/pipeline/carry.hpp>
 #include <weft/pipeline/sink.hpp>
 #include <weft/views/detail/located.hpp>
 #include <weft/views/filter.hpp>
 #include <weft/views/transform.hpp>
-#include <weft/pipeline/carry.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -16,7 +16,8 @@ concept fusable_plan = requires(const V& view) { view.can_fuse(); };
 
 /// V has one source, over which it can be rebuilt without an engine.
 template <class V>
-inline constexpr bool is_plain_step = instance_of<V, transform_view> || instance_of<V, carry_view> || instance_of<V, located_view>;
+inline constexpr bool is_plain_step =
+    instance_of<V, transform_view> || instance_of<V, carry_view> || instance_of<V, located_view>;
 template <class V, class Pred, bool Drops>
 inline constexpr bool is_plain_step<predicate_view<V, Pred, Drops>> = true;
 

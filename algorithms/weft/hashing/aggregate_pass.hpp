@@ -1,6 +1,6 @@
-// The kernel of an aggregate. A record goes to the first of these that takes it: its block's table, the device's
-// table or its buckets, and the overflow list. The host merges what they hold, so any of them but the list may
-// refuse any record.
+// The kernel of an aggregate. A record goes to the first of these that takes it: its block's table, the
+// device's table or its buckets, and the overflow list. The host merges what they hold, so any of them but
+// the list may refuse any record.
 //
 // A warp that finds the list nearly full stops, and a later launch resumes it. So no element is read twice.
 #pragma once
@@ -31,38 +31,65 @@ struct aggregate_pass {
   device_buckets<Rule> buckets;
   std::size_t first, last;
   record* list;
-  std::size_t limit;  // past this, the list has room for a tile and a table of each block
+  std::size_t limit;  // past this, the list has room for a tile and two tables of each block
   aggregate_counts* counts;
-  std::size_t* progress;  // the tiles that each 32 threads have done
+  std::size_t* progress;  // the tile at which each 32 threads resume
   bool resumes;
 
   WEFT_DEVICE_INLINE void operator()() const {
     const block<threads> b;
     const auto thread = static_cast<unsigned>(b.thread_id());
+    // No warp waits for another within a round, so that some load while others compute.
+    auto& votes = b.template shared<block_votes>();
+    if (thread == 0) votes = {};
     near.clear();
     b.sync();
 
     std::size_t& saved = progress[(b.id() * threads + thread) / 32];
     const std::size_t stride = hardware::block_count() * tile_slots;
     std::size_t start = resumes ? saved : first + b.id() * tile_slots;
-    for (bool has_room = true; has_room && start < last; start += stride) has_room = take_tile(b.warp(), start);
-    b.sync();
-    if (thread % 32 == 0) {
-      saved = start;
-      if (start < last)
-        atomics::fetch(&counts->left, std::plus<>{}, std::uint64_t{ceil_div(last - start, stride) * 32 * items},
-                       memory_scope::device);
+    bool has_room = true;
+    for (std::uint32_t round = 1;; ++round) {
+      for (unsigned k = 0; k < tuning::block_table_tiles && has_room && start < last; ++k, start += stride)
+        has_room = take_tile(b.warp(), start);
+      if (thread % 32 == 0 && (start < last || !has_room))
+        atomics::store(has_room ? &votes.busy_round : &votes.stopped, round);
+      b.sync();
+      const bool goes_on = votes.busy_round == round && votes.stopped == 0;
+      // A full table starts afresh, since keys that are frequent now may not be those that came first.
+      const bool empties = !goes_on || near.is_full();
+      b.sync();
+      if (empties) has_room = empty_table(b) && has_room;
+      if (!goes_on) break;
     }
-
-    const unsigned keys = near.join_copies(rule);
-    for (unsigned done = 0; done < keys; done += threads) {
-      uninitialized_slot<record> own[1];
-      std::construct_at(&own[0].value, near.of_rank(min(done + thread + 1, keys)));
-      pass_on(b.warp(), own, done + thread < keys ? 1 : 0);
-    }
+    if (thread % 32 != 0) return;
+    saved = start;
+    if (start < last)
+      atomics::fetch(&counts->left, std::plus<>{}, std::uint64_t{ceil_div(last - start, stride) * 32 * items},
+                     memory_scope::device);
   }
 
  private:
+  struct block_votes {
+    std::uint32_t busy_round, stopped;
+  };
+
+  // Returns whether the list has room for another tile.
+  WEFT_DEVICE_INLINE bool empty_table(block<threads> b) const {
+    const auto thread = static_cast<unsigned>(b.thread_id());
+    const unsigned keys = near.join_copies(rule);
+    bool has_room = true;
+    for (unsigned done = 0; done < keys; done += threads) {
+      uninitialized_slot<record> own[1];
+      std::construct_at(&own[0].value, near.of_rank(min(done + thread + 1, keys)));
+      has_room = pass_on(b.warp(), own, done + thread < keys ? 1 : 0) && has_room;
+    }
+    b.sync();
+    near.clear();
+    b.sync();
+    return has_room;
+  }
+
   // Returns whether the list has room for another tile.
   template <class Warp>
   WEFT_DEVICE_INLINE bool take_tile(Warp w, std::size_t start) const {
@@ -71,10 +98,11 @@ struct aggregate_pass {
     direct_tile<> tile{start + static_cast<unsigned>(hardware::thread_index())};
     cursor_t<View, direct_tile<>> cursor(view, tile);
     const auto load = [&](unsigned i) {
-      cursor.push(sweep<on_device, only_level, purpose::read>{}, std::size_t{i} * threads, [&](const record& r) {
-        std::construct_at(&own[i].value, r);
-        live |= 1U << i;
-      });
+      cursor.push(sweep<on_device, only_level, purpose::read>{}, std::size_t{i} * threads,
+                  [&](const record& r) {
+                    std::construct_at(&own[i].value, r);
+                    live |= 1U << i;
+                  });
     };
     if (start + tile_slots <= last) {  // without guards, the loads overlap
       WEFT_UNROLL
@@ -90,9 +118,11 @@ struct aggregate_pass {
 
   // Offers the records whose bits are set in `live` to the block's table, and returns the bits of those left.
   template <class Warp>
-  WEFT_DEVICE_INLINE unsigned add_near(Warp w, uninitialized_slot<record> (&own)[items], unsigned live) const {
+  WEFT_DEVICE_INLINE unsigned add_near(Warp w, uninitialized_slot<record> (&own)[items],
+                                       unsigned live) const {
     if (has_runs(w, (live & 1U) != 0, own[0].value)) {
-      const bool collides = (live & 1U) != 0 && !near.has_copy_for_each_lane(near.find(rule, Rule::key_of(own[0].value)));
+      const bool collides =
+          (live & 1U) != 0 && !near.has_copy_for_each_lane(near.find(rule, Rule::key_of(own[0].value)));
       if (weft::warp_ballot(w, collides) != 0) live = merge_runs(w, own, live);
     }
     unsigned rank[items]{};
@@ -122,9 +152,11 @@ struct aggregate_pass {
     return 2 * count_lanes(weft::warp_ballot(w, repeats)) > count_lanes(lanes);
   }
 
-  // Merges the records of one key that a thread or neighbouring lanes have, and returns the bits of those left.
+  // Merges the records of one key that a thread or neighbouring lanes have, and returns the bits of those
+  // left.
   template <class Warp>
-  WEFT_DEVICE_INLINE unsigned merge_runs(Warp w, uninitialized_slot<record> (&own)[items], unsigned live) const {
+  WEFT_DEVICE_INLINE unsigned merge_runs(Warp w, uninitialized_slot<record> (&own)[items],
+                                         unsigned live) const {
     each_of<items>((live & 1U) != 0 ? live - 1 : 0, [&](unsigned i) {
       if (!rule.keys.equal(on_device{}, Rule::key_of(own[0].value), Rule::key_of(own[i].value))) return;
       rule.merge(on_device{}, own[0].value, own[i].value);
@@ -137,7 +169,8 @@ struct aggregate_pass {
     return live;
   }
 
-  // Merges each run of one key into its first lane, by pointer jumping. Returns true in the run's other lanes.
+  // Merges each run of one key into its first lane, by pointer jumping. Returns true in the run's other
+  // lanes.
   template <class Warp>
   WEFT_DEVICE_INLINE bool merge_lanes(Warp w, bool live, record& r) const {
     const lane_mask lanes = weft::warp_ballot(w, live);
@@ -159,7 +192,8 @@ struct aggregate_pass {
     return repeats;
   }
 
-  // Passes on the records that the block's table has not taken. Returns false if the list is then past its limit.
+  // Passes on the records that the block's table has not taken. Returns false if the list is then past its
+  // limit.
   template <class Warp, unsigned N>
   WEFT_DEVICE_INLINE bool pass_on(Warp w, const uninitialized_slot<record> (&own)[N], unsigned live) const {
     if (weft::warp_ballot(w, live != 0) == 0) return true;

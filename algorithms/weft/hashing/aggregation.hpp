@@ -86,7 +86,8 @@ auto sorted_and_merged(const Engine& engine, const Rule& rule, const List& list)
 
 struct record_at_position {
   template <class Site, class List>
-  WEFT_ANYWHERE typename List::value_type operator()(Site site, const position_pair& x, const List& list) const {
+  WEFT_ANYWHERE typename List::value_type operator()(Site site, const position_pair& x,
+                                                     const List& list) const {
     return list.at(site, weft::get<1>(x));
   }
 };
@@ -127,7 +128,8 @@ List merge_list(const Engine& outer, const Rule& rule, const List& list) {
     if (!detail::fill_table(engine, table, column)) return list;
     const auto grouped =
         detail::look_up(detail::positions_by_key(engine, table, column), record_at_position{}, list);
-    const List merged = replaced_by(engine.stored(detail::merged_runs(rule, grouped, same_key<Keys>{{}, rule.keys})));
+    const List merged =
+        replaced_by(engine.stored(detail::merged_runs(rule, grouped, same_key<Keys>{{}, rule.keys})));
     engine.wait();
     return merged;
   }

@@ -1,9 +1,9 @@
-// A block's table of totals in shared memory. It is set-associative, so that a search has no loop. It keeps the
-// first keys that find room in their sets, and refuses the rest.
+// A block's table of totals in shared memory. It is set-associative, so that a search has no loop. It keeps
+// the first keys that find room in their sets, and refuses the rest.
 //
-// Keys are ranked from 1 in the order of their arrival, and the key of rank r has about `copies / r` copies of
-// its total, which the threads share out. Where keys are few all have low ranks, and a frequent key arrives
-// early. So few threads meet at one copy, however many keys there are and however they are skewed.
+// Keys are ranked from 1 in the order of their arrival, and the key of rank r has about `copies / r` copies
+// of its total, which the threads share out. Where keys are few all have low ranks, and a frequent key
+// arrives early. So few threads meet at one copy, however many keys there are and however they are skewed.
 #pragma once
 
 #include <weft/hashing/aggregation.hpp>
@@ -24,7 +24,9 @@ class block_table {
  public:
   /// The largest table that fits `room` bytes, up to the shape `most`.
   block_table(std::size_t room, tuning::block_table_shape most)
-      : ranks_(most.keys), slot_count_(most.keys * most.slots_each), copy_bits_(static_cast<unsigned>(highest_bit(most.copies))) {
+      : ranks_(most.keys),
+        slot_count_(most.keys * most.slots_each),
+        copy_bits_(static_cast<unsigned>(highest_bit(most.copies))) {
     while (bytes() > room) {
       if (copy_bits_ << copy_bits_ > ranks_ / 2) {
         --copy_bits_;
@@ -36,7 +38,9 @@ class block_table {
   }
 
   [[nodiscard]] unsigned most_keys() const { return ranks_; }
-  [[nodiscard]] std::size_t bytes() const { return totals_start() + (Rule::has_totals ? cells() * sizeof(A) : 0); }
+  [[nodiscard]] std::size_t bytes() const {
+    return totals_start() + (Rule::has_totals ? cells() * sizeof(A) : 0);
+  }
 
   /// All threads call this, and then wait for each other.
   WEFT_DEVICE_INLINE void clear() const {
@@ -45,17 +49,19 @@ class block_table {
       each_of_block(cells(), [&](unsigned k) { totals()[k] = identity_of<Op, A>(); });
   }
 
+  [[nodiscard]] WEFT_DEVICE_INLINE bool is_full() const { return *arrivals() >= ranks_; }
+
   /// The rank of a key, or 0 if the table does not have it yet.
   WEFT_DEVICE_INLINE unsigned find(const Rule& rule, const stored& key) const {
     const unsigned rank = look_up(rule, key);
     return rank == unsettled ? 0 : rank;
   }
 
-  /// All lanes call this. It gives the records whose bits are set in `live` the ranks of their keys, or 0 if they
-  /// are refused.
+  /// All lanes call this. It gives the records whose bits are set in `live` the ranks of their keys, or 0 if
+  /// they are refused.
   template <class Warp, unsigned N>
-  WEFT_DEVICE_INLINE void find_or_enter(Warp w, const Rule& rule, const uninitialized_slot<record> (&own)[N], unsigned live,
-                                        unsigned (&rank)[N]) const {
+  WEFT_DEVICE_INLINE void find_or_enter(Warp w, const Rule& rule, const uninitialized_slot<record> (&own)[N],
+                                        unsigned live, unsigned (&rank)[N]) const {
     unsigned entering = 0;
     each_of<N>(live, [&](unsigned i) {
       rank[i] = look_up(rule, Rule::key_of(own[i].value));
@@ -81,7 +87,8 @@ class block_table {
     if constexpr (Rule::has_totals) {
       const unsigned cell = cell_of(max(rank, 1), static_cast<unsigned>(hardware::thread_index()));
       if constexpr (locks) {
-        // The lanes leave the loop together, since on AMD one that has the lock cannot run ahead of the others.
+        // The lanes leave the loop together, since on AMD one that has the lock cannot run ahead of the
+        // others.
         for (bool waiting = rank != 0; weft::warp_ballot(w, waiting) != 0;)
           waiting = waiting && !add_if_unlocked(rule, cell, weft::get<1>(r));
       } else {
@@ -120,8 +127,8 @@ class block_table {
   }
 
  private:
-  // A slot is 0, or has a mark from a key's hash above the key's rank, which is 0 until the key has been written.
-  // The slots of a set are taken in order.
+  // A slot is 0, or has a mark from a key's hash above the key's rank, which is 0 until the key has been
+  // written. The slots of a set are taken in order.
   static constexpr std::uint32_t rank_mask = 0xFFFF, ways = 4, unsettled = ~0U;
   static constexpr std::uint32_t filled = 1, locked = 2;
 
@@ -131,19 +138,31 @@ class block_table {
     const unsigned own_bits = copy_bits_ - octave;
     return ((octave - 1) << copy_bits_) + (rank << own_bits) + (thread & ((1U << own_bits) - 1));
   }
-  [[nodiscard]] WEFT_ANYWHERE unsigned cells() const { return ((copy_bits_ - 1) << copy_bits_) + max(ranks_, 1U << copy_bits_) + 1; }
+  [[nodiscard]] WEFT_ANYWHERE unsigned cells() const {
+    return ((copy_bits_ - 1) << copy_bits_) + max(ranks_, 1U << copy_bits_) + 1;
+  }
 
   // The slots, the count of arrivals and any states come first, then the keys, and then the totals.
-  [[nodiscard]] WEFT_ANYWHERE unsigned words() const { return round_up(slot_count_ + 1 + (locks ? cells() : 0), 4); }
-  [[nodiscard]] WEFT_ANYWHERE unsigned keys_start() const { return round_up(4 * words(), unsigned{alignof(stored)}); }
+  [[nodiscard]] WEFT_ANYWHERE unsigned words() const {
+    return round_up(slot_count_ + 1 + (locks ? cells() : 0), 4);
+  }
+  [[nodiscard]] WEFT_ANYWHERE unsigned keys_start() const {
+    return round_up(4 * words(), unsigned{alignof(stored)});
+  }
   [[nodiscard]] WEFT_ANYWHERE unsigned totals_start() const {
     return round_up(keys_start() + ranks_ * unsigned{sizeof(stored)}, unsigned{alignof(A)});
   }
-  WEFT_DEVICE_INLINE static std::uint32_t* slots() { return reinterpret_cast<std::uint32_t*>(hardware::dynamic_shared()); }
+  WEFT_DEVICE_INLINE static std::uint32_t* slots() {
+    return reinterpret_cast<std::uint32_t*>(hardware::dynamic_shared());
+  }
   WEFT_DEVICE_INLINE std::uint32_t* arrivals() const { return slots() + slot_count_; }
   WEFT_DEVICE_INLINE std::uint32_t* states() const { return arrivals() + 1; }
-  WEFT_DEVICE_INLINE stored* keys() const { return reinterpret_cast<stored*>(hardware::dynamic_shared() + keys_start()); }
-  WEFT_DEVICE_INLINE A* totals() const { return reinterpret_cast<A*>(hardware::dynamic_shared() + totals_start()); }
+  WEFT_DEVICE_INLINE stored* keys() const {
+    return reinterpret_cast<stored*>(hardware::dynamic_shared() + keys_start());
+  }
+  WEFT_DEVICE_INLINE A* totals() const {
+    return reinterpret_cast<A*>(hardware::dynamic_shared() + totals_start());
+  }
 
   template <class F>
   WEFT_DEVICE_INLINE static void each_of_block(unsigned count, const F& f) {
@@ -158,10 +177,12 @@ class block_table {
     return (static_cast<std::uint32_t>(hash) & ~rank_mask) | (rank_mask + 1);
   }
 
-  // The key's rank; or else `unsettled` if there is room for it, or it may be on its way in; or else 0. A key is
-  // refused if another of its set has the same mark.
-  WEFT_DEVICE_INLINE unsigned rank_in(const quad& set, const Rule& rule, const stored& key, std::uint32_t mark) const {
-    const unsigned rank = min(min(set.word[0] ^ mark, set.word[1] ^ mark), min(set.word[2] ^ mark, set.word[3] ^ mark));
+  // The key's rank; or else `unsettled` if there is room for it, or it may be on its way in; or else 0. A key
+  // is refused if another of its set has the same mark.
+  WEFT_DEVICE_INLINE unsigned rank_in(const quad& set, const Rule& rule, const stored& key,
+                                      std::uint32_t mark) const {
+    const unsigned rank =
+        min(min(set.word[0] ^ mark, set.word[1] ^ mark), min(set.word[2] ^ mark, set.word[3] ^ mark));
     if (rank - 1 < ranks_) return rule.keys.equal(on_device{}, keys()[rank - 1], key) ? rank : 0;
     const bool has_room = rank > rank_mask && set.word[ways - 1] == 0 && atomics::load(arrivals()) < ranks_;
     return rank == 0 || has_room ? unsettled : 0;
@@ -172,8 +193,8 @@ class block_table {
     return rank_in(set, rule, key, mark_of(hash));
   }
 
-  // Takes the first slot of the key's set that is vacant or has its mark. A lane waits only so long for another
-  // that is entering the same key, since on AMD that one may not run meanwhile.
+  // Takes the first slot of the key's set that is vacant or has its mark. A lane waits only so long for
+  // another that is entering the same key, since on AMD that one may not run meanwhile.
   WEFT_DEVICE_INLINE unsigned enter(const Rule& rule, const stored& key) const {
     const std::uint64_t hash = rule.keys.hash(on_device{}, key);
     const std::uint32_t mark = mark_of(hash);
@@ -203,7 +224,8 @@ class block_table {
       auto* halves = reinterpret_cast<std::uint32_t*>(total);
       const auto low = static_cast<std::uint32_t>(more);
       const std::uint32_t before = atomics::fetch(halves, std::plus<>{}, low, memory_scope::work_group);
-      const auto high = static_cast<std::uint32_t>(static_cast<std::uint64_t>(more) >> 32U) + (before + low < low ? 1U : 0U);
+      const auto high = static_cast<std::uint32_t>(static_cast<std::uint64_t>(more) >> 32U) +
+                        (before + low < low ? 1U : 0U);
       if (high != 0) atomics::fetch(halves + 1, std::plus<>{}, high, memory_scope::work_group);
     } else {
       atomics::fetch(total, Op{}, more, memory_scope::work_group);
@@ -211,7 +233,8 @@ class block_table {
   }
 
   WEFT_DEVICE_INLINE bool add_if_unlocked(const Rule& rule, unsigned cell, const A& more) const {
-    const std::uint32_t state = atomics::fetch(states() + cell, std::bit_or<>{}, +locked, memory_scope::work_group);
+    const std::uint32_t state =
+        atomics::fetch(states() + cell, std::bit_or<>{}, +locked, memory_scope::work_group);
     if ((state & locked) != 0) return false;
     atomics::fence(memory_scope::work_group);
     const std::uint32_t after = add_to(rule, cell, state, more);
@@ -221,7 +244,8 @@ class block_table {
   }
 
   // Returns the cell's new state.
-  WEFT_DEVICE_INLINE std::uint32_t add_to(const Rule& rule, unsigned cell, std::uint32_t state, const A& more) const {
+  WEFT_DEVICE_INLINE std::uint32_t add_to(const Rule& rule, unsigned cell, std::uint32_t state,
+                                          const A& more) const {
     if (state == filled) {
       rule.add(on_device{}, totals()[cell], more);
     } else {

@@ -4,66 +4,9 @@
 
 #include <span>
 
-#include <weft/hashing/aggregation.hpp>
+#include <weft/hashing/cpu_table.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
-
-/// One thread's growing table. The records lie together, and a slot holds the number of one, plus 1.
-template <class Rule>
-class cpu_table {
- public:
-  using record = typename Rule::record;
-
-  explicit cpu_table(const Rule& rule) : rule_(rule), slots_(std::size_t{1} << (64 - shift_)) {}
-
-  [[nodiscard]] std::uint64_t hash(const record& r) const { return rule_.keys.hash(on_host{}, Rule::key_of(r)); }
-  [[nodiscard]] std::size_t size() const { return records_.size(); }
-
-  /// Returns whether the key is new.
-  WEFT_INLINE_HOST bool add(record&& r) {
-    std::size_t at = hash(r) >> shift_;
-    for (; slots_[at] != 0; at = (at + 1) & (slots_.size() - 1)) {
-      record& held = records_[slots_[at] - 1];
-      if (rule_.keys.equal(on_host{}, Rule::key_of(held), Rule::key_of(r)))
-        return rule_.merge(on_host{}, held, r), false;
-    }
-    records_.push_back(std::move(r));
-    slots_[at] = static_cast<std::uint32_t>(records_.size());
-    if (4 * records_.size() > slots_.size()) grow();
-    return true;
-  }
-
-  /// Moves all of `from` into the table.
-  void add_all(std::vector<record>& from) {
-    for (record& r : from) add(std::move(r));
-    from.clear();
-  }
-
-  /// Calls `take(records)`, which may move from them, and leaves the table empty, with slots for as many again.
-  template <class Take>
-  void drain(const Take& take) {
-    take(records_);
-    shift_ = static_cast<unsigned>(std::countl_zero(std::uint64_t{4 * max(records_.size(), 32)}));
-    records_.clear();
-    slots_.assign(std::size_t{1} << (64 - shift_), 0);
-  }
-
- private:
-  [[gnu::noinline]] void grow() {
-    if (records_.size() > UINT32_MAX / 2) throw std::length_error("weft: over 2^31 keys have hashes so alike");
-    slots_.assign(std::size_t{1} << (64 - --shift_), 0);
-    for (std::size_t i = 0; i < records_.size(); ++i) {
-      std::size_t at = hash(records_[i]) >> shift_;
-      while (slots_[at] != 0) at = (at + 1) & (slots_.size() - 1);
-      slots_[at] = static_cast<std::uint32_t>(i + 1);
-    }
-  }
-
-  Rule rule_;
-  unsigned shift_ = 56;
-  std::vector<std::uint32_t> slots_;
-  std::vector<record> records_;
-};
 
 /// All that one thread has been given. A key may have several records.
 template <class Rule>
@@ -77,7 +20,7 @@ class alignas(simd::line_bytes) cpu_totals {
   WEFT_INLINE_HOST void add(record&& r) {
     if (bypassing_ != 0) {
       --bypassing_;
-      std::vector<record>& bucket = put(std::move(r));
+      cpu_bucket<record>& bucket = put(std::move(r));
       if (bucket.size() >= bucket_limit_) merge(bucket);
     } else {
       ++added_;
@@ -94,18 +37,18 @@ class alignas(simd::line_bytes) cpu_totals {
   }
 
   cpu_table<Rule> table;
-  std::vector<std::vector<record>> buckets;
+  std::vector<cpu_bucket<record>> buckets;
 
  private:
-  WEFT_INLINE_HOST std::vector<record>& put(record&& r) {
-    std::vector<record>& bucket = buckets[table.hash(r) % tuning::cpu_hash_buckets];
-    bucket.push_back(std::move(r));
+  WEFT_INLINE_HOST cpu_bucket<record>& put(record&& r) {
+    cpu_bucket<record>& bucket = buckets[table.hash(r) % tuning::cpu_hash_buckets];
+    bucket.push(std::move(r));
     return bucket;
   }
 
   [[gnu::noinline]] void overflow() {
     spill();
-    for (std::vector<record>& bucket : buckets) {
+    for (cpu_bucket<record>& bucket : buckets) {
       if (bucket.size() >= bucket_limit_) merge(bucket);
     }
     if (std::exchange(added_, 0) < 2 * table_keys) bypassing_ = tuning::cpu_table_rest * table_keys;
@@ -113,10 +56,10 @@ class alignas(simd::line_bytes) cpu_totals {
 
   // Merging a bucket early saves only memory. So the limit of all the buckets doubles unless it saves much,
   // which keeps the work linear. The table is empty whenever this is called.
-  [[gnu::noinline]] void merge(std::vector<record>& bucket) {
-    table.add_all(bucket);
+  [[gnu::noinline]] void merge(cpu_bucket<record>& bucket) {
+    bucket.drain([&](record& r) { table.add(std::move(r)); });
     table.drain([&](std::vector<record>& records) {
-      for (record& r : records) bucket.push_back(std::move(r));
+      for (record& r : records) bucket.push(std::move(r));
     });
     if (4 * bucket.size() > bucket_limit_) bucket_limit_ *= 2;
   }
@@ -159,21 +102,24 @@ class shared_list {
   std::mutex appending_;
 };
 
-/// Totals bucket b of all the threads, and calls `take(records)` with its records. A bucket that may be too large for
-/// the cache is first divided into `parts`, by the next bits of the hash.
+/// Totals bucket b of all the threads, and calls `take(records)` with its records. A bucket that may be too
+/// large for the cache is first divided into `parts`, by the next bits of the hash.
 template <class Rule, class Take>
 void merge_bucket(std::span<cpu_totals<Rule>> all, std::size_t b, cpu_table<Rule>& table,
                   std::vector<std::vector<typename Rule::record>>& parts, const Take& take) {
   std::size_t size = 0;
   for (const cpu_totals<Rule>& own : all) size += own.buckets[b].size();
-  const std::size_t count = min(std::bit_ceil(size / (cpu_totals<Rule>::table_keys / 8) + 1), tuning::cpu_hash_buckets);
+  const std::size_t count =
+      min(std::bit_ceil(size / (cpu_totals<Rule>::table_keys / 8) + 1), tuning::cpu_hash_buckets);
   parts.resize(max(parts.size(), count));
   for (cpu_totals<Rule>& own : all) {
-    auto bucket = std::move(own.buckets[b]);
-    for (auto& r : bucket) parts[table.hash(r) / tuning::cpu_hash_buckets & (count - 1)].push_back(std::move(r));
+    own.buckets[b].drain([&](auto& r) {
+      parts[table.hash(r) / tuning::cpu_hash_buckets & (count - 1)].push_back(std::move(r));
+    });
   }
   for (auto& part : std::span(parts).first(count)) {
-    table.add_all(part);
+    for (auto& r : part) table.add(std::move(r));
+    part.clear();
     table.drain(take);
   }
 }
@@ -192,7 +138,11 @@ auto merge_totals(const cpu_executor& executor, std::span<cpu_totals<Rule>> all)
   const auto list = std::make_shared<list_type>(most);
   const auto append = [&](auto& records) { list->append(records); };
   if (!spilled && most <= 2 * cpu_totals<Rule>::table_keys) {
-    for (cpu_totals<Rule>& own : all.subspan(1)) own.table.drain([&](auto& records) { all[0].table.add_all(records); });
+    for (cpu_totals<Rule>& own : all.subspan(1)) {
+      own.table.drain([&](auto& records) {
+        for (auto& r : records) all[0].table.add(std::move(r));
+      });
+    }
     all[0].table.drain(append);
     return list_type::view_of(list);
   }
@@ -200,7 +150,8 @@ auto merge_totals(const cpu_executor& executor, std::span<cpu_totals<Rule>> all)
   std::atomic<std::size_t> next{0};
   executor.each(all.size(), [&](std::size_t t) {
     std::vector<std::vector<typename Rule::record>> parts;
-    for (std::size_t b = next++; b < tuning::cpu_hash_buckets; b = next++) detail::merge_bucket(all, b, all[t].table, parts, append);
+    for (std::size_t b = next++; b < tuning::cpu_hash_buckets; b = next++)
+      detail::merge_bucket(all, b, all[t].table, parts, append);
   });
   return list_type::view_of(list);
 }

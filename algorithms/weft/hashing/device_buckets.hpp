@@ -1,6 +1,6 @@
 // Records partitioned by hash, for keys that are too many for a table in the L2 cache. The buckets have one
-// capacity and are filled in one step, with no count beforehand: the cache gathers each one's writes into whole
-// lines. A block then totals each bucket in shared memory.
+// capacity and are filled in one step, with no count beforehand: the cache gathers each one's writes into
+// whole lines. A block then totals each bucket in shared memory.
 #pragma once
 
 #include <weft/hashing/block_table.hpp>
@@ -17,7 +17,9 @@ struct device_buckets {
   std::uint32_t spacing = 1;  // of the counters, since atomics on one cache line take turns
 
   /// The records that a bucket has been offered, or any number above its capacity if it has refused some.
-  [[nodiscard]] WEFT_ANYWHERE std::uint32_t* offered(std::uint32_t bucket) const { return counters + bucket * spacing; }
+  [[nodiscard]] WEFT_ANYWHERE std::uint32_t* offered(std::uint32_t bucket) const {
+    return counters + bucket * spacing;
+  }
 
   /// The buckets take turns in memory, a few records each, so that the places being written lie together.
   [[nodiscard]] WEFT_DEVICE_INLINE record* place(std::uint32_t bucket, std::uint32_t k) const {
@@ -27,7 +29,8 @@ struct device_buckets {
 
   /// Adds the records whose bits are set in `live`, and returns the bits of those that it refuses.
   template <unsigned N>
-  WEFT_DEVICE_INLINE unsigned add(const Rule& rule, const uninitialized_slot<record> (&own)[N], unsigned live) const {
+  WEFT_DEVICE_INLINE unsigned add(const Rule& rule, const uninitialized_slot<record> (&own)[N],
+                                  unsigned live) const {
     if (count == 0) return live;
     std::uint32_t bucket[N]{};
     std::uint32_t k[N]{};
@@ -71,8 +74,9 @@ struct refused_by_buckets : composite {
   }
 };
 
-/// The kernel in which each block totals a bucket. A key's record is final, unless its bucket has refused a record
-/// or the block's table refuses the key. Final records are put downwards from `end`, and the others on the list.
+/// The kernel in which each block totals a bucket. A key's record is final, unless its bucket has refused a
+/// record or the block's table refuses the key. Final records are put downwards from `end`, and the others on
+/// the list.
 template <class Rule>
 struct bucket_pass {
   using record = typename Rule::record;
@@ -99,8 +103,8 @@ struct bucket_pass {
     record*& first = b.template shared<record*>();
     if (b.thread_id() == 0) {
       const bool is_final = offered <= buckets.capacity;
-      const std::uint64_t before =
-          atomics::fetch(is_final ? final_count : list.size, std::plus<>{}, std::uint64_t{keys}, memory_scope::device);
+      const std::uint64_t before = atomics::fetch(is_final ? final_count : list.size, std::plus<>{},
+                                                  std::uint64_t{keys}, memory_scope::device);
       first = is_final ? end - before - keys : list.data + before;
     }
     b.sync();
@@ -120,8 +124,8 @@ struct bucket_pass {
     if (start == 0) b.sync();  // the table has been cleared
     unsigned rank[items]{};
     table.find_or_enter(b.warp(), rule, own, live, rank);
-    // A key may have been refused to one thread while another was entering it. From here on, it is always refused or
-    // never.
+    // A key may have been refused to one thread while another was entering it. From here on, it is always
+    // refused or never.
     b.sync();
     WEFT_UNROLL
     for (unsigned i = 0; i < items; ++i) {

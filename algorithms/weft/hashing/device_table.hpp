@@ -1,6 +1,6 @@
-// The table of totals that all of a GPU's blocks share. It exists for keys of one word, and for totals that an
-// atomic operation updates, so that a record costs about one load and one atomic. Keys lie apart from the totals,
-// so that a probe reads several, from lines that no atomic keeps changing.
+// The table of totals that all of a GPU's blocks share. It exists for keys of one word, and for totals that
+// an atomic operation updates, so that a record costs about one load and one atomic. Keys lie apart from the
+// totals, so that a probe reads several, from lines that no atomic keeps changing.
 #pragma once
 
 #include <weft/hashing/aggregation.hpp>
@@ -43,16 +43,18 @@ struct device_table {
 
   [[nodiscard]] auto records() const {
     if constexpr (Rule::has_totals) {
-      return views::filter(views::zip(device_span<stored>(keys, size), device_span<A>(totals, size)), is_taken{});
+      return views::filter(views::zip(device_span<stored>(keys, size), device_span<A>(totals, size)),
+                           is_taken{});
     } else {
       return views::filter(device_span<stored>(keys, size), is_taken{});
     }
   }
 
-  /// All lanes call this. It adds the records whose bits are set in `live`, and returns the bits of those that
-  /// it refuses. A thread probes for all its records at once, so that their loads overlap.
+  /// All lanes call this. It adds the records whose bits are set in `live`, and returns the bits of those
+  /// that it refuses. A thread probes for all its records at once, so that their loads overlap.
   template <class Warp, unsigned N>
-  WEFT_DEVICE_INLINE unsigned add([[maybe_unused]] Warp w, [[maybe_unused]] const uninitialized_slot<record> (&own)[N],
+  WEFT_DEVICE_INLINE unsigned add([[maybe_unused]] Warp w,
+                                  [[maybe_unused]] const uninitialized_slot<record> (&own)[N],
                                   unsigned live) const {
     if constexpr (exists) {
       if (size == 0) return live;
@@ -60,15 +62,18 @@ struct device_table {
       std::uint32_t at[N]{};
       unsigned seeking = 0;
       each_of<N>(live, [&](unsigned i) {
-        at[i] = static_cast<std::uint32_t>((mix_bits(Rule::key_of(own[i].value)) >> 32U) * homes >> 32U) * ways;
+        at[i] =
+            static_cast<std::uint32_t>((mix_bits(Rule::key_of(own[i].value)) >> 32U) * homes >> 32U) * ways;
         if (is_taken{}(own[i].value)) seeking |= 1U << i;
       });
       unsigned found = 0;
       WEFT_UNROLL_BY(1)
-      for (unsigned probe = 0; probe < tuning::device_table_probes && weft::warp_ballot(w, seeking != 0) != 0; ++probe) {
+      for (unsigned probe = 0; probe < tuning::device_table_probes && weft::warp_ballot(w, seeking != 0) != 0;
+           ++probe) {
         std::uint64_t held[N][2]{};
         each_of<N>(seeking, [&](unsigned i) {
-          hardware::load_two_relaxed(reinterpret_cast<const std::uint64_t*>(keys + at[i]), held[i][0], held[i][1]);
+          hardware::load_two_relaxed(reinterpret_cast<const std::uint64_t*>(keys + at[i]), held[i][0],
+                                     held[i][1]);
         });
         each_of<N>(seeking, [&](unsigned i) {
           const unsigned way = way_of(Rule::key_of(own[i].value), held[i], keys + at[i]);
@@ -98,7 +103,8 @@ struct device_table {
  private:
   static constexpr unsigned ways = max(16 / sizeof(stored), 1);  // the slots of one probe
 
-  // Which of the slots, which were `seen` to hold these bytes, has the key or has now been given it; or `ways`.
+  // Which of the slots, which were `seen` to hold these bytes, has the key or has now been given it; or
+  // `ways`.
   WEFT_DEVICE_INLINE static unsigned way_of(stored key, const std::uint64_t (&seen)[2], stored* slots) {
     constexpr auto vacant = static_cast<stored>(vacancy);
     stored held[ways];

@@ -1,6 +1,6 @@
-// What an aggregate holds in the device's memory, and how that grows. It starts with a small table and a short
-// overflow list. When the list fills, merging it tells about how many keys there are. The pass then goes on with a
-// table for that many, or if there can be none, with buckets.
+// What an aggregate holds in the device's memory, and how that grows. It starts with a small table and a
+// short overflow list. When the list fills, merging it tells about how many keys there are. The pass then
+// goes on with a table for that many, or if there can be none, with buckets.
 #pragma once
 
 #include <weft/hashing/device_buckets.hpp>
@@ -35,7 +35,8 @@ class device_totals {
   [[nodiscard]] bool is_full() const { return listed_ > limit_ && slots_done_ < slots_; }
   /// The records that the next launch may append before it must stop, if it has so many slots to do.
   [[nodiscard]] std::size_t limit_for(std::size_t slots) const {
-    return room_ == slots_ || listed_ + slots <= room_ ? SIZE_MAX : limit_ - listed_;
+    const bool fits = room_ == slots_ || listed_ + slots <= room_;
+    return fits && buckets_.count == 0 ? SIZE_MAX : limit_ - min(listed_, limit_);
   }
 
   void note_launch(std::size_t listed, std::size_t slots_done) {
@@ -45,12 +46,14 @@ class device_totals {
     slots_done_ += slots_done;
   }
 
-  /// Makes room in a full list. It may then at least double before it is merged again, which keeps the work linear.
+  /// Makes room in a full list. It may then at least double before it is merged again, which keeps the work
+  /// linear.
   template <class Engine>
   void adapt(const Engine& engine) {
     const double scale = real(slots_ - slots_done_) / real(max(std::exchange(recent_slots_, 0), 1));
     const std::size_t held = in_buckets(engine);
-    const std::size_t arrived = std::exchange(recent_listed_, 0) + held - min(std::exchange(held_, held), held);
+    const std::size_t arrived =
+        std::exchange(recent_listed_, 0) + held - min(std::exchange(held_, held), held);
     const std::size_t coming = whole(scale * real(arrived));
     if (coming <= max(listed_, held / 16)) return allow(engine, max(coming + coming / 8, listed_ / 2));
 
@@ -61,7 +64,8 @@ class device_totals {
     }
     listed_ = detail::merge_list(engine, rule_, listed()).extent();
     // Frequent keys may have filled their buckets, while most still have room.
-    if (buckets_.count != 0) return allow(engine, max(listed_, allowance_ = min(8 * allowance_ + 1, bucket_records_ / 4)));
+    if (buckets_.count != 0)
+      return allow(engine, max(listed_, allowance_ = min(8 * allowance_ + 1, bucket_records_ / 4)));
     const std::size_t keys = estimate(draws, listed_) + table_.size;
     const std::size_t without_table = whole(scale * real(arrived + table_.size));
     empty_table(engine);
@@ -107,8 +111,8 @@ class device_totals {
     reserve(engine, more + slack_);
   }
 
-  // Among n draws from k keys, about n^2 / 2k repeat an earlier one. Skew makes the estimate too low, and the list
-  // then fills again.
+  // Among n draws from k keys, about n^2 / 2k repeat an earlier one. Skew makes the estimate too low, and the
+  // list then fills again.
   [[nodiscard]] std::size_t estimate(std::size_t draws, std::size_t distinct) const {
     return max(distinct, whole(real(distinct) * real(draws) / real(2 * (draws - distinct) + 1)));
   }
@@ -127,7 +131,9 @@ class device_totals {
   void empty_table([[maybe_unused]] const Engine& engine) {
     if constexpr (table_type::exists) {
       if (table_.size == 0) return;
-      const auto write = [&] { return engine.write_and_count(table_.records(), device_span<record>(end(), room_ - listed_)); };
+      const auto write = [&] {
+        return engine.write_and_count(table_.records(), device_span<record>(end(), room_ - listed_));
+      };
       const std::size_t count = write();
       if (listed_ + count > room_) reserve(engine, count), write();
       listed_ += count;
@@ -135,22 +141,28 @@ class device_totals {
     }
   }
 
-  // Makes empty buckets for some of the records that are `coming`, and moves the `earlier` ones there, which are all
-  // that the list has. It then has only records whose buckets are full.
+  // Makes empty buckets for some of the records that are `coming`, and moves the `earlier` ones there, which
+  // are all that the list has. It then has only records whose buckets are full.
   template <class Engine>
-  void start_buckets(const Engine& engine, std::size_t keys, std::size_t coming, const device_span<record>& earlier) {
+  void start_buckets(const Engine& engine, std::size_t keys, std::size_t coming,
+                     const device_span<record>& earlier) {
     workspace& work = engine.work();
-    const std::size_t worthwhile = max(tuning::bucket_records_for_each_key * keys, min(tuning::bucket_records, slots_ / 8));
-    const std::size_t most = max(min(worthwhile, work.properties().memory_bytes / 16 / sizeof(record)), 2 * earlier.extent());
+    const std::size_t worthwhile =
+        max(tuning::bucket_records_for_each_key * keys, min(tuning::bucket_records, slots_ / 8));
+    const std::size_t most =
+        max(min(worthwhile, work.properties().memory_bytes / 16 / sizeof(record)), 2 * earlier.extent());
     bucket_records_ = min(earlier.extent() + min(coming, most), slots_);
     const std::size_t table_keys = bucket_table(work, tuning::short_bucket_table).most_keys();
-    const std::size_t count = min(max(keys * tuning::bucket_table_share / table_keys, 2 * static_cast<std::size_t>(work.properties().compute_units)),
+    const std::size_t count = min(max(keys * tuning::bucket_table_share / table_keys,
+                                      2 * static_cast<std::size_t>(work.properties().compute_units)),
                                   ceil_div(4 * bucket_records_, 3 * table_keys));
     const std::size_t capacity = round_up(bucket_records_ / count * 5 / 4 + 1, tuning::bucket_turn);
-    const std::size_t spacing = std::clamp<std::size_t>(min(tuning::bucket_counter_words, bucket_records_ / 64) / count, 1, 64);
+    const std::size_t spacing =
+        std::clamp<std::size_t>(min(tuning::bucket_counter_words, bucket_records_ / 64) / count, 1, 64);
     workspace& own = bucket_memory_.emplace(work.stream());
     buckets_ = {own.scratch<record>(count * capacity), own.scratch<std::uint32_t>(count * spacing, 0),
-                static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(capacity), static_cast<std::uint32_t>(spacing)};
+                static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(capacity),
+                static_cast<std::uint32_t>(spacing)};
     held_ = earlier.extent();
     listed_ = engine.write_and_count(views::filter(earlier, refused_by_buckets<Rule>{{}, rule_, buckets_}),
                                      device_span<record>(list_, room_));
@@ -161,7 +173,9 @@ class device_totals {
   template <class Engine>
   std::size_t in_buckets(const Engine& engine) const {
     if (buckets_.count == 0) return 0;
-    const auto sizes = views::transform(device_span<std::uint32_t>(buckets_.counters, buckets_.count * buckets_.spacing), size_of_bucket{buckets_.capacity});
+    const auto sizes =
+        views::transform(device_span<std::uint32_t>(buckets_.counters, buckets_.count * buckets_.spacing),
+                         size_of_bucket{buckets_.capacity});
     return engine.collect(engine.run(sizes, fold_sink<std::size_t, std::plus<>>(0, {})), no_target);
   }
 
@@ -174,7 +188,8 @@ class device_totals {
     const auto counts = engine.template zeroed<std::array<std::uint64_t, 2>>(1);
     auto* const listed_count = reinterpret_cast<std::uint64_t*>(counts.data());
     const bool is_short = buckets_.capacity < 2 * tuning::short_bucket_table.keys;
-    const block_table<Rule> table = bucket_table(engine.work(), is_short ? tuning::short_bucket_table : tuning::long_bucket_table);
+    const block_table<Rule> table =
+        bucket_table(engine.work(), is_short ? tuning::short_bucket_table : tuning::long_bucket_table);
     const std::size_t bytes = table.bytes();
     engine.work().stream().template launch<pass::threads, sizeof(record) <= 16 ? 3 : 2>(
         {buckets_.count, pass::threads, bytes, bytes > 32 * 1024 ? bucket_table_room(engine.work()) : 0},

@@ -23,19 +23,20 @@ class gpu_loop<aggregate_sink<Rule>, View, Into> : public gpu_loop_base {
     workspace& work = engine.work();
     const std::size_t last = min(part.last, view.extent());
     if (!totals_) start(engine, view.extent(), last - part.first);
-    // A chunk of host data gets room for all its records, so that the next is uploaded without a wait. The engine
-    // waits between chunks.
+    // A chunk of host data gets room for all its records, so that the next is uploaded without a wait. The
+    // engine waits between chunks.
     if (left_ != 0) take_counts(engine);
-    if (part.last != unknown_extent) totals_->reserve(engine, last - part.first);
+    const bool is_chunk = part.last != unknown_extent;
+    if (is_chunk) totals_->reserve(engine, last - part.first);
 
     left_ = last - part.first;
     for (bool resumes = false; left_ != 0; resumes = true) {
-      const std::size_t limit = totals_->limit_for(left_);
+      const std::size_t limit = is_chunk ? SIZE_MAX : totals_->limit_for(left_);
       runtime::set_bytes(counts_, 0, sizeof *counts_, work.stream().stream);
       work.stream().template launch<pass::threads>(
           {blocks_, pass::threads, near_->bytes(), near_->bytes() > 32 * 1024 ? shared_room_ : 0},
-          pass{view, rule_, *near_, totals_->table(), totals_->buckets(), part.first, last, totals_->end(), limit, counts_, progress_,
-               resumes});
+          pass{view, rule_, *near_, totals_->table(), totals_->buckets(), part.first, last, totals_->end(),
+               limit, counts_, progress_, resumes});
       runtime::copy(seen_, counts_, sizeof *counts_, work.stream().stream);
       if (limit == SIZE_MAX) return;
       work.wait();
@@ -57,11 +58,11 @@ class gpu_loop<aggregate_sink<Rule>, View, Into> : public gpu_loop_base {
     workspace& work = engine.work();
     const device_properties& device = work.properties();
     // Each block needs room in the list, which should stay short beside the input.
-    blocks_ = std::clamp<std::size_t>(part_slots / (8 * pass::tile_slots), 1,
+    blocks_ = std::clamp<std::size_t>(part_slots / (12 * pass::tile_slots), 1,
                                       static_cast<std::size_t>(max(device.compute_units, 2)));
-    shared_room_ = min(device.shared_bytes, tuning::block_table_bytes);
+    shared_room_ = min(device.shared_bytes - 1024, tuning::block_table_bytes);
     near_.emplace(shared_room_, tuning::pass_table);
-    totals_.emplace(engine, rule_, slots, blocks_ * (pass::tile_slots + near_->most_keys()));
+    totals_.emplace(engine, rule_, slots, blocks_ * (pass::tile_slots + 2 * near_->most_keys()));
     counts_ = work.scratch<aggregate_counts>(1);
     seen_ = work.result<aggregate_counts>();
     progress_ = work.scratch<std::size_t>(blocks_ * pass::threads / 32);

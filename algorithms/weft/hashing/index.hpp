@@ -84,7 +84,10 @@ index_data<Keys> build_index(const Policy& policy, const V& view, const Keys& ke
     if (detail::fill_table(engine, index.table, column)) {
       const auto pairs = detail::positions_by_key(engine, index.table, column);
       const note_run<std::remove_const_t<decltype(pairs)>> note{
-          {}, pairs, memory.take<std::size_t>(policy, index.size).data(), memory.take<bounds>(policy, index.size).data()};
+          {},
+          pairs,
+          memory.take<std::size_t>(policy, index.size).data(),
+          memory.take<bounds>(policy, index.size).data()};
       engine.visit(iota_view<std::size_t>(0, index.size), note);
       index.positions = note.positions;
       index.runs = note.runs;

@@ -18,10 +18,12 @@ class index_memory {
       const stream_scope on(state_of(policy));
       made_in_ = on.now;
       if (on.state.resource)
-        return device_span<T>(keep(std::make_shared<device_buffer<T>>(count, queue_of(policy))).data(), count);
+        return device_span<T>(keep(std::make_shared<device_buffer<T>>(count, queue_of(policy))).data(),
+                              count);
       call_scratch scratch(on, true);
       lease_list& owner = keep(std::make_shared<lease_list>(scratch.pool()));
-      return device_span<T>(first_aligned<T>(scratch.lease(scratch_use::data, bytes_for<T>(count), &owner).data), count);
+      return device_span<T>(
+          first_aligned<T>(scratch.lease(scratch_use::data, bytes_for<T>(count), &owner).data), count);
     }
   }
 
@@ -45,10 +47,13 @@ void require_index_within_reach(const Engine& engine, const std::optional<contex
                                 [[maybe_unused]] const void* slots) {
   if constexpr (!Engine::on_gpu) {
     if (made_in)
-      throw_invalid(engine.name(), "this hash_index is in device memory, which seq and par cannot read. Build one under seq or par");
+      throw_invalid(
+          engine.name(),
+          "this hash_index is in device memory, which seq and par cannot read. Build one under seq or par");
   } else {
     if (!made_in)
-      throw_invalid(engine.name(), "this hash_index is in host memory, which a GPU cannot read. Build one under weft::gpu");
+      throw_invalid(engine.name(),
+                    "this hash_index is in host memory, which a GPU cannot read. Build one under weft::gpu");
     if (made_in->was_reset())
       call_scope::fail<device_error>("the device has been reset, and the hash_index is lost");
     require_reachable(slots);

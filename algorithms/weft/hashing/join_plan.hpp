@@ -1,6 +1,6 @@
-// The view of a join. Where an element has at most one match, it is rebuilt as a transform and a filter, which
-// fuse with the steps around them. Otherwise it is rebuilt as an expansion, so that threads share out the matches
-// evenly.
+// The view of a join. Where an element has at most one match, it is rebuilt as a transform and a filter,
+// which fuse with the steps around them. Otherwise it is rebuilt as an expansion, so that threads share out
+// the matches evenly.
 #pragma once
 
 #include <weft/hashing/index.hpp>
@@ -74,15 +74,18 @@ struct kth_match : composite {
   const std::size_t* positions;
 
   template <class Site, class Ranked>
-  WEFT_ANYWHERE tuple<typename V::value_type, std::ptrdiff_t> operator()(Site /*site*/, const Ranked& x) const {
+  WEFT_ANYWHERE tuple<typename V::value_type, std::ptrdiff_t> operator()(Site /*site*/,
+                                                                         const Ranked& x) const {
     const std::ptrdiff_t first = weft::get<1>(weft::get<0>(x));
     const std::size_t k = weft::get<1>(x);
-    return {weft::get<0>(weft::get<0>(x)), k == 0 ? first : static_cast<std::ptrdiff_t>(positions[runs[first].first + k])};
+    return {weft::get<0>(weft::get<0>(x)),
+            k == 0 ? first : static_cast<std::ptrdiff_t>(positions[runs[first].first + k])};
   }
 };
 
 /// Fused: no element has several matches that matter. See engine/fusing.hpp.
-template <join_kind Kind, class V, class Find, bool Fused = Kind == join_kind::semi || Kind == join_kind::anti>
+template <join_kind Kind, class V, class Find,
+          bool Fused = Kind == join_kind::semi || Kind == join_kind::anti>
 class join_plan : public view_interface<join_plan<Kind, V, Find, Fused>> {
   static constexpr bool selects = Kind == join_kind::semi || Kind == join_kind::anti;
 
@@ -147,10 +150,5 @@ class join_plan : public view_interface<join_plan<Kind, V, Find, Fused>> {
   V base_;
   box<Find> find_;
 };
-
-template <class V>
-inline constexpr bool is_join = false;
-template <join_kind Kind, class V, class Find, bool Fused>
-inline constexpr bool is_join<join_plan<Kind, V, Find, Fused>> = true;
 
 }  // namespace weft::inline WEFT_ABI::detail

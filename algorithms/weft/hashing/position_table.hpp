@@ -10,7 +10,8 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-/// `word` is 0 while the slot is vacant. Then it has the low bits of the key's hash above the position plus 1.
+/// `word` is 0 while the slot is vacant. Then it has the low bits of the key's hash above the position
+/// plus 1.
 template <class Keys>
 struct position_slot {
   std::uint64_t word;
@@ -39,7 +40,8 @@ struct position_table {
 
   /// The first position of the key, or -1.
   template <class Site, class Column>
-  WEFT_ANYWHERE std::ptrdiff_t find(Site site, const stored& key, [[maybe_unused]] const Column& column) const {
+  WEFT_ANYWHERE std::ptrdiff_t find(Site site, const stored& key,
+                                    [[maybe_unused]] const Column& column) const {
     const std::uint64_t hash = keys.hash(site, key);
     for (std::size_t at = home_slot(hash, size);; at = after(at)) {
       const slot here = slots[at];
@@ -111,7 +113,8 @@ template <class Engine, class Keys, class Column>
 bool fill_table(const Engine& engine, const position_table<Keys>& table, const Column& column) {
   using slot = position_slot<Keys>;
   constexpr space where = Engine::on_gpu ? space::device : space::host;
-  engine.write(repeat_view<slot>(slot{}, table.size + 1), span_view<slot, where>(table.slots, table.size + 1));
+  engine.write(repeat_view<slot>(slot{}, table.size + 1),
+               span_view<slot, where>(table.slots, table.size + 1));
   engine.visit(iota_view<std::size_t>(0, column.extent()),
                insert_position<position_table<Keys>, Column>{{}, table, column});
   if constexpr (Engine::on_gpu) {

@@ -38,10 +38,11 @@ struct record_list {
   Record* data;
   std::uint64_t* size;
 
-  /// All lanes call this. It appends the records whose bits are set in `live`, and returns the list's size after
-  /// them, or 0 if the warp has none.
+  /// All lanes call this. It appends the records whose bits are set in `live`, and returns the list's size
+  /// after them, or 0 if the warp has none.
   template <class Warp, unsigned N>
-  WEFT_DEVICE_INLINE std::size_t append(Warp w, const uninitialized_slot<Record> (&own)[N], unsigned live) const {
+  WEFT_DEVICE_INLINE std::size_t append(Warp w, const uninitialized_slot<Record> (&own)[N],
+                                        unsigned live) const {
     if (weft::warp_ballot(w, live != 0) == 0) return 0;
     unsigned place[N];
     unsigned count = 0;
@@ -52,7 +53,8 @@ struct record_list {
       count += count_lanes(lanes);
     }
     std::uint64_t start = 0;
-    if (w.thread_id() == 0) start = atomics::fetch(size, std::plus<>{}, std::uint64_t{count}, memory_scope::device);
+    if (w.thread_id() == 0)
+      start = atomics::fetch(size, std::plus<>{}, std::uint64_t{count}, memory_scope::device);
     start = weft::warp_broadcast(w, start);
     each_of<N>(live, [&](unsigned i) { detail::store_record(data + start + place[i], own[i].value); });
     return start + count;

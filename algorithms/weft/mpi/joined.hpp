@@ -2,6 +2,8 @@
 // pipeline would yield over all ranks' parts, concatenated in rank order.
 #pragma once
 
+#include <weft/hashing/join_plan.hpp>
+#include <weft/mpi/aggregate.hpp>
 #include <weft/mpi/noted.hpp>
 #include <weft/mpi/resumed.hpp>
 #include <weft/views/detail/located.hpp>
@@ -93,6 +95,21 @@ struct join_parts {
     const auto input = (*this)(view.inner());
     call.ranks.own[term::values].add(view.limit());
     return views::take(input, view.limit() - min(static_cast<std::size_t>(before(input)), view.limit()));
+  }
+
+  template <class V, class Rule>
+  auto operator()(const aggregate_plan<V, Rule>& view) const {
+    return detail::aggregated_share(call, join_parts<Call>{call}(view.input()), view.rule());
+  }
+
+  template <join_kind Kind, class V, class Find, bool Fused>
+  auto operator()(const join_plan<Kind, V, Find, Fused>& view) const {
+    const auto own = view.with_input(join_parts<Call>{call}(view.inner()));
+    if constexpr (Again) {
+      return views::all(call.keep(weft::store(call.local, own)));
+    } else {
+      return own;
+    }
   }
 
   auto operator()(const iota_view<std::ptrdiff_t, numbering>& view) const {
