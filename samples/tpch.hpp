@@ -55,10 +55,12 @@ class orders {
         customer_of_order_(orders_for(rows)),
         customer_key_(customers_for(rows)),
         segment_(customers_for(rows)) {
-    weft::tabulate(weft::device, order_of_row_, key_of_row{});
-    weft::tabulate(weft::device, views::zip(order_key_, ordered_, customer_of_order_),
-                   fields{customers_for(rows)});
-    weft::tabulate(weft::device, views::zip(customer_key_, segment_), customer_fields{});
+    const auto fill = [](auto&& out, auto f) {
+      weft::transform(weft::device, views::iota(std::size_t{0}, out.size()), out, f);
+    };
+    fill(order_of_row_, key_of_row{});
+    fill(views::zip(order_key_, ordered_, customer_of_order_), fields{customers_for(rows)});
+    fill(views::zip(customer_key_, segment_), customer_fields{});
   }
 
   [[nodiscard]] order_columns table() const {

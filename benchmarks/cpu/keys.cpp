@@ -21,8 +21,9 @@ struct outcome {
 void print_aggregate_row(const std::string& name, u64 count) {
   std::vector<u64> keys(rows);
   std::vector<u64> values(rows);
-  weft::tabulate(weft::par, keys, [=](u64 i) { return mix(count == rows ? i : mix(i) % count); });
-  weft::tabulate(weft::par, values, [](u64 i) { return i % 100; });
+  weft::transform(weft::par, views::iota(u64{0}, u64{rows}), keys,
+                  [=](u64 i) { return mix(count == rows ? i : mix(i) % count); });
+  weft::transform(weft::par, views::iota(u64{0}, u64{rows}), values, [](u64 i) { return i % 100; });
   std::vector<weft::tuple<u64, u64>> out(count);
   const auto timed = [&](int rounds, const auto& write) {
     std::vector<double> times(static_cast<std::size_t>(rounds));
@@ -52,7 +53,8 @@ void print_aggregate_row(const std::string& name, u64 count) {
     weft::sort_by_key(weft::par, sorted_keys, sorted_values);
     return weft::copy(weft::par, views::zip(sorted_keys, sorted_values) | views::reduce_by_key, out).size();
   });
-  std::printf("| %s | %.0f | %.0f | %.0f |", name.c_str(), 1e3 * ours.seconds, 1e3 * mapped.seconds,
+  const std::string mapped_ms = count == rows ? "" : std::to_string(std::lround(1e3 * mapped.seconds));
+  std::printf("| %s | %.0f | %s | %.0f |", name.c_str(), 1e3 * ours.seconds, mapped_ms.c_str(),
               1e3 * sorted.seconds);
   print_verdict(std::min(mapped.seconds, sorted.seconds) / ours.seconds, 1,
                 ours.digest == mapped.digest && ours.digest == sorted.digest);
