@@ -1,8 +1,7 @@
 // An aggregate across ranks gives each key once, on some rank.
-#include "../hashing/keys.hpp"
-
 #include <weft/mpi.hpp>
-
+// The helpers pass a policy on, so they come after that header.
+#include "../hashing/keys.hpp"
 #include "ranks.hpp"
 
 namespace test {

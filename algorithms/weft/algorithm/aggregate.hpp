@@ -79,7 +79,7 @@ class aggregate_plan : public view_interface<aggregate_plan<V, Rule>> {
                          (Engine::on_gpu && sizeof(record) > tuning::aggregate_record_bytes)) {
       return detail::merge_list(engine, rule_, detail::sortable_copy(engine, records));
     } else if constexpr (!Engine::on_gpu) {
-      const auto list = engine.run(records, aggregate_sink<Rule>{{}, rule_});
+      auto list = engine.run(records, aggregate_sink<Rule>{{}, rule_});
       if constexpr (Engine::deterministic) detail::sort_by_packed_key<Rule>(engine, list);
       return list;
     } else if constexpr (decltype(engine.resolve(records))::traits.depth > 0) {

@@ -128,7 +128,7 @@ List merge_list(const Engine& outer, const Rule& rule, const List& list) {
     if (!detail::fill_table(engine, table, column)) return list;
     const auto grouped =
         detail::look_up(detail::positions_by_key(engine, table, column), record_at_position{}, list);
-    const List merged =
+    List merged =
         replaced_by(engine.stored(detail::merged_runs(rule, grouped, same_key<Keys>{{}, rule.keys})));
     engine.wait();
     return merged;

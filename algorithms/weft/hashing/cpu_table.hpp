@@ -12,7 +12,7 @@ class cpu_table {
  public:
   using record = typename Rule::record;
 
-  explicit cpu_table(const Rule& rule) : rule_(rule), slots_(std::size_t{1} << (64 - shift_)) {}
+  explicit cpu_table(Rule rule) : rule_(std::move(rule)), slots_(std::size_t{1} << (64 - shift_)) {}
 
   [[nodiscard]] std::uint64_t hash(const record& r) const {
     return rule_.keys.hash(on_host{}, Rule::key_of(r));

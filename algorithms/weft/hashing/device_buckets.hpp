@@ -100,7 +100,7 @@ struct bucket_pass {
     b.sync();
 
     const unsigned keys = table.join_copies(rule);
-    record*& first = b.template shared<record*>();
+    record*& first = b.template shared<destination>().first;
     if (b.thread_id() == 0) {
       const bool is_final = offered <= buckets.capacity;
       const std::uint64_t before = atomics::fetch(is_final ? final_count : list.size, std::plus<>{},
@@ -113,6 +113,10 @@ struct bucket_pass {
   }
 
  private:
+  struct destination {
+    record* first;
+  };
+
   WEFT_DEVICE_INLINE void take_tile(block<threads> b, std::uint32_t start, std::uint32_t size) const {
     uninitialized_slot<record> own[items];
     unsigned live = 0;

@@ -21,8 +21,8 @@ class device_totals {
  public:
   /// The pass has `slots`, of which one launch may append `slack` after the list has reached its limit.
   template <class Engine>
-  device_totals(const Engine& engine, const Rule& rule, std::size_t slots, std::size_t slack)
-      : rule_(rule),
+  device_totals(const Engine& engine, Rule rule, std::size_t slots, std::size_t slack)
+      : rule_(std::move(rule)),
         slots_(slots),
         slack_(slack),
         table_(table_type::make(engine, min(tuning::first_table_slots, max(slots / 16, 1024)))) {

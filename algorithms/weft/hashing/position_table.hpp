@@ -139,7 +139,7 @@ struct with_first_position {
 /// (the first position of its key, position) for all of the column, in ascending order, in scratch.
 template <class Engine, class Keys, class Column>
 auto positions_by_key(const Engine& engine, const position_table<Keys>& table, const Column& column) {
-  const auto pairs = detail::sortable_copy(
+  auto pairs = detail::sortable_copy(
       engine, detail::tabulated(column.extent(), with_first_position<position_table<Keys>>{table}, column));
   detail::sort_resolved<true>(engine, pairs, detail::order_by_key(std::less<>{}));
   return pairs;
