@@ -37,7 +37,8 @@ struct has_match : composite {
 /// Maps an element of V to (element, its first match).
 template <class V, class Find>
 struct with_first_match : composite {
-  static constexpr bool probes = true;  // so it gets a memo, and tiles that hide its latency
+  static constexpr bool may_be_costly = true;
+  static constexpr bool probes = true;  // so its tiles are shaped to hide the latency
 
   Find find;
 
