@@ -5,7 +5,7 @@ elseif(NOT WEFT_CHOSEN_BACKEND STREQUAL "cuda")
   message(FATAL_ERROR "The benchmarks need WEFT_BACKEND=cuda or WEFT_BACKEND=cpu")
 endif()
 weft_add_program(weft_benchmarks
-  harness.cu tools.cu engine.cu engine_peers.cu groups.cu group_peers.cu jobs.cu job_peers.cu kernels.cu batched.cu
+  harness.cu tools.cu engine.cu engine_peers.cu groups.cu group_peers.cu jobs.cu job_peers.cu kernels.cu batched.cu keys.cu key_peers.cu
   sorts.cu sorted_ranges.cu sort_peers.cu standard.cu standard_peers.cu streamed.cu scaling.cu
   drop_in.cu drop_in_calls.cu)
 # At the tests' -O1, GCC takes an empty member of CUB's DispatchScan for uninitialized.

@@ -93,7 +93,7 @@ endif()
 
 # The suites that the warp's width matters to.
 foreach(suite algorithm/keyed algorithm/segmented algorithm/bins algorithm/run engine/deterministic sorting/sorts sorting/merge
-              engine/early_end engine/memo policies/queue)
+              engine/early_end engine/memo policies/queue hashing/aggregate)
   weft_add_test(${suite}_test.cpp "${hardware}")
 endforeach()
 if(NOT backend STREQUAL "cpu")
@@ -110,7 +110,7 @@ endif()
 
 foreach(suite algorithm/copy algorithm/transform algorithm/text_stats algorithm/search algorithm/rearrange algorithm/shuffle algorithm/totals
               engine/element engine/host_data engine/async engine/overlap sorting/sort_keys sorting/quantiles views/windows
-              views/views views/groups views/group_element views/chains)
+              views/views views/groups views/group_element views/chains hashing/join)
   weft_add_test(${suite}_test.cpp "${hardware}")
 endforeach()
 target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
@@ -136,6 +136,7 @@ target_compile_definitions(support_test PRIVATE EXPECTED_BACKEND="${backend}")
 if(backend STREQUAL "cpu")
   weft_add_test(algorithm/host_element_test.cpp "")
   weft_add_test(sorting/host_sort_test.cpp "")
+  weft_add_test(hashing/host_keys_test.cpp "")
   weft_add_test(views/host_view_test.cpp "")
   weft_add_test(views/host_owners_test.cpp "")
   weft_add_test(views/host_proxy_test.cpp "")

@@ -5,6 +5,7 @@
 
 #include <weft/algorithm/adjacent_difference.hpp>
 #include <weft/algorithm/adjacent_find.hpp>
+#include <weft/algorithm/aggregate.hpp>
 #include <weft/algorithm/argsort.hpp>
 #include <weft/algorithm/binary_search.hpp>
 #include <weft/algorithm/by_key.hpp>
@@ -16,7 +17,9 @@
 #include <weft/algorithm/find.hpp>
 #include <weft/algorithm/for_each.hpp>
 #include <weft/algorithm/generate.hpp>
+#include <weft/algorithm/hash_index.hpp>
 #include <weft/algorithm/histogram.hpp>
+#include <weft/algorithm/join.hpp>
 #include <weft/algorithm/merge.hpp>
 #include <weft/algorithm/min_max.hpp>
 #include <weft/algorithm/mismatch.hpp>

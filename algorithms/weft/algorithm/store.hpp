@@ -65,6 +65,10 @@ template <execution_policy Policy, source In, class T>
 device_vector<T>& store(const Policy& policy, In&& in, device_vector<T>& out) {
   detail::require_waiting<Policy>();
   const auto view = detail::elements_as<T>(views::all(in));
+  if constexpr (detail::may_fuse<detail::view_t<In>>()) {
+    if (detail::can_fuse(views::all(in)))
+      return weft::store(policy, detail::fuse_plans{}(views::all(in)), out);
+  }
   if (!detail::reporting<Policy> && detail::is_surely_empty(view)) return out.clear(), out;
   detail::run_call("store", policy, [&](auto& engine, auto* into) {
     const auto source = engine.bounded(view);
@@ -84,6 +88,10 @@ template <execution_policy Policy, source In, class T, class Allocator>
 std::vector<T, Allocator>& store(const Policy& policy, In&& in, std::vector<T, Allocator>& out) {
   detail::require_waiting<Policy>();
   const auto view = detail::elements_as<T>(views::all(in));
+  if constexpr (detail::may_fuse<detail::view_t<In>>()) {
+    if (detail::can_fuse(views::all(in)))
+      return weft::store(policy, detail::fuse_plans{}(views::all(in)), out);
+  }
   if constexpr (detail::own_policy<Policy>::where == detail::processor::gpu) {
     std::vector<T, Allocator> fresh(out.get_allocator());
     if constexpr (decltype(view)::traits.dense) fresh.reserve(view.extent());

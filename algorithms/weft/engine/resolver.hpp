@@ -3,6 +3,7 @@
 // and through `run`, `stored`, `output`, `room_for`, `zeroed`, `cell`, `value_in`, `length_in` and `faults`.
 #pragma once
 
+#include <weft/engine/fusing.hpp>
 #include <weft/engine/room.hpp>
 #include <weft/memory/staging.hpp>
 #include <weft/sinks/copy.hpp>

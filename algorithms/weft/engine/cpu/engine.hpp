@@ -31,7 +31,9 @@ class cpu_engine : public engine_base<cpu_engine<Parallel, Deterministic>, cpu_r
   /// One pass: takes the view through the sink, and returns the result for finish().
   template <class View, class Sink, class Into = void>
   WEFT_ANYWHERE auto run(const View& view, const Sink& given, [[maybe_unused]] Into* into = nullptr) const {
-    if constexpr (Deterministic && Sink::grouping_matters) {
+    if constexpr (may_fuse<View>()) {
+      return detail::run_fused_if_possible(*this, view, given, into);
+    } else if constexpr (Deterministic && Sink::grouping_matters) {
       return this->run_as_scan(view, given, into);
     } else {
       auto source = this->resolve(view);

@@ -66,10 +66,12 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
     using resolved = decltype(this->resolve(view));
     require_callable<typename Sink::function_type>();
     const intent mode = sink.changes ? intent::update : intent::read;
-    // combine_tiles has no fixed grouping, and cannot use a ring of tile states.
-    if constexpr (reducing<Sink> && !instance_of<Sink, total_sink> &&
-                  ((Deterministic && Sink::grouping_matters) || resolved::traits.unbounded ||
-                   resolved::traits.ends)) {
+    if constexpr (may_fuse<View>()) {
+      return detail::run_fused_if_possible(*this, view, sink, into);
+      // combine_tiles has no fixed grouping, and cannot use a ring of tile states.
+    } else if constexpr (reducing<Sink> && !instance_of<Sink, total_sink> &&
+                         ((Deterministic && Sink::grouping_matters) || resolved::traits.unbounded ||
+                          resolved::traits.ends)) {
       return this->run_as_scan(view, sink, into);
     } else if constexpr (Waits && !resolved::traits.dense && updates_output<Sink>) {
       return run(stored(view), sink,
@@ -122,6 +124,13 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
                        const accumulator<A, Op>& sum) const {
     require_device_callable<Op>();
     segment_pass<Values, Offsets, Out, A, Op>::launch(work_, values, offsets, out, init, sum);
+  }
+
+  /// An engine on the same stream that frees its scratch when it goes, for which it must have waited.
+  gpu_engine nested() const
+    requires Waits
+  {
+    return gpu_engine(work_.stream());
   }
 
   workspace& work() const { return work_; }
@@ -324,6 +333,9 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
   }
 
  private:
+  explicit gpu_engine(stream_state& stream)
+      : scope_(name()), work_(stream), staged_(work_), target_(nullptr) {}
+
   template <class V>
   static constexpr bool by_tree = Deterministic && V::traits.grouping_matters;
 

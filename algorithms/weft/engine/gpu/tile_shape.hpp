@@ -103,6 +103,14 @@ struct wants_gpu_memo {
   }
 };
 
+/// Whether a step looks its elements up in a hash table.
+struct probes_table {
+  template <class Step>
+  static constexpr bool holds() {
+    return requires { requires Step::function_type::probes; };
+  }
+};
+
 /// OneColumn: all the view's columns are the same memory, which is then loaded once.
 /// Tree: the pass is deterministic, so a thread's slots are a power of two, and gaps avoid bank conflicts.
 template <class View, class Consumer, bool OneColumn = false, bool Tree = false>
@@ -117,7 +125,8 @@ class tile_shape {
   static constexpr std::size_t carry_bytes =
       4 * (level_offset<View>(View::traits.depth, 1) + Consumer::carry_words);
   static constexpr tuning::tile_config tile_tuning =
-      tuning::config_for(Consumer::workload, View::traits.depth > 0, View::traits.in_memory);
+      tuning::config_for(Consumer::workload, View::traits.depth > 0, View::traits.in_memory,
+                         steps_in<View, probes_table>::size != 0);
 
  public:
   static constexpr bool one_column = OneColumn;

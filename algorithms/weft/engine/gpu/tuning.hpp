@@ -31,9 +31,12 @@ enum class workload {
   tabling
 };
 
-/// `carries`: its tiles wait for each other. `in_memory`: it reads a contiguous column.
-constexpr tile_config config_for(workload kind, bool carries, bool in_memory) {
+/// `carries`: its tiles wait for each other. `in_memory`: it reads a contiguous column. `probes`: it looks
+/// keys up in a hash table, whose latency takes more threads to hide.
+constexpr tile_config config_for(workload kind, bool carries, bool in_memory, bool probes) {
   using enum workload;
+  if (probes && kind == compacting) return {256, 112, 6, 27'000};             // inner_join
+  if (probes && kind == mapping && !carries) return {256, 48, 6, 13'600, 6};  // left_join
   if (kind == compacting) return {256, 176, 4, 27'000};           // copy_if, whose tile is in registers too
   if (kind == forking) return {256, 144, 4, 27'000};              // run
   if (kind == segmenting) return {256, 144, 5, 20'400};           // segmented_reduce
