@@ -48,6 +48,8 @@ int main(int argc, char** argv) try {
   bench::keep_freed_memory();
   bench::print_large_table();
   bench::print_small_table();
+  bench::print_keys_table();
+  bench::print_rows_table();
   return bench::outputs_differ ? 1 : 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "weft_cpu_benchmarks: %s\n", error.what());

@@ -4,6 +4,7 @@
 // and `faults`.
 #pragma once
 
+#include <weft/engine/fusing.hpp>
 #include <weft/engine/overlap.hpp>
 #include <weft/engine/room.hpp>
 #include <weft/memory/staging.hpp>

@@ -55,7 +55,8 @@ struct cpu_columns {
                                      ? ceil_div(tuning::cpu_column_least, grid.count)
                                      : 1;
     const auto total_blocks = [&, grid](std::size_t first, std::size_t last) WEFT_INLINE_HOST {
-      auto [from, sum] = std::tuple(source, ending.sum);
+      auto from = source;
+      auto sum = ending.sum;
       for (std::size_t task = first; task < last; ++task) {
         const std::size_t slab = task / across;
         const std::size_t left = task % across * block;

@@ -43,8 +43,11 @@ WEFT_DEVICE_INLINE void each_run(const row_layout& layout, const row_grid& grid,
   WEFT_UNROLL_BY(1)
   for (unsigned r = thread >> layout.lane_bits; r < layout.tile_rows;
        r += row_layout::threads >> layout.lane_bits) {
-    const unsigned valid = r < last ? items : r == last ? last_items : 0;
-    f(std::false_type{}, {r, offset, r * layout.pitch + offset, valid, offset == 0 && r <= last});
+    f(std::false_type{}, thread_run{r, offset, r * layout.pitch + offset,
+                                    r < last    ? items
+                                    : r == last ? last_items
+                                                : 0,
+                                    offset == 0 && r <= last});
   }
 }
 

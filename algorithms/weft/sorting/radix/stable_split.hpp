@@ -123,14 +123,21 @@ struct stable_split {
   // Part 0 is the keys, or whole records. Part 1 is the values, which load while the block ranks the keys.
   template <std::size_t Part, class Tile>
   WEFT_DEVICE_INLINE void fetch(bool in_spare, std::size_t first, unsigned size, const Tile& tile) const {
-    buffers.from(in_spare, [&]([[maybe_unused]] const auto& from, const auto& /*to*/) {
-      [[maybe_unused]] const tile_part run = stable_ranks<Items>(own_split_tables().counters, size).run();
-      if constexpr (Keyed) {
-        detail::fetch_run(from.template branch<Part>(), first, run, tile.template branch<Part>());
-      } else if constexpr (Part == 0) {
-        detail::fetch_run(from, first, run, tile);
-      }
-    });
+    if constexpr (Keyed || Part == 0) {
+      buffers.from(in_spare, [&](const auto& from, const auto& /*to*/) {
+        const tile_part run = stable_ranks<Items>(own_split_tables().counters, size).run();
+        detail::fetch_run(part_of<Part>(from), first, run, part_of<Part>(tile));
+      });
+    }
+  }
+
+  template <std::size_t Part, class View>
+  WEFT_DEVICE_INLINE static decltype(auto) part_of(const View& records) {
+    if constexpr (Keyed) {
+      return records.template branch<Part>();
+    } else {
+      return records;
+    }
   }
 
   // The marks must rise. If they do not, the block has misordered.

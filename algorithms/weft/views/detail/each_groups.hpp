@@ -22,6 +22,10 @@ struct as_one {
   }
 };
 
+/// The grouping can mark each group's first element more cheaply than it can number the groups.
+template <class G>
+concept marks_heads = requires(const G& groups) { groups.headed(); };
+
 template <class G, class Steps>
 struct each_groups : grouping_base {
   using pipeline_type = pipeline_of_t<typename G::element, Steps>;
@@ -69,7 +73,7 @@ struct each_groups : grouping_base {
   [[nodiscard]] WEFT_ANYWHERE auto joined([[maybe_unused]] std::size_t most = unknown_extent) const {
     if constexpr (kinds.are_local()) {
       return (*steps)(groups.joined());
-    } else if constexpr (!kinds.drops && !kinds.stores && requires { groups.headed(); }) {
+    } else if constexpr (!kinds.drops && !kinds.stores && marks_heads<G>) {
       return by_rows_too(detail::second_members(tagged_by(groups.headed())), row_elements{});
     } else {
       return by_rows_too(detail::second_members(tagged_by(groups.numbered())), row_elements{}, most);

@@ -18,6 +18,11 @@ inline constexpr bool gathers = false;
 template <class Indices, class V>
 inline constexpr bool gathers<after_cuts<make_gather<Indices>, V>> = true;
 
+template <class V>
+concept aggregates = requires(const V& view) { view.rule(); };
+template <class V>
+concept joins_index = requires { V::is_fused; };
+
 /// Whether each() can take the step, whose function is Apply, over groups of T. If not, one assertion says
 /// so.
 template <class T, class Apply>
@@ -41,6 +46,10 @@ constexpr bool require_step() {
       static_assert(never<V>, "weft: views::each cannot take views::expand");
     } else if constexpr (instance_of<V, take_plan>) {
       static_assert(never<V>, "weft: views::each cannot take views::take of a pointer. Give it a number");
+    } else if constexpr (aggregates<V>) {
+      static_assert(never<V>, "weft: views::each cannot take views::aggregate or distinct");
+    } else if constexpr (joins_index<V>) {
+      static_assert(never<V>, "weft: views::each cannot take inner_join, left_join, semi_join or anti_join");
     } else if constexpr (kinds_in<V>.closes) {
       static_assert(never<V>, "weft: views::each cannot take views::reduce_by_key");
     } else {
