@@ -52,10 +52,10 @@ void wrong(std::vector<int>& x, std::vector<stats>& records, const std::vector<i
   rows | views::each(views::take(x.data()));           // views::each cannot take views::take of a pointer
   rows | views::each(views::reduce_each(0));           // Write it after the each
   rows | views::each(views::enumerate | views::reduce_by_key());  // views::each cannot take views::reduce_by_key
-    rows | views::each(views::distinct);                 // views::each cannot take views::aggregate or distinct
+  rows | views::each(views::distinct);                 // views::each cannot take views::aggregate or distinct
   const weft::hash_index index(p, x);
   rows | views::each(views::semi_join(index));         // views::each cannot take inner_join
-  rows | views::each(one);                              // views::each takes steps that have no source
+  rows | views::each(one);                             // views::each takes steps that have no source
   rows | views::each(views::filter(one)) | views::reduce_each;  // as may one whose steps drop elements
   x | views::adjacent<1000>;                           // use views::slide(n)
   // clang-format on
