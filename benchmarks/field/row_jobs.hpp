@@ -92,8 +92,8 @@ class matrix_races {
            }));
   }
 
-  void softmax(int width) const {
-    const auto x = whole_rows(logits_, width);
+  void softmax(int width, int rows) const {
+    const auto x = logits_.part(0, std::size_t(width) * rows);
     const auto out = out_.part(0, x.size());
     const auto is_wrong = [=, from = x.data(), found = out.data()] __device__(std::size_t r) {
       const float most = from[r * width + first_greatest(from + r * width, width)];
@@ -241,12 +241,14 @@ void row_jobs(const std::string& type) {
     const int width = drawn_near(usual);
     races.totals(width);
     races.running_totals_and_transpose(width);
-    races.softmax(width);
+    races.softmax(width, elements / width);
     races.top_k(width, elements / width, 1);
     races.top_k(width, elements / width, std::clamp(width / 4, 2, 50));
   }
-  races.top_k(128'000, 256, 50);
-  races.top_k(128'000, 1, 50);
+  for (const int rows : {256, 1}) {
+    races.softmax(128'000, rows);
+    races.top_k(128'000, rows, 50);
+  }
   for (const int usual : {2, 5, 16, 100, 1000, 2000, 20'000, 1'000'000}) races.windows(drawn_near(usual));
 }
 

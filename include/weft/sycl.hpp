@@ -6,13 +6,11 @@
 
 #include <weft/memory/usm.hpp>
 
-namespace weft::inline WEFT_ABI {
-namespace sycl {
+namespace weft::inline WEFT_ABI::sycl {
 
 using namespace weft;  // NOLINT(google-build-using-namespace)
 using device = device_info;
 
-}  // namespace sycl
-}  // namespace weft::inline WEFT_ABI
+}  // namespace weft::inline WEFT_ABI::sycl
 
 #include <weft/config/end.hpp>

@@ -3,15 +3,9 @@
 
 #include <map>
 
-#include "../support/policies.hpp"
+#include "../support/sorting.hpp"
 
 namespace test {
-
-template <class T>
-std::vector<T> in_order(std::vector<T> values) {
-  std::sort(values.begin(), values.end());
-  return values;
-}
 
 /// (key, total) in the order of the keys.
 template <class Key, class A, class Op = std::plus<>>

@@ -91,7 +91,7 @@ TEST(across, pipelines_with_carries) {
     check(views::split(0U) | views::size_each);
     check(views::chunk(777) | views::each(views::filter(is_odd{}) | views::scan() | views::take(300)) |
           views::join);
-    check(views::chunk(777) | views::each(views::filter(is_odd{})) | views::reduce_each(5U));
+    check(views::chunk(777) | views::each(views::scan()) | views::reduce_each());
   }
 }
 

@@ -24,7 +24,9 @@ static_assert([] {
   sycl::id<1> i(12);
   i >>= 1;
   i |= 1;
-  return i++ == 7 && --i == 7 && -i + 7 == 0;
+  const auto before = i++;
+  --i;
+  return before == 7 && i == 7 && -i + 7 == 0;
 }());
 
 /// Host memory that the device can reach.

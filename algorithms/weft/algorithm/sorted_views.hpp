@@ -157,14 +157,18 @@ auto sorted_by(const V& view, std::size_t kept, Comp comp, Proj proj) {
 
 /// A step's type, so that `views::sort` can be written without parentheses. Its arguments are not deduced
 /// from `{}`, which is why it is no flexible_adaptor.
+template <class Comp = std::less<>, class Proj = std::identity>
 struct make_sorted {
+  Comp comp;
+  Proj proj;
+
   template <class V>
   auto operator()(const V& view) const {
-    return detail::sorted_by<false>(view, unknown_extent, std::less<>{}, std::identity{});
+    return detail::sorted_by<false>(view, unknown_extent, comp, proj);
   }
 };
 
-struct sort_adaptor : adaptor<make_sorted> {
+struct sort_adaptor : adaptor<make_sorted<>> {
   WEFT_ANYWHERE sort_adaptor() : adaptor({}) {}
 
   template <source R, class Comp = std::less<>, class Proj = std::identity>
@@ -174,9 +178,7 @@ struct sort_adaptor : adaptor<make_sorted> {
   template <class Comp = std::less<>, class Proj = std::identity>
     requires(!source<Comp>)
   auto operator()(Comp comp = {}, Proj proj = {}) const {
-    return detail::adaptor([comp, proj](const auto& view) {
-      return detail::sorted_by<false>(view, unknown_extent, comp, proj);
-    });
+    return detail::adaptor<make_sorted<Comp, Proj>>({std::move(comp), std::move(proj)});
   }
 };
 

@@ -117,12 +117,15 @@ class tuple : public detail::tuple_members<std::index_sequence_for<T...>, T...> 
     return *this;
   }
   // nvcc 12.0 would take a failed requires-clause here for an error, in any class that holds a tuple.
+  // NOLINTBEGIN(modernize-use-constraints)
   template <class... U,
             std::enable_if_t<detail::worth_moving<U...> && (std::is_assignable_v<T&, U> && ...), int> = 0>
   WEFT_ANYWHERE tuple& operator=(tuple<U...>&& other) {
     assign(*this, std::move(other), indices{});
     return *this;
   }
+
+  // NOLINTEND(modernize-use-constraints)
 
   // A tuple of references is written through even when it is const, as std::indirectly_writable asks.
   // NOLINTBEGIN(misc-unconventional-assign-operator)

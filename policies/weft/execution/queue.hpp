@@ -46,10 +46,11 @@ class queue {
   explicit queue(const device_info& on_device, const property_list& properties = {})
       : profiles_(properties.has_property<property::queue::enable_profiling>()) {
     const detail::call_scope scope("queue");
-    state_.reset(new detail::stream_state(on_device.index()), [](detail::stream_state* owned) {
-      detail::error_log::instance().forget_stream(owned->id());
-      delete owned;
-    });
+    state_ = std::shared_ptr<detail::stream_state>(new detail::stream_state(on_device.index()),
+                                                   [](detail::stream_state* owned) {
+                                                     detail::error_log::instance().forget_stream(owned->id());
+                                                     delete owned;
+                                                   });
     const detail::stream_scope on(*state_);
     detail::error_log::instance().forget_stream(state_->id());
   }

@@ -51,7 +51,10 @@ struct over_groups {
   WEFT_DEVICE_INLINE void operator()() {
     const group<D> own(hardware::block_index(), groups, local);
     if constexpr (alignof(Body) >= 16) {
-      if (hardware::has_aligned_rows()) return static_cast<void>(body(nd_item<D>(own)));
+      if (hardware::has_aligned_rows()) {
+        body(nd_item<D>(own));
+        return;
+      }
     }
     body(nd_item<D>(own));
   }

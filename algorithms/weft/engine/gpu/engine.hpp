@@ -187,8 +187,8 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
   static bool holds([[maybe_unused]] const V& view, [[maybe_unused]] const element_access& at) {
     bool all = true;
     const auto note = [&](const footprint& part) {
-      all = all && !part.is_opaque() &&
-            runtime::locate(reinterpret_cast<const void*>(part.first)) == memory_kind::device;
+      const auto* first = reinterpret_cast<const void*>(part.first);  // NOLINT(performance-no-int-to-ptr)
+      all = all && !part.is_opaque() && runtime::locate(first) == memory_kind::device;
     };
     if constexpr (V::traits.may_read_host) view.touch(at, note);
     return all;

@@ -170,7 +170,7 @@ struct row_pass {
     constexpr sweep<on_device, Row::traits.depth, purpose::read> last;
     cursor.begin(last);
     if constexpr (joins) {
-      element* results = tile.template run<element>();
+      auto* results = tile.template run<element>();
       detail::walk_run(valid, [&](unsigned slot) {
         cursor.push(last, slot,
                     [&](auto&& x) { std::construct_at(results + slot, element(static_cast<element>(x))); });

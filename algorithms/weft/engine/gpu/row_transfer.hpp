@@ -63,9 +63,10 @@ class row_run {
   WEFT_DEVICE_INLINE void load(const V& source, T* column) const {
     if constexpr (is_span<V>) {
       const T* from = source.data() + origin_;
-      if (is_image())
-        return load_image(reinterpret_cast<std::byte*>(column), reinterpret_cast<const std::byte*>(from),
-                          sizeof(T));
+      if (is_image()) {
+        load_image(reinterpret_cast<std::byte*>(column), reinterpret_cast<const std::byte*>(from), sizeof(T));
+        return;
+      }
       if (moves_words(from)) {
         return each_word<T>(
             [&](unsigned /*slot*/, auto i) { return reinterpret_cast<const word<T>*>(from + i); },

@@ -88,7 +88,7 @@ struct window_pass {
   WEFT_DEVICE_INLINE void total_forward(const tile_type& start, const tile_type& end, unsigned count,
                                         carry earlier) const {
     const A* backward = start.template run<A>();
-    element* results = start.template run<element>();
+    auto* results = start.template run<element>();
     detail::walk_run(count, [&](unsigned slot) {
       ending.sum.absorb(on_device{}, earlier, end.member(slot));
       const carry total = ending.sum.join(on_device{}, ending.sum.holding(backward[slot]), earlier);

@@ -14,7 +14,7 @@ struct row_ranking {
   using key = std::conditional_t<coded, typename coder::code, typename coder::key>;
 
   static constexpr std::uint32_t nowhere = UINT32_MAX;  // the position of an entry that is empty
-  struct alignas(8) alignas(key) entry {
+  struct alignas(max(alignof(key), 8)) entry {
     std::uint32_t position;
     uninitialized_slot<key> held;
   };

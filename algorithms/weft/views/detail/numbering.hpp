@@ -78,7 +78,7 @@ struct within_bound : checks_input {
 /// and gets `most`.
 template <class Engine, class V>
 auto storable(const Engine& engine, const V& view, [[maybe_unused]] std::size_t most) {
-  const auto resolved = engine.resolve(view);
+  auto resolved = engine.resolve(view);
   if constexpr (decltype(resolved)::traits.unbounded) {
     const auto first = views::take(resolved, min(most + 1, unknown_extent));
     return engine.resolve(detail::look_up(make_enumerate{}(first), within_bound{{}, most}));

@@ -106,9 +106,7 @@ struct row_job {
 
   template <class Engine>
   static constexpr bool serves = [] {
-    if constexpr (Engine::deterministic && grouping_matters) {
-      return false;
-    } else if constexpr (!indexes<Engine, V>) {
+    if constexpr ((Engine::deterministic && grouping_matters) || !indexes<Engine, V>) {
       return false;
     } else {
       return Engine::template row_loop<row_job>::fits;
