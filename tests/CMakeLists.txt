@@ -202,7 +202,7 @@ if(backend STREQUAL "hip")
   weft_warn_on(kernel_constraints)
   add_custom_target(cross_section DEPENDS
     no_gpu_test cpu_test support_test engine_test queue_test sort_test collective_test block_test group_test
-    gpu_sort_test kernel_constraints text_stats tour)
+    gpu_sort_test kernel_constraints text_stats tour tpch draw_tokens)
 endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)
