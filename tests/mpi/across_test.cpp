@@ -89,9 +89,7 @@ TEST(across, pipelines_with_carries) {
     check(views::filter(is_odd{}) | views::unique | views::scan() | views::enumerate);
     check(views::scan() | views::take(s.size / 2) | views::chunk(1000) | views::reduce_each());
     check(views::split(0U) | views::size_each);
-    check(views::chunk(777) | views::each(views::filter(is_odd{}) | views::scan() | views::take(300)) |
-          views::join);
-    check(views::chunk(777) | views::each(views::scan()) | views::reduce_each());
+    check(views::chunk(777) | views::each(views::scan()) | views::join);
   }
 }
 

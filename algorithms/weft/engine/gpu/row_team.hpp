@@ -4,6 +4,7 @@
 #include <weft/engine/gpu/row_transfer.hpp>
 #include <weft/engine/gpu/tile_states.hpp>
 #include <weft/warp/lanes.hpp>
+#include <weft/warp/peers.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -53,7 +54,7 @@ WEFT_DEVICE_INLINE row_carries<Carry> scan_lanes_of_teams(unsigned width, const 
   if constexpr (Dense && instance_of<Carry, flagged>) {
     using T = owned_t<decltype(*own)>;
     const lane_mask team = weft::warp_ballot(w, static_cast<bool>(own)) >> (w.thread_id() & -lanes);
-    const int count = count_bits(team & ~lane_mask{0} >> (config::warp_size - lanes));
+    const auto count = static_cast<int>(count_lanes(team & ~lane_mask{0} >> (config::warp_size - lanes)));
     const int first = backward ? lanes - count : 0;
     const auto held = [](const T& value, bool present = true) {
       Carry carry;

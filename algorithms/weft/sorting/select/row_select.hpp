@@ -150,10 +150,9 @@ struct row_select {
       next.position = first + own.lane + lowest * shape.lanes;
       const bool passes = passing != 0 && before(next, own.threshold);
       const lane_mask passed = weft::warp_ballot(w, passes) & team_lanes;
-      const auto added = static_cast<unsigned>(count_bits(passed));
+      const unsigned added = count_lanes(passed);
       if (weft::warp_ballot(w, own.count + added > batch * shape.lanes) != 0) keep_best(own);
-      if (passes)
-        std::construct_at(&own[own.count + static_cast<unsigned>(count_bits(passed & lanes_below(w)))], next);
+      if (passes) std::construct_at(&own[own.count + count_lanes(passed & lanes_below(w))], next);
       own.count += added;
     }
   }
