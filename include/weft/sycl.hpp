@@ -6,11 +6,13 @@
 
 #include <weft/memory/usm.hpp>
 
-namespace weft::inline WEFT_ABI::sycl {
+namespace weft::inline WEFT_ABI {  // NOLINT(modernize-concat-nested-namespaces)
+namespace sycl {
 
 using namespace weft;  // NOLINT(google-build-using-namespace)
 using device = device_info;
 
-}  // namespace weft::inline WEFT_ABI::sycl
+}  // namespace sycl
+}  // namespace weft::inline WEFT_ABI
 
 #include <weft/config/end.hpp>
