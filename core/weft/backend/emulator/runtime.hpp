@@ -206,6 +206,9 @@ void launch(const launch_shape& shape, stream s, const Body& body) {
   const emulator::locked_machine machine;
   if (machine->resolve(s).device != current_device())
     call_scope::fail<device_error>("a kernel was launched on a stream of another device");
+  if (shape.blocks == 0 || shape.threads <= 0 || shape.threads > MaxThreads)
+    call_scope::fail<device_error>("a GPU refuses a launch of ", shape.blocks, " blocks of ", shape.threads,
+                                   " threads");
   const std::uint64_t seed = emulator::settings::get().seed * 1'000'003 + machine->launches++;
   machine->ready(s).enqueue(
       [shape, seed, work = std::function<void()>(body)] { emulator::grid(shape, work, seed).run(); });
