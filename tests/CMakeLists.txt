@@ -91,22 +91,28 @@ if(WEFT_EMULATE_ROCPRIM)
   return()
 endif()
 
-# The suites that the warp's width matters to.
-foreach(suite algorithm/keyed algorithm/segmented algorithm/bins algorithm/run engine/deterministic sorting/sorts sorting/merge
-              engine/early_end engine/memo policies/queue views/rows hashing/aggregate)
+# The suites that the warp's width matters most to.
+foreach(suite algorithm/keyed algorithm/segmented sorting/sorts sorting/merge policies/queue views/rows hashing/aggregate)
   weft_add_test(${suite}_test.cpp "${hardware}")
 endforeach()
 if(NOT backend STREQUAL "cpu")
   weft_add_test(engine/engine_test.cpp "${hardware}")
-  weft_add_test(engine/streaming_test.cpp "${hardware}")
-  weft_add_test(policies/group_test.cpp "${hardware}")
-endif()
-if(backend STREQUAL "emulator")  # less than its largest input
-  set_property(TEST streaming_test APPEND PROPERTY ENVIRONMENT WEFT_EMULATOR_MEMORY=2000000)
+    weft_add_test(policies/group_test.cpp "${hardware}")
 endif()
 if(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64 AND NOT WEFT_EVERY_SUITE)
   return()
 endif()
+
+foreach(suite algorithm/bins algorithm/run engine/deterministic engine/early_end engine/memo)
+  weft_add_test(${suite}_test.cpp "${hardware}")
+endforeach()
+if(NOT backend STREQUAL "cpu")
+  weft_add_test(engine/streaming_test.cpp "${hardware}")
+endif()
+if(backend STREQUAL "emulator")  # less than its largest input
+  set_property(TEST streaming_test APPEND PROPERTY ENVIRONMENT WEFT_EMULATOR_MEMORY=2000000)
+endif()
+
 
 foreach(suite algorithm/copy algorithm/transform algorithm/text_stats algorithm/search algorithm/rearrange algorithm/shuffle algorithm/totals
               engine/element engine/host_data engine/async engine/overlap sorting/sort_keys sorting/quantiles views/windows
@@ -202,7 +208,7 @@ if(backend STREQUAL "hip")
   weft_warn_on(kernel_constraints)
   add_custom_target(cross_section DEPENDS
     no_gpu_test cpu_test support_test engine_test queue_test sort_test collective_test block_test group_test
-    gpu_sort_test kernel_constraints text_stats tour tpch draw_tokens)
+    gpu_sort_test kernel_constraints tpch draw_tokens)
 endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)
