@@ -97,7 +97,7 @@ foreach(suite algorithm/keyed algorithm/segmented sorting/sorts sorting/merge po
 endforeach()
 if(NOT backend STREQUAL "cpu")
   weft_add_test(engine/engine_test.cpp "${hardware}")
-    weft_add_test(policies/group_test.cpp "${hardware}")
+  weft_add_test(policies/group_test.cpp "${hardware}")
 endif()
 if(backend STREQUAL "emulator" AND WEFT_EMULATE EQUAL 64 AND NOT WEFT_EVERY_SUITE)
   return()
