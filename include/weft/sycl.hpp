@@ -6,7 +6,8 @@
 
 #include <weft/memory/usm.hpp>
 
-namespace weft::inline WEFT_ABI {  // NOLINT(modernize-concat-nested-namespaces)
+// NOLINTNEXTLINE(modernize-concat-nested-namespaces): scripts/names reads the names in this namespace
+namespace weft::inline WEFT_ABI {
 namespace sycl {
 
 using namespace weft;  // NOLINT(google-build-using-namespace)
