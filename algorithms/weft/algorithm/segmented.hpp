@@ -73,7 +73,7 @@ class segment_scan_plan : public view_interface<segment_scan_plan<V, Offsets, A,
   static constexpr view_traits traits = planned_traits<V, Offsets>(false);
   static constexpr bool counts_itself = true;
 
-  segment_scan_plan(V values, Offsets offsets, Op op)
+  WEFT_ANYWHERE segment_scan_plan(V values, Offsets offsets, Op op)
       : values_(std::move(values)), offsets_(std::move(offsets)), sum_(std::move(op)) {}
 
   [[nodiscard]] std::size_t extent() const { return segment_count(offsets_) == 0 ? 0 : values_.extent(); }
