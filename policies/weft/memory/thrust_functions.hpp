@@ -21,9 +21,13 @@ enum class adaptor_kind {
 };
 
 template <template <class...> class Template>
+constexpr bool name_has(std::string_view part) {
+  return std::string_view(__PRETTY_FUNCTION__).find(part) != std::string_view::npos;
+}
+
+template <template <class...> class Template>
 constexpr adaptor_kind adaptor_named() {
-  const std::string_view name = __PRETTY_FUNCTION__;
-  const auto has = [name](std::string_view part) { return name.find(part) != std::string_view::npos; };
+  constexpr auto has = name_has<Template>;
   const bool of_thrust = has("thrust::");
   if (!of_thrust && !has("cuda::")) return adaptor_kind::none;
   if (has("transform_iterator")) return of_thrust ? adaptor_kind::thrusts_transform : adaptor_kind::transform;
