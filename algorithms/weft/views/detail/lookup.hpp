@@ -28,10 +28,9 @@ struct looked_up {
   using type = owned_t<Result>;
 };
 template <class Result, class First, class... Rest>
-  requires std::same_as<Result, typename First::reference>
-struct looked_up<Result, First, Rest...> {
-  using type = typename First::value_type;
-};
+struct looked_up<Result, First, Rest...>
+    : std::conditional_t<std::is_same_v<Result, typename First::reference>,
+                         std::type_identity<typename First::value_type>, looked_up<Result>> {};
 
 /// `f(site, x, table...)` as a function of x. The tables are indexable views. If x is the position, `f` may
 /// have `reads(window, table...)`, which gives the window of each table that a window of positions reads.
