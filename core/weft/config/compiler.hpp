@@ -1,7 +1,9 @@
 // Which compilers are reading this file, and for which processor.
 #pragma once
 
-#if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 202002L
+#if defined(__clang__) ? __clang_major__ < 15 : defined(__GNUC__) && __GNUC__ < 11
+#error "weft needs GCC 11 or Clang 15, or a later one: this compiler lacks parts of C++20 that it uses"
+#elif (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 202002L
 #error "weft needs C++20: pass -std=c++20 (nvcc and hipcc default to an older standard)"
 #endif
 
@@ -34,10 +36,6 @@
 #else
 #define WEFT_DEVICE_COMPILER none
 #define WEFT_DEVICE_VERSION 0, 0, 0
-#endif
-
-#if defined(__clang__) ? __clang_major__ < 15 : defined(__GNUC__) && __GNUC__ < 11
-#error "weft needs GCC 11 or Clang 15, or a later one: this compiler lacks parts of C++20 that it uses"
 #endif
 
 #if defined(WEFT_COMPILER_NVCC) && \
