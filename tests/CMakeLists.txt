@@ -198,7 +198,7 @@ if(backend STREQUAL "cuda")
     set_target_properties(architectures PROPERTIES CUDA_ARCHITECTURES "75;80;120")
   endif()
   add_custom_target(cross_section DEPENDS
-    no_gpu_test cpu_test support_test engine_test queue_test sort_test text_stats tour architectures)
+    no_gpu_test cpu_test support_test engine_test queue_test sort_test architectures)
 endif()
 
 if(backend STREQUAL "hip")
@@ -207,8 +207,7 @@ if(backend STREQUAL "hip")
   target_link_libraries(kernel_constraints PRIVATE weft::weft)
   weft_warn_on(kernel_constraints)
   add_custom_target(cross_section DEPENDS
-    no_gpu_test cpu_test support_test engine_test queue_test sort_test collective_test block_test group_test
-    gpu_sort_test kernel_constraints tpch draw_tokens)
+    no_gpu_test cpu_test support_test engine_test sort_test collective_test group_test gpu_sort_test kernel_constraints draw_tokens)
 endif()
 
 add_test(NAME text_stats_program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats_test.sh $<TARGET_FILE:text_stats>)
