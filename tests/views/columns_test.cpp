@@ -83,7 +83,7 @@ TYPED_TEST(matrices, an_mdspan_may_be_padded_or_column_major) {
     const strided_span m{x.data(), {100, 300}, strides};
     std::vector<u32> dense;
     for (int i = 0; i < 30'000; ++i)
-      dense.push_back(host[static_cast<std::size_t>(i / 300 * strides[0] + i % 300 * strides[1])]);
+      dense.push_back(*std::next(host.begin(), i / 300 * strides[0] + i % 300 * strides[1]));
     const auto sums = views::reduce_each(5U, std::plus<>{});
     const auto expected = rows_of(dense, 300);
     EXPECT_TRUE(same(evaluate(TypeParam{}, views::rows(m) | sums), totals(expected, 5U)));
