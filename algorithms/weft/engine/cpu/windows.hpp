@@ -27,8 +27,8 @@ struct cpu_windows {
     const auto source = engine.indexable(view);
     const auto total_blocks = [&, grid, block](std::size_t first, std::size_t last) WEFT_INLINE_HOST {
       auto [from, end, to] = std::tuple(source, ending, out);
-      const auto operand = [&from = from](std::size_t i) {
-        return detail::convert<A>(from.at(on_host{}, i));
+      const auto operand = [&input = from](std::size_t i) {
+        return detail::convert<A>(input.at(on_host{}, i));
       };
       const auto joined = [&sum = end.sum](const A& a, const A& b) {
         return sum.after(on_host{}, a, sum.holding(b));
