@@ -1,4 +1,5 @@
-// Types that only nvcc has trouble with: its 16-bit floats, and pointers to members that are not built-in.
+// Types that only nvcc has trouble with: its 16-bit floats, pointers to members that are not built-in, and
+// classes that end in an empty member.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
@@ -80,6 +81,48 @@ TEST(members, serve_every_kind_of_algorithm) {
   weft::sort_by_key(p, r, at, {}, price);
   EXPECT_EQ(fetch(weft::lower_bounds(p, r, falling(), at, {}, price, price)), (std::vector{1, 0}));
   EXPECT_TRUE(weft::includes(p, r, out, {}, price, price));
+}
+
+struct ends_empty {
+  u32 first, second;
+  [[no_unique_address]] std::identity nothing;
+};
+
+struct adds_last {
+  ends_empty before;
+  u32 last;
+  WEFT_FN u32 operator()(u32 x) const { return x + last; }
+};
+
+struct second_of {
+  WEFT_FN u32 operator()(const ends_empty& x) const { return x.second; }
+};
+
+// A refusal ends the CUDA context, so each call has a process of its own.
+template <class Sum>
+void expect_right_or_refused(u32 expected, Sum sum) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto run = [&] {
+    try {
+      std::cerr << (sum() == expected ? "right" : "wrong");
+    } catch (const weft::device_error&) {
+    }
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0), "^right$|no_unique_address");
+}
+
+TEST(empty_last_member, in_a_callable) {
+  expect_right_or_refused(700, [] {
+    return weft::reduce(weft::gpu, views::repeat(0U, 100) | views::transform(adds_last{{1, 2, {}}, 7}));
+  });
+}
+
+TEST(empty_last_member, in_an_element) {
+  expect_right_or_refused(200, [] {
+    const std::vector<ends_empty> x(100, {1, 2, {}});
+    return weft::reduce(weft::gpu, x | views::transform(second_of{}));
+  });
 }
 
 }  // namespace test

@@ -10,13 +10,22 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
-template <class Own, class Tag>
-struct restarted_carry {
+template <class Own>
+struct flagged_carry {
   static constexpr unsigned seen = 1, seeded = 2;
 
   Own own{};           // of the elements in the last group
   unsigned flags = 0;  // seeded: that group is known to start among these elements, and `own` has the seed
-  [[no_unique_address]] std::conditional_t<std::same_as<Tag, bool>, type_list<>, Tag> group{};
+};
+
+// This is no [[no_unique_address]] member of the above, which nvcc would misplace: see layout_check.hpp.
+template <class Own>
+struct numbered_carry {
+  static constexpr unsigned seen = flagged_carry<Own>::seen, seeded = flagged_carry<Own>::seeded;
+
+  Own own{};
+  unsigned flags = 0;
+  std::size_t group = 0;  // the number of the last one
 };
 
 /// Passes on a stage's result with the tag of its element.
@@ -34,7 +43,8 @@ struct with_tag {
 /// Stage over (tag, element), for each group by itself.
 template <class Stage, class Tag>
 struct restarting : Stage {
-  using carry = restarted_carry<typename Stage::carry, Tag>;
+  using carry = std::conditional_t<std::same_as<Tag, bool>, flagged_carry<typename Stage::carry>,
+                                   numbered_carry<typename Stage::carry>>;
   template <class X>
   using value_type = tuple<Tag, typename Stage::template value_type<std::tuple_element_t<1, X>>>;
   template <class R>
@@ -53,12 +63,14 @@ struct restarting : Stage {
   template <class Site>
   WEFT_ANYWHERE carry join(Site site, const carry& a, const carry& b) const {
     if (ignores_prefix(b)) return b;
-    if constexpr (!flagged) {
+    if constexpr (flagged) {
+      return {Stage::join(site, a.own, b.own), a.flags | b.flags};
+    } else {
       if (b.flags == 0) return a;
       if (starts_group(a, b.group))
         return {Stage::join(site, Stage::seed(), b.own), carry::seen | carry::seeded, b.group};
+      return {Stage::join(site, a.own, b.own), a.flags | b.flags, b.group};
     }
-    return {Stage::join(site, a.own, b.own), a.flags | b.flags, b.group};
   }
 
   template <class Site, class Tagged>

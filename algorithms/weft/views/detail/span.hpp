@@ -3,6 +3,7 @@
 
 #include <weft/memory/device_iterator.hpp>
 #include <weft/pipeline/view.hpp>
+#include <weft/support/layout_check.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -43,10 +44,13 @@ class span_view : public leaf_view<span_view<T, Space>, std::remove_const_t<T>> 
 
   WEFT_ANYWHERE span_view(T* data, std::size_t size) : span_view::leaf_view(size), data_(data) {}
 
-  [[nodiscard]] WEFT_ANYWHERE T* data() const { return data_; }
+  [[nodiscard]] WEFT_ANYWHERE T* data() const {
+    check_layout<T>();
+    return data_;
+  }
   template <class Site>
   WEFT_ANYWHERE T& at(Site /*site*/, std::size_t i) const {
-    return data_[i];
+    return data()[i];
   }
   [[nodiscard]] WEFT_ANYWHERE span_view slice(std::size_t first, std::size_t count) const {
     return {data_ + first, count};

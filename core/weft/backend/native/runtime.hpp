@@ -5,6 +5,7 @@
 #pragma once
 
 #include <weft/backend/common.hpp>
+#include <weft/support/layout_check.hpp>
 
 #if defined(WEFT_BACKEND_CUDA)
 #include <weft/backend/cuda/runtime.hpp>
@@ -190,6 +191,7 @@ inline void prefetch(const void* data, std::size_t bytes, int device, stream s) 
 
 template <int MaxThreads, int MinBlocks, class Body>
 __global__ void WEFT_LAUNCH_BOUNDS(MaxThreads, MinBlocks) kernel(Body body) {
+  check_layout<Body>();
   body();
 }
 
