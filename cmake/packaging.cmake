@@ -28,7 +28,7 @@ weft_add_pkgconfig(weft "GCC or Clang" "-fopenmp" "-fopenmp -pthread")
 weft_add_pkgconfig(weft-emulator "GCC or Clang, with an emulated GPU" "-fopenmp -DWEFT_EMULATE=32"
                    "-fopenmp -pthread -lboost_context")
 weft_add_pkgconfig(weft-cuda "nvcc" "--extended-lambda --expt-relaxed-constexpr --diag-suppress=20014 -Xcompiler=-fopenmp" "-lgomp")
-weft_add_pkgconfig(weft-hip "hipcc" "" "-pthread")
+weft_add_pkgconfig(weft-hip "hipcc" "-include weft/config/device_assertions.hpp" "-pthread")
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

@@ -7,12 +7,10 @@ if(WEFT_BUILD_SAMPLES OR WEFT_BUILD_TESTS)
 endif()
 
 function(weft_warn_on target)
-  set(warnings -Wall -Wextra -Wconversion -Wshadow)
-  target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:${warnings}>" "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-Wall,-Wextra>")
+  set(by_nvcc $<COMPILE_LANG_AND_ID:CUDA,NVIDIA>)
+  target_compile_options(${target} PRIVATE "$<IF:${by_nvcc},-Xcompiler=-Wall$<COMMA>-Wextra,-Wall;-Wextra;-Wconversion;-Wshadow>")
   if(WEFT_WARNINGS_AS_ERRORS)
-    target_compile_options(${target} PRIVATE
-      $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Werror> $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--Werror=all-warnings>)
+    target_compile_options(${target} PRIVATE $<IF:${by_nvcc},--Werror=all-warnings,-Werror>)
   endif()
 endfunction()
 

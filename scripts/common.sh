@@ -27,7 +27,7 @@ provided() {
     openmpi-bin) has_command mpiexec ;;
     libamdhip64-dev | rocm-device-libs) [[ -d /opt/rocm ]] || dpkg -s "$1" >/dev/null 2>&1 ;;
     librocprim-dev) [[ -d /opt/rocm/include/rocprim ]] || has_header rocprim/rocprim_version.hpp ;;
-    lib*) dpkg -s "$1" >/dev/null 2>&1 ;;
+    lib* | clang-tools-*) dpkg -s "$1" >/dev/null 2>&1 ;;
     *) has_command "$1" ;;
   esac
 }

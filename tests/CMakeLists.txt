@@ -12,7 +12,7 @@ if(backend MATCHES "cuda|hip")
 endif()
 
 # Clang 15 crashes in HIP mode on GoogleTest's std::map of strings if it comes from libstdc++ 12.
-if(backend STREQUAL "hip" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+if(backend STREQUAL "hip" AND CMAKE_${WEFT_LANGUAGE}_COMPILER_VERSION VERSION_LESS 16)
   foreach(folder /usr/include/c++/11 /usr/include/${CMAKE_LIBRARY_ARCHITECTURE}/c++/11)
     add_compile_options(-stdlib++-isystem${folder})
   endforeach()
@@ -120,7 +120,7 @@ foreach(suite algorithm/copy algorithm/transform algorithm/text_stats algorithm/
   weft_add_test(${suite}_test.cpp "${hardware}")
 endforeach()
 target_compile_definitions(chains_test PRIVATE CHAIN_SEED=${WEFT_CHAIN_SEED})
-foreach(suite tutorial extending several_results)
+foreach(suite tutorial extending several_results cookbook cookbook_arrays)
   weft_add_test(docs/${suite}_test.cpp "${hardware}")
 endforeach()
 weft_add_test(policies/device_vector_test.cpp "${hardware}")
@@ -182,12 +182,6 @@ endif()
 if(backend STREQUAL "cuda")
   weft_add_test(backends/cuda_test.cu gpu)
   weft_add_test(backends/cuda_types_test.cu gpu)
-  add_test(NAME quiet_build COMMAND_EXPAND_LISTS
-           COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 --extended-lambda --expt-relaxed-constexpr
-                   "-I$<JOIN:$<TARGET_PROPERTY:weft::weft,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
-                   $<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>
-                   -DWEFT_PRIMITIVES=${WEFT_PRIMITIVES} -ptx ${CMAKE_CURRENT_SOURCE_DIR}/backends/quiet_build.cu)
-  set_tests_properties(quiet_build PROPERTIES FAIL_REGULAR_EXPRESSION ".")
   add_library(architectures OBJECT)
   weft_target_sources(architectures ${PROJECT_SOURCE_DIR}/samples/tour.cpp backends/launch_bounds.cu)
   target_link_libraries(architectures PRIVATE weft::weft)
@@ -201,9 +195,18 @@ if(backend STREQUAL "cuda")
     no_gpu_test cpu_test support_test engine_test queue_test sort_test architectures)
 endif()
 
+if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
+  add_test(NAME quiet_build COMMAND_EXPAND_LISTS
+           COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 --extended-lambda --expt-relaxed-constexpr
+                   "-I$<JOIN:$<TARGET_PROPERTY:weft::weft,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
+                   $<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>
+                   -DWEFT_PRIMITIVES=${WEFT_PRIMITIVES} -ptx ${CMAKE_CURRENT_SOURCE_DIR}/backends/quiet_build.cu)
+  set_tests_properties(quiet_build PROPERTIES FAIL_REGULAR_EXPRESSION ".")
+endif()
+
 if(backend STREQUAL "hip")
   add_library(kernel_constraints OBJECT)
-  weft_target_sources(kernel_constraints backends/kernel_constraints.cpp)
+  weft_target_sources(kernel_constraints backends/kernel_constraints.cpp backends/amd_warp_width.cpp)
   target_link_libraries(kernel_constraints PRIVATE weft::weft)
   weft_warn_on(kernel_constraints)
   add_custom_target(cross_section DEPENDS

@@ -30,7 +30,7 @@ if(backend STREQUAL "cuda")
   target_link_libraries(drop_in_mixed PRIVATE drop_in_older_file)
 endif()
 
-if(backend MATCHES "cpu|cuda")
+if(backend STREQUAL "cpu" OR CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
   set(compiler ${CMAKE_CXX_COMPILER} -fopenmp -x c++)
   if(backend STREQUAL "cuda")
     set(compiler ${CMAKE_CUDA_COMPILER} --extended-lambda --expt-relaxed-constexpr -x cu)

@@ -50,7 +50,7 @@ class aggregate_plan : public view_interface<aggregate_plan<V, Rule>> {
   using columns = type_list<>;
   using function_type = typename Rule::function_type;
   /// Like a carry, an element depends on the others, so no rank of an MPI call can find it alone.
-  static constexpr view_traits traits = planned_traits<V>(false).reading({.carries = true});
+  static constexpr view_traits traits = planned_traits<V>(false).reading(view_traits{.carries = true});
 
   WEFT_ANYWHERE aggregate_plan(V base, Rule rule) : base_(std::move(base)), rule_(std::move(rule)) {}
 

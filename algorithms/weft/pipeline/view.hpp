@@ -75,7 +75,7 @@ constexpr view_traits traits_of_reading(view_traits t) {
 /// The traits of a view that the engine replaces by another, once it has made some passes over the views V.
 template <class... V>
 constexpr view_traits planned_traits(bool dense) {
-  return traits_of_reading<V...>({.dense = dense, .indexable = false, .stores = true, .planned = !dense});
+  return traits_of_reading<V...>(view_traits{.dense = dense, .indexable = false, .stores = true, .planned = !dense});
 }
 
 /// The same for a plan in which an element's result depends on the other elements.
@@ -372,5 +372,8 @@ class step_view : public view_interface<Derived> {
 
 }  // namespace weft::inline WEFT_ABI::detail
 
+// nvcc 12.0 drops the qualifier from a specialisation that stands outside the namespace.
+namespace std::ranges {
 template <weft::detail::pipeline V>
-inline constexpr bool std::ranges::enable_borrowed_range<V> = V::traits.indexable;
+inline constexpr bool enable_borrowed_range<V> = V::traits.indexable;
+}  // namespace std::ranges

@@ -46,7 +46,7 @@ template <class Shape, class Kernel>
 void launch_sorter(workspace& work, std::size_t blocks, const Kernel& kernel) {
   constexpr std::size_t bytes = sizeof(typename Kernel::storage);
   static_assert(bytes <= sorter_bytes, "weft: a sort's tile must fit every GPU");
-  work.stream().template launch<Shape::threads, Shape::min_blocks>({.blocks = blocks,
+  work.stream().template launch<Shape::threads, Shape::min_blocks>(launch_shape{.blocks = blocks,
                                                                     .threads = Shape::threads,
                                                                     .shared_bytes = bytes,
                                                                     .opts_in = bytes > 32 * 1024 ? bytes : 0},

@@ -188,8 +188,10 @@ using reference_t = typename view_t<R>::reference;
 }  // namespace detail
 }  // namespace weft::inline WEFT_ABI
 
+namespace std::ranges {
 template <class It>
-inline constexpr bool std::ranges::enable_borrowed_range<weft::subrange<It>> = true;
+inline constexpr bool enable_borrowed_range<weft::subrange<It>> = true;
+}  // namespace std::ranges
 
 // range-v3 has a trait of its own. Declaring it here would break a program whose `ranges` is an alias.
 #if defined(RANGES_V3_RANGE_FWD_HPP)

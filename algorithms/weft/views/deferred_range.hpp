@@ -19,7 +19,7 @@ class deferred_range : public detail::view_tag {
   using reference = typename part::reference;
   using columns = detail::type_list<>;
   static constexpr detail::view_traits traits =
-      detail::planned_traits<part>(Sized).reading({.deferred = true});
+      detail::planned_traits<part>(Sized).reading(detail::view_traits{.deferred = true});
 
   deferred_range() = default;
   deferred_range(It first, detail::deferred_length length) : first_(first), length_(std::move(length)) {}

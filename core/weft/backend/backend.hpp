@@ -13,11 +13,7 @@
 #include <weft/backend/native/pools.hpp>
 #elif defined(WEFT_BACKEND_HIP)
 #include <weft/backend/hip/hardware.hpp>
-// Unrolling is only a hint, which Clang cannot follow for very large elements.
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wpass-failed"
 #include <weft/backend/native/pools.hpp>
-#pragma clang diagnostic pop
 #elif defined(WEFT_BACKEND_EMULATOR)
 #include <weft/backend/emulator/hardware.hpp>
 #include <weft/backend/emulator/runtime.hpp>

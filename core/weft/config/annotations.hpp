@@ -1,6 +1,8 @@
 // Execution space annotations (marks), and what the compiler can tell about a callable or an object.
 #pragma once
 
+#include <weft/config/device_assertions.hpp>
+// That header comes before the standard library's.
 #include <bit>
 #include <cstdint>
 #include <string_view>

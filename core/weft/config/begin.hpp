@@ -101,5 +101,9 @@ WEFT_FOREIGN_MACROS(WEFT_PUSH_MACRO)
 #if defined(WEFT_COMPILER_NVCC)
 #pragma nv_diagnostic push
 #pragma nv_diag_suppress 20011, 20013, 20014, 20015
+#elif WEFT_DEVICE_PASS
+// Unrolling is only a hint, which Clang cannot follow for every loop, and nvcc then drops without a word.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpass-failed"
 #endif
 #endif

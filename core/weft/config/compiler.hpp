@@ -1,8 +1,10 @@
 // Which compilers are reading this file, and for which processor.
 #pragma once
 
-#if defined(__clang__) ? __clang_major__ < 15 : defined(__GNUC__) && __GNUC__ < 11
-#error "weft needs GCC 11 or Clang 15, or a later one: this compiler lacks parts of C++20 that it uses"
+#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ < 12
+#error "weft needs CUDA 12.0 or later: this nvcc has no C++20"
+#elif defined(__clang__) ? __clang_major__ < 15 : defined(__GNUC__) && __GNUC__ < 11
+#error "weft needs GCC 11, Clang 15 or ROCm 5.3, or a later one: this compiler lacks parts of C++20"
 #elif (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 202002L
 #error "weft needs C++20: pass -std=c++20 (nvcc and hipcc default to an older standard)"
 #endif

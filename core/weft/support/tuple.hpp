@@ -171,6 +171,13 @@ class tuple : public detail::tuple_members<std::index_sequence_for<T...>, T...> 
   }
 };
 
+// nvcc 12.0 crashes on the constraints above when T is empty.
+template <>
+class tuple<> {
+ public:
+  auto operator<=>(const tuple&) const = default;
+};
+
 template <class... T>
 WEFT_GUIDE tuple(T...) -> tuple<T...>;
 

@@ -96,8 +96,8 @@ class cpu_sorter {
     const std::size_t for_cache = j.range.size() / ceil_div(tuning::cpu_bucket_bytes, sizeof(value));
     const std::size_t buckets = min(std::bit_ceil(max(for_cache, max(8 * j.workers, 32))), most_buckets);
     if constexpr (coded) {
-      using coder_type = decltype(Order::coder);
-      const coder_type& coder = steps_.order.coder;
+      const auto& coder = steps_.order.coder;
+      using coder_type = std::remove_cvref_t<decltype(coder)>;
       const auto cells = detail::unless_out_of_memory(
           [&] { return code_cells<typename coder_type::code>(steps_.records, j.range, coder, buckets); });
       if (!cells) return std::nullopt;
