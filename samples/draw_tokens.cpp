@@ -27,7 +27,8 @@ void draw(const weft::device_vector<float>& logits, std::size_t vocabulary,
           const weft::device_vector<double>& random, weft::device_vector<int>& tokens) {
   const auto logit = [] WEFT_FN(std::ptrdiff_t /*token*/, float x) { return x; };
   const auto weigh = [] WEFT_FN(weft::tuple<std::ptrdiff_t, float> x, float most) {
-    return candidate{static_cast<int>(weft::get<0>(x)), std::exp(double{weft::get<1>(x) - most} / temperature)};
+    return candidate{static_cast<int>(weft::get<0>(x)),
+                     std::exp(double{weft::get<1>(x) - most} / temperature)};
   };
   const auto add = [] WEFT_FN(candidate a, candidate b) { return candidate{b.token, a.weight + b.weight}; };
   const auto candidates =

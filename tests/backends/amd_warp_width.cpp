@@ -1,5 +1,5 @@
-// Only compiled. A comparison writes a bit for each lane, so the assembler takes `vcc` only for a target whose
-// warps have 64 lanes, and `vcc_lo` only for one whose warps have 32.
+// Only compiled. A comparison writes a bit for each lane, so the assembler takes `vcc` only for a target
+// whose warps have 64 lanes, and `vcc_lo` only for one whose warps have 32.
 #include <weft/config/annotations.hpp>
 
 __global__ void has_the_targets_warp_width() {

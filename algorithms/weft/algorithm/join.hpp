@@ -9,6 +9,9 @@
 namespace weft::inline WEFT_ABI {
 namespace detail {
 
+template <class Keys, class Proj, class V>
+concept projects_to_key = bool(Keys::template takes<result_t<Proj, typename V::reference&>>);
+
 /// `join(index[, proj])` is a step, and `join(range, index[, proj])` a view. Both borrow the index.
 template <join_kind Kind>
 struct join_adaptor {
@@ -37,7 +40,7 @@ struct join_adaptor {
     WEFT_ANYWHERE join_plan<Kind, V, Find> operator()(const V& view) const {
       using keys = decltype(std::declval<Find>().index.table.keys);
       static_assert(
-          requires { requires keys::template takes<result_t<decltype(Find::proj), typename V::reference&>>; },
+          projects_to_key<keys, decltype(Find::proj), V>,
           "weft: a join's element, or its projection, must be a key of the index or convert to one without "
           "loss");
       return {view, *find};

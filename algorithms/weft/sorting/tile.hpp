@@ -46,11 +46,12 @@ template <class Shape, class Kernel>
 void launch_sorter(workspace& work, std::size_t blocks, const Kernel& kernel) {
   constexpr std::size_t bytes = sizeof(typename Kernel::storage);
   static_assert(bytes <= sorter_bytes, "weft: a sort's tile must fit every GPU");
-  work.stream().template launch<Shape::threads, Shape::min_blocks>(launch_shape{.blocks = blocks,
-                                                                    .threads = Shape::threads,
-                                                                    .shared_bytes = bytes,
-                                                                    .opts_in = bytes > 32 * 1024 ? bytes : 0},
-                                                                   kernel);
+  work.stream().template launch<Shape::threads, Shape::min_blocks>(
+      launch_shape{.blocks = blocks,
+                   .threads = Shape::threads,
+                   .shared_bytes = bytes,
+                   .opts_in = bytes > 32 * 1024 ? bytes : 0},
+      kernel);
 }
 
 /// Calls `f(item, position)` for each of this thread's items whose position, `first + item * Step`, is below

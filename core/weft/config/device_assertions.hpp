@@ -1,8 +1,8 @@
 // Lets kernels that Clang compiles use std::optional, std::span and the like from libstdc++ 14 and later.
 //
-// Their accessors name the function that reports a failed assertion, which is a host function. From version 21
-// on Clang declares one for the device, and this header does so for earlier versions. It must be read before
-// those classes are, so the CMake target and the pkg-config package force it into every file.
+// Their accessors name the function that reports a failed assertion, which is a host function. From version
+// 21 on Clang declares one for the device, and this header does so for earlier versions. It must be read
+// before those classes are, so the CMake target and the pkg-config package force it into every file.
 #pragma once
 
 #if defined(__clang__) && !defined(__NVCC__) && (defined(__HIP__) || defined(__CUDA__))

@@ -21,11 +21,15 @@ template <class T>
 concept single_value = !is_items<T>;
 
 /// Whether position `index` is below `valid`.
-WEFT_ANYWHERE bool within(int index, std::integral auto valid) { return std::cmp_less(index, valid); }
+template <std::integral I>
+WEFT_ANYWHERE bool within(int index, I valid) {
+  return std::cmp_less(index, valid);
+}
 WEFT_ANYWHERE bool within(int /*index*/, all_valid /*valid*/) { return true; }
 
 /// `valid` as a count from 0 to `most`.
-WEFT_ANYWHERE int count_of(std::integral auto valid, int most) {
+template <std::integral I>
+WEFT_ANYWHERE int count_of(I valid, int most) {
   return std::cmp_less(most, valid) ? most : std::cmp_less(valid, 0) ? 0 : static_cast<int>(valid);
 }
 WEFT_ANYWHERE int count_of(all_valid /*valid*/, int most) { return most; }

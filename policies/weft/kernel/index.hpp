@@ -56,8 +56,12 @@ template <class A, class B>
 using combined_coordinate = std::conditional_t<std::is_convertible_v<const A&, B> && coordinate<B>, B,
                                                std::conditional_t<coordinate<A>, A, B>>;
 
-WEFT_ANYWHERE std::size_t component(const coordinate auto& x, int dimension) { return x[dimension]; }
-WEFT_ANYWHERE std::size_t component(std::integral auto x, int /*dimension*/) {
+template <coordinate C>
+WEFT_ANYWHERE std::size_t component(const C& x, int dimension) {
+  return x[dimension];
+}
+template <std::integral I>
+WEFT_ANYWHERE std::size_t component(I x, int /*dimension*/) {
   return static_cast<std::size_t>(x);
 }
 

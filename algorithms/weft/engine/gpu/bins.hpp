@@ -85,16 +85,14 @@ struct atomic_consumer : consumer_base {
     };
     if constexpr (by_value) {
       sweep([&](auto /*slot*/, Element x) { add_to_row(std::bit_cast<std::uint8_t>(x), 1U); });
-    } else if (!table.cached) {
+    } else if (table.cached) {
+      add_through_cache(tile.warp(), sweep, add_to_row);
+    } else if constexpr (counts) {
       sweep([&](auto /*slot*/, const auto& x) {
-        if constexpr (counts) {
-          add_to_row(min<bin_type>(detail::invoke(on_device{}, place.bin_of, x), table.rows), 1U);
-        } else {
-          place(on_device{}, x, add_to_row);
-        }
+        add_to_row(min<bin_type>(detail::invoke(on_device{}, place.bin_of, x), table.rows), 1U);
       });
     } else {
-      add_through_cache(tile.warp(), sweep, add_to_row);
+      sweep([&](auto /*slot*/, const auto& x) { place(on_device{}, x, add_to_row); });
     }
   }
 

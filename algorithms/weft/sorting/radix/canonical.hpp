@@ -100,7 +100,8 @@ auto canonical_sort(const Data& data, const ordering<Comp, Proj>& order) {
   // A float descends if it is negated. That would not reverse the other comparators, which give the NaNs or
   // the zeros a fixed code. An integer's mask also has its sign bit, which is the code of 0.
   if constexpr (std::same_as<comp, std::less<>> && given::words == 1 && maskable<record, Proj>) {
-    const auto mask = reversal ^ (binary_float<key> ? reversal >> 1U : detail::code_of<given::ties>(key{}));
+    key zero{};  // nvcc 12.0 crashes if it can fold the code of a constant
+    const auto mask = reversal ^ (binary_float<key> ? reversal >> 1U : detail::code_of<given::ties>(zero));
     return std::pair(detail::as_words<Proj>(data),
                      masked_coder<record, comp, Proj, given::stable, true>{{ascending}, mask});
   } else {

@@ -32,6 +32,11 @@ struct looked_up<Result, First, Rest...>
     : std::conditional_t<std::is_same_v<Result, typename First::reference>,
                          std::type_identity<typename First::value_type>, looked_up<Result>> {};
 
+template <class F, class Visit, class... Table>
+concept lists_footprints = requires(const F& f, const element_access& at, Visit& visit) {
+  f.touch(at, visit, std::declval<const Table&>()...);
+};
+
 /// `f(site, x, table...)` as a function of x. The tables are indexable views. If x is the position, `f` may
 /// have `reads(window, table...)`, which gives the window of each table that a window of positions reads.
 /// Host tables can then be copied to the device a chunk at a time.
@@ -76,7 +81,7 @@ struct with_tables : composite {
   template <class Arguments, class Visit>
   void touch_with(const Arguments& arguments, const element_access& at, Visit& visit,
                   const Table&... table) const {
-    if constexpr (requires { f.touch(at, visit, table...); }) {
+    if constexpr (lists_footprints<F, Visit, Table...>) {
       f.touch(at.through(arguments[0], 1), visit, table...);
     } else if (at.count != 0) {
       if (!at.writes) arguments.touch(at.whole(), visit);
