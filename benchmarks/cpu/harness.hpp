@@ -44,8 +44,9 @@ inline double median(std::vector<double> times) {
 /// Whether the command line asks for the job of this name.
 bool wanted(const std::string& name);
 
-/// Ends a row with its ratio and target. Outputs that differ make the run fail.
-void print_verdict(double ratio, double target, bool same_outputs);
+/// Ends a row with weft's speed as a multiple of the faster peer's, which is 0 if there is no peer. Outputs
+/// that differ make the run fail.
+void end_row(double ratio, bool same_outputs);
 
 void print_large_table();
 void print_small_table();

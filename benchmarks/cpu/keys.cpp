@@ -56,8 +56,8 @@ void print_aggregate_row(const std::string& name, u64 count) {
   const std::string mapped_ms = count == rows ? "" : std::to_string(std::lround(1e3 * mapped.seconds));
   std::printf("| %s | %.0f | %s | %.0f |", name.c_str(), 1e3 * ours.seconds, mapped_ms.c_str(),
               1e3 * sorted.seconds);
-  print_verdict(std::min(mapped.seconds, sorted.seconds) / ours.seconds, 1,
-                ours.digest == mapped.digest && ours.digest == sorted.digest);
+  end_row(std::min(mapped.seconds, sorted.seconds) / ours.seconds,
+          ours.digest == mapped.digest && ours.digest == sorted.digest);
 }
 
 }  // namespace
@@ -71,8 +71,7 @@ void print_keys_table() {
     if (!wanted(name)) continue;
     if (!std::exchange(started, true))
       std::printf(
-          "\n| Job, in ms | weft | std::unordered_map | weft's sort | Ratio | Target "
-          "|\n|---|--:|--:|--:|--:|---|\n");
+          "\n| Job, in ms | weft | std::unordered_map | weft's sort | Ratio |\n|---|--:|--:|--:|--:|\n");
     print_aggregate_row(name, count);
   }
 }

@@ -38,16 +38,15 @@ struct job {
   const char* name;
   large_call library::* call;
   double arrays_moved;  // the fewest that must cross the memory bus
-  double target;
 };
 
-constexpr job jobs[]{{"copy, 2^26", &library::copy, 2, 0.95},
-                     {"transform, 2^26", &library::transform, 2, 0.95},
-                     {"reduce, 2^26", &library::reduce, 1, 0.95},
-                     {"scan, 2^26", &library::scan, 2, 1.2},
-                     {"copy_if, half kept, 2^26", &library::copy_if, 1.5, 3},
-                     {"filter, scan, copy, 2^26", &library::filter_scan, 1.5, 3},
-                     {"sort u32, 2^26", &library::sort, 2, 3}};
+constexpr job jobs[]{{"copy, 2^26", &library::copy, 2},
+                     {"transform, 2^26", &library::transform, 2},
+                     {"reduce, 2^26", &library::reduce, 1},
+                     {"scan, 2^26", &library::scan, 2},
+                     {"copy_if, half kept, 2^26", &library::copy_if, 1.5},
+                     {"filter, scan, copy, 2^26", &library::filter_scan, 1.5},
+                     {"sort u32, 2^26", &library::sort, 2}};
 
 u64 memcpy_on_every_thread(const u32* in, std::size_t n, u32* out) {
   const auto threads = static_cast<std::size_t>(omp_get_max_threads());
@@ -123,7 +122,7 @@ void print_row(workload& data, const job& j) {
   }
   const double limit = ms[1] * j.arrays_moved / 2;
   std::printf(" %.1f | %.0f%% |", limit, 100 * limit / ms[0]);
-  print_verdict(ms.size() > 2 ? *std::min_element(ms.begin() + 2, ms.end()) / ms[0] : 0, j.target, same);
+  end_row(ms.size() > 2 ? *std::min_element(ms.begin() + 2, ms.end()) / ms[0] : 0, same);
 }
 
 }  // namespace
@@ -135,8 +134,8 @@ void print_large_table() {
               omp_get_max_threads(),
               2e-6 * size * sizeof(u32) / data.medians({memcpy_on_every_thread}, false)[0]);
   std::printf(
-      "| Job | weft | std, TBB | Thrust, OpenMP | Limit | Of limit | Ratio | Target "
-      "|\n|---|--:|--:|--:|--:|--:|--:|---|\n");
+      "| Job | weft | std, TBB | Thrust, OpenMP | Limit | Of limit | Ratio "
+      "|\n|---|--:|--:|--:|--:|--:|--:|\n");
   for (const job& j : jobs) {
     if (wanted(j.name)) print_row(data, j);
   }

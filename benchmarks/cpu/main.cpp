@@ -30,14 +30,10 @@ bool wanted(const std::string& name) {
          });
 }
 
-void print_verdict(double ratio, double target, bool same_outputs) {
+void end_row(double ratio, bool same_outputs) {
   outputs_differ = outputs_differ || !same_outputs;
-  if (ratio == 0) {
-    std::printf(" | %g, no peer", target);
-  } else {
-    std::printf(" %.2f | %g, %s", ratio, target, ratio < target ? "missed" : "met");
-  }
-  std::printf("%s |\n", same_outputs ? "" : ", OUTPUTS DIFFER");
+  if (ratio > 0) std::printf(" %.2f", ratio);
+  std::printf("%s |\n", same_outputs ? "" : " OUTPUTS DIFFER");
   std::fflush(stdout);
 }
 

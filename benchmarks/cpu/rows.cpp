@@ -38,7 +38,7 @@ void race(const std::string& job, std::size_t width, const View& view,
   const bool same = std::equal(ours.begin(), ours.end(), theirs.begin(),
                                [](float a, float b) { return std::abs(a - b) <= 1e-2F * std::abs(b); });
   std::printf("| %s | %.1f | %.1f |", name.c_str(), 1e3 * median(weft_times), 1e3 * median(loop_times));
-  print_verdict(median(loop_times) / median(weft_times), 1, same);
+  end_row(median(loop_times) / median(weft_times), same);
 }
 
 struct best_so_far {
@@ -119,7 +119,7 @@ void race_matrices(std::span<const float> x, std::size_t width) {
 void print_rows_table() {
   floats x(std::size_t{1} << 24U);
   for (std::size_t i = 0; i < x.size(); ++i) x[i] = static_cast<float>(mix(i) >> 40U) * 0x1p-24F;
-  std::printf("\n| Job, 2^24 floats | weft, ms | OpenMP loop | Ratio | Target |\n|---|--:|--:|--:|---|\n");
+  std::printf("\n| Job, 2^24 floats | weft, ms | OpenMP loop | Ratio |\n|---|--:|--:|--:|\n");
   for (const std::size_t width : {3U, 33U, 256U, 4096U, 128'000U}) {
     const std::span<const float> matrix(x.data(), x.size() / width * width);
     race_totals(matrix, width);

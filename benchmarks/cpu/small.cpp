@@ -84,8 +84,7 @@ class small_workload {
 void print_heading_once() {
   static bool printed = false;
   if (std::exchange(printed, true)) return;
-  std::printf(
-      "Times are in nanoseconds.\n\n| Job | weft::par | std | Ratio | Target |\n|---|--:|--:|--:|---|\n");
+  std::printf("Times are in nanoseconds.\n\n| Job | weft::par | std | Ratio |\n|---|--:|--:|--:|\n");
 }
 
 }  // namespace
@@ -113,7 +112,7 @@ void compare(const std::string& name, shape input, unspecified open, small_call 
                        small_workload(fresh[0]).outcome(with_std, open);
   }
   std::printf("| %s, 1,000 | %.0f | %.0f |", name.c_str(), median(times[0]), median(times[1]));
-  print_verdict(median(times[1]) / median(times[0]), 0.8, same);
+  end_row(median(times[1]) / median(times[0]), same);
 }
 
 void print_small_table() {
