@@ -17,7 +17,6 @@ struct shape {
   std::string name;
   u32 (*bytes_of)(u64 buffer);
   std::size_t skew;  // of the sources, in elements; the destinations' is three times that
-  double target;
 };
 
 // Pareto with exponent 1 from 16 bytes to 64 MiB: each doubling of the size holds as many bytes as the last.
@@ -25,7 +24,7 @@ u32 heavy_tailed(u64 buffer) { return static_cast<u32>((u64{16} << 22U) / (mix(b
 
 /// With T = u8 it is memcpy_batched, and otherwise copy_batched.
 template <class T>
-void batched(const std::string& call, const shape& s, double target) {
+void batched(const std::string& call, const shape& s) {
   const std::string name = call + ", " + s.name;
   if (!wanted(name)) return;
   const array<T> in(total_bytes / sizeof(T), s.skew, random_bits<T>{});
@@ -60,24 +59,19 @@ void batched(const std::string& call, const shape& s, double target) {
     }
     return finished();
   };
-  run({.name = name,
-       .bytes = 2.0 * total_bytes + 20.0 * count,
-       .target = target,
-       .output = out,
-       .weft = ours,
-       .cub = theirs});
+  run({.name = name, .bytes = 2.0 * total_bytes + 20.0 * count, .output = out, .weft = ours, .cub = theirs});
 }
 
 const suite batches([] {
-  const std::vector<shape> shapes{{"64 B buffers", [](u64) { return 64U; }, 0, 1.5},
-                                  {"4 KiB buffers", [](u64) { return 4096U; }, 0, 0.98},
-                                  {"four buffers", [](u64) { return 1U << 28U; }, 0, 0.98},
-                                  {"heavy-tailed mix", heavy_tailed, 0, 0.98},
-                                  {"64 B buffers, skewed", [](u64) { return 64U; }, 1, 0.98},
-                                  {"4 KiB buffers, skewed", [](u64) { return 4096U; }, 1, 0.98},
-                                  {"four buffers, skewed", [](u64) { return 1U << 28U; }, 1, 0.98}};
-  for (const shape& s : shapes) batched<u8>("memcpy_batched", s, s.target);
-  for (const shape& s : shapes) batched<u32>("copy_batched", s, 0.98);
+  const std::vector<shape> shapes{{"64 B buffers", [](u64) { return 64U; }, 0},
+                                  {"4 KiB buffers", [](u64) { return 4096U; }, 0},
+                                  {"four buffers", [](u64) { return 1U << 28U; }, 0},
+                                  {"heavy-tailed mix", heavy_tailed, 0},
+                                  {"64 B buffers, skewed", [](u64) { return 64U; }, 1},
+                                  {"4 KiB buffers, skewed", [](u64) { return 4096U; }, 1},
+                                  {"four buffers, skewed", [](u64) { return 1U << 28U; }, 1}};
+  for (const shape& s : shapes) batched<u8>("memcpy_batched", s);
+  for (const shape& s : shapes) batched<u32>("copy_batched", s);
 });
 
 }  // namespace

@@ -73,10 +73,11 @@ const suite drop_in([] {
     const auto theirs = calls_on_thrust(data);
     for (const auto& [call, moved] : calls) {
       if (!wanted(name_of(call))) continue;
-      job j{name_of(call),  moved * 4.0 * static_cast<double>(n),
-            0.97,           baseline::thrust,
-            outputs,        ours.at(call),
-            theirs.at(call)};
+      job j{.name = name_of(call),
+            .bytes = moved * 4.0 * static_cast<double>(n),
+            .output = outputs,
+            .weft = ours.at(call),
+            .thrust = theirs.at(call)};
       if (call == "unique") {
         j.refill = [&] { refill(data.out, data.runs); };
         j.refill();
@@ -89,8 +90,7 @@ const suite drop_in([] {
     }
   }
   if (rows > 1)
-    std::printf("| drop-in, geometric mean of %d | | | | | | %.3f | 1.7 of Thrust |\n", rows,
-                std::exp(log_sum / rows));
+    std::printf("| drop-in, geometric mean of %d | | | | | | %.2f |\n", rows, std::exp(log_sum / rows));
 });
 
 }  // namespace

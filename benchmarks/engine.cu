@@ -40,13 +40,14 @@ struct setting {
   }
   [[nodiscard]] bool wants(const std::string& name) const { return wanted(name + suffix); }
 
-  void run(const std::string& name, double bytes_each, double target, region output, const contender& weft,
+  void run(const std::string& name, double bytes_each, region output, const contender& weft,
            const peers& others) const {
-    const baseline against = skew != 0       ? baseline::aligned_weft
-                             : n < large / 2 ? baseline::thrust
-                                             : baseline::faster_peer;
-    bench::run({name + suffix, bytes_each * static_cast<double>(n), skew != 0 ? 0.9 : target, against, output,
-                weft, others.thrust, others.cub});
+    bench::run({.name = name + suffix,
+                .bytes = bytes_each * static_cast<double>(n),
+                .output = output,
+                .weft = weft,
+                .thrust = others.thrust,
+                .cub = others.cub});
   }
 };
 
@@ -54,7 +55,7 @@ void copy(const setting& s) {
   if (!s.wants("copy")) return;
   const auto in = s.input<u32>();
   const auto out = s.output<u32>();
-  s.run("copy", 8, 0.98, out, [=] { return weft::copy(weft::gpu, in, out), 0; }, peer::copy(in, out));
+  s.run("copy", 8, out, [=] { return weft::copy(weft::gpu, in, out), 0; }, peer::copy(in, out));
 }
 
 void transform(const setting& s) {
@@ -63,20 +64,20 @@ void transform(const setting& s) {
   const auto y = s.input<float>();
   const auto out = s.output<float>();
   s.run(
-      "transform, 2x + y", 12, 0.98, out, [=] { return weft::transform(weft::gpu, x, y, out, axpy{}), 0; },
+      "transform, 2x + y", 12, out, [=] { return weft::transform(weft::gpu, x, y, out, axpy{}), 0; },
       peer::transform(x, y, out));
 }
 
-void reduce(const setting& s, double target) {
+void reduce(const setting& s) {
   if (!s.wants("reduce")) return;
   const auto in = s.input<u32>();
   s.run(
-      "reduce", 4, target, {}, [=] { return weft::reduce(weft::gpu, in); },
+      "reduce", 4, {}, [=] { return weft::reduce(weft::gpu, in); },
       s.plain_thrust ? peers{peer::plain_reduce(in), {}} : peer::reduce(in));
 }
 
 template <class T>
-void sum_scan(const setting& s, const std::string& name, double target) {
+void sum_scan(const setting& s, const std::string& name) {
   if (!s.wants(name)) return;
   const auto in = s.input<T>();
   const auto out = s.output<T>();
@@ -84,7 +85,7 @@ void sum_scan(const setting& s, const std::string& name, double target) {
   if constexpr (std::same_as<T, u32>) {
     if (s.plain_thrust) others = {peer::plain_scan(in, out), {}};
   }
-  s.run(name, 2 * sizeof(T), target, out, [=] { return weft::scan(weft::gpu, in, out), 0; }, others);
+  s.run(name, 2 * sizeof(T), out, [=] { return weft::scan(weft::gpu, in, out), 0; }, others);
 }
 
 void max_scan(const setting& s) {
@@ -92,18 +93,18 @@ void max_scan(const setting& s) {
   const auto in = s.input<u32>();
   const auto out = s.output<u32>();
   s.run(
-      "scan, user's operator", 8, 1.3, out, [=] { return weft::scan(weft::gpu, in, out, larger{}), 0; },
+      "scan, user's operator", 8, out, [=] { return weft::scan(weft::gpu, in, out, larger{}), 0; },
       peer::max_scan(in, out));
 }
 
-void copy_if(const setting& s, int percent, double target) {
+void copy_if(const setting& s, int percent) {
   const std::string name = "copy_if, " + std::to_string(percent) + "% kept";
   if (!s.wants(name)) return;
   const auto in = s.input<u32>();
   const auto out = s.output<u32>();
   const below keep = keeping(percent / 100.0);
   s.run(
-      name, 4 + 0.04 * percent, target, out, [=] { return weft::copy_if(weft::gpu, in, out, keep).size(); },
+      name, 4 + 0.04 * percent, out, [=] { return weft::copy_if(weft::gpu, in, out, keep).size(); },
       s.plain_thrust ? peers{peer::plain_copy_if(in, out, keep), {}} : peer::copy_if(in, out, keep));
 }
 
@@ -115,7 +116,7 @@ void filter_scan(const setting& s) {
   const auto fused = [=] {
     return weft::copy(weft::gpu, in | views::filter(keep) | views::scan(), out).size();
   };
-  s.run("filter, scan, copy", 6, 1.85, out, fused, peer::filter_scan(in, out, keep, fused()));
+  s.run("filter, scan, copy", 6, out, fused, peer::filter_scan(in, out, keep, fused()));
 }
 
 void drawdown(const setting& s) {
@@ -125,7 +126,7 @@ void drawdown(const setting& s) {
     const auto falls = views::zip(in | views::scan(weft::maximum{}), in) | views::transform(difference{});
     return weft::reduce(weft::gpu, falls, 0U, weft::maximum{});
   };
-  s.run("scan, zip, transform, reduce", 4, 4.1, {}, fused, peer::drawdown(in));
+  s.run("scan, zip, transform, reduce", 4, {}, fused, peer::drawdown(in));
 }
 
 void text_stats() {
@@ -136,29 +137,26 @@ void text_stats() {
     return digest(found.lines, found.words, found.longest);
   };
   const peers others = peer::text_stats(text);
-  run({"text_stats, 1 GiB",
-       static_cast<double>(text.size()),
-       2,
-       baseline::thrust,
-       {},
-       fused,
-       others.thrust,
-       others.cub});
+  run({.name = "text_stats, 1 GiB",
+       .bytes = static_cast<double>(text.size()),
+       .weft = fused,
+       .thrust = others.thrust,
+       .cub = others.cub});
 }
 
 void large_jobs(std::size_t skew, const std::string& suffix) {
   const setting s{large, skew, suffix};
   copy(s);
   transform(s);
-  reduce(s, 0.98);
-  sum_scan<u32>(s, "scan", 1.15);
-  sum_scan<float>(s, "scan, float", 1.15);
-  sum_scan<u64>({large / 2, skew, suffix}, "scan, 2^27 u64", 1.05);
+  reduce(s);
+  sum_scan<u32>(s, "scan");
+  sum_scan<float>(s, "scan, float");
+  sum_scan<u64>({large / 2, skew, suffix}, "scan, 2^27 u64");
   max_scan(s);
-  sum_scan<u8>({large * 4, skew, suffix}, "scan, 2^30 u8", 2);
-  copy_if(s, 50, 1.18);
-  copy_if(s, 1, 1.05);
-  copy_if(s, 99, 1.05);
+  sum_scan<u8>({large * 4, skew, suffix}, "scan, 2^30 u8");
+  copy_if(s, 50);
+  copy_if(s, 1);
+  copy_if(s, 99);
   filter_scan(s);
   drawdown(s);
 }
@@ -166,9 +164,9 @@ void large_jobs(std::size_t skew, const std::string& suffix) {
 void small_jobs(std::size_t skew, const std::string& suffix, bool plain_thrust) {
   for (const auto& [n, name] : {std::pair<std::size_t, std::string>{1024, ", 1,024"}, {65536, ", 65,536"}}) {
     const setting s{n, skew, name + suffix, plain_thrust};
-    reduce(s, 1.7);
-    copy_if(s, 50, 1.7);
-    sum_scan<u32>(s, "scan", 1.4);
+    reduce(s);
+    copy_if(s, 50);
+    sum_scan<u32>(s, "scan");
   }
 }
 

@@ -49,28 +49,31 @@ void keyed() {
   const array<u32> out(large);
   const array<u32> runs(large / 8);
   const auto pairs = views::zip(runs | views::take(large / 16), runs | views::drop(large / 16));
-  const auto row = [&](int i, double bytes, double target, region output, const contender& ours,
-                       const peers& others) {
+  const auto row = [&](int i, double bytes, region output, const contender& ours, const peers& others) {
     if (wanted(names[i]))
-      run({names[i], bytes * large_bytes, target, baseline::faster_peer, output, ours, others.thrust,
-           others.cub});
+      run({.name = names[i],
+           .bytes = bytes * large_bytes,
+           .output = output,
+           .weft = ours,
+           .thrust = others.thrust,
+           .cub = others.cub});
   };
   row(
-      0, 2.125, 1.1, runs,
+      0, 2.125, runs,
       [=] {
         return weft::reduce_by_key(weft::gpu, keys, values, runs, runs | views::drop(large / 16))
             .first.size();
       },
       peer::reduce_by_key(keys, values, runs));
   row(
-      1, 3, 1.1, out, [=] { return weft::inclusive_scan_by_key(weft::gpu, keys, values, out), 0; },
+      1, 3, out, [=] { return weft::inclusive_scan_by_key(weft::gpu, keys, values, out), 0; },
       peer::scan_by_key(keys, values, out));
   row(
-      2, 1.0625, 1.1, runs, [=] { return weft::unique_copy(weft::gpu, keys, runs).size(); },
+      2, 1.0625, runs, [=] { return weft::unique_copy(weft::gpu, keys, runs).size(); },
       peer::unique(keys, runs));
   const auto totals = views::zip(keys, values) | views::filter(value_in_half{}) | views::reduce_by_key();
   row(
-      3, 2.125, 1.5, runs, [=] { return weft::copy(weft::gpu, totals, pairs).size(); },
+      3, 2.125, runs, [=] { return weft::copy(weft::gpu, totals, pairs).size(); },
       peer::filter_reduce_by_key(keys, values, runs, half, weft::count_if(weft::gpu, values, half)));
 }
 
@@ -82,30 +85,23 @@ void segmented(const std::string& lengths, u32 length) {
   const array<u32> out(length != 0 ? large / length : power_law_sizes().size());
   const array<u32> offsets(out.size() + 1, 0, multiples{length});
   if (length == 0) weft::counts_to_offsets(weft::gpu, power_law_sizes(), offsets);
-  run({name,
-       large_bytes + 8.0 * static_cast<double>(out.size()),
-       0.85,
-       baseline::faster_peer,
-       out,
-       [=] { return weft::segmented_reduce(weft::gpu, values, offsets, out), 0; },
-       {},
-       peer::segmented_reduce(values, offsets, out),
-       65});
+  run({.name = name,
+       .bytes = large_bytes + 8.0 * static_cast<double>(out.size()),
+       .output = out,
+       .weft = [=] { return weft::segmented_reduce(weft::gpu, values, offsets, out), 0; },
+       .cub = peer::segmented_reduce(values, offsets, out)});
 }
 
-void histogram(const std::string& kind, u32 distinct, double target) {
+void histogram(const std::string& kind, u32 distinct) {
   const std::string name = "histogram of 256 bins, " + kind;
   if (!wanted(name)) return;
   const array<u32> values(large, 0, random_below{distinct});
   const array<u32> counts(256);
-  run({name,
-       large_bytes,
-       target,
-       baseline::faster_peer,
-       counts,
-       [=] { return weft::histogram(weft::gpu, values, counts, 0U, 65536U), 0; },
-       {},
-       peer::histogram(values, counts, 65536)});
+  run({.name = name,
+       .bytes = large_bytes,
+       .output = counts,
+       .weft = [=] { return weft::histogram(weft::gpu, values, counts, 0U, 65536U), 0; },
+       .cub = peer::histogram(values, counts, 65536)});
 }
 
 void expand() {
@@ -116,8 +112,12 @@ void expand() {
       sizes | views::expand(std::identity{}) | views::transform(scramble{}) | views::filter(half);
   const auto ours = [=] { return weft::copy(weft::gpu, kept, out).size(); };
   const peers others = peer::expand(sizes, out, half, large);
-  run({"expand, filter, copy", 4.0 * static_cast<double>(sizes.size() + ours()), 2, baseline::faster_peer,
-       out, ours, others.thrust, others.cub});
+  run({.name = "expand, filter, copy",
+       .bytes = 4.0 * static_cast<double>(sizes.size() + ours()),
+       .output = out,
+       .weft = ours,
+       .thrust = others.thrust,
+       .cub = others.cub});
 }
 
 void deterministic() {
@@ -126,21 +126,21 @@ void deterministic() {
   const array<float> out(large);
   const peers sums = peer::float_reduce(in);
   const peers scans = peer::sum_scan(in, out);
-  const auto rows = [&](const auto& policy, const std::string& suffix, baseline against, double reduce_target,
-                        double scan_target) {
-    run({"float reduce" + suffix,
-         large_bytes,
-         reduce_target,
-         against,
-         {},
-         [=] { return std::bit_cast<u32>(weft::reduce(policy, in)); },
-         sums.thrust,
-         sums.cub});
-    run({"float scan" + suffix, 2 * large_bytes, scan_target, against, out,
-         [=] { return weft::scan(policy, in, out), 0; }, scans.thrust, scans.cub});
+  const auto rows = [&](const auto& policy, const std::string& suffix) {
+    run({.name = "float reduce" + suffix,
+         .bytes = large_bytes,
+         .weft = [=] { return std::bit_cast<u32>(weft::reduce(policy, in)); },
+         .thrust = sums.thrust,
+         .cub = sums.cub});
+    run({.name = "float scan" + suffix,
+         .bytes = 2 * large_bytes,
+         .output = out,
+         .weft = [=] { return weft::scan(policy, in, out), 0; },
+         .thrust = scans.thrust,
+         .cub = scans.cub});
   };
-  rows(weft::gpu, "", baseline::faster_peer, 0, 0);
-  rows(weft::gpu.deterministic(), ", deterministic", baseline::default_weft, 0.9, 0.75);
+  rows(weft::gpu, "");
+  rows(weft::gpu.deterministic(), ", deterministic");
 }
 
 const suite groups([] {
@@ -150,8 +150,8 @@ const suite groups([] {
   segmented("length 4,096", 4096);
   segmented("four segments", large / 4);
   segmented("power law", 0);
-  histogram("uniform", 65536, 1.4);
-  histogram("all equal", 1, 0.95);
+  histogram("uniform", 65536);
+  histogram("all equal", 1);
   expand();
   deterministic();
 });

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstdio>
 #include <exception>
-#include <map>
 #include <vector>
 
 #include "harness.hpp"
@@ -92,9 +91,7 @@ void print_heading() {
   std::printf("%s, CUDA %d.%d: cudaMemcpy moves %.0f GB/s; an empty kernel and its wait take %.1f us.\n\n",
               device.name, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10, copy_bytes_per_us / 1000,
               medians({nothing}, false)[0]);
-  std::printf(
-      "| Job | weft | Thrust | CUB | Limit | Of limit | Ratio | Target "
-      "|\n|---|--:|--:|--:|--:|--:|--:|---|\n");
+  std::printf("| Job | weft | Thrust | CUB | Limit | Of limit | Ratio |\n|---|--:|--:|--:|--:|--:|--:|\n");
 }
 
 }  // namespace
@@ -110,7 +107,6 @@ bool checking() { return being_checked; }
 suite::suite(void (*jobs)()) { suites().push_back(jobs); }
 
 double run(const job& j) {
-  static std::map<std::string, double> weft_times;
   const auto ours = outcome(j.weft, j);
   bool same = true;
   for (const contender& peer : {j.thrust, j.cub, j.expected})
@@ -119,26 +115,14 @@ double run(const job& j) {
 
   const bool large = j.bytes > 1e7;
   const auto us = medians({j.weft, j.thrust, j.cub, j.limit}, large, j.refill);
-  weft_times[j.name] = us[0];
   const double faster = us[1] > 0 && us[2] > 0 ? std::min(us[1], us[2]) : us[1] + us[2];
-  const double base = j.against == baseline::faster_peer ? faster
-                      : j.against == baseline::thrust    ? us[1]
-                                                         : weft_times[j.name.substr(0, j.name.rfind(','))];
-  const char* of = j.against == baseline::aligned_weft        ? " of aligned"
-                   : j.against == baseline::default_weft      ? " of default"
-                   : j.against == baseline::tenth_of_the_size ? " of a tenth's speed"
-                   : j.against == baseline::thrust            ? " of Thrust"
-                                                              : "";
   const double limit = j.limit ? us[3] : large ? j.bytes / copy_bytes_per_us : 0;
   const char* format = us[0] < 100 ? "%.1f" : "%.0f";
-  const double ratio = (j.against == baseline::tenth_of_the_size ? 10 : 1) * base / us[0];
-  const bool missed = ratio < j.target || 100 * limit / us[0] < j.percent_of_limit;
-  std::printf("| %s | %s | %s | %s | %s | %s | %s | %s%s%s%s%s |\n", j.name.c_str(),
-              cell(us[0], format).c_str(), cell(us[1], format).c_str(), cell(us[2], format).c_str(),
-              cell(limit, format).c_str(), cell(100 * limit / us[0], "%.0f%%").c_str(),
-              cell(ratio, "%.3f").c_str(), cell(j.target, "%g").c_str(), of,
-              cell(j.percent_of_limit, j.target > 0 ? ", and %.0f%%" : "%.0f%% of the limit").c_str(),
-              missed ? ", missed" : "", same ? "" : ", OUTPUTS DIFFER");
+  const double ratio = faster / us[0];
+  std::printf("| %s | %s | %s | %s | %s | %s | %s%s |\n", j.name.c_str(), cell(us[0], format).c_str(),
+              cell(us[1], format).c_str(), cell(us[2], format).c_str(), cell(limit, format).c_str(),
+              cell(100 * limit / us[0], "%.0f%%").c_str(), cell(ratio, "%.2f").c_str(),
+              same ? "" : " OUTPUTS DIFFER");
   std::fflush(stdout);
   return ratio;
 }

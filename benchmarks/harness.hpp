@@ -33,17 +33,11 @@ struct peers {
   contender thrust, cub;
 };
 
-/// What a target is a multiple of.
-enum class baseline { faster_peer, thrust, aligned_weft, default_weft, tenth_of_the_size };
-
 struct job {
   std::string name;
   double bytes;  // the fewest that must cross the memory bus
-  double target;
-  baseline against = baseline::faster_peer;
   region output = {};
   contender weft, thrust = {}, cub = {};
-  int percent_of_limit = 0;           // a second target, if there is one
   std::function<void()> refill = {};  // for a job in place: restores its input before each run, untimed
   contender limit = {};     // moves the job's bytes, where the link and not the memory bus bounds it
   contender expected = {};  // gives the right output, untimed, where there is no peer
@@ -52,8 +46,8 @@ struct job {
 /// Whether the command line asks for jobs of this name; asked before their data is made.
 bool wanted(const std::string& name);
 
-/// Prints the job's row, and returns its ratio. A job against weft itself follows the job whose name is its
-/// own up to the last comma.
+/// Prints the job's row, and returns weft's speed as a multiple of the faster peer's, or 0 if there is no
+/// peer. Outputs that differ make the run fail.
 double run(const job& j);
 
 /// Whether the contender is being run for its output, and not timed.

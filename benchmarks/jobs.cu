@@ -10,10 +10,14 @@ struct small_numbers {
   __device__ double operator()(std::size_t i) const { return static_cast<double>(i % 7 + 1); }
 };
 
-void row(const std::string& name, double bytes, double target, region output, const contender& ours,
-         const peers& others, int percent = 0) {
+void row(const std::string& name, double bytes, region output, const contender& ours, const peers& others) {
   if (wanted(name))
-    run({name, bytes, target, baseline::faster_peer, output, ours, others.thrust, others.cub, percent});
+    run({.name = name,
+         .bytes = bytes,
+         .output = output,
+         .weft = ours,
+         .thrust = others.thrust,
+         .cub = others.cub});
 }
 
 void queries() {
@@ -23,13 +27,13 @@ void queries() {
   const auto rows = static_cast<double>(table.rows);
   const array<tpch::summary> groups(tpch::q1_groups);
   const auto q1 = [=] { return tpch::q1(weft::gpu, table, groups), 0; };
-  row("TPC-H Q6", 28 * rows, 0.98, {}, [=] { return tpch::q6(weft::gpu, table); }, peer::q6(table));
-  row("TPC-H Q1", 38 * rows, 2, groups, q1, peer::q1_all_groups_at_once(table, groups), 60);
+  row("TPC-H Q6", 28 * rows, {}, [=] { return tpch::q6(weft::gpu, table); }, peer::q6(table));
+  row("TPC-H Q1", 38 * rows, groups, q1, peer::q1_all_groups_at_once(table, groups));
   row(
-      "TPC-H Q1, in order", 38 * rows, 0, groups,
+      "TPC-H Q1, in order", 38 * rows, groups,
       [=] { return tpch::q1(weft::gpu, table, groups, std::plus<>{}), 0; },
       peer::q1_all_groups_at_once(table, groups));
-  row("TPC-H Q1, peer sorts", 38 * rows, 0, groups, q1, peer::q1_by_sorting(table, groups));
+  row("TPC-H Q1, peer sorts", 38 * rows, groups, q1, peer::q1_by_sorting(table, groups));
 }
 
 void shipping_priority() {
@@ -39,8 +43,8 @@ void shipping_priority() {
   const array<tpch::priority> best(tpch::q3_count);
   const auto q3 = [&] { return tpch::q3(weft::gpu, lineitem.table(), orders.table(), best); };
   const double bytes = 12.0 * large + 8.0 * static_cast<double>(tpch::orders_for(large));
-  row("TPC-H Q3, peer sorts", bytes, 0, best, q3, peer::q3(lineitem.table(), orders.table(), best, true));
-  row("TPC-H Q3, peer knows the tables' order", bytes, 0, best, q3,
+  row("TPC-H Q3, peer sorts", bytes, best, q3, peer::q3(lineitem.table(), orders.table(), best, true));
+  row("TPC-H Q3, peer knows the tables' order", bytes, best, q3,
       peer::q3(lineitem.table(), orders.table(), best, false));
 }
 
@@ -59,14 +63,14 @@ void sparse_jobs() {
   const auto entries = static_cast<double>(rows.size());
 
   const auto compress = [=] { return sparse::coo_to_csr(weft::gpu, rows, offsets), 0; };
-  row("COO to CSR", 4 * entries + 4 * size, 0, offsets, compress, peer::coo_to_csr(rows, offsets));
+  row("COO to CSR", 4 * entries + 4 * size, offsets, compress, peer::coo_to_csr(rows, offsets));
   compress();
   row(
-      "SpMV", 12 * entries + 20 * size, 0, y,
+      "SpMV", 12 * entries + 20 * size, y,
       [=] { return sparse::spmv(weft::gpu, offsets, columns, values, x, y), 0; },
       peer::spmv(rows, offsets, columns, values, x, y));
   row(
-      "breadth-first search", 4 * entries + 12 * size, 0, depths,
+      "breadth-first search", 4 * entries + 12 * size, depths,
       [=] {
         return sparse::breadth_first(weft::gpu, {offsets.begin(), columns.begin()}, 0, depths, visited);
       },

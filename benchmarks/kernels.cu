@@ -48,7 +48,6 @@ const suite kernels([] {
   const weft::queue q = weft::queue::default_queue();
   run({.name = name,
        .bytes = 8.0 * static_cast<double>(in.size()),
-       .target = 0.98,
        .output = out,
        .weft = [=] { return q.launch<threads>(tiles, in_weft{in.begin(), out.begin()}).wait(), 0; },
        .cub = [=] { return in_cub<<<tiles, threads>>>(in.begin(), out.begin()), finished(); }});

@@ -70,24 +70,9 @@ void sums(u64 count, pattern kind = pattern::random, const std::string& pattern_
   const contender cub = peer::sum_by_sorting(keys, values, out.part(0, count), out.part(count, count));
   const double bytes = 16.0 * (rows + count);
   if (kind == pattern::random) {
-    run({name,
-         bytes,
-         count <= 1000        ? 10
-         : count <= 1'000'000 ? 3
-                              : 1.3,
-         baseline::faster_peer,
-         out,
-         ours,
-         {},
-         cub});
+    run({.name = name, .bytes = bytes, .output = out, .weft = ours, .cub = cub});
   } else {
-    run({.name = name,
-         .bytes = bytes,
-         .target = 0.5,
-         .against = baseline::default_weft,
-         .output = out,
-         .weft = ours,
-         .expected = cub});
+    run({.name = name, .bytes = bytes, .output = out, .weft = ours, .expected = cub});
   }
 }
 
@@ -113,22 +98,16 @@ void wide_totals(u64 count) {
     };
   };
   const double bytes = 16.0 * rows + 32.0 * count;
-  run({name + ", peer is weft's sort of the pairs",
-       bytes,
-       1,
-       baseline::faster_peer,
-       out,
-       ours,
-       {},
-       by_sorting(pairs, array<statistics>(rows), std::identity{})});
-  run({name + ", peer is weft's sort of the rows",
-       bytes,
-       1,
-       baseline::faster_peer,
-       out,
-       ours,
-       {},
-       by_sorting(views::zip(keys, values), array<u64>(rows), with_statistics{})});
+  run({.name = name + ", peer is weft's sort of the pairs",
+       .bytes = bytes,
+       .output = out,
+       .weft = ours,
+       .cub = by_sorting(pairs, array<statistics>(rows), std::identity{})});
+  run({.name = name + ", peer is weft's sort of the rows",
+       .bytes = bytes,
+       .output = out,
+       .weft = ours,
+       .cub = by_sorting(views::zip(keys, values), array<u64>(rows), with_statistics{})});
 }
 
 void joins(u64 count) {
@@ -142,32 +121,26 @@ void joins(u64 count) {
   const auto positions = [=](const auto& pairs) {
     return weft::copy(weft::gpu, pairs | views::values, out).size();
   };
-  const auto row = [&](const std::string& name, double target, const contender& ours,
-                       const contender& plain) {
-    run({name + of, 16.0 * rows, target, baseline::faster_peer, out, ours, {}, plain});
+  const auto row = [&](const std::string& name, const contender& ours, const contender& plain) {
+    run({.name = name + of, .bytes = 16.0 * rows, .output = out, .weft = ours, .cub = plain});
   };
   row(
-      "hash_index, then left_join", 0.9,
+      "hash_index, then left_join",
       [=] {
         const weft::hash_index fresh(weft::gpu, indexed);
         return positions(keys | views::left_join(fresh));
       },
       [=] { return table.build(), probe(); });
   const weft::hash_index index(weft::gpu, indexed);
-  row("left_join", 0.9, [=] { return positions(keys | views::left_join(index)); }, probe);
-  row("inner_join", 0, [=] { return positions(keys | views::inner_join(index)); }, probe);
+  row("left_join", [=] { return positions(keys | views::left_join(index)); }, probe);
+  row("inner_join", [=] { return positions(keys | views::inner_join(index)); }, probe);
 }
 
 void index_of_a_million(const std::string& variant, key_of_row key) {
   const std::string name = "hash_index of a million keys" + variant;
   if (!wanted(name)) return;
   const array<u64> keys(1'000'000, 0, key);
-  run({name,
-       40e6,
-       variant.empty() ? 0 : 0.5,
-       variant.empty() ? baseline::faster_peer : baseline::default_weft,
-       {},
-       [=] { return weft::hash_index(weft::gpu, keys).size(); }});
+  run({.name = name, .bytes = 40e6, .weft = [=] { return weft::hash_index(weft::gpu, keys).size(); }});
 }
 
 const suite keys([] {

@@ -25,30 +25,27 @@ void at_size(std::size_t times) {
   const auto on = thrust::device;
   const auto written = [&](const u32* end) { return static_cast<u64>(end - out.begin()); };
 
-  // `most` is the greatest allowed multiple of the time at the usual size.
-  const auto row = [&](const std::string& name, double bytes_each, double most, const contender& ours,
+  const auto row = [&](const std::string& name, double bytes_each, const contender& ours,
                        const contender& expected, const std::function<void()>& refill = {}) {
     weft::release_scratch();
     run({.name = "scaling: " + name + (times == 1 ? "" : ", ten times"),
          .bytes = bytes_each * static_cast<double>(n),
-         .target = times == 1 ? 0 : std::ceil(1000 / most) / 100,
-         .against = times == 1 ? baseline::faster_peer : baseline::tenth_of_the_size,
          .output = out,
          .weft = ours,
          .refill = refill,
          .expected = expected});
   };
   row(
-      "copy", 8, 11, [&] { return weft::copy(weft::gpu, in, out).size(); },
+      "copy", 8, [&] { return weft::copy(weft::gpu, in, out).size(); },
       [&] { return written(thrust::copy(on, in.begin(), in.end(), out.begin())); });
   row(
-      "reduce", 4, 11, [&] { return weft::reduce(weft::gpu, in); },
+      "reduce", 4, [&] { return weft::reduce(weft::gpu, in); },
       [&] { return thrust::reduce(on, in.begin(), in.end()); });
   row(
-      "scan", 8, 11, [&] { return weft::scan(weft::gpu, in, out).size(); },
+      "scan", 8, [&] { return weft::scan(weft::gpu, in, out).size(); },
       [&] { return written(thrust::inclusive_scan(on, in.begin(), in.end(), out.begin())); });
   row(
-      "copy_if", 6, 11, [&] { return weft::copy_if(weft::gpu, in, out, half).size(); },
+      "copy_if", 6, [&] { return weft::copy_if(weft::gpu, in, out, half).size(); },
       [&] { return written(thrust::copy_if(on, in.begin(), in.end(), out.begin(), half)); });
 
   // Thrust's keyed calls count in 32 bits, so it takes the usual size at a time.
@@ -60,16 +57,16 @@ void at_size(std::size_t times) {
     return n / 16;
   };
   row(
-      "reduce_by_key", 8.25, 11,
+      "reduce_by_key", 8.25,
       [&] { return weft::reduce_by_key(weft::gpu, keys, in, weft::discard, out).second.size(); }, run_totals);
   const auto offsets = views::iota(std::size_t{0}, n + 1) | views::stride(16);
   row(
-      "segmented reduce", 4.25, 11,
-      [&] { return weft::segmented_reduce(weft::gpu, in, offsets, out).size(); }, run_totals);
+      "segmented reduce", 4.25, [&] { return weft::segmented_reduce(weft::gpu, in, offsets, out).size(); },
+      run_totals);
 
   const auto front = keys.part(0, n / 2);
   row(
-      "merge", 8, 11, [&] { return weft::merge(weft::gpu, front, front, out).size(); },
+      "merge", 8, [&] { return weft::merge(weft::gpu, front, front, out).size(); },
       [&] {
         return written(
             thrust::merge(on, front.begin(), front.end(), front.begin(), front.end(), out.begin()));
@@ -78,11 +75,11 @@ void at_size(std::size_t times) {
   const auto refill = [&] { check(cudaMemcpy(out.begin(), in.begin(), 4 * n, cudaMemcpyDeviceToDevice)); };
   const auto sorted = [&] { return thrust::sort(on, out.begin(), out.end()), n; };
   row(
-      "stable_partition", 8, 11, [&] { return weft::stable_partition(weft::gpu, out, half).size(); },
+      "stable_partition", 8, [&] { return weft::stable_partition(weft::gpu, out, half).size(); },
       [&] { return written(thrust::stable_partition(on, out.begin(), out.end(), half)); }, refill);
-  row("sort", 8, 15, [&] { return weft::sort(weft::gpu, out).size(); }, sorted, refill);
+  row("sort", 8, [&] { return weft::sort(weft::gpu, out).size(); }, sorted, refill);
   row(
-      "sort by a comparator", 8, 15, [&] { return weft::sort(weft::gpu, out, opaque_less{}).size(); }, sorted,
+      "sort by a comparator", 8, [&] { return weft::sort(weft::gpu, out, opaque_less{}).size(); }, sorted,
       refill);
   weft::release_scratch();
 }

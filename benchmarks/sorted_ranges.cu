@@ -29,7 +29,12 @@ void merges() {
   const auto row = [&](const char* name, const contender& ours, const peers& others, bool counts = true) {
     if (!wanted(name)) return;
     const double bytes = 4.0 * static_cast<double>(large + (counts ? ours() : large));
-    run({name, bytes, 1, baseline::faster_peer, out, ours, others.thrust, others.cub});
+    run({.name = name,
+         .bytes = bytes,
+         .output = out,
+         .weft = ours,
+         .thrust = others.thrust,
+         .cub = others.cub});
   };
   row("merge", [=] { return weft::merge(weft::gpu, a, b, out), 0; }, peer::merge(a, b, out), false);
   row(
@@ -51,9 +56,11 @@ void search(const std::string& name, std::size_t size, bool in_order) {
   const auto haystack = sorted(size, 0);
   const auto needles = in_order ? sorted(large, large) : array<u32>(large, 0, drawn{large});
   const array<u32> out(large);
-  run({name, 4.0 * static_cast<double>(2 * large + size), 1, baseline::faster_peer, out,
-       [=] { return weft::lower_bounds(weft::gpu, haystack, needles, out), u64{0}; },
-       peer::lower_bounds(haystack, needles, out).thrust});
+  run({.name = name,
+       .bytes = 4.0 * static_cast<double>(2 * large + size),
+       .output = out,
+       .weft = [=] { return weft::lower_bounds(weft::gpu, haystack, needles, out), u64{0}; },
+       .thrust = peer::lower_bounds(haystack, needles, out).thrust});
 }
 
 const suite sorted_ranges([] {

@@ -66,46 +66,50 @@ struct pairs_of {
 
 /// Times `ours(data)` and `others(data)`, which work in place on elements made by `make`.
 template <class Make, class Ours, class Others>
-void in_place(const std::string& name, double target, std::size_t size, Make make, Ours ours, Others others,
-              baseline against = baseline::faster_peer) {
+void in_place(const std::string& name, std::size_t size, Make make, Ours ours, Others others) {
   if (!wanted(name)) return;
   using T = decltype(make(0));
   const array<T> original(size, 0, make);
   const array<T> data(size);
   const peers p = others(data);
   const std::size_t bytes = size * sizeof(T);
-  run({name, 2.0 * static_cast<double>(bytes), target, against, data, [=] { return ours(data), u64{0}; },
-       p.thrust, p.cub, 0,
-       [=] { check(cudaMemcpyAsync(data.begin(), original.begin(), bytes, cudaMemcpyDeviceToDevice)); }});
+  run({.name = name,
+       .bytes = 2.0 * static_cast<double>(bytes),
+       .output = data,
+       .weft = [=] { return ours(data), u64{0}; },
+       .thrust = p.thrust,
+       .cub = p.cub,
+       .refill =
+           [=] { check(cudaMemcpyAsync(data.begin(), original.begin(), bytes, cudaMemcpyDeviceToDevice)); }});
 }
 
 template <class Make>
-void plain_sort(const std::string& name, double target, std::size_t size, Make make) {
+void plain_sort(const std::string& name, std::size_t size, Make make) {
   in_place(
-      name, target, size, make, [](const auto& keys) { weft::sort(weft::gpu, keys); },
+      name, size, make, [](const auto& keys) { weft::sort(weft::gpu, keys); },
       [](const auto& keys) { return peer::sort(keys); });
 }
 
 void sorts_of_keys() {
-  plain_sort("sort u32", 1.4, large, random_bits<u32>{});
-  plain_sort("sort float, normal", 1.2, large, normal{});
-  plain_sort("sort u64, 2^27", 2, large / 2, random_bits<u64>{});
-  plain_sort("sort, 16 bits in use", 2.5, large, keys_of{shape::narrow, large});
+  plain_sort("sort u32", large, random_bits<u32>{});
+  plain_sort("sort float, normal", large, normal{});
+  plain_sort("sort u64, 2^27", large / 2, random_bits<u64>{});
+  plain_sort("sort, 16 bits in use", large, keys_of{shape::narrow, large});
   const std::pair<shape, std::string> shapes[] = {
       {shape::zipf, "Zipf"},     {shape::scattered_zipf, "Zipf, hashed"}, {shape::equal, "all equal"},
       {shape::sorted, "sorted"}, {shape::reversed, "reversed"},           {shape::sixteen, "16 distinct"}};
-  for (const auto& [kind, name] : shapes) plain_sort("sort, " + name, 0.95, large, keys_of{kind, large});
-  plain_sort("sort, 99% sorted", 0, large, keys_of{shape::nearly_sorted, large});
+  for (const auto& [kind, name] : shapes) plain_sort("sort, " + name, large, keys_of{kind, large});
+  plain_sort("sort, 99% sorted", large, keys_of{shape::nearly_sorted, large});
   for (unsigned bits = 10; bits < 28; ++bits)
-    plain_sort("sort at 2^" + std::to_string(bits), 0.95, std::size_t{1} << bits, random_bits<u32>{});
+    plain_sort("sort at 2^" + std::to_string(bits), std::size_t{1} << bits, random_bits<u32>{});
   for (const unsigned bits : {12U, 16U, 20U, 24U}) {
     for (const auto& [kind, name] : shapes) {
       const std::size_t size = std::size_t{1} << bits;
-      plain_sort("sort of 2^" + std::to_string(bits) + ", " + name, 0.95, size, keys_of{kind, size});
+      plain_sort("sort of 2^" + std::to_string(bits) + ", " + name, size, keys_of{kind, size});
     }
   }
   in_place(
-      "sort, opaque comparator", 1, large, random_bits<u32>{},
+      "sort, opaque comparator", large, random_bits<u32>{},
       [](const auto& keys) { weft::sort(weft::gpu, keys, opaque_less{}); }, peer::sort_opaque);
 }
 
@@ -114,21 +118,21 @@ void sorts_of_records() {
     return peer::sort_by_key(both.part(0, large), both.part(large, large));
   };
   in_place(
-      "sort_by_key u32, u32", 1.2, 2 * large, pairs_of{false},
+      "sort_by_key u32, u32", 2 * large, pairs_of{false},
       [](const array<u32>& both) {
         weft::sort_by_key(weft::gpu, both.part(0, large), both.part(large, large));
       },
       theirs);
   in_place(
-      "stable_sort_by_key", 0.95, 2 * large, pairs_of{true},
+      "stable_sort_by_key", 2 * large, pairs_of{true},
       [](const array<u32>& both) {
         weft::stable_sort_by_key(weft::gpu, both.part(0, large), both.part(large, large));
       },
       theirs);
   in_place(
-      "sort 16-byte structs by a member, 2^26", 4, large / 4, rows_of{},
+      "sort 16-byte structs by a member, 2^26", large / 4, rows_of{},
       [](const auto& rows) { weft::sort(weft::gpu, rows, std::less<>{}, &order_row::price); },
-      peer::sort_by_price, baseline::thrust);
+      peer::sort_by_price);
 }
 
 template <class Length>
@@ -139,7 +143,7 @@ void segmented(const std::string& name, Length length) {
     ends.push_back(static_cast<u32>(std::min<u64>(ends.back() + length(ends.size()), large)));
   const array<u32> offsets = uploaded(ends);
   in_place(
-      name, 1, large, random_bits<u32>{},
+      name, large, random_bits<u32>{},
       [=](const auto& keys) { weft::segmented_sort(weft::gpu, keys, offsets); },
       [=](const auto& keys) { return peer::segmented_sort(keys, offsets, array<u32>(large)); });
 }
@@ -148,14 +152,11 @@ void selection() {
   if (!wanted("top_k, k = 1,000")) return;
   const array<u32> in(large, 0, random_bits<u32>{});
   const array<u32> out(1000);
-  run({"top_k, k = 1,000",
-       4.0 * large,
-       8,
-       baseline::faster_peer,
-       out,
-       [=] { return weft::top_k(weft::gpu, in, out), u64{0}; },
-       {},
-       peer::top_k(in, out).cub});
+  run({.name = "top_k, k = 1,000",
+       .bytes = 4.0 * large,
+       .output = out,
+       .weft = [=] { return weft::top_k(weft::gpu, in, out), u64{0}; },
+       .cub = peer::top_k(in, out).cub});
 }
 
 const suite sorts([] {

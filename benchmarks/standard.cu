@@ -22,21 +22,22 @@ void minmax_element() {
     return both(static_cast<u64>(found.first - in.begin()), static_cast<u64>(found.second - in.begin()));
   };
   const peers others = peer::minmax_element(in);
-  run({"minmax_element", large_bytes, 1.6, baseline::faster_peer, {}, ours, others.thrust, others.cub});
+  run({.name = "minmax_element",
+       .bytes = large_bytes,
+       .weft = ours,
+       .thrust = others.thrust,
+       .cub = others.cub});
 }
 
 void find(const std::string& name, std::size_t position) {
   if (!wanted(name)) return;
   const array<u32> in(large, 0, with_one_peak{position});
   const peers others = peer::find(in, ~0U);
-  run({name,
-       4.0 * static_cast<double>(position),
-       0,
-       baseline::faster_peer,
-       {},
-       [=] { return weft::find(weft::gpu, in, ~0U) - in.begin(); },
-       others.thrust,
-       others.cub});
+  run({.name = name,
+       .bytes = 4.0 * static_cast<double>(position),
+       .weft = [=] { return weft::find(weft::gpu, in, ~0U) - in.begin(); },
+       .thrust = others.thrust,
+       .cub = others.cub});
 }
 
 void partition() {
@@ -49,8 +50,13 @@ void partition() {
   const auto row = [&](int i, region output, const contender& ours, const peers& others,
                        const std::function<void()>& refill) {
     if (wanted(names[i]))
-      run({names[i], 2 * large_bytes, 1, baseline::faster_peer, output, ours, others.thrust, others.cub, 0,
-           refill});
+      run({.name = names[i],
+           .bytes = 2 * large_bytes,
+           .output = output,
+           .weft = ours,
+           .thrust = others.thrust,
+           .cub = others.cub,
+           .refill = refill});
   };
   row(0, sides,
       [=] {

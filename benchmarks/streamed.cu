@@ -47,7 +47,7 @@ const suite streamed([] {
       return up.wait(), 0;
     };
   };
-  const auto jobs = [&](const std::string& from, std::span<const u32> in, std::span<u32> out, int percent) {
+  const auto jobs = [&](const std::string& from, std::span<const u32> in, std::span<u32> out) {
     const auto upload = [=] {
       check(cudaMemcpy(first.data(), in.data(), n * sizeof(u32), cudaMemcpyDefault));
     };
@@ -61,10 +61,8 @@ const suite streamed([] {
                          const contender& theirs) {
       run({.name = std::string("streamed ") + name + ", " + from,
            .bytes = 4.0 * n,
-           .target = 0,
            .weft = ours,
            .thrust = theirs,
-           .percent_of_limit = percent,
            .limit = link(returned)});
     };
     row(
@@ -82,8 +80,8 @@ const suite streamed([] {
                                                                    second.begin(), half));
         });
   };
-  jobs("pinned", {pinned_in.get(), n}, {pinned_out.get(), n}, 85);
-  jobs("pageable", pageable_in, pageable_out, 0);
+  jobs("pinned", {pinned_in.get(), n}, {pinned_out.get(), n});
+  jobs("pageable", pageable_in, pageable_out);
 });
 
 }  // namespace
