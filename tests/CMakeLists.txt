@@ -27,6 +27,7 @@ if(WEFT_EMULATE_ROCPRIM)
   include_directories(SYSTEM hip_stand_in ${ROCPRIM_HEADERS})
   add_compile_definitions(WEFT_EMULATE_ROCPRIM)
   add_compile_options(-fno-strict-aliasing)  # rocPRIM's vector loads
+  add_compile_options(-Wno-deprecated-declarations)  # Clang warns of libstdc++ 12's own std::stable_sort
 endif()
 
 # More threads than most machines' cores, and no power of two. Some tests ask for more memory than there is.

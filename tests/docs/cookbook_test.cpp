@@ -99,7 +99,8 @@ void compact_with_offsets() {
 
   using item = weft::tuple<std::ptrdiff_t, long>;
   const auto is_used = [] WEFT_FN(std::ptrdiff_t /*id*/, int size) { return size > 0; };
-  const auto add_sizes = [] WEFT_FN(item a, item b) { return item(get<0>(b), get<1>(a) + get<1>(b)); };
+  const auto add_sizes = []
+      WEFT_FN(item a, item b) { return item(weft::get<0>(b), weft::get<1>(a) + weft::get<1>(b)); };
   const auto packed = sizes | views::enumerate | views::filter(is_used) | views::scan(add_sizes);
   const std::size_t used = weft::copy(weft::device, packed, views::zip(ids, ends)).size();
 
@@ -169,8 +170,8 @@ std::vector<field> csv_fields(const weft::device_vector<char>& text) {
     return !in_quotes && (c == ',' || c == '\n' || c == '\r');
   };
   const auto between = [] WEFT_FN(byte a, byte b) {
-    const auto first = get<0>(a) + 1;
-    return field{first, get<0>(b), get<1>(a) != ',', get<1>(b) != ','};
+    const auto first = weft::get<0>(a) + 1;
+    return field{first, weft::get<0>(b), weft::get<1>(a) != ',', weft::get<1>(b) != ','};
   };
   const auto is_not_blank = [] WEFT_FN(field f) { return f.first < f.last || !f.starts_row || !f.ends_row; };
 

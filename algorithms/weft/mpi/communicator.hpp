@@ -147,7 +147,7 @@ class communicator {
     agree("scan", sums.size());
     check(
         MPI_Exscan(numbers.data(), sums.data(), static_cast<int>(sums.size()), MPI_UINT64_T, MPI_SUM, comm_));
-    if (rank_ == 0) std::ranges::fill(sums, 0);
+    if (rank_ == 0) std::fill(sums.begin(), sums.end(), 0);
     return sums;
   }
 

@@ -61,7 +61,7 @@ class boundary_search {
     compare_orders();
     for (; open; open = draw()) narrow();
     low_.push_back(sorted_.extent());
-    if (!std::ranges::is_sorted(low_)) {
+    if (!std::is_sorted(low_.begin(), low_.end())) {
       throw_invalid(call_.name,
                     "the comparator contradicts itself, so the ranks cannot agree on an order. For NaNs, "
                     "use weft::nans_last");
@@ -96,7 +96,7 @@ class boundary_search {
     if (open_.empty()) return false;
 
     const auto bytes = std::as_writable_bytes(std::span(pivots_.data(), open_.size() * draws));
-    std::ranges::fill(bytes, std::byte{0});
+    std::fill(bytes.begin(), bytes.end(), std::byte{0});
     detail::run_copy<false>(call_.name, call_.local, views::gather(sorted_, positions), drawn_);
     for (std::size_t k = 0; k < places.size(); ++k)
       std::construct_at(&pivots_[places[k]], pivot<record>{drawn_[k], call_.ranks.rank(), positions[k]});

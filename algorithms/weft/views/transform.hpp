@@ -16,6 +16,11 @@ concept reads_tables = wrapper<F> && requires { F::table_traits; };
 template <class F>
 concept keeps_references = wrapper<F> && requires { requires F::keeps_references; };
 
+/// An internal function that lists which parts of its source V, and of other memory, it accesses.
+template <class F, class V, class Visit>
+concept knows_footprints = wrapper<F> && requires(F& f, const V& view, const element_access& at,
+                                                  Visit& visit) { f.touch(view, at, visit); };
+
 /// F is known to cost no more than fetching its result would.
 template <class F>
 concept trivial_function =
@@ -102,7 +107,7 @@ class transform_view : public step_view<transform_view<V, F>, V> {
 
   template <class Visit>
   void touch(const element_access& at, Visit& visit) const {
-    if constexpr (wrapper<F> && requires { (*f_).touch(this->inner(), at, visit); }) {
+    if constexpr (knows_footprints<F, V, Visit>) {
       (*f_).touch(this->inner(), at, visit);
     } else if constexpr (projects_member<F, V>) {
       this->inner().touch(detail::only_member(at, *f_), visit);

@@ -73,11 +73,12 @@ template <class F, class... A>
 struct call_result : std::invoke_result<F&, A...> {};
 template <wrapper F, class... A>
 struct call_result<F, A...> : std::invoke_result<F&, on_host, A...> {};
-template <class F, tuple_like Tuple>
-  requires(!wrapper<F> && !takes_whole<F, Tuple>)
-struct call_result<F, Tuple>
-    : decltype(unpacked_result<F, Tuple>(
-          std::make_index_sequence<std::tuple_size_v<std::remove_cvref_t<Tuple>>>{})) {};
+// There is one Tuple. As a pack it keeps nvcc 12.0 from crashing on a call with no arguments.
+template <class F, class... Tuple>
+  requires(!wrapper<F> && sizeof...(Tuple) == 1 && (tuple_like<Tuple> && ...) && !takes_whole<F, Tuple...>)
+struct call_result<F, Tuple...>
+    : decltype(unpacked_result<F, Tuple...>(
+          std::make_index_sequence<(std::tuple_size_v<std::remove_cvref_t<Tuple>> + ...)>{})) {};
 
 /// The call is ambiguous for a 16-bit float and another number, as `0.f + half` is, so F is given a float.
 template <class F, class... A>

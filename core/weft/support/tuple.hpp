@@ -64,6 +64,10 @@ struct owned<Proxy<T...>> {
 template <class T>
 using owned_t = typename owned<std::remove_cvref_t<T>>::type;
 
+/// A member of type T can be given the value of a U.
+template <class T, class U>
+inline constexpr bool takes_value = std::is_assignable_v<T&, const U&> || replaceable<T, U>;
+
 /// At least one T is not a device element, so moving it may differ from copying it.
 template <class... T>
 inline constexpr bool worth_moving = (!device_element<owned_t<T>> || ...);
@@ -110,8 +114,7 @@ class tuple : public detail::tuple_members<std::index_sequence_for<T...>, T...> 
   WEFT_ANYWHERE tuple(tuple<U...>&& other) : tuple(std::move(other), indices{}, std::in_place) {}
 
   template <class... U>
-    requires(sizeof...(U) == sizeof...(T) &&
-             ((std::is_assignable_v<T&, const U&> || detail::replaceable<T, U>) && ...))
+    requires(sizeof...(U) == sizeof...(T) && (detail::takes_value<T, U> && ...))
   WEFT_ANYWHERE tuple& operator=(const tuple<U...>& other) {
     assign(*this, other, indices{});
     return *this;

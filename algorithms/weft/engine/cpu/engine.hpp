@@ -9,6 +9,11 @@
 
 namespace weft::inline WEFT_ABI::detail {
 
+template <class Loop, class Engine, class View, class Sink>
+concept may_take_shortcut = requires(const Engine& engine, const View& view, const Sink& sink) {
+  Loop::shortcut(engine, view, sink);
+};
+
 /// The CPU reads memory where it lies, whatever the intent.
 struct cpu_request {
   intent mode;
@@ -232,7 +237,7 @@ class cpu_engine : public engine_base<cpu_engine<Parallel, Deterministic>, cpu_r
   template <class View, class Sink>
   auto run_on_threads(const View& view, const Sink& sink) const {
     using loop_type = cpu_loop<Sink, View, by_tree<View>>;
-    if constexpr (requires { loop_type::shortcut(*this, view, sink); }) {
+    if constexpr (may_take_shortcut<loop_type, cpu_engine, View, Sink>) {
       if (const auto result = loop_type::shortcut(*this, view, sink)) return *result;
     }
     cpu_team team = loop_type::team(view, sink);

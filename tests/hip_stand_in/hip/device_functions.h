@@ -1,0 +1,2 @@
+// Named by rocPRIM's headers; see hip_runtime.h.
+#pragma once
