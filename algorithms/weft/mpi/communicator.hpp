@@ -230,8 +230,9 @@ class communicator {
   [[noreturn]] void refuse_terms() {
     auto first = own.each;
     check(MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, comm_));
-    std::array<int, 2> odd{static_cast<int>(std::ranges::mismatch(first, own.each).in1 - first.begin()),
-                           rank_};
+    std::array<int, 2> odd{
+        static_cast<int>(std::mismatch(first.begin(), first.end(), own.each.begin()).first - first.begin()),
+        rank_};
     check(MPI_Allreduce(MPI_IN_PLACE, odd.data(), 1, MPI_2INT, MPI_MINLOC, comm_));
     refuse(terms::mismatch_message(static_cast<std::size_t>(odd[0])) +
            (": compare ranks 0 and " + std::to_string(odd[1])));

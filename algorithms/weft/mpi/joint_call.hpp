@@ -124,7 +124,8 @@ class joint_call {
                       const std::vector<bounds>& received) {
     std::size_t piece = most_message_bytes();
     if (!direct_) piece = min(piece, ceil_div(tuning::exchange_pinned_bytes, ranks.size()));
-    std::size_t most = std::ranges::max(sent, {}, &bounds::size).size();
+    std::size_t most = 0;
+    for (const bounds part : sent) most = max(most, part.size());
     for (const auto& other : ranks.gather(std::pair(piece, most))) {
       piece = min(piece, other.value.first);
       most = max(most, other.value.second);

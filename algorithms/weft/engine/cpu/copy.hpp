@@ -81,20 +81,7 @@ class cpu_loop<copy_sink<Value, Out, true>, View, Tree> : public cpu_loop_base {
   cpu_loop(const cpu_team& /*team*/, const View& view, const sink_type& sink) : view_(view), sink_(sink) {}
 
   WEFT_INLINE_HOST auto worker() const {
-    return [&view = view_, out = sink_.out](const auto& tile) WEFT_INLINE_HOST {
-      if constexpr (copies_bytes<View, Out>) {
-        detail::put_run(out, tile.first, view.data() + tile.first, tile.size);
-      } else if constexpr (is_span<Out> && lightweight<element> &&
-                           (std::same_as<element, Value> ||
-                            (std::is_arithmetic_v<element> && std::is_arithmetic_v<Value>))) {
-        detail::put_generated<element>(
-            out, tile.first, tile.size,
-            [&](element* to, std::size_t done, std::size_t count)
-                WEFT_INLINE_HOST { detail::put_slots(view, tile, done, count, Out(to, count), 0); });
-      } else {
-        detail::put_slots(view, tile, 0, tile.size, out, tile.first);
-      }
-    };
+    return [&view = view_, out = sink_.out](const auto& tile) WEFT_INLINE_HOST { put_tile(view, tile, out); };
   }
 
   template <class Engine>
@@ -103,6 +90,22 @@ class cpu_loop<copy_sink<Value, Out, true>, View, Tree> : public cpu_loop_base {
   }
 
  private:
+  template <class Tile>
+  WEFT_INLINE_HOST static void put_tile(const View& view, const Tile& tile, const Out& out) {
+    if constexpr (copies_bytes<View, Out>) {
+      detail::put_run(out, tile.first, view.data() + tile.first, tile.size);
+    } else if constexpr (is_span<Out> && lightweight<element> &&
+                         (std::same_as<element, Value> ||
+                          (std::is_arithmetic_v<element> && std::is_arithmetic_v<Value>))) {
+      detail::put_generated<element>(out, tile.first, tile.size,
+                                     [&](element* to, std::size_t done, std::size_t count) WEFT_INLINE_HOST {
+                                       detail::put_slots(view, tile, done, count, Out(to, count), 0);
+                                     });
+    } else {
+      detail::put_slots(view, tile, 0, tile.size, out, tile.first);
+    }
+  }
+
   const View& view_;
   const sink_type& sink_;
 };

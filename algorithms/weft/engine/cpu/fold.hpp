@@ -75,17 +75,7 @@ class cpu_loop<Sink, View, Tree> : public cpu_loop_base {
   WEFT_INLINE_HOST auto worker() {
     return [this, sink = sink_](const auto& tile) WEFT_INLINE_HOST {
       carry& own = tile.id == 0 || team_.is_on_trial() ? total_ : later_[tile.id - 1];
-      if constexpr (absorbs_arrays<Sink, View>) {
-        sink.absorb_array(own, view_.data() + tile.first, tile.size);
-      } else if constexpr (instance_of<Sink, fold_sink> && !View::traits.tapped) {
-        detail::absorb_all<View::traits.dense>(
-            sink, own, tile.size, [&](std::size_t i, const auto& f) WEFT_INLINE_HOST { tile.push(i, f); });
-        tile.flush([&](auto&& x) { sink.absorb(on_host{}, own, std::forward<decltype(x)>(x)); });
-      } else {
-        carry local = std::move(own);  // no store can alias it, so it stays in registers
-        tile.push_all([&](auto&& x) { sink.absorb(on_host{}, local, std::forward<decltype(x)>(x)); });
-        detail::overwrite(own, std::move(local));
-      }
+      this->absorb_tile(sink, own, tile);
     };
   }
 
@@ -97,6 +87,21 @@ class cpu_loop<Sink, View, Tree> : public cpu_loop_base {
   }
 
  private:
+  template <class Tile>
+  WEFT_INLINE_HOST void absorb_tile(const Sink& sink, carry& own, const Tile& tile) const {
+    if constexpr (absorbs_arrays<Sink, View>) {
+      sink.absorb_array(own, view_.data() + tile.first, tile.size);
+    } else if constexpr (instance_of<Sink, fold_sink> && !View::traits.tapped) {
+      detail::absorb_all<View::traits.dense>(
+          sink, own, tile.size, [&](std::size_t i, const auto& f) WEFT_INLINE_HOST { tile.push(i, f); });
+      tile.flush([&](auto&& x) { sink.absorb(on_host{}, own, std::forward<decltype(x)>(x)); });
+    } else {
+      carry local = std::move(own);  // no store can alias it, so it stays in registers
+      tile.push_all([&](auto&& x) { sink.absorb(on_host{}, local, std::forward<decltype(x)>(x)); });
+      detail::overwrite(own, std::move(local));
+    }
+  }
+
   const cpu_team& team_;
   const View& view_;
   const Sink& sink_;
