@@ -80,7 +80,7 @@ TYPED_TEST(totals, a_count_fits_its_output_or_is_refused) {
                 call());
   });
   // Only the counts matter, and not the length of the input.
-  const auto halves = views::iota(0, 510) | views::transform(less_than{255});
+  const auto halves = views::iota(0U, 510U) | views::transform(less_than{255});
   EXPECT_EQ(fetch(weft::histogram(p, halves, counts, 0, 2)), (std::vector<u8>{255, 255}));
   EXPECT_EQ(fetch(weft::run_length_encode(p, halves, heads, counts).second), (std::vector<u8>{255, 255}));
 }

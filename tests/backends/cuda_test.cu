@@ -96,7 +96,8 @@ TEST(cuda, thrusts_device_data_is_used_where_it_lies) {
   expect_one_pass([&] {
     EXPECT_TRUE(weft::inclusive_scan(weft::gpu.on(q), x.cbegin(), x.cend(), y.begin()) == y.end());
   });
-  expect_one_pass([&] { weft::inclusive_scan(weft::gpu.on(q), x.data(), x.data() + x.size(), y.data()); });
+  expect_one_pass(
+      [&] { weft::inclusive_scan(weft::gpu.on(q), x.data(), x.data() + std::ssize(x), y.data()); });
 
   weft::sort_by_key(weft::gpu, x, y);
   std::vector<u32> sorted(x.size());

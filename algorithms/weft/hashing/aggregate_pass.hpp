@@ -83,7 +83,7 @@ struct aggregate_pass {
     bool has_room = true;
     for (unsigned done = 0; done < keys; done += threads) {
       uninitialized_slot<record> own[1];
-      std::construct_at(&own[0].value, near.of_rank(min(done + thread + 1, keys)));
+      detail::construct_at(&own[0].value, near.of_rank(min(done + thread + 1, keys)));
       has_room = pass_on(b.warp(), own, done + thread < keys ? 1 : 0) && has_room;
     }
     b.sync();
@@ -103,7 +103,7 @@ struct aggregate_pass {
     const auto load = [&](unsigned i) {
       cursor.push(sweep<on_device, only_level, purpose::read>{}, std::size_t{i} * threads,
                   [&](const record& r) {
-                    std::construct_at(&own[i].value, r);
+                    detail::construct_at(&own[i].value, r);
                     live |= 1U << i;
                   });
     };

@@ -203,7 +203,7 @@ class block_table {
       if (held == 0) {
         // Threads that found room at the same time may take ranks beyond the last, which stand for no key.
         held = mark | (atomics::fetch(arrivals(), std::plus<>{}, 1U, memory_scope::work_group) + 1);
-        if ((held ^ mark) <= ranks_) std::construct_at(keys() + (held ^ mark) - 1, key);
+        if ((held ^ mark) <= ranks_) detail::construct_at(keys() + (held ^ mark) - 1, key);
         atomics::fence(memory_scope::work_group);
         atomics::store(set_of(hash) + way, held);
       }
@@ -247,7 +247,7 @@ class block_table {
     if (state == filled) {
       rule.add(on_device{}, totals()[cell], more);
     } else {
-      std::construct_at(totals() + cell, more);
+      detail::construct_at(totals() + cell, more);
     }
     return filled;
   }

@@ -69,7 +69,7 @@ struct refused_by_buckets : composite {
  private:
   WEFT_DEVICE_INLINE bool offer(const typename Rule::record& r) const {
     uninitialized_slot<typename Rule::record> own[1];
-    std::construct_at(&own[0].value, r);
+    detail::construct_at(&own[0].value, r);
     return buckets.add(rule, own, 1) != 0;
   }
 };

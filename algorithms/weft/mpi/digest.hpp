@@ -126,7 +126,7 @@ class digest {
   template <class T>
   void add_words(const T& x) {
     uninitialized_slot<T> copy;
-    if (!detail::clear_padding(std::construct_at(&copy.value, x))) return;
+    if (!detail::clear_padding(detail::construct_at(&copy.value, x))) return;
     std::array<std::uint64_t, ceil_div(sizeof(T), 8)> words{};
     std::memcpy(words.data(), static_cast<const void*>(&copy), sizeof(T));
     for (const std::uint64_t word : words) {

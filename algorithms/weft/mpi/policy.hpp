@@ -33,7 +33,7 @@ class joining_policy : public Local {
     const auto totals = call_.template host_room<A>(call_.ranks.size());
     std::size_t count = 0;
     for (const auto& part : call_.ranks.gather(detail::summary_of(call_, joined(view), stage).carry)) {
-      if (part.value) std::construct_at(totals.data() + count++, *part.value);
+      if (part.value) detail::construct_at(totals.data() + count++, *part.value);
     }
     A total = detail::run_fold<A>(call_.name, local(), totals.slice(0, count), init, op);
     // Lambdas cannot be compared by name, so the ranks compare their results. Totals that round are left out,

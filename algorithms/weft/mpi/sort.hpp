@@ -99,7 +99,7 @@ class boundary_search {
     std::fill(bytes.begin(), bytes.end(), std::byte{0});
     detail::run_copy<false>(call_.name, call_.local, views::gather(sorted_, positions), drawn_);
     for (std::size_t k = 0; k < places.size(); ++k)
-      std::construct_at(&pivots_[places[k]], pivot<record>{drawn_[k], call_.ranks.rank(), positions[k]});
+      detail::construct_at(&pivots_[places[k]], pivot<record>{drawn_[k], call_.ranks.rank(), positions[k]});
     call_.ranks.overlay(bytes);
     return true;
   }
@@ -107,7 +107,7 @@ class boundary_search {
   // All ranks have the same pivots, so a rank that orders them differently has a different comparator.
   void compare_orders() {
     const std::size_t count = open_.size() * draws;
-    for (std::size_t k = 0; k < count; ++k) std::construct_at(&drawn_[k], pivots_[k].record);
+    for (std::size_t k = 0; k < count; ++k) detail::construct_at(&drawn_[k], pivots_[k].record);
     detail::note_order(call_, drawn_.slice(0, count), order_);
   }
 
@@ -121,7 +121,8 @@ class boundary_search {
     numbers own(open_.size() * draws);
     const count_through<Order> count{order_, call_.ranks.rank()};
     detail::run_copy<false>(call_.name, call_.local,
-                            detail::look_up(pivots_.slice(0, own.size()), count, sorted_), views::all(own));
+                            detail::look_up(pivots_.slice(0, own.size()), count, sorted_),
+                            detail::view_at(own.data(), own.size()));
     for (std::size_t k = 0; k < own.size(); ++k)
       own[k] = std::clamp(own[k], low_[open_[k / draws]], high_[open_[k / draws]]);
     numbers all = own;

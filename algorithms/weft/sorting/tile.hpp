@@ -187,7 +187,7 @@ WEFT_DEVICE_INLINE typename View::value_type record_at(const View& view, std::si
 template <class View, class Record>
 WEFT_DEVICE_INLINE void put_record(const View& view, std::size_t i, const Record& record) {
   if constexpr (replaces_bytes<View, Record>) {
-    std::construct_at(view.data() + i, static_cast<typename View::value_type>(record));
+    detail::construct_at(view.data() + i, static_cast<typename View::value_type>(record));
   } else {
     detail::require_at<assignment, decltype(view.at(on_device{}, i)), decltype((record))>(on_device{});
     detail::assign_to(view.at(on_device{}, i), record);

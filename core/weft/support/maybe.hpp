@@ -17,7 +17,7 @@ class flagged {
 
   template <class X>
   WEFT_ANYWHERE void emplace(X&& x) {
-    std::construct_at(&slot_.value, std::forward<X>(x));
+    detail::construct_at(&slot_.value, std::forward<X>(x));
     present_ = 1;
   }
 

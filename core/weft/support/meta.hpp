@@ -81,6 +81,18 @@ WEFT_DEVICE_INLINE auto as_c_array(std::array<T, N>& items) -> T (&)[N] {
   return reinterpret_cast<T(&)[N]>(items);
 }
 
+/// std::construct_at. Clang-CUDA may have instantiated that for characters, on behalf of std::string, before
+/// it declared the device's placement new, and a kernel could then not call it.
+template <class T, class... A>
+WEFT_ANYWHERE T* construct_at(T* place, A&&... args) {
+  if constexpr (std::integral<T> && config::device == device_compiler::clang_cuda) {
+    *const_cast<std::remove_const_t<T>*>(place) = T(std::forward<A>(args)...);
+    return place;
+  } else {
+    return std::construct_at(place, std::forward<A>(args)...);
+  }
+}
+
 /// Assignment that also serves types without one, such as lambdas and structs with const members.
 template <class T>
 WEFT_ANYWHERE void overwrite(T& target, std::type_identity_t<T> value) {
@@ -88,7 +100,7 @@ WEFT_ANYWHERE void overwrite(T& target, std::type_identity_t<T> value) {
     target = std::move(value);
   } else {
     std::destroy_at(std::addressof(target));
-    std::construct_at(std::addressof(target), std::move(value));
+    detail::construct_at(std::addressof(target), std::move(value));
   }
 }
 

@@ -40,7 +40,7 @@ template <cache_hint Hint = cache_hint::normal, device_element T>
   requires(Hint != cache_hint::read_only)
 WEFT_DEVICE_INLINE void thread_store(T* to, const std::type_identity_t<T>& value) {
   if constexpr (Hint == cache_hint::normal) {
-    std::construct_at(to, value);
+    detail::construct_at(to, value);
   } else {
     using bits = detail::aligned_words<T>;
     bits stored;

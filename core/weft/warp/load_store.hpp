@@ -73,7 +73,7 @@ WEFT_DEVICE_INLINE void portable_transfer(Group g, It at, std::array<T, N>& item
     each_item(items, [&](int i, const T& x) {
       if (!within(crossing(i), valid)) return;
       if constexpr (pointer_to<It, T>) {
-        std::construct_at(at + crossing(i), x);
+        detail::construct_at(at + crossing(i), x);
       } else {
         *(at + crossing(i)) = x;
       }

@@ -56,7 +56,7 @@ struct padded_slots {
   uninitialized_slot<T> slots[Count + Count / 32];
 
   WEFT_DEVICE_INLINE const T& get(int i) const { return slots[i + (i >> 5)].value; }
-  WEFT_DEVICE_INLINE void set(int i, const T& x) { std::construct_at(&slots[i + (i >> 5)].value, x); }
+  WEFT_DEVICE_INLINE void set(int i, const T& x) { detail::construct_at(&slots[i + (i >> 5)].value, x); }
 };
 
 /// Calls `f(i, items[i])` for each item.

@@ -88,12 +88,12 @@ WEFT_ANYWHERE bool operator==(const A& a, const B& b) {
   WEFT_ANYWHERE auto operator symbol(const A& a, const B& b) {                                      \
     return elementwise(a, b, [](std::size_t x, std::size_t y) { return std::size_t{x symbol y}; }); \
   }
-#define WEFT_COORDINATE_ARITHMETIC(symbol, takes)           \
-  WEFT_COORDINATE_OPERATOR(symbol, takes)                   \
-  template <coordinate A, class B>                          \
-    requires operands<A, B>                                 \
-  WEFT_ANYWHERE A& operator symbol##=(A & a, const B & b) { \
-    return a = a symbol b;                                  \
+#define WEFT_COORDINATE_ARITHMETIC(symbol, takes)                                          \
+  WEFT_COORDINATE_OPERATOR(symbol, takes)                                                  \
+  template <coordinate A, class B>                                                         \
+    requires operands<A, B>                                                                \
+  WEFT_ANYWHERE A& operator symbol##=(A & a, const B & b) {                                \
+    return a = elementwise(a, b, [](std::size_t x, std::size_t y) { return x symbol y; }); \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 WEFT_COORDINATE_ARITHMETIC(+, operands)

@@ -79,7 +79,8 @@ WEFT_DEVICE_INLINE void run_in_batches(std::size_t first, std::size_t last, Make
   if constexpr (sizeof(made) <= 32) {
     for (; first + reduction_batch <= last; first += reduction_batch) {
       uninitialized_slot<made> batch[reduction_batch];
-      for (std::size_t k = 0; k < reduction_batch; ++k) std::construct_at(&batch[k].value, make(first + k));
+      for (std::size_t k = 0; k < reduction_batch; ++k)
+        detail::construct_at(&batch[k].value, make(first + k));
       for (std::size_t k = 0; k < reduction_batch; ++k) take(batch[k].value);
     }
   }
@@ -229,7 +230,7 @@ template <class T>
 struct fill_element {
   T* data;
   T value;
-  WEFT_FN void operator()(id<1> i) const { std::construct_at(data + i[0], value); }
+  WEFT_FN void operator()(id<1> i) const { detail::construct_at(data + i[0], value); }
 };
 
 /// Enqueues the construction of `count` copies of `value`.

@@ -92,7 +92,7 @@ struct reduction_target {
   }
   WEFT_DEVICE_INLINE void store_partial(const reducer_type& own) {
     const partial total = across_block(own);
-    if (hardware::thread_index() == 0) std::construct_at(partials + hardware::block_index(), total);
+    if (hardware::thread_index() == 0) detail::construct_at(partials + hardware::block_index(), total);
   }
 
   /// Ends the reduction, given the total of all work-items.
@@ -100,7 +100,7 @@ struct reduction_target {
     reducer_type result = fresh();
     result.combine(starts_afresh ? result.identity() : *variable);
     absorb(result, total);
-    std::construct_at(variable, *result.total());
+    detail::construct_at(variable, *result.total());
   }
 };
 

@@ -27,7 +27,7 @@ concept host_writable = std::is_assignable_v<decltype(std::declval<const Range&>
 
 template <class Range, class T>
 void read_elements(const Range& range, std::size_t first, std::size_t count, T* to) {
-  for (std::size_t i = 0; i < count; ++i) std::construct_at(to + i, range[first + i]);
+  for (std::size_t i = 0; i < count; ++i) detail::construct_at(to + i, range[first + i]);
 }
 
 template <class T, class Range>

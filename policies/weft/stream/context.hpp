@@ -29,7 +29,7 @@ class device_scope : immovable {
 template <class T>
 [[gnu::noinline]] T* make_for_each_device() {
   T* all = std::allocator<T>().allocate(static_cast<std::size_t>(runtime::device_count()));
-  for (int i = 0; i < runtime::device_count(); ++i) std::construct_at(all + i, i);
+  for (int i = 0; i < runtime::device_count(); ++i) detail::construct_at(all + i, i);
   return all;
 }
 

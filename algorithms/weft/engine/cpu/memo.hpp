@@ -59,7 +59,7 @@ class cpu_memo_cursor : public own_cursor<Step, Tile>::type {
     if constexpr (std::same_as<Slot, past_end>) {
       plain::push(s, slot, next);
     } else if (Sweep::level == level && sweeps_ == 1) {
-      plain::push(s, slot, [&](const R& result) { next(R(*std::construct_at(results_ + slot, result))); });
+      plain::push(s, slot, [&](const R& result) { next(R(*detail::construct_at(results_ + slot, result))); });
     } else if constexpr (Step::traits.leaf) {
       next(R(results_[slot]));
     } else {

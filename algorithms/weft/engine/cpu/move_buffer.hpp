@@ -14,7 +14,7 @@ class buffer_slot {
 
   buffer_slot& operator=(T value) {
     if constexpr (device_element<T>) {
-      std::construct_at(&slot_.value, std::move(value));
+      detail::construct_at(&slot_.value, std::move(value));
     } else {
       slot_.emplace(std::move(value));
     }

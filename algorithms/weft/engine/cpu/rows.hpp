@@ -102,7 +102,8 @@ class row_resolver {
       detail::each_in_row(source, [&, first, extent = source.extent()](const auto& push) WEFT_INLINE_HOST {
         for (std::size_t i = 0; i < extent; ++i)
           push(i, [&](auto&& x) {
-            std::construct_at(first + (resolved::traits.dense ? i : count++), std::forward<decltype(x)>(x));
+            detail::construct_at(first + (resolved::traits.dense ? i : count++),
+                                 std::forward<decltype(x)>(x));
           });
       });
       return span_view<const T, space::host>(first, resolved::traits.dense ? source.extent() : count);

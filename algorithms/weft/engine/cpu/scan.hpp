@@ -70,7 +70,7 @@ class cpu_loop<copy_sink<A, Out, Fits>, carry_view<V, scan_stage<A, Op, Kind>>, 
         const A* operands = kept.data();
         counted own{min(buffer::piece, tile.size - first), {}};
         if constexpr (span_of<V, A>) {
-          operands = scan_.inner().data() + tile.first + first;
+          operands = this->array_of(tile) + first;
         } else if constexpr (V::traits.dense) {
           kept.take_dense(tile, first, own.count);
         } else {
@@ -100,6 +100,8 @@ class cpu_loop<copy_sink<A, Out, Fits>, carry_view<V, scan_stage<A, Op, Kind>>, 
   }
 
  private:
+  const A* array_of(const auto& tile) const { return scan_.inner().data() + tile.first; }
+
   const scan_type& scan_;
   const sink_type& sink_;
   cpu_tile_states<counted> states_;

@@ -222,7 +222,7 @@ class cpu_pass {
   template <class Chain, class Carry>
   WEFT_INLINE_HOST static std::pair<Carry, Carry> extend(Carry& prefix, std::size_t id, const Chain& carries,
                                                          const Carry& own) {
-    std::pair<Carry, Carry> found{id == 0 ? carries.seed() : prefix, {}};
+    std::pair<Carry, Carry> found{id == 0 ? carries.seed() : prefix, Carry{}};
     detail::overwrite(prefix, carries(found.first, own));
     return found;
   }

@@ -40,7 +40,7 @@ struct table_pass {
     carry* table = tables + part * bins;
     const std::size_t own = min(parts_each, parts - part);
     for (std::size_t k = tile_type::lane(); k < own * bins; k += config::warp_size)
-      std::construct_at(table + k);
+      detail::construct_at(table + k);
     w.sync();
 
     const std::size_t end = min(live_extent(view), chunk.last);
@@ -76,7 +76,7 @@ struct table_pass {
   template <class Warp>
   WEFT_DEVICE_INLINE void total_in_lanes(Warp w, carry* table, const bounds& slots) const {
     carry* own = reinterpret_cast<carry*>(hardware::dynamic_shared()) + tile_type::block().thread_id();
-    for (unsigned bin = 0; bin < bins; ++bin) std::construct_at(own + bin * shape::threads);
+    for (unsigned bin = 0; bin < bins; ++bin) detail::construct_at(own + bin * shape::threads);
     each_row(slots, [&](const auto& push) {
       push([&](const auto& x) {
         sum.absorb(on_device{}, own[static_cast<unsigned>(weft::get<0>(x)) * shape::threads],
@@ -101,7 +101,7 @@ struct table_pass {
     const auto each_bin = [&](const auto& f) {
       for (unsigned bin = tile_type::lane(); is_small && bin < bins; bin += Warp::size) f(bin);
     };
-    each_bin([&](unsigned bin) { std::construct_at(own + bin); });
+    each_bin([&](unsigned bin) { detail::construct_at(own + bin); });
     each_row(slots, [&](const auto& push) {
       unsigned bin = bins;
       words<A> value{};
@@ -111,7 +111,7 @@ struct table_pass {
       });
       add_row(w, own, bin, bits, value);
     });
-    each_bin([&](unsigned bin) { std::construct_at(table + bin, own[bin]); });
+    each_bin([&](unsigned bin) { detail::construct_at(table + bin, own[bin]); });
   }
 
   // Adds one pair from each lane to the table. The lanes that have the same bin form a linked list, which is
@@ -159,7 +159,7 @@ struct table_merge {
     const carry total = reduce_block(b, mine, join);
     if (b.thread_id() != 0) return;
     const A all = sink.sum.after(on_device{}, continues ? so_far[b.id()] : sink.init, total);
-    if (so_far != nullptr) std::construct_at(so_far + b.id(), all);
+    if (so_far != nullptr) detail::construct_at(so_far + b.id(), all);
     sink.put(on_device{}, b.id(), all);
   }
 };

@@ -15,8 +15,8 @@ struct result_cell {
   bool reports = false;  // the host will not fill it, so a kernel must run even for an empty input
 
   WEFT_DEVICE_INLINE void put(const T& value) const {
-    if (own != nullptr) std::construct_at(own, value);
-    if (target != nullptr) std::construct_at(target, static_cast<Into>(value));
+    if (own != nullptr) detail::construct_at(own, value);
+    if (target != nullptr) detail::construct_at(target, static_cast<Into>(value));
   }
 
   [[nodiscard]] T value() const { return *own; }

@@ -38,7 +38,7 @@ struct column_pass {
           [&](unsigned /*i*/, const T& x) { ending.sum.absorb(site{}, total, x); });
     }
     if (partials != nullptr) {
-      std::construct_at(partials + column * slabs.count + slab, total);
+      detail::construct_at(partials + column * slabs.count + slab, total);
     } else {
       sink.write_one(column, static_cast<typename decltype(sink)::element>(ending.result(site{}, total)));
     }
@@ -103,7 +103,7 @@ struct transpose_pass {
           [&](unsigned /*i*/) {
             return static_cast<element>(source.at(on_device{}, std::exchange(position, position + stride)));
           },
-          [&](unsigned i, const element& x) { std::construct_at(first + i * own.stride(pitch, 1U), x); });
+          [&](unsigned i, const element& x) { detail::construct_at(first + i * own.stride(pitch, 1U), x); });
     });
     b.sync();
     each_line(valid_rows, valid_columns, [&](const line& own) {

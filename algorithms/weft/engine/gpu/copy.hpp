@@ -26,7 +26,7 @@ struct writer : consumer_base {
 
   WEFT_DEVICE_INLINE void write_one(std::size_t position, const element& x) const {
     if constexpr (as_bytes) {
-      std::construct_at(out.data() + position, x);
+      detail::construct_at(out.data() + position, x);
     } else {
       detail::require_at<assignment, typename Out::reference, const element&>(on_device{});
       detail::assign_to(out.at(on_device{}, position), x);
@@ -167,7 +167,7 @@ struct compact_consumer : writer<Out, Value> {
         if constexpr (std::same_as<Slot, past_end>) {
           write_single(slot, x);
         } else {
-          std::construct_at(next++, static_cast<element>(x));
+          detail::construct_at(next++, static_cast<element>(x));
         }
       });
       const auto count = static_cast<unsigned>(min(end, room) - position);

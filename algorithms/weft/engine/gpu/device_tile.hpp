@@ -25,7 +25,7 @@ class shared_leaf : public direct_leaf<V> {
     if (loaded) return;
     if (tile.is_sparse()) {
       if (tile.valid() != 0)
-        std::construct_at(column + tile.lane_place(), view.at(on_device{}, tile.first()));
+        detail::construct_at(column + tile.lane_place(), view.at(on_device{}, tile.first()));
     } else if constexpr (is_span<V>) {
       constexpr unsigned run_bytes = Shape::warp_slots * sizeof(T);
       const auto bytes_at = [&](std::size_t i) {
@@ -76,7 +76,7 @@ class shared_leaf : public direct_leaf<V> {
   template <class Source, class Tile>
   WEFT_DEVICE_INLINE static void load_each(const Source& view, const Tile& tile, T* column) {
     tile.stripe(tile.warp_valid(), [&](unsigned k) {
-      std::construct_at(Shape::place(column, k), view.at(on_device{}, tile.warp_first() + k));
+      detail::construct_at(Shape::place(column, k), view.at(on_device{}, tile.warp_first() + k));
     });
   }
 
@@ -91,7 +91,7 @@ class held_leaf : public direct_leaf<V> {
  public:
   template <class Tile>
   WEFT_DEVICE_INLINE held_leaf(const V& view, Tile& tile) : direct_leaf<V>(view, tile) {
-    if (tile.valid() != 0) std::construct_at(&held_.value, view.at(on_device{}, tile.first()));
+    if (tile.valid() != 0) detail::construct_at(&held_.value, view.at(on_device{}, tile.first()));
   }
 
   template <class Sweep, class Next>

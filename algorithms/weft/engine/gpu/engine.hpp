@@ -311,7 +311,7 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
   template <class T>
   device_span<T> cell() const {
     if constexpr (Waits) {
-      return {std::construct_at(work_.result<T>()), 1};
+      return {detail::construct_at(work_.result<T>()), 1};
     } else {
       return zeroed<T>(1);
     }

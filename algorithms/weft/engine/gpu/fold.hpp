@@ -54,7 +54,7 @@ class gpu_loop<Sink, View, Into> : public gpu_loop_base {
   gpu_loop(const Engine& engine, const Sink& sink, Into* into)
       : consumer_{{}, sink, engine.template result<result_type>(into)} {
     Engine::template require_element<typename Sink::carry>();
-    if (Engine::waits) std::construct_at(consumer_.result.own, sink.result(on_host{}, sink.seed()));
+    if (Engine::waits) detail::construct_at(consumer_.result.own, sink.result(on_host{}, sink.seed()));
   }
 
   template <class Engine, class Part>

@@ -83,7 +83,7 @@ struct partition_consumer : consumer_base {
       const unsigned rest_start = warp_kept + tile.lane_offset();
       sweep([&](unsigned slot, const auto& x) {
         const bool keeps = weft::get<0>(x);
-        std::construct_at(run + (keeps ? next_kept : rest_start + slot - next_kept), weft::get<1>(x));
+        detail::construct_at(run + (keeps ? next_kept : rest_start + slot - next_kept), weft::get<1>(x));
         next_kept += keeps ? 1 : 0;
       });
       kept.many(tile, warp_start, run, warp_kept);

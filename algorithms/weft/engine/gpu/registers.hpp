@@ -14,7 +14,7 @@ class registers {
 
  public:
   WEFT_DEVICE_INLINE T get(unsigned i) const { return slots_[i].value; }
-  WEFT_DEVICE_INLINE void set(unsigned i, const T& x) { std::construct_at(&slots_[i].value, x); }
+  WEFT_DEVICE_INLINE void set(unsigned i, const T& x) { detail::construct_at(&slots_[i].value, x); }
 
   WEFT_DEVICE_INLINE void load(const T* from) {
     const bits loaded = *reinterpret_cast<const bits*>(from);

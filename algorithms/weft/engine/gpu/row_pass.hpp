@@ -172,8 +172,9 @@ struct row_pass {
     if constexpr (joins) {
       auto* results = tile.template run<element>();
       detail::walk_run(valid, [&](unsigned slot) {
-        cursor.push(last, slot,
-                    [&](auto&& x) { std::construct_at(results + slot, element(static_cast<element>(x))); });
+        cursor.push(last, slot, [&](auto&& x) {
+          detail::construct_at(results + slot, element(static_cast<element>(x)));
+        });
       });
     } else {
       typename Ending::carry own{};

@@ -132,7 +132,7 @@ class row_memo : public cursor_t<source_of<Step>, Tile> {
     if constexpr (Sweep::level == Step::traits.depth) {
       base::push(s, slot, [&](auto&& x) {
         const T result = detail::invoke(on_device{}, *f_, std::forward<decltype(x)>(x));
-        std::construct_at(results_ + slot, result);
+        detail::construct_at(results_ + slot, result);
         next(T(result));
       });
     } else {

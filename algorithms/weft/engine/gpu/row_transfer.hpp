@@ -17,7 +17,7 @@ WEFT_DEVICE_INLINE void in_batches(unsigned count, const Get& get, const Put& pu
   for (; i + Batch <= count; i += Batch) {
     uninitialized_slot<decltype(get(i))> held[Batch];
     WEFT_UNROLL
-    for (unsigned k = 0; k < Batch; ++k) std::construct_at(&held[k].value, get(i + k));
+    for (unsigned k = 0; k < Batch; ++k) detail::construct_at(&held[k].value, get(i + k));
     WEFT_UNROLL
     for (unsigned k = 0; k < Batch; ++k) put(i + k, held[k].value);
   }
@@ -77,7 +77,7 @@ class row_run {
     }
     each_place<1, batch_of<T>>(
         [&](unsigned /*slot*/, auto i) { return T(source.at(on_device{}, origin_ + i)); },
-        [&](unsigned slot, auto /*i*/, const T& x) { std::construct_at(column + slot, x); });
+        [&](unsigned slot, auto /*i*/, const T& x) { detail::construct_at(column + slot, x); });
   }
 
   /// Asks L2 for the run that lies `ahead` elements further on.

@@ -192,7 +192,7 @@ struct segment_pass {
     const auto window = tile.block().template warp<tuning::look_back_window>();
     if (ends_here) {
       if (A* total = mine.running + mine.first_end; mine.first_end < shape::items)
-        std::construct_at(total, *sum.join(on_device{}, before.total, sum.holding(*total)));
+        detail::construct_at(total, *sum.join(on_device{}, before.total, sum.holding(*total)));
       tile.block().sync();
     }
     if (window.id() != 0) return {};

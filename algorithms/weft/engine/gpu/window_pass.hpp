@@ -80,7 +80,7 @@ struct window_pass {
       carry own{};
       ending.sum.absorb(on_device{}, own, start.member(count - 1 - i));
       detail::overwrite(later, ending.sum.join(on_device{}, own, later));
-      std::construct_at(backward + (count - 1 - i), *later);
+      detail::construct_at(backward + (count - 1 - i), *later);
     });
     return later;
   }
@@ -92,7 +92,7 @@ struct window_pass {
     detail::walk_run(count, [&](unsigned slot) {
       ending.sum.absorb(on_device{}, earlier, end.member(slot));
       const carry total = ending.sum.join(on_device{}, ending.sum.holding(backward[slot]), earlier);
-      std::construct_at(results + slot, static_cast<element>(ending.result(on_device{}, total)));
+      detail::construct_at(results + slot, static_cast<element>(ending.result(on_device{}, total)));
     });
   }
 };

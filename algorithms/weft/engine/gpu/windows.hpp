@@ -18,8 +18,8 @@ class sliding_cursor : public cursor_t<typename V::slice_type, device_tile<Shape
       : base(view.template branch<earlier>(), tile), originals_(view, tile) {
     if (tile.valid() == 0) return;
     with_indices<earlier>([&](auto... i) {
-      (std::construct_at(&first_[i.value].value,
-                         view.template branch<i.value>().at(on_device{}, tile.first())),
+      (detail::construct_at(&first_[i.value].value,
+                            view.template branch<i.value>().at(on_device{}, tile.first())),
        ...);
     });
   }
@@ -34,7 +34,7 @@ class sliding_cursor : public cursor_t<typename V::slice_type, device_tile<Shape
         with_indices<earlier>([&](auto... i) {
           if (slot == 0) (detail::overwrite(held_[i.value], first_[i.value]), ...);
           typename V::value_type members(held_[i.value].value..., last);
-          (std::construct_at(&held_[i.value].value, weft::get<i.value + 1>(members)), ...);
+          (detail::construct_at(&held_[i.value].value, weft::get<i.value + 1>(members)), ...);
           next(std::move(members));
         });
       });

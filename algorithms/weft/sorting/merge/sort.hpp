@@ -100,7 +100,7 @@ struct tile_sorts {
       detail::each_slot<shape::items, shape::threads>(own_thread(), size, f);
     };
     each([&](unsigned /*i*/, unsigned k) {
-      std::construct_at(&r.tile[k].value, detail::record_at(state.buffers.data, first + k));
+      detail::construct_at(&r.tile[k].value, detail::record_at(state.buffers.data, first + k));
     });
     if constexpr (segmenting<Offsets>) find_heads(r.heads, first, size);
     hardware::sync_block();

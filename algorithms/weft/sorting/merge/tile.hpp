@@ -46,9 +46,9 @@ struct merge_inputs {
       hardware::copy_to_shared(reinterpret_cast<word*>(&to),
                                reinterpret_cast<const word*>((from_b ? b.data() : a.data()) + i));
     } else if (from_b) {
-      std::construct_at(&of<true>(to), detail::record_at(b, i));
+      detail::construct_at(&of<true>(to), detail::record_at(b, i));
     } else {
-      std::construct_at(&of<false>(to), detail::record_at(a, i));
+      detail::construct_at(&of<false>(to), detail::record_at(a, i));
     }
   }
 
@@ -64,7 +64,7 @@ struct merge_inputs {
   WEFT_DEVICE_INLINE slot picked(slot x) const {
     if constexpr (copies && !alike) {
       const auto value = static_cast<Value>(of<FromB>(x));
-      std::construct_at(&x.value, value);
+      detail::construct_at(&x.value, value);
     }
     return x;
   }

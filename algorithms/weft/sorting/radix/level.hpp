@@ -149,7 +149,7 @@ struct coded_items {
 
   template <class View>
   WEFT_DEVICE_INLINE void load(const Level& level, unsigned i, const View& from, std::size_t position) {
-    std::construct_at(&records[i].value, level.item_at(from, position));
+    detail::construct_at(&records[i].value, level.item_at(from, position));
     if constexpr (!Level::whole) codes[i] = level.code_at(from, position);
   }
 

@@ -145,7 +145,7 @@ struct onesweep_worker {
     in_batches(job.part, [&](const auto& each) {
       held_records held;
       each([&](unsigned i, std::size_t at) {
-        std::construct_at(&held[i].value, detail::record_at(records.buffers.spare, at));
+        detail::construct_at(&held[i].value, detail::record_at(records.buffers.spare, at));
       });
       each([&](unsigned i, std::size_t at) { detail::put_record(records.buffers.data, at, held[i].value); });
     });
@@ -161,8 +161,8 @@ struct onesweep_worker {
                  held_records front;
                  held_records back;
                  each([&](unsigned i, std::size_t at) {
-                   std::construct_at(&front[i].value, detail::record_at(data, at));
-                   std::construct_at(&back[i].value, detail::record_at(data, ends - at));
+                   detail::construct_at(&front[i].value, detail::record_at(data, at));
+                   detail::construct_at(&back[i].value, detail::record_at(data, ends - at));
                  });
                  each([&](unsigned i, std::size_t at) {
                    detail::put_record(data, at, back[i].value);

@@ -64,7 +64,7 @@ struct short_segments {
     detail::each_slot<longest, 1>(part.first, part.last, [&](unsigned i, unsigned k) {
       item& x = const_cast<item&>(tile.get(static_cast<int>(k)));
       codes[i] = level.code_of(x);
-      if constexpr (!Level::decodes) std::construct_at(&records[i].value, x);
+      if constexpr (!Level::decodes) detail::construct_at(&records[i].value, x);
     });
     WEFT_UNROLL_BY(1)
     for (unsigned round = part.first; round < part.last; round += 2) {

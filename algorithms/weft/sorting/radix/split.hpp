@@ -69,7 +69,7 @@ struct radix_split {
       };
       zeroed_items<uninitialized_slot<record>, shape::items> records;
       each([&](unsigned i, unsigned k) {
-        std::construct_at(&records[i].value, detail::record_at(level.buffers.spare, row.first + k * step));
+        detail::construct_at(&records[i].value, detail::record_at(level.buffers.spare, row.first + k * step));
       });
       each([&](unsigned i, unsigned k) {
         detail::put_record(level.buffers.data, row.first + k, records[i].value);

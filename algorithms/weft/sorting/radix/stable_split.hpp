@@ -49,7 +49,7 @@ WEFT_DEVICE_INLINE void fetch_run(const From& from, std::size_t first, tile_part
     if constexpr (!is_span<From> || alignof(T) < 4) {
       WEFT_UNROLL_BY(sizeof(T) <= 8 ? 8 : 1)
       for (unsigned k = run.first + lane; k < run.last; k += config::warp_size)
-        std::construct_at(to.data() + k, detail::record_at(from, first + k));
+        detail::construct_at(to.data() + k, detail::record_at(from, first + k));
     }
   }
 }
@@ -153,7 +153,7 @@ struct stable_split {
         const std::uint32_t* mark = marks + k + i * threads;
         own[i] = *mark;
         misordered |= (i != 0 || k != 0) && mark[-1] > own[i];
-        std::construct_at(&held[i].value, detail::record_at(tile, own[i] & 0xFFFFU));
+        detail::construct_at(&held[i].value, detail::record_at(tile, own[i] & 0xFFFFU));
       }
       WEFT_UNROLL
       for (unsigned i = 0; i < taken.value; ++i)

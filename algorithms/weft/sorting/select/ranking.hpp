@@ -28,9 +28,9 @@ struct row_ranking {
   WEFT_ANYWHERE entry entry_of(Site site, T x, std::uint32_t position) const {
     entry e{position, {}};
     if constexpr (coded) {
-      std::construct_at(&e.held.value, coder{order}(site, x));
+      detail::construct_at(&e.held.value, coder{order}(site, x));
     } else {
-      std::construct_at(&e.held.value, detail::invoke(site, order.projection(), x));
+      detail::construct_at(&e.held.value, detail::invoke(site, order.projection(), x));
     }
     return e;
   }
@@ -81,7 +81,7 @@ WEFT_DEVICE_INLINE typename Row::value_type row_element(const Leaf& source, cons
   uninitialized_slot<typename Row::value_type> found;
   cursor_t<Row, row_element_tile<Leaf>>(row, tile).push(
       sweep<on_device, 0, purpose::read>{}, 0U,
-      [&](auto&& x) { std::construct_at(&found.value, std::forward<decltype(x)>(x)); });
+      [&](auto&& x) { detail::construct_at(&found.value, std::forward<decltype(x)>(x)); });
   return found.value;
 }
 

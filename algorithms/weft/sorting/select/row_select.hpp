@@ -86,7 +86,7 @@ struct row_select {
     for (unsigned i = own.lane; i < own.count; i += shape.lanes) {
       const T x = element(own, own[i].position, own.origin + own[i].position * grid.step);
       if (winners != nullptr) {
-        std::construct_at(winners + number * shape.kept + i, x);
+        detail::construct_at(winners + number * shape.kept + i, x);
       } else {
         sink.write_one(number * shape.kept + i, static_cast<typename writer<Out, T>::element>(x));
       }
@@ -152,7 +152,7 @@ struct row_select {
       const lane_mask passed = weft::warp_ballot(w, passes) & team_lanes;
       const unsigned added = count_lanes(passed);
       if (weft::warp_ballot(w, own.count + added > batch * shape.lanes) != 0) keep_best(own);
-      if (passes) std::construct_at(&own[own.count + count_lanes(passed & lanes_below(w))], next);
+      if (passes) detail::construct_at(&own[own.count + count_lanes(passed & lanes_below(w))], next);
       own.count += added;
     }
   }
@@ -178,7 +178,7 @@ struct row_select {
       sort_pairs<4>(held);
     }
     WEFT_UNROLL
-    for (unsigned i = 0; i < batch; ++i) std::construct_at(mine + i, held[i]);
+    for (unsigned i = 0; i < batch; ++i) detail::construct_at(mine + i, held[i]);
     w.sync();
     own.count = min(own.count, shape.kept);
     detail::overwrite(own.threshold, own[shape.kept - 1]);

@@ -166,7 +166,7 @@ struct marked_groups : grouping_base {
     const auto& engine = map.engine();
     const auto count = engine.template cell<std::size_t>();
     const std::size_t most = min(most_elements(marked) + 1, unknown_extent);
-    const auto numbers = [&engine, count, most] {
+    const auto numbers = [=, &engine] {
       if constexpr (std::remove_cvref_t<decltype(engine)>::waits) {
         return iota_view<std::size_t>(0, engine.value_in(count));
       } else {

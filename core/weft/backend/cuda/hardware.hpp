@@ -72,33 +72,62 @@ WEFT_DEVICE_INLINE void await_copies() {
   if constexpr (config::sm >= 80) asm volatile("cp.async.wait_all;" ::: "memory");
 }
 
+// CUDA's __ldcg, __stcs and the like, of which Clang lacks some. A register is at least 32 bits wide here.
+#define WEFT_LOAD(how)                                                                                \
+  if constexpr (std::same_as<Word, quad>) {                                                           \
+    asm volatile("ld.global" how ".v4.u32 {%0, %1, %2, %3}, [%4];"                                    \
+                 : "=r"(value.word[0]), "=r"(value.word[1]), "=r"(value.word[2]), "=r"(value.word[3]) \
+                 : "l"(from)                                                                          \
+                 : "memory");                                                                         \
+  } else if constexpr (sizeof(Word) == 8) {                                                           \
+    asm volatile("ld.global" how ".u64 %0, [%1];" : "=l"(value) : "l"(from) : "memory");              \
+  } else {                                                                                            \
+    asm volatile("ld.global" how ".u%2 %0, [%1];"                                                     \
+                 : "=r"(value)                                                                        \
+                 : "l"(from), "n"(8 * sizeof(Word))                                                   \
+                 : "memory");                                                                         \
+  }
+#define WEFT_STORE(how)                                                                           \
+  if constexpr (std::same_as<Word, quad>) {                                                       \
+    asm volatile("st.global" how ".v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(value.word[0]), \
+                 "r"(value.word[1]), "r"(value.word[2]), "r"(value.word[3])                       \
+                 : "memory");                                                                     \
+  } else if constexpr (sizeof(Word) == 8) {                                                       \
+    asm volatile("st.global" how ".u64 [%0], %1;" ::"l"(to), "l"(value) : "memory");              \
+  } else {                                                                                        \
+    asm volatile("st.global" how ".u%2 [%0], %1;" ::"l"(to), "r"(std::uint32_t{value}),           \
+                 "n"(8 * sizeof(Word))                                                            \
+                 : "memory");                                                                     \
+  }
+
 /// Word is an unsigned integer or a quad.
 template <cache_hint Hint, class Word>
 WEFT_DEVICE_INLINE Word load_hinted(const Word* from) {
-  if constexpr (std::same_as<Word, quad>) {
-    const uint4 v = load_hinted<Hint>(reinterpret_cast<const uint4*>(from));
-    return {{v.x, v.y, v.z, v.w}};
+  std::conditional_t<(sizeof(Word) < 4), std::uint32_t, Word> value;
+  if constexpr (Hint == cache_hint::global) {
+    WEFT_LOAD(".cg")
+  } else if constexpr (Hint == cache_hint::streaming) {
+    WEFT_LOAD(".cs")
+  } else if constexpr (Hint == cache_hint::read_only) {
+    WEFT_LOAD(".nc")
   } else {
-    return Hint == cache_hint::global      ? __ldcg(from)
-           : Hint == cache_hint::streaming ? __ldcs(from)
-           : Hint == cache_hint::read_only ? __ldg(from)
-                                           : __ldcv(from);
+    WEFT_LOAD(".cv")
   }
+  return static_cast<Word>(value);
 }
 
 template <cache_hint Hint, class Word>
 WEFT_DEVICE_INLINE void store_hinted(Word* to, Word value) {
-  if constexpr (std::same_as<Word, quad>) {
-    store_hinted<Hint>(reinterpret_cast<uint4*>(to),
-                       uint4{value.word[0], value.word[1], value.word[2], value.word[3]});
-  } else if constexpr (Hint == cache_hint::global) {
-    __stcg(to, value);
+  if constexpr (Hint == cache_hint::global) {
+    WEFT_STORE(".cg")
   } else if constexpr (Hint == cache_hint::streaming) {
-    __stcs(to, value);
+    WEFT_STORE(".cs")
   } else {
-    __stwt(to, value);
+    WEFT_STORE(".wt")
   }
 }
+#undef WEFT_LOAD
+#undef WEFT_STORE
 
 /// Prefetches a cache line, or `count` quads, into L2. The second does nothing before sm_90.
 WEFT_DEVICE_INLINE void prefetch_line(const void* at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(at)); }
