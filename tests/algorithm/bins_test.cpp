@@ -133,8 +133,8 @@ TYPED_TEST(bins, wide_totals_keep_their_order_when_their_positions_are_sorted) {
 }
 
 TYPED_TEST(bins, a_float_has_the_bin_of_its_double_beside_every_edge) {
-  for (const auto& [lo, hi] :
-       {std::pair(0.0, 1.0), {-3.7, 11.3}, {1000.0, 1000.5}, {-1e30, 1e29}, {1e-30, 3e-30}}) {
+  for (const auto& [lo, hi] : std::vector<std::pair<double, double>>{
+           {0.0, 1.0}, {-3.7, 11.3}, {1000.0, 1000.5}, {-1e30, 1e29}, {1e-30, 3e-30}}) {
     for (const std::size_t count : {7U, 256U, 5000U}) {
       std::vector<float> values{NAN, INFINITY, -INFINITY, 3e38F};
       for (std::size_t i = 0; i <= 2 * count; ++i) {

@@ -63,7 +63,7 @@ TEST_F(async, an_overflow_surfaces_at_get_and_in_every_call_that_depends_on_it) 
 TEST_F(async, an_expansion_of_any_size_needs_no_wait) {
   // The last is more tiles than the ring of tile states holds.
   const int longest = weft::config::backend == weft::backend::cuda ? 120'000'000 : 1'500'000;
-  for (const auto& host : {std::vector<int>{}, {0, 0}, {3, 0, 5, 4}, {7, longest + 1, 9}}) {
+  for (const auto& host : std::vector<std::vector<int>>{{}, {0, 0}, {3, 0, 5, 4}, {7, longest + 1, 9}}) {
     const auto x = put(host);
     weft::device_vector<int> out(1000);
     const auto ranks = x | views::filter(is_odd{}) | views::expand(std::identity{}) | views::values;

@@ -148,7 +148,8 @@ TYPED_TEST(aggregate, distinct_numbers) {
 }
 
 TYPED_TEST(aggregate, a_poor_hash_gives_right_results) {
-  for (const auto& [hashes, below] : {std::pair<u64, u64>{1, 40}, {997, 3000}, {UINT64_MAX, UINT64_MAX}}) {
+  for (const auto& [hashes, below] :
+       std::vector<std::pair<u64, u64>>{{1, 40}, {997, 3000}, {UINT64_MAX, UINT64_MAX}}) {
     const auto keys = random_values<u64>(9001, below);
     const auto values = random_values<u64>(keys.size(), 1000, 1);
     const auto totals =

@@ -69,7 +69,8 @@ TEST(gpu_sorts, scratch_is_a_copy_and_a_twentieth_and_comes_first) {
 TEST(gpu_sorts, keys_of_few_codes_take_the_counting_sort) {
   const std::size_t n = weft::config::backend == weft::backend::emulator ? 140'001 : 16'000'001;
   // The second span ends at the greatest code, past which the outlier would seem to lie.
-  for (const auto& [low, span] : {std::pair{0x7000'0000U, 65'536U}, {0U - 3000, 3000U}}) {
+  for (const auto& [low, span] :
+       std::vector<std::pair<u32, u32>>{{0x7000'0000U, 65'536U}, {0U - 3000, 3000U}}) {
     auto host = random_values<u32>(n, span);
     for (u32& v : host) v = low + (v % 2 == 0 ? v : 701);  // one count passes 2^16
     for (const bool outlier : {false, true}) {

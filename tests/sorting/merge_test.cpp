@@ -21,7 +21,8 @@ void each_pair(const Check& check) {
     check(made(n / 3, n / 2 + 1, 0), made(n - n / 3, n / 2 + 1, 8));
   }
   for (const u64 distinct : {1U, 3U, 300U, 1'000'000U}) {
-    for (const auto& [a, b] : {std::pair{0U, 6000U}, {6000U, 0U}, {17U, 12'000U}, {12'001U, 9000U}}) {
+    for (const auto& [a, b] :
+         std::vector<std::pair<u32, u32>>{{0U, 6000U}, {6000U, 0U}, {17U, 12'000U}, {12'001U, 9000U}}) {
       SCOPED_TRACE(testing::Message() << a << " and " << b << " of " << distinct);
       check(made(a, distinct, 0), made(b, distinct, 8));
     }
