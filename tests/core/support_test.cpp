@@ -30,7 +30,9 @@ TEST(config, describes_this_build) {
   EXPECT_EQ(config::host_version.major_number, __GNUC__);
 #endif
   EXPECT_STREQ(config::backend_name, EXPECTED_BACKEND);
-  EXPECT_EQ(config::device == weft::device_compiler::nvcc, config::backend == weft::backend::cuda);
+  EXPECT_EQ(
+      config::device == weft::device_compiler::nvcc || config::device == weft::device_compiler::clang_cuda,
+      config::backend == weft::backend::cuda);
   EXPECT_EQ(config::device == weft::device_compiler::hip_clang, config::backend == weft::backend::hip);
   EXPECT_EQ(config::device_version.at_least(1), config::device != weft::device_compiler::none);
   EXPECT_FALSE(config::device_pass);

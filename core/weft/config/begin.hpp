@@ -101,6 +101,10 @@ WEFT_FOREIGN_MACROS(WEFT_PUSH_MACRO)
 #if defined(WEFT_COMPILER_NVCC)
 #pragma nv_diagnostic push
 #pragma nv_diag_suppress 20011, 20013, 20014, 20015
+// nvcc 12.9 hides the types of an unnamed namespace, and GCC would warn of every lambda that captures one.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes"
+
 #elif WEFT_DEVICE_PASS
 // Unrolling is only a hint, which Clang cannot follow for every loop, and nvcc then drops without a word.
 #pragma clang diagnostic push

@@ -6,6 +6,8 @@
 #if defined(WEFT_COMPILER_NVCC)
 #pragma nv_diagnostic pop
 #pragma nv_diag_default 20011, 20013, 20014, 20015
+#pragma GCC diagnostic pop
+
 #elif WEFT_DEVICE_PASS
 #pragma clang diagnostic pop
 #endif

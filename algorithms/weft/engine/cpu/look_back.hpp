@@ -23,7 +23,8 @@ struct cpu_tile_states {
 template <class T, class Total = T>
 class cpu_look_back {
  public:
-  cpu_look_back(cpu_tile_states<T>& shared, Total seed = {}) : shared_(&shared), total_(std::move(seed)) {}
+  cpu_look_back(cpu_tile_states<T>& shared) : shared_(&shared), total_() {}
+  cpu_look_back(cpu_tile_states<T>& shared, Total seed) : shared_(&shared), total_(std::move(seed)) {}
 
   /// Publishes `own`, calls `add(total, tile, its aggregate)` for each tile through this one that the total
   /// lacks, and returns the last call's result. A team of one thread may call this for each piece of its

@@ -32,8 +32,10 @@ namespace weft::inline WEFT_ABI::detail::vendor {
 namespace cub = CUB_NS_QUALIFIER;  // a program may have set CUB_WRAPPED_NAMESPACE
 
 /// Maps a transfer_method to CUB's enumerator. Choices lists those in the order of transfer_method.
-template <transfer_method Method, auto... Choices>
-inline constexpr auto by_method = std::array{Choices...}[static_cast<std::size_t>(Method)];
+template <class Algorithm, class... Others>
+constexpr Algorithm by_method(transfer_method method, Algorithm first, Others... others) {
+  return std::array{first, others...}[static_cast<std::size_t>(method)];
+}
 
 template <class Load, class Store>
 struct transfer_tool {
@@ -130,18 +132,19 @@ struct warp {
   template <plain T, int N, transfer_method M>
   using transfer =
       transfer_tool<cub::WarpLoad<T, N,
-                                  by_method<M, cub::WARP_LOAD_DIRECT, cub::WARP_LOAD_STRIPED,
-                                            cub::WARP_LOAD_VECTORIZE, cub::WARP_LOAD_TRANSPOSE>,
+                                  by_method(M, cub::WARP_LOAD_DIRECT, cub::WARP_LOAD_STRIPED,
+                                            cub::WARP_LOAD_VECTORIZE, cub::WARP_LOAD_TRANSPOSE),
                                   Width>,
                     cub::WarpStore<T, N,
-                                   by_method<M, cub::WARP_STORE_DIRECT, cub::WARP_STORE_STRIPED,
-                                             cub::WARP_STORE_VECTORIZE, cub::WARP_STORE_TRANSPOSE>,
+                                   by_method(M, cub::WARP_STORE_DIRECT, cub::WARP_STORE_STRIPED,
+                                             cub::WARP_STORE_VECTORIZE, cub::WARP_STORE_TRANSPOSE),
                                    Width>>;
 
   template <plain T, int N, exchange_kind Kind>
   using exchange = exchange_tool<cub::WarpExchange<T, N, Width>, Kind>;
 
-#if CUB_VERSION >= 200300
+  // Built by Clang, this exchange gives wrong results on an H100.
+#if CUB_VERSION >= 200300 && defined(WEFT_COMPILER_NVCC)
   template <plain T, int N, exchange_kind Kind>
     requires(N == Width && std::is_arithmetic_v<T> && sizeof(T) >= 4)
   using shuffle_exchange = exchange_tool<cub::WarpExchange<T, N, Width, cub::WARP_EXCHANGE_SHUFFLE>, Kind>;
@@ -179,14 +182,14 @@ struct block {
     requires(M <= transfer_method::transpose || Threads % 32 == 0)
   using transfer = transfer_tool<
       cub::BlockLoad<T, Threads, N,
-                     by_method<M, cub::BLOCK_LOAD_DIRECT, cub::BLOCK_LOAD_STRIPED, cub::BLOCK_LOAD_VECTORIZE,
+                     by_method(M, cub::BLOCK_LOAD_DIRECT, cub::BLOCK_LOAD_STRIPED, cub::BLOCK_LOAD_VECTORIZE,
                                cub::BLOCK_LOAD_TRANSPOSE, cub::BLOCK_LOAD_WARP_TRANSPOSE,
-                               cub::BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED>>,
-      cub::BlockStore<
-          T, Threads, N,
-          by_method<M, cub::BLOCK_STORE_DIRECT, cub::BLOCK_STORE_STRIPED, cub::BLOCK_STORE_VECTORIZE,
-                    cub::BLOCK_STORE_TRANSPOSE, cub::BLOCK_STORE_WARP_TRANSPOSE,
-                    cub::BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED>>>;
+                               cub::BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED)>,
+      cub::BlockStore<T, Threads, N,
+                      by_method(M, cub::BLOCK_STORE_DIRECT, cub::BLOCK_STORE_STRIPED,
+                                cub::BLOCK_STORE_VECTORIZE, cub::BLOCK_STORE_TRANSPOSE,
+                                cub::BLOCK_STORE_WARP_TRANSPOSE,
+                                cub::BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED)>>;
 
   template <plain T, int N, exchange_kind Kind>
     requires(Threads % 32 == 0)
