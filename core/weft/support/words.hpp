@@ -25,8 +25,8 @@ struct words {
     result.word[count - 1] = 0;
     WEFT_COPY_BYTES(result.word, static_cast<const void*>(&value), sizeof(T));
 #if defined(WEFT_COMPILER_CLANG_CUDA) && WEFT_DEVICE_PASS
-    // Clang would store a double's low word straight from its 64-bit register, which ptxas 12.9 takes for a
-    // conversion to an integer. So each word is given a register of its own.
+    // Clang would store a double's low word straight from its 64-bit register, which ptxas 12.9 and 13.0 take
+    // for a conversion to an integer. So each word is given a register of its own.
     if constexpr (alignof(T) >= 8) {
       WEFT_UNROLL_BY(16)
       for (std::uint32_t& each : result.word) asm("" : "+r"(each));
