@@ -23,8 +23,11 @@ struct cpu_tile_states {
 template <class T, class Total = T>
 class cpu_look_back {
  public:
-  cpu_look_back(cpu_tile_states<T>& shared) : shared_(&shared), total_() {}
-  cpu_look_back(cpu_tile_states<T>& shared, Total seed) : shared_(&shared), total_(std::move(seed)) {}
+  // GCC 13 and 14 take the copy of a large empty optional for a read of something unset.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+  cpu_look_back(cpu_tile_states<T>& shared, Total seed = {}) : shared_(&shared), total_(std::move(seed)) {}
+#pragma GCC diagnostic pop
 
   /// Publishes `own`, calls `add(total, tile, its aggregate)` for each tile through this one that the total
   /// lacks, and returns the last call's result. A team of one thread may call this for each piece of its
