@@ -75,8 +75,12 @@ constexpr view_traits traits_of_reading(view_traits t) {
 /// The traits of a view that the engine replaces by another, once it has made some passes over the views V.
 template <class... V>
 constexpr view_traits planned_traits(bool dense) {
-  return traits_of_reading<V...>(
-      view_traits{.dense = dense, .indexable = false, .stores = true, .planned = !dense});
+  view_traits own;  // nvcc 12.0 would drop some of these from a designated initializer
+  own.dense = dense;
+  own.indexable = false;
+  own.stores = true;
+  own.planned = !dense;
+  return traits_of_reading<V...>(own);
 }
 
 /// The same for a plan in which an element's result depends on the other elements.
