@@ -193,8 +193,10 @@ class workspace : immovable {
       faults_.word = scratch<std::uint64_t>(1);
       return false;
     }
-    auto outcome = std::make_shared<call_outcome>(
-        call_outcome{.stream = stream().id(), .ran_in = on_.now, .captured = captured()});
+    // nvcc 12.0 would drop the last two from a designated initializer, since it skips a member.
+    auto outcome = std::make_shared<call_outcome>(call_outcome{stream().id()});
+    outcome->ran_in = on_.now;
+    outcome->captured = captured();
     bool is_clear = false;
     if (on_.state.resource || captured()) {
       faults_.word = result<std::uint64_t>();
