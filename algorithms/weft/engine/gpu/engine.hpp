@@ -7,6 +7,7 @@
 #include <weft/engine/gpu/early_cut.hpp>
 #include <weft/engine/gpu/fold.hpp>
 #include <weft/engine/gpu/for_each.hpp>
+#include <weft/engine/gpu/memory.hpp>
 #include <weft/engine/gpu/segment_pass.hpp>
 #include <weft/engine/gpu/tile_pass.hpp>
 #include <weft/engine/gpu/window_pass.hpp>
@@ -48,7 +49,7 @@ struct length_at {
 };
 
 template <bool Deterministic, bool Waits>
-class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request> {
+class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>, public gpu_memory {
  public:
   static constexpr bool on_gpu = true;
   static constexpr bool deterministic = Deterministic;
@@ -56,12 +57,7 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
 
   template <class Policy>
   gpu_engine(const char* call, const Policy& policy)
-      : scope_(call),
-        work_(state_of(policy), Waits ? nullptr : std::make_shared<pending_call>(call, queue_of(policy))),
-        staged_(work_),
-        target_(target_of(policy)) {
-    if (target_ != nullptr) require_reachable(target_);
-  }
+      : gpu_memory(call, policy, std::bool_constant<Waits>{}) {}
 
   /// One pass: takes the view through the sink, and returns the result for finish().
   template <class View, class Sink, class Into = void>
@@ -136,7 +132,6 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
     return gpu_engine(work_.stream());
   }
 
-  workspace& work() const { return work_; }
   void depend_on(const std::shared_ptr<const pending_call>& input) const { work_.depend_on(input); }
 
   /// A cell for the call's result, or for one of several.
@@ -182,18 +177,6 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
   using column_loops = gpu_columns;
   using window_loop = gpu_windows;
 
-  /// Whether an access to the view needs no copy to the device.
-  template <class V>
-  static bool holds([[maybe_unused]] const V& view, [[maybe_unused]] const element_access& at) {
-    bool all = true;
-    const auto note = [&](const footprint& part) {
-      const auto* first = reinterpret_cast<const void*>(part.first);  // NOLINT(performance-no-int-to-ptr)
-      all = all && !part.is_opaque() && runtime::locate(first) == memory_kind::device;
-    };
-    if constexpr (V::traits.may_read_host) view.touch(at, note);
-    return all;
-  }
-
   /// The length of an output in one type, whether the host or a kernel has it.
   template <class Length, class Into>
   auto as_length(const Length& length, [[maybe_unused]] Into* into) const {
@@ -228,23 +211,6 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
   static constexpr void require_runnable() {
     require_element<typename V::value_type>();
     if constexpr (requires { typename V::function_type; }) require_callable<typename V::function_type>();
-  }
-
-  /// A source in device memory, or its copy there.
-  template <class V>
-  auto reach(const V& view, const request& how) const {
-    if constexpr (foreign<V>) {
-      return through_host<typename V::value_type>(view, how);
-    } else {
-      auto* data = view.data();
-      if constexpr (V::traits.may_read_host) {
-        data = how.columns != nullptr ? how.columns->reach(data, view.extent(), how)
-                                      : staged_.reach(data, view.extent(), how.mode, how.written);
-      } else if (view.extent() != 0) {
-        require_reachable(data);
-      }
-      return device_span<std::remove_reference_t<typename V::reference>>(data, view.extent());
-    }
   }
 
   /// Resolves the first `most` elements of an output, so that a pass can write Values to them.
@@ -298,15 +264,6 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
     }
   }
 
-  template <class T>
-  device_span<T> zeroed(std::size_t count) const {
-    return {count == 0 ? nullptr : work_.scratch<T>(count, 0), count};
-  }
-  template <class T>
-  device_span<T> room_for(std::size_t count, const T& /*sample*/) const {
-    return {work_.scratch<T>(count), count};
-  }
-
   /// One zeroed element for a pass to write. If the call waits, value_in() reads it.
   template <class T>
   device_span<T> cell() const {
@@ -315,11 +272,6 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
     } else {
       return zeroed<T>(1);
     }
-  }
-  template <class T>
-  T value_in(const device_span<T>& cell) const {
-    work_.wait();
-    return *cell.data();
   }
 
   /// The length at `address`, in the form that views/detail/limit.hpp takes.
@@ -341,14 +293,6 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
     }
   }
 
-  /// Faults name `call` if it is given.
-  fault_reporter faults(const char* call = nullptr) const {
-    fault_reporter reporter = work_.faults();
-    if (call != nullptr && call != reporter.call) reporter.call_id = fault_word::id_of(reporter.call = call);
-    return reporter;
-  }
-  static const char* name() { return call_scope::name(); }
-
   /// The result that `value(site)` gives once the passes are done.
   template <class R, class Answer, class Into>
   auto answer(const Answer& value, Into* into) const {
@@ -367,15 +311,9 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
       return posted;
     }
   }
-  void wait() const { work_.wait(); }
-  void complete() const {
-    staged_.write_back();
-    wait();
-  }
 
  private:
-  explicit gpu_engine(stream_state& stream)
-      : scope_(name()), work_(stream), staged_(work_), target_(nullptr) {}
+  explicit gpu_engine(stream_state& stream) : gpu_memory(stream) {}
 
   template <class V>
   static constexpr bool by_tree = Deterministic && V::traits.grouping_matters;
@@ -434,19 +372,6 @@ class gpu_engine : public engine_base<gpu_engine<Deterministic, Waits>, request>
       if (!pass.is_last()) load();
     } while (pass.advance());
   }
-
-  template <class T, class Range>
-  device_span<T> through_host(const Range& range, const request& how) const {
-    return {how.columns != nullptr
-                ? how.columns->template reach_through_host<T>(range, range.extent(), how)
-                : staged_.reach_through_host<T>(range, range.extent(), how.mode, how.written),
-            range.extent()};
-  }
-
-  call_scope scope_;
-  mutable workspace work_;
-  mutable staging staged_;
-  const void* target_;  // of .into(), or null
 };
 
 }  // namespace weft::inline WEFT_ABI::detail

@@ -32,8 +32,9 @@ struct looked_up<Result, First, Rest...>
     : std::conditional_t<std::is_same_v<Result, typename First::reference>,
                          std::type_identity<typename First::value_type>, looked_up<Result>> {};
 
+/// A lookup's function that lists which parts of its tables it accesses.
 template <class F, class Visit, class... Table>
-concept lists_footprints = requires(const F& f, const element_access& at, Visit& visit) {
+concept touches_tables = requires(const F& f, const element_access& at, Visit& visit) {
   f.touch(at, visit, std::declval<const Table&>()...);
 };
 
@@ -81,7 +82,7 @@ struct with_tables : composite {
   template <class Arguments, class Visit>
   void touch_with(const Arguments& arguments, const element_access& at, Visit& visit,
                   const Table&... table) const {
-    if constexpr (lists_footprints<F, Visit, Table...>) {
+    if constexpr (touches_tables<F, Visit, Table...>) {
       f.touch(at.through(arguments[0], 1), visit, table...);
     } else if (at.count != 0) {
       if (!at.writes) arguments.touch(at.whole(), visit);
