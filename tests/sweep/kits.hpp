@@ -105,9 +105,28 @@ auto callable_for([[maybe_unused]] u32* strangers) {  // NOLINT(readability-non-
   }
 }
 
+/// A blob of 512 bytes, held as words. nvcc gives each member of an element a register, and takes over ten
+/// minutes for a table of the sweep if they are bytes.
+struct alignas(256) large_blob {
+  u64 word[64];
+
+  WEFT_FN explicit large_blob(u64 seed) {
+    for (std::size_t i = 0; i < 64; ++i) word[i] = (seed + i * 3) * 0x0101010101010101;
+  }
+  large_blob(const large_blob&) = default;
+  large_blob& operator=(const large_blob&) = delete;
+
+  WEFT_FN int operator%(int divisor) const { return static_cast<u8>(word[0]) % divisor; }
+  WEFT_FN bool operator==(const large_blob& other) const {
+    u64 differences = 0;
+    for (std::size_t i = 0; i < 64; ++i) differences |= word[i] ^ other.word[i];
+    return differences == 0;
+  }
+};
+
 /// A blob has no default constructor and no assignment.
 using kits = std::tuple<watched<blob<3>>, extremes<std::int32_t>, watched<blob<12, 4>>, extremes<u8>,
                         watched<u16>, extremes<float>, watched<u64>, extremes<std::int64_t>,
-                        watched<blob<16, 8>>, watched<blob<512, 256>>>;
+                        watched<blob<16, 8>>, watched<large_blob>>;
 
 }  // namespace test
