@@ -158,6 +158,7 @@ TYPED_TEST(transfers, warp_exchanges_at_each_width) {
   });
   check_warp_exchange<TypeParam, affine, 16, 3, weft::exchange_method::shared_memory>();
   check_warp_exchange<TypeParam, affine, 4, 3, weft::exchange_method::shuffle>();
+  check_warp_exchange<TypeParam, u64, 8, 8, weft::exchange_method::shuffle>();  // CUB takes only squares
 }
 
 /// Runs all six, each on the original items, in storage that they and a warp's exchange share.

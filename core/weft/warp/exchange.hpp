@@ -75,6 +75,7 @@ WEFT_DEVICE_INLINE void exchange_lanes(Warp w, std::array<T, N>& items) {
   } else if constexpr (requires { typename Warp::library::template shuffle_exchange<T, N, Kind>; }) {
     using tool = typename Warp::library::template shuffle_exchange<T, N, Kind>;
     typename tool::storage unused;
+    static_assert(sizeof(unused) == 1, "weft: lanes cannot exchange items through a thread's own storage");
     tool::run(unused, as_c_array(items));
   } else {
     constexpr bool to_striped = Kind == exchange_kind::blocked_to_striped;

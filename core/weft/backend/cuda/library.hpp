@@ -68,6 +68,15 @@ struct exchange_tool {
   }
 };
 
+// CUB 2 has an unused int before the algorithm, which would take the algorithm's place without an error.
+#if CUB_VERSION >= 300000
+template <class T, int N, int Width>
+using cub_shuffle_exchange = cub::WarpExchange<T, N, Width, cub::WARP_EXCHANGE_SHUFFLE>;
+#elif CUB_VERSION >= 200300
+template <class T, int N, int Width>
+using cub_shuffle_exchange = cub::WarpExchange<T, N, Width, 0, cub::WARP_EXCHANGE_SHUFFLE>;
+#endif
+
 template <class Value>
 using cub_value = std::conditional_t<std::same_as<Value, no_values>, cub::NullType, Value>;
 
@@ -143,11 +152,10 @@ struct warp {
   template <plain T, int N, exchange_kind Kind>
   using exchange = exchange_tool<cub::WarpExchange<T, N, Width>, Kind>;
 
-  // Built by Clang, this exchange gives wrong results on an H100.
-#if CUB_VERSION >= 200300 && defined(WEFT_COMPILER_NVCC)
+#if CUB_VERSION >= 200300
   template <plain T, int N, exchange_kind Kind>
     requires(N == Width && std::is_arithmetic_v<T> && sizeof(T) >= 4)
-  using shuffle_exchange = exchange_tool<cub::WarpExchange<T, N, Width, cub::WARP_EXCHANGE_SHUFFLE>, Kind>;
+  using shuffle_exchange = exchange_tool<cub_shuffle_exchange<T, N, Width>, Kind>;
 #endif
 
   template <plain Key, int N, plain Value>
