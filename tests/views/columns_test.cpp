@@ -23,8 +23,9 @@ groups<T> windows_of(const std::vector<T>& values, std::size_t length) {
 }
 
 TYPED_TEST(matrices, columns_are_totalled_in_order_and_transposed) {
-  const std::pair<std::size_t, std::size_t> shapes[]{{1, 1},    {1, 5000},  {5000, 1}, {9001, 3},
-                                                     {3, 9001}, {129, 257}, {64, 640}, {700, 65}};
+  const std::pair<std::size_t, std::size_t> shapes[]{{1, 1},    {1, 5000},  {5000, 1},  {9001, 3},
+                                                     {3, 9001}, {129, 257}, {64, 640},  {700, 65},
+                                                     {5, 4096}, {5, 4097},  {2, 33'000}};
   for (const auto& [height, width] : shapes) {
     const auto host = random_values<u32>(height * width);
     const auto x = put(host);

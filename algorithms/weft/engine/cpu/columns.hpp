@@ -32,12 +32,12 @@ struct cpu_columns {
     detail::in_runs<V, Out>(engine, down * ceil_div(grid.count, columns), columns * rows, copy_blocks);
   }
 
+  /// Threads divide the columns before the rows, since the totals of slabs take a second pass.
   template <class Engine>
   static column_slabs slabs_for(const Engine& /*engine*/, const row_grid& grid, bool /*in_any_order*/) {
-    const std::size_t shares = Engine::parallel ? 4 * static_cast<std::size_t>(cpu_threads()) : 1;
-    return column_slabs::at_most(
-        min(shares / ceil_div(grid.count, tuning::cpu_column_block), grid.size() / tuning::cpu_tile_least),
-        grid.width);
+    const std::size_t blocks = ceil_div(grid.count, tuning::cpu_column_block_least);
+    return column_slabs::at_most(min(shares<Engine>() / blocks, grid.size() / tuning::cpu_tile_least),
+                                 grid.width);
   }
 
   /// A thread adds row after row of a slab to the totals of a block of neighbouring columns.
@@ -45,7 +45,9 @@ struct cpu_columns {
   static void total(const Engine& engine, const V& source, const row_grid& grid, const column_slabs& slabs,
                     const Ending& ending, const Partials& partials, const Out& out) {
     using site = std::conditional_t<Engine::deterministic, unfused<on_host>, on_host>;
-    const std::size_t block = min(grid.count, tuning::cpu_column_block);
+    const std::size_t share = ceil_div(grid.count, ceil_div(shares<Engine>(), slabs.count));
+    const std::size_t block =
+        min(grid.count, std::clamp(share, tuning::cpu_column_block_least, tuning::cpu_column_block_most));
     const std::size_t across = ceil_div(grid.count, block);
     // Where the operands may come in any order, several narrow rows count as one, which the compiler
     // vectorises.
@@ -84,6 +86,13 @@ struct cpu_columns {
       }
     };
     detail::in_runs<V, Out>(engine, slabs.count * across, slabs.length * block, total_blocks);
+  }
+
+ private:
+  /// The number of tasks that keeps the threads evenly busy.
+  template <class Engine>
+  static std::size_t shares() {
+    return Engine::parallel ? 4 * static_cast<std::size_t>(cpu_threads()) : 1;
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <weft/engine/cpu/fold.hpp>
 #include <weft/sinks/copy.hpp>
+#include <weft/views/detail/foreign.hpp>
 #include <weft/views/detail/rows.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -50,6 +51,27 @@ WEFT_INLINE_HOST inline auto carry_of_row(const Row& row, const accumulator<A, O
   });
   return total;
 }
+
+/// Maps a resolved view to one that is valid only as long as that lives. A slice of it counts no references,
+/// for which the threads would contend at every row.
+struct borrow_sources {
+  template <class V>
+  auto operator()(const V& view) const {
+    if constexpr (foreign<V>) {
+      return view.borrow();
+    } else {
+      return view.rebuild(*this);
+    }
+  }
+  template <class V>
+  auto dense(const V& view) const {
+    return (*this)(view);
+  }
+  template <class V>
+  auto indexable(const V& view) const {
+    return (*this)(view);
+  }
+};
 
 struct runs_users_function {
   template <class Step>
@@ -132,7 +154,8 @@ class cpu_rows {
       const bool too_few = grid.count < 2 * static_cast<std::size_t>(cpu_threads()) && cpu_threads() > 1;
       if (too_few && grid.width > tuning::cpu_row_run) return by_all_threads(engine, job, out);
     }
-    const auto shared = engine.indexable(job.source);
+    const auto owning = engine.indexable(job.source);
+    const auto shared = borrow_sources{}(owning);
     const std::size_t kept = job.output_grid().width;
     detail::in_runs<decltype(shared), typename Job::pipeline_type, Out>(
         engine, grid.count, grid.width, [&](std::size_t first, std::size_t last) WEFT_INLINE_HOST {

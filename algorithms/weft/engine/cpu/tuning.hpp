@@ -26,7 +26,8 @@ inline constexpr std::size_t cpu_search_least = 32;
 /// Rows, columns and windows: the most elements of whole rows that a thread takes at once, the columns whose
 /// totals it keeps together, and the side of the squares in which it transposes (rows).
 inline constexpr std::size_t cpu_row_run = 131072;
-inline constexpr std::size_t cpu_column_block = 32768;
+inline constexpr std::size_t cpu_column_block_least = 4096;
+inline constexpr std::size_t cpu_column_block_most = 32768;
 inline constexpr std::size_t cpu_column_least = 256;  // narrower rows are taken several at a time
 inline constexpr std::size_t cpu_transpose_side = 32;
 /// The positions that are permuted together (shuffle).

@@ -93,6 +93,8 @@ class foreign_view : public leaf_view<foreign_view<It, Owner>, typename value_of
   [[nodiscard]] WEFT_ANYWHERE foreign_view slice(std::size_t first, std::size_t count) const {
     return {walker_.at(first), count, owner_};
   }
+  /// The same elements, without a share in their owner.
+  [[nodiscard]] foreign_view<It> borrow() const { return {walker_.at(0), this->extent()}; }
 
   template <class F>
   void touch(const element_access& at, F& f) const {
