@@ -37,6 +37,17 @@ TYPED_TEST(segmented, any_lengths_in_order) {
   }
 }
 
+// A thread takes values of over 8 bytes one at a time, and so its loops compile differently.
+TYPED_TEST(segmented, a_scan_of_wide_values_restarts_in_the_middle_of_a_thread) {
+  const auto host_offsets = offsets_of(random_values<u32>(3000, 12));
+  const auto offsets = put(host_offsets);
+  const auto host = random_values<blob<16, 8>>(host_offsets.back());
+  const auto x = put(host);
+  auto out = put(host);
+  EXPECT_TRUE(
+      same(fetch(weft::segmented_scan(TypeParam{}, x, offsets, out)), scans(cut_at(host, host_offsets))));
+}
+
 TYPED_TEST(segmented, bytes_add_up_in_the_type_of_the_sum_and_a_filter_may_come_first) {
   const weft::device_vector<u8> x(30'000, u8{255});
   const std::vector<std::int64_t> offsets{0, 0, 10, 30'000};

@@ -28,13 +28,19 @@
 #if WEFT_DEVICE_PASS
 #define WEFT_INLINE __attribute__((always_inline))
 #define WEFT_UNROLL _Pragma("unroll")
-#define WEFT_UNROLL_BY(count) _Pragma(WEFT_QUOTE(unroll count))
+#define WEFT_UNROLL_FIXED_BY(count) _Pragma(WEFT_QUOTE(unroll count))
 #else
 #define WEFT_INLINE
 #define WEFT_UNROLL
-#define WEFT_UNROLL_BY(count)
+#define WEFT_UNROLL_FIXED_BY(count)
 #endif
 #define WEFT_DEVICE_INLINE WEFT_DEVICE WEFT_INLINE inline
+
+// WEFT_UNROLL_FIXED_BY is only for a loop with constant bounds. Any other takes a power of two, or nvcc may
+// round its trip count up to a multiple of the count, as it does if the bound is a min().
+#define WEFT_UNROLL_BY(count)                    \
+  static_assert(((count) & ((count) - 1)) == 0); \
+  WEFT_UNROLL_FIXED_BY(count)
 
 // A function whose loops GCC vectorises at -O2 as it would at -O3. Inlined, it would take its caller's
 // options.

@@ -199,7 +199,7 @@ class device_tile {
   template <class F>
   WEFT_DEVICE_INLINE static void stripe(unsigned count, F f) {
     if (count == Shape::warp_slots) {
-      WEFT_UNROLL_BY(12)
+      WEFT_UNROLL_FIXED_BY(12)
       for (unsigned i = 0; i < Shape::items; ++i) f(i * config::warp_size + lane());
     } else {
       WEFT_UNROLL_BY(4)
@@ -227,7 +227,7 @@ class device_tile {
 
   template <unsigned Unroll, class Valid, class Each, class After>
   WEFT_DEVICE_INLINE static void walk_groups(Valid valid, Each& each, After& after) {
-    WEFT_UNROLL_BY(Unroll)
+    WEFT_UNROLL_FIXED_BY(Unroll)
     for (unsigned g = 0; g < Shape::groups; ++g) {
       if (!within(static_cast<int>(g * Shape::group), valid)) {
         if constexpr (Unroll == 1) break;  // a break would prevent full unrolling
@@ -235,7 +235,7 @@ class device_tile {
       }
       WEFT_UNROLL
       for (unsigned i = 0; i < Shape::group; ++i) {
-        if (within(static_cast<int>(g * Shape::group + i), valid)) each(g * Shape::group + i);
+        if (i == 0 || within(static_cast<int>(g * Shape::group + i), valid)) each(g * Shape::group + i);
       }
       after(g);
     }

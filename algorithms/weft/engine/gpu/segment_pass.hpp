@@ -212,7 +212,7 @@ struct segment_pass {
       return look_back(window, states, 0, tile.id(), carry{}, all, join_groups{&sum}, all.flags != 0);
     });
     const unsigned continued = min(mine.first_end + 1, tile.valid());
-    WEFT_UNROLL_BY(3)
+    WEFT_UNROLL_BY(2)
     for (unsigned first = 0; first < continued; first += shape::group) {
       registers<A, shape::group> own;
       registers<A, shape::group> whole;
