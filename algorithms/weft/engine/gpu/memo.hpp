@@ -186,6 +186,8 @@ class memo_cursor : public cursor_t<source_of<Step>, device_tile<Shape>> {
     WEFT_UNROLL_BY(1)
     for (unsigned slot = 0; left != 0; slot += Shape::group, left >>= Shape::group)
       replace<Shape::group>(mine(slot), static_cast<unsigned>(left));
+    // begin() loads all of Shape::groups, which in a resized tile reach into the next lanes' cells.
+    tile_type::warp().sync();
   }
 
   // Of N cells from `place` on, replaces each whose bit is set by the function's result.
