@@ -204,9 +204,9 @@ TEST(run, is_one_pass_and_defers_each_result) {
 TEST(run, a_deferred_result_reports_a_small_output) {
   const auto x = put(positions(3001));
   weft::device_vector<u32> few(10);
-  auto [count, odd] =
+  auto results =
       weft::run(weft::device.async(), x, sinks::count(), views::filter(is_odd{}) | sinks::copy(few));
-  EXPECT_SAYS(weft::capacity_error, "sink 1", odd.get());
+  EXPECT_SAYS(weft::capacity_error, "sink 1", std::get<1>(results).get());
 }
 
 TEST(run, takes_host_data_of_any_element_on_the_cpu) {
