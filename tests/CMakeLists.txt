@@ -151,7 +151,8 @@ if(backend STREQUAL "cpu")
   weft_add_test(views/host_proxy_test.cpp "")
   add_test(NAME messages COMMAND_EXPAND_LISTS
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/messages/check.sh ${CMAKE_CURRENT_SOURCE_DIR}/messages/wrong_calls.cpp
-                   ${CMAKE_CXX_COMPILER} "-I$<JOIN:$<TARGET_PROPERTY:weft::weft,INTERFACE_INCLUDE_DIRECTORIES>,;-I>")
+                   ${CMAKE_CXX_COMPILER} "-I$<JOIN:$<TARGET_PROPERTY:weft::weft,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
+                   $<$<CXX_COMPILER_ID:Clang>:-ferror-limit=0>)
   if(TARGET OpenMP::OpenMP_CXX)
     weft_add_test(engine/cpu_loops_test.cpp "")
     weft_add_test(engine/cpu_threads_test.cpp "")

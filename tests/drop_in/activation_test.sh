@@ -26,5 +26,5 @@ expect "$(algorithms_of "device_vector host_vector execution_policy")" "" "the v
 expect "$(algorithms_of "device_vector reduce")" "reduce" "a header that the vector has included before"
 expect "$(algorithms_of "sort scan")" "scan sort" "two headers"
 
-expect "$(compile "sort scan" -std=c++17 -c | grep -c 'pragma message: .*-std=c++20')" 1 "messages under C++17"
+expect "$(compile "sort scan" -std=c++17 -c | grep -c -E '(pragma message|warning): .?weft: .*-std=c\+\+20')" 1 "messages under C++17"
 expect "$(compile version -std=c++17 -c -DWEFT_THRUST_QUIET)" "" "messages once they are silenced"

@@ -32,6 +32,10 @@
 // A GPU compiler reads the file again for each architecture, so only its host pass prints the message.
 #if defined(WEFT_THRUST_NEEDS) && !defined(WEFT_THRUST_QUIET) && !defined(__CUDA_ARCH__) && \
     !defined(__HIP_DEVICE_COMPILE__)
+// Clang prints no message from a system header, and a line marker ends that status.
+#if defined(__clang__)
+# 1 "<weft>"
+#endif
 #pragma message(                                                                                   \
     "weft: this file runs Thrust's own algorithms. For weft's, compile it with " WEFT_THRUST_NEEDS \
     ". Define WEFT_THRUST_QUIET to silence this message.")
