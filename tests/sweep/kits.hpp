@@ -105,9 +105,16 @@ auto callable_for([[maybe_unused]] u32* strangers) {  // NOLINT(readability-non-
   }
 }
 
-/// A blob of 512 bytes, held as words. nvcc gives each member of an element a register, and takes over ten
-/// minutes for a table of the sweep if they are bytes.
-struct alignas(256) large_blob {
+// nvcc gives a register to each member of an element, and to each byte of padding in a carry that holds one.
+// With hundreds of either, a table of the sweep takes several times as long to compile.
+#if defined(__NVCC__)
+inline constexpr std::size_t large_alignment = 32;
+#else
+inline constexpr std::size_t large_alignment = 256;
+#endif
+
+/// A blob of 512 bytes, held as words.
+struct alignas(large_alignment) large_blob {
   u64 word[64];
 
   WEFT_FN explicit large_blob(u64 seed) {
