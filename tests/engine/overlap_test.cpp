@@ -1,5 +1,6 @@
 // Outputs that share memory with an input or with each other. The sweep tries every algorithm on a shifted
 // one.
+#include "../support/other_views.hpp"
 #include "../support/policies.hpp"
 
 namespace test {
@@ -113,9 +114,11 @@ TYPED_TEST(overlaps, store_takes_any_view_of_its_container) {
   EXPECT_TRUE(same(fetch(weft::store(TypeParam{}, x | views::reverse, x)), expected));
   auto host = positions(n);
   EXPECT_TRUE(same(weft::store(weft::par, host | views::reverse, host), expected));
+#if defined(HAS_STD_VIEWS)
   host = positions(n);
   EXPECT_TRUE(same(weft::store(weft::par, host | std::views::transform(times{1}) | std::views::reverse, host),
                    expected));
+#endif
 }
 
 // Against the sets of addresses themselves.
