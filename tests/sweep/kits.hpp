@@ -105,9 +105,9 @@ auto callable_for([[maybe_unused]] u32* strangers) {  // NOLINT(readability-non-
   }
 }
 
-// nvcc gives a register to each member of an element, and to each byte of padding in a carry that holds one.
-// With hundreds of either, a table of the sweep takes several times as long to compile.
-#if defined(__NVCC__)
+// A table of the sweep takes a GPU compiler several times as long if the element has hundreds of members, or
+// if its alignment puts hundreds of bytes of padding in a carry.
+#if defined(WEFT_BACKEND_CUDA) || defined(WEFT_BACKEND_HIP)
 inline constexpr std::size_t large_alignment = 32;
 #else
 inline constexpr std::size_t large_alignment = 256;
