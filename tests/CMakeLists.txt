@@ -149,10 +149,12 @@ if(backend STREQUAL "cpu")
   weft_add_test(views/host_view_test.cpp "")
   weft_add_test(views/host_owners_test.cpp "")
   weft_add_test(views/host_proxy_test.cpp "")
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    set(every_error -ferror-limit=0)
+  endif()
   add_test(NAME messages COMMAND_EXPAND_LISTS
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/messages/check.sh ${CMAKE_CURRENT_SOURCE_DIR}/messages/wrong_calls.cpp
-                   ${CMAKE_CXX_COMPILER} "-I$<JOIN:$<TARGET_PROPERTY:weft::weft,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
-                   $<$<CXX_COMPILER_ID:Clang>:-ferror-limit=0>)
+                   ${CMAKE_CXX_COMPILER} "-I$<JOIN:$<TARGET_PROPERTY:weft::weft,INTERFACE_INCLUDE_DIRECTORIES>,;-I>" ${every_error})
   if(TARGET OpenMP::OpenMP_CXX)
     weft_add_test(engine/cpu_loops_test.cpp "")
     weft_add_test(engine/cpu_threads_test.cpp "")
