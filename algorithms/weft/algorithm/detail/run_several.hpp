@@ -115,8 +115,10 @@ auto run_several(const Policy& policy, const View& view, std::index_sequence<I..
         engine.run(fork(source, std::get<I>(parts).view...), several{{}, {std::get<I>(parts).sink...}}, into);
     return detail::results_of(std::get<I>(parts).complete(std::move(std::get<I>(found.parts)))...);
   });
+  // NOLINTBEGIN(performance-move-const-arg): only some requests take their value by const reference
   return std::tuple<decltype(sink.request.finished(std::move(std::get<I>(values))))...>(
       sink.request.finished(std::move(std::get<I>(values)))...);
+  // NOLINTEND(performance-move-const-arg)
 }
 
 }  // namespace weft::inline WEFT_ABI::detail
