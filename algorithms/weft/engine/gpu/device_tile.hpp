@@ -235,6 +235,7 @@ class device_tile {
       }
       WEFT_UNROLL
       for (unsigned i = 0; i < Shape::group; ++i) {
+        // The first slot was checked above, and a second check draws a false -Wmaybe-uninitialized from GCC.
         if (i == 0 || within(static_cast<int>(g * Shape::group + i), valid)) each(g * Shape::group + i);
       }
       after(g);
