@@ -27,7 +27,6 @@ if(WEFT_EMULATE_ROCPRIM)
   include_directories(SYSTEM hip_stand_in ${ROCPRIM_HEADERS})
   add_compile_definitions(WEFT_EMULATE_ROCPRIM)
   add_compile_options(-fno-strict-aliasing)  # rocPRIM's vector loads
-  add_compile_options(-Wno-deprecated-declarations)  # Clang warns of libstdc++ 12's own std::stable_sort
 endif()
 
 # More threads than most machines' cores, and no power of two. Some tests ask for more memory than there is.
@@ -52,7 +51,7 @@ if(NOT hardware AND NOT sanitizer AND NOT WEFT_EMULATE_ROCPRIM AND CMAKE_CXX_COM
   weft_warn_on(common_headers)
 endif()
 # These have flags of their own, or must include something before weft.
-set(reads_own_headers "^(cpu|deterministic|emulator|host_proxy|host_view|interop|macros|several_results|sycl|two_copies)_test$|^drop_in_")
+set(reads_own_headers "^(cpu|debug_info|deterministic|emulator|host_proxy|host_view|interop|macros|several_results|sycl|two_copies)_test$|^drop_in_")
 
 # The test is named for its source, unless a third argument names it.
 function(weft_add_test source label)
@@ -129,6 +128,10 @@ weft_add_test(policies/device_vector_test.cpp "${hardware}")
 if(WEFT_EVERY_SUITE OR NOT backend STREQUAL "emulator")
   weft_add_test(engine/cpu_test.cpp "")
   target_compile_definitions(cpu_test PRIVATE _GLIBCXX_USE_TBB_PAR_BACKEND=0)  # so that <execution> needs no TBB
+  if(NOT hardware AND NOT sanitizer)
+    weft_add_test(engine/debug_info_test.cpp "")
+    target_compile_options(debug_info_test PRIVATE -g -O0)
+  endif()
   weft_add_test(views/interop_test.cpp "${hardware}")
   weft_add_test(docs/matrices_test.cpp "${hardware}")
   if(MPI_CXX_FOUND)
@@ -159,7 +162,6 @@ if(backend STREQUAL "cpu")
     weft_add_test(engine/cpu_loops_test.cpp "")
     weft_add_test(engine/cpu_threads_test.cpp "")
   endif()
-  target_compile_options(cpu_test PRIVATE -g)
   target_compile_options(deterministic_test PRIVATE -O2 -march=native)  # so that there are multiplies to fuse
 else()
   weft_add_test(engine/graph_test.cpp "${hardware}")

@@ -51,15 +51,6 @@ TYPED_TEST(on_the_cpu, groups_of_strings) {
   EXPECT_EQ(all[0], std::accumulate(words.begin(), words.end(), std::string()));
 }
 
-// The cpu build compiles this file with debug information, which must not double with each view.
-TEST(seq, a_long_pipeline) {
-  const auto keyed = [](u32 x) { return std::pair(x / 10, x); };
-  const auto step = views::filter(is_odd{}) | views::unique | views::transform(keyed) | views::reduce_by_key |
-                    views::values;
-  EXPECT_EQ(weft::store(weft::seq, views::iota(0U, 30U) | step | step | views::take(2)),
-            (std::vector<u32>{25, 75}));
-}
-
 TYPED_TEST(on_the_cpu, move_only_elements) {
   const auto host = random_values<u32>(9001);
   auto boxes =

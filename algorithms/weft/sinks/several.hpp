@@ -4,6 +4,7 @@
 
 #include <weft/pipeline/sink.hpp>
 #include <weft/support/maybe.hpp>
+#include <weft/support/short_named.hpp>
 #include <weft/views/zip.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
@@ -157,8 +158,10 @@ class fork_view : public step_view<fork_view<V, Late, Branch...>, V> {
    private:
     template <std::size_t I, unsigned Turn, class Fed, class Slot, class Next>
     WEFT_ANYWHERE void push_branch([[maybe_unused]] Fed with, [[maybe_unused]] Slot slot, Next& next) {
-      if constexpr ((Late >> I & 1U) == Turn)
-        branch<I>().push(with, slot, [&next]<class X>(X&& x) { next(for_sink<I, X>{std::forward<X>(x)}); });
+      if constexpr ((Late >> I & 1U) == Turn) {
+        const auto tag = [&next]<class X>(X&& x) { next(for_sink<I, X>{std::forward<X>(x)}); };
+        branch<I>().push(with, slot, detail::short_named(tag));
+      }
     }
 
     // Calls `use(fed sweep)` for the slot's element. A deterministic stage must be told of an empty slot too.
@@ -168,7 +171,7 @@ class fork_view : public step_view<fork_view<V, Late, Branch...>, V> {
       base::push(s, slot, [&]<class X>(X&& x) {
         using passed = std::conditional_t<std::is_lvalue_reference_v<X>, X, std::remove_cvref_t<X>>;
         carried_t<Sweep, X> own = std::forward<X>(x);  // a sink may overwrite the original
-        const auto feed = [&own](const auto& next) { next(static_cast<passed>(own)); };
+        const auto feed = detail::short_named([&own](const auto& next) { next(static_cast<passed>(own)); });
         use(fed<Sweep, decltype(feed)>{{}, &feed});
         empty = false;
       });
@@ -186,13 +189,13 @@ class fork_view : public step_view<fork_view<V, Late, Branch...>, V> {
         std::size_t count = 0;
         base::push(s, slot, [&](auto&& x) { flushed[count++].emplace(std::forward<decltype(x)>(x)); });
       }
-      const auto feed = [&]([[maybe_unused]] const auto& next) {
+      const auto feed = detail::short_named([&]([[maybe_unused]] const auto& next) {
         if constexpr (V::traits.flushes) {
           for (const auto& x : flushed) {
             if (x) next(value_type(*x));
           }
         }
-      };
+      });
       use(fed<Sweep, decltype(feed)>{{}, &feed});
     }
 

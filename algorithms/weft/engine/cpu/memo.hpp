@@ -4,6 +4,7 @@
 #include <weft/engine/cpu/tuning.hpp>
 #include <weft/engine/memo.hpp>
 #include <weft/pipeline/direct_tile.hpp>
+#include <weft/support/short_named.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -59,11 +60,13 @@ class cpu_memo_cursor : public own_cursor<Step, Tile>::type {
     if constexpr (std::same_as<Slot, past_end>) {
       plain::push(s, slot, next);
     } else if (Sweep::level == level && sweeps_ == 1) {
-      plain::push(s, slot, [&](const R& result) { next(R(*detail::construct_at(results_ + slot, result))); });
+      const auto keep = [&](const R& result) { next(R(*detail::construct_at(results_ + slot, result))); };
+      plain::push(s, slot, detail::short_named(keep));
     } else if constexpr (Step::traits.leaf) {
       next(R(results_[slot]));
     } else {
-      cursor_t<source_of<Step>, Tile>::push(s, slot, [&](const auto& /*x*/) { next(R(results_[slot])); });
+      const auto recall = [&](const auto& /*x*/) { next(R(results_[slot])); };
+      cursor_t<source_of<Step>, Tile>::push(s, slot, detail::short_named(recall));
     }
   }
 

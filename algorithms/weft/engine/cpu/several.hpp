@@ -55,7 +55,8 @@ class cpu_loop<several_sink<Sink...>, fork_view<V, Late, Branch...>, Tree> : pub
       tile.push_all([&]<std::size_t I, class X>(const for_sink<I, X>& element)
                         WEFT_INLINE_HOST { std::get<I>(std::tie(add...))(static_cast<X&&>(element.x)); });
     } else {
-      const auto sweep = [&](const auto& next) WEFT_INLINE_HOST { take(workers, tile, add..., next); };
+      const auto sweep =
+          detail::short_named([&](const auto& next) WEFT_INLINE_HOST { take(workers, tile, add..., next); });
       std::get<sizeof...(Add)>(workers)(branch_tile<decltype(sweep)>{tile.id, tile.size, tile.last, sweep});
     }
   }

@@ -4,6 +4,7 @@
 
 #include <weft/engine/gpu/device_tile.hpp>
 #include <weft/engine/gpu/warp_queue.hpp>
+#include <weft/support/short_named.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -115,7 +116,7 @@ class memo_cursor : public cursor_t<source_of<Step>, device_tile<Shape>> {
   }
   template <class Sweep, class Next>
   WEFT_DEVICE_INLINE void push(Sweep s, past_end slot, Next&& next) {
-    base::push(s, slot, [&](auto&& x) { next(apply(std::forward<decltype(x)>(x))); });
+    base::push(s, slot, detail::short_named([&](auto&& x) { next(apply(std::forward<decltype(x)>(x))); }));
   }
 
  private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <weft/engine/gpu/row_transfer.hpp>
+#include <weft/support/short_named.hpp>
 
 namespace weft::inline WEFT_ABI::detail {
 
@@ -130,11 +131,12 @@ class row_memo : public cursor_t<source_of<Step>, Tile> {
   template <class Sweep, class Next>
   WEFT_DEVICE_INLINE void push(Sweep s, unsigned slot, Next&& next) {
     if constexpr (Sweep::level == Step::traits.depth) {
-      base::push(s, slot, [&](auto&& x) {
+      const auto keep = [&](auto&& x) {
         const T result = detail::invoke(on_device{}, *f_, std::forward<decltype(x)>(x));
         detail::construct_at(results_ + slot, result);
         next(T(result));
-      });
+      };
+      base::push(s, slot, detail::short_named(keep));
     } else {
       next(T(results_[slot]));
     }

@@ -42,15 +42,16 @@ struct several_consumer : consumer_base {
     constexpr std::size_t next = sizeof...(Add);
     if constexpr (next == sizeof...(Consumer)) {
       const tuple<const Add&...> adds(add...);
-      sweep([&]<std::size_t I, class X>(auto slot, const for_sink<I, X>& element) {
+      sweep(detail::short_named([&]<std::size_t I, class X>(auto slot, const for_sink<I, X>& element) {
         weft::get<I>(adds)(slot, static_cast<X&&>(element.x));
-      });
+      }));
     } else {
       const auto& own = weft::get<next>(consumers);
-      own.consume(tile, cursor.template branch<next>(), states, offset, [&](const auto& own_add) {
+      const auto own_sweep = detail::short_named([&](const auto& own_add) {
         this->consume(tile.after(typename std::remove_cvref_t<decltype(own)>::columns{}), cursor, states,
                       offset, sweep, add..., own_add);
       });
+      own.consume(tile, cursor.template branch<next>(), states, offset, own_sweep);
     }
   }
 
