@@ -38,8 +38,7 @@ class cpu_loop<several_sink<Sink...>, fork_view<V, Late, Branch...>, Tree> : pub
         })) {}
 
   WEFT_INLINE_HOST auto worker() {
-    return [workers = std::apply([](auto&... loop) { return std::make_tuple(loop->worker()...); }, loops_)](
-               const auto& tile) WEFT_INLINE_MUTABLE { take(workers, tile); };
+    return as_one(std::apply([](auto&... loop) { return std::make_tuple(loop->worker()...); }, loops_));
   }
 
   template <class Engine>
@@ -48,6 +47,12 @@ class cpu_loop<several_sink<Sink...>, fork_view<V, Late, Branch...>, Tree> : pub
   }
 
  private:
+  // Under nvcc a worker's type may have internal linkage. GCC warns unless its holder's depends on it.
+  template <class Workers>
+  WEFT_INLINE_HOST static auto as_one(Workers workers) {
+    return [workers = std::move(workers)](const auto& tile) WEFT_INLINE_MUTABLE { take(workers, tile); };
+  }
+
   // Each worker's sweep calls the next worker, and the last one's sweeps the tile for them all.
   template <class Workers, class Tile, class... Add>
   WEFT_INLINE_HOST static void take(Workers& workers, const Tile& tile, const Add&... add) {
