@@ -5,6 +5,9 @@ function(weft_add_drop_in_test suite label)
   target_link_libraries(drop_in_${suite} PRIVATE weft::thrust)
   # CCCL deprecates the function objects and iterators that most programs still use.
   target_compile_definitions(drop_in_${suite} PRIVATE CCCL_IGNORE_DEPRECATED_API)
+  if(sanitizer MATCHES "address")  # Thrust binds references to null: its systems' tags, and an empty range's start
+    target_compile_options(drop_in_${suite} PRIVATE -fno-sanitize=null)
+  endif()
   set_property(TEST drop_in_${suite} APPEND PROPERTY ENVIRONMENT WEFT_TRACE=1)
 endfunction()
 
